@@ -61,9 +61,3 @@ export function startAudit(): Audit {
     findings: () => [...found],
   }
 }
-
-export function auditEvents(events: Iterable<StoredEvent>): Finding[] {
-  const audit = startAudit()
-  for (const event of events) audit.see(event)
-  return audit.findings()
-}

@@ -1,10 +1,11 @@
 // Once a shift is over: the real audit of its ledger, and that ledger held against what really happened.
-import { auditEvents } from '../../src/audit/audit.js'
+
 import { fold } from '../../src/projections/projection.js'
 import { isMerged } from '../../src/projections/shift/lookups.js'
 import { shiftProjection } from '../../src/projections/shift/projection.js'
 import { planOf, standingsOf } from '../../src/projections/standing.js'
 import { decodeLines, origin } from '../../src/store/decode.js'
+import { auditEvents } from '../audit/audit-events.js'
 import { slot } from './documents.js'
 import { folderAt, homePath } from './ports/home.js'
 import { anchorsOf } from './ports/mind.js'

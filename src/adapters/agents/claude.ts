@@ -1,6 +1,6 @@
 import type { AgentConfig } from '../../documents/config.js'
 import { shellWord } from '../../projections/text.js'
-import { policedTools } from '../../rules/tool-policy.js'
+import { policedTools } from '../../rules/tools/policy.js'
 import { selfCommand } from '../installation.js'
 import type { Agent } from '../ports/agents.js'
 import { claudeReader } from './claude-reader.js'

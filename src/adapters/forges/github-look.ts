@@ -1,8 +1,8 @@
 import type { Sighting } from '../../events/shift/changes.js'
 import { Failure } from '../../failure.js'
-import { isoTime } from '../../projections/text.js'
+import { isoTime, shortCommit } from '../../projections/text.js'
 import { fetchTips, type Tips } from '../git/branches.js'
-import { commitOf, short } from '../git/history.js'
+import { commitOf } from '../git/history.js'
 import { write } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 import type { Target } from './gh.js'
@@ -31,7 +31,7 @@ async function sightMergedPull(repo: Repo, change: ChangeRef, pull: Pull, tips: 
 function sightOpenPull(seen: Sighting, pull: Pull): Sighting {
   // No field says which commit a check ran on, so until the heads agree the results may be an earlier commit's.
   if (pull.headRefOid !== seen.head) {
-    return { ...seen, checks: 'pending', detail: `GitHub has not yet seen ${short(seen.head)}` }
+    return { ...seen, checks: 'pending', detail: `GitHub has not yet seen ${shortCommit(seen.head)}` }
   }
   if (pull.mergeable === 'UNKNOWN') {
     return { ...seen, checks: 'pending', detail: 'GitHub is still working out whether it can be merged' }

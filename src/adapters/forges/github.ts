@@ -1,9 +1,9 @@
 import * as z from 'zod'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { shortCommit } from '../../projections/text.js'
 import { push } from '../git/advance.js'
 import { branchPrefix, remoteOf } from '../git/branches.js'
-import { short } from '../git/history.js'
 import type { Forge } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { ghFailure, ghJson, targetOf, tryGh } from './gh.js'
@@ -53,7 +53,7 @@ const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
   const { commit, title, refused } = await revertOnBase(repo, change, mergeCommit)
   const remote = await remoteOf(repo)
   if (refused === undefined || remote === null) return { commit, pullRequest: null }
-  const branch = `${branchPrefix}revert-${short(mergeCommit)}`
+  const branch = `${branchPrefix}revert-${shortCommit(mergeCommit)}`
   // If the branch is there already, an earlier call pushed it.
   const pushed = await push(repo.path, remote, commit, branch)
   if (typeof pushed !== 'string') throw new Failure('revert-refused', `${refused}\n${pushed.refused}`)

@@ -1,8 +1,9 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { shortCommit } from '../../projections/text.js'
 import { advance } from '../git/advance.js'
 import { fetchTips } from '../git/branches.js'
-import { cleanMergeTree, isAncestor, log, short } from '../git/history.js'
+import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { beforeLanding, findRevert } from '../git/landing.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
@@ -19,7 +20,7 @@ async function buildRevert(cwd: string, change: ChangeRef, landing: string, base
   const message = `${title}\n\nThis reverts commit ${landing}.`
   // The undoing is made on the landing itself and then merged, which keeps all that came later.
   const undone = await commitTree(cwd, `${await beforeLanding(cwd, change, landing)}^{tree}`, [landing], message)
-  const tree = await cleanMergeTree(cwd, base, undone, `Reverting ${short(landing)} on ${change.base}`)
+  const tree = await cleanMergeTree(cwd, base, undone, `Reverting ${shortCommit(landing)} on ${change.base}`)
   return { title, commit: await commitTree(cwd, tree, [base], message) }
 }
 
@@ -28,7 +29,10 @@ export async function revertOnBase(repo: Repo, change: ChangeRef, landing: strin
   for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
     const { remote, base } = await fetchTips(repo, change)
     if (!(await isAncestor(repo.path, landing, base))) {
-      throw new Failure('not-merged', `${short(landing)} is not on ${change.base}, so there is nothing to revert.`)
+      throw new Failure(
+        'not-merged',
+        `${shortCommit(landing)} is not on ${change.base}, so there is nothing to revert.`,
+      )
     }
     const earlier = await findRevert(repo.path, change, landing, base, change.pullRequest?.number)
     if (earlier !== undefined) return { commit: earlier, title: '' }

@@ -5,10 +5,6 @@ export function split(output: string, separator = '\n'): string[] {
   return output.split(separator).filter((item) => item !== '')
 }
 
-export function short(commit: string): string {
-  return commit.slice(0, 10)
-}
-
 export async function commitOf(cwd: string, revision: string): Promise<string | undefined> {
   const { stdout, error } = await tryGit(cwd, ['rev-parse', '--verify', '--quiet', `${revision}^{commit}`])
   return error === undefined ? stdout.trim() : undefined

@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.js'
-import { commitOf, currentBranch, isAncestor, short } from './history.js'
+import { shortCommit } from '../../projections/text.js'
+import { commitOf, currentBranch, isAncestor } from './history.js'
 import { git } from './run.js'
 import { type DirtyFile, uncommitted, unfinishedOperation } from './worktree-state.js'
 import { write, writeCommit } from './write.js'
@@ -19,7 +20,12 @@ async function returnToBranch(path: string, branch: string, base: () => Promise<
   const switchTo = (commit: string): Promise<string> => write(path, ['switch', '--quiet', '-C', branch, commit])
   if (tip === undefined || (await isCovered(tip, head))) await switchTo(head)
   else if (await isCovered(head, tip)) await switchTo(tip)
-  else throw unsealable(path, `commits both on ${branch} and on ${current || short(head)}`, `merge them on ${branch}`)
+  else
+    throw unsealable(
+      path,
+      `commits both on ${branch} and on ${current || shortCommit(head)}`,
+      `merge them on ${branch}`,
+    )
 }
 
 async function onFiles(path: string, args: string[], files: DirtyFile[]): Promise<void> {

@@ -3,11 +3,12 @@ import fs from 'fs-extra'
 import type { Checkout } from '../../events/shift/leases.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { shortCommit } from '../../projections/text.js'
 import type { Repo } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
 import { furnish } from './furnish.js'
-import { cleanMergeTree, commitOf, currentBranch, isAncestor, short } from './history.js'
+import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
 import { discard } from './remove.js'
 import { resumePoint } from './resume.js'
 import { git } from './run.js'
@@ -91,8 +92,8 @@ async function obtain(repo: Repo, commit: string, signal: AbortSignal): Promise<
 async function mergedIntoBase(repo: Repo, commit: string, signal: AbortSignal): Promise<string> {
   const { base, baseName } = await fetchTips(repo, {}, signal)
   if (await isAncestor(repo.path, base, commit)) return commit
-  const tree = await cleanMergeTree(repo.path, base, commit, `Merging ${short(commit)} into ${baseName}`)
-  return commitTree(repo.path, tree, [base, commit], `Merge ${short(commit)} into ${baseName}`)
+  const tree = await cleanMergeTree(repo.path, base, commit, `Merging ${shortCommit(commit)} into ${baseName}`)
+  return commitTree(repo.path, tree, [base, commit], `Merge ${shortCommit(commit)} into ${baseName}`)
 }
 
 export async function checkOut(

@@ -1,5 +1,5 @@
 import { type Decomposed, decompose } from '../../commands/decompose.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import type { Draft } from '../../projections/shift/state.js'
 import { oneLine, plural, printable } from '../../projections/text.js'
 import { goalsTask } from '../../rules/decompose.js'

@@ -1,6 +1,6 @@
 import { mindStats } from '../../commands/review/stats.js'
 import type { Figures } from '../../projections/stats.js'
-import { oneLine } from '../../projections/text.js'
+import { grouped, oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
 import { columns, paint } from '../table.js'
 import { mindRootOf } from '../target.js'
@@ -15,7 +15,8 @@ const headings = {
 } satisfies Partial<Record<keyof Figures, string>>
 
 function row(name: string, figures: Figures): string[] {
-  return [name, ...Object.keys(headings).map((key) => figures[key as keyof Figures]?.toLocaleString('en-US') ?? '-')]
+  const shown = Object.keys(headings).map((key) => figures[key as keyof Figures])
+  return [name, ...shown.map((figure) => (figure === null ? '-' : grouped(figure)))]
 }
 
 export const handler: Handler = async (call) => {

@@ -1,5 +1,5 @@
 import { describeKill, stop, stopAll } from '../../commands/shift/stop.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
 import { existingShiftRef } from '../target.js'

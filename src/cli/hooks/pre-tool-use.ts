@@ -4,7 +4,7 @@ import { addAbortSignal } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { refuseTool } from '../../rules/tool-policy.js'
+import { refuseTool } from '../../rules/tools/policy.js'
 import { leadsIntoMind } from './mind-bounds.js'
 
 async function reasonToBlock(): Promise<string | undefined> {

@@ -1,7 +1,6 @@
 import type { Mind } from '../../adapters/ports/mind.js'
-import { Failure } from '../../failure.js'
 import { second } from '../../limits.js'
-import { findRun, keyOf, type Run, recordOf } from '../../projections/automations/state.js'
+import type { Run } from '../../projections/automations/state.js'
 import { failed } from '../../rules/automations/verdict.js'
 import { knownMind } from '../registry.js'
 import { endSession } from '../sessions/end-session.js'
@@ -9,15 +8,12 @@ import { readSession } from '../sessions/read-session.js'
 import { actorOf, type World } from '../world.js'
 import { conclude } from './conclude.js'
 import { runFolder } from './runs.js'
-import { automationsOf, findAutomation } from './survey.js'
+import { automationsOf } from './survey.js'
 
 const usualKillMs = 10 * second
-const lookEvery = 100
-/** Looks for a killed run's end, which its supervisor records. */
-const looks = 150
 
 /** Ends the agent's process group and no other. A configuration that does not read must not stand in the way. */
-async function endAgent(world: World, mind: Mind, { process }: Run): Promise<boolean> {
+export async function endAgent(world: World, mind: Mind, { process }: Run): Promise<boolean> {
   const killAfter = await mind.config().then(
     ({ timing }) => timing.kill,
     () => usualKillMs,
@@ -42,35 +38,4 @@ export async function recoverRun(world: World): Promise<void> {
   if (!(await endAgent(world, mind, run))) return
   const kind = run.setting?.kind ?? 'command'
   await conclude(closing, await readSession(world, runFolder(world, run.run), kind, 'orphaned'))
-}
-
-/** The run that `killRun` would end or clear. */
-export async function killable(world: World, mind: Mind, slug: string): Promise<Run> {
-  const ref = { mind: mind.root, slug }
-  const automations = await automationsOf(world).state()
-  const { live } = automations
-  const run = live && keyOf(live) === keyOf(ref) ? live : recordOf(automations, ref).orphan
-  if (run) return run
-  await findAutomation(world, mind, slug)
-  throw new Failure('not-running', `${slug} has no run that is live or orphaned, so there is nothing to kill.`)
-}
-
-/** Ends a live run's process group, or clears an orphaned run. Returns the run as it then stands. */
-export async function killRun(world: World, mind: Mind, target: Run): Promise<Run> {
-  const journal = automationsOf(world)
-  const data = { mind: target.mind, slug: target.slug, run: target.run }
-  const current = async (): Promise<Run> => findRun(await journal.state(), data) ?? target
-  await journal.transact(actorOf(world, 'person'), (automations) => {
-    const run = findRun(automations, data)
-    return run && !run.killed && ['running', 'orphaned'].includes(run.status) ? [{ type: 'run.killed', data }] : []
-  })
-  const run = await current()
-  if (!(await endAgent(world, mind, run))) {
-    throw new Failure('not-ended', `Process group ${run.process?.pid} could not be ended. Look at it with ps.`)
-  }
-  for (let look = 0; look < looks && (await current()).status === 'running'; look++) {
-    await recoverRun(world)
-    await world.clock.sleep(lookEvery)
-  }
-  return current()
 }

@@ -1,4 +1,4 @@
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import { shellWord, shortTime } from '../../projections/text.js'
 import { deskNow } from '../attention/desk.js'
 import { isGone } from '../shift/turn.js'

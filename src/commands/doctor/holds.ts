@@ -1,4 +1,4 @@
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import { capital } from '../../projections/text.js'
 import { refuseRevoked } from '../../rules/autonomy.js'

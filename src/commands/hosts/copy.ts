@@ -1,5 +1,5 @@
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import { shiftProjection } from '../../projections/shift/projection.js'
 import { copyLedger, endOf } from '../../store/copy.js'
 import type { Log } from '../../store/log.js'

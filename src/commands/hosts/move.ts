@@ -1,7 +1,7 @@
 import type { Head } from '../../events/values.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import type { Claim } from '../../projections/home/registry.js'
 import { shiftProjection } from '../../projections/shift/projection.js'
 import type { Shift } from '../../projections/shift/state.js'

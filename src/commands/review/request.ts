@@ -1,7 +1,7 @@
 import type { Refusal } from '../../events/values.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { capital } from '../../projections/text.js'
 import { refuseRevoked } from '../../rules/autonomy.js'

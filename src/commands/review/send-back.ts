@@ -1,6 +1,6 @@
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { commandLine } from '../../projections/digest/commands.js'
+import { commandLine } from '../../projections/command-line.js'
 import { refuseGrant } from '../../rules/grant.js'
 import { refusal } from '../../rules/refusal.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../rules/review/send-back.js'

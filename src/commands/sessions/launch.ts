@@ -4,7 +4,7 @@ import { promptOf } from '../../documents/templates/session.js'
 import { witnessCommandOf } from '../../events/task.js'
 import { Failure, messageOf } from '../../failure.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
-import { refuseSpawn } from '../../rules/leases/reap.js'
+import { reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { actorOf } from '../world.js'
 import { agentFor } from './agents.js'
@@ -69,7 +69,7 @@ export async function launch(handle: Handle, config: Config, id: string): Promis
     await world.processes.detach(['supervise', id, `--shift=${claim.slot}`], folder.files.supervisorLog)
     return true
   } catch (error) {
-    await journal.transact(actorOf(world, 'watcher'), ({ leases }) => refuseSpawn(leases.get(id), messageOf(error)))
+    await journal.transact(actorOf(world, 'watcher'), ({ leases }) => reapUnspawned(leases.get(id), messageOf(error)))
     return false
   }
 }

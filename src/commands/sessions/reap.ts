@@ -1,6 +1,6 @@
 import { killAfter, liveLeases } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
-import { abandon, reap, refuseSpawn } from '../../rules/leases/reap.js'
+import { abandon, reap, reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { settleLosses } from '../hosts/losses.js'
 import { actorOf } from '../world.js'
@@ -29,7 +29,7 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
   const job = (await record.folder.job().catch(() => undefined)) as Job | undefined
   if (job) await discardCheckouts(world, lease, job)
   if (!lease.process) {
-    await record.decide((_shift, current) => refuseSpawn(current, 'its supervisor died first'))
+    await record.decide((_shift, current) => reapUnspawned(current, 'its supervisor died first'))
     return
   }
   const ending = shift.stop?.kill || (wasRunning && shift.closing) ? 'stopped' : wasRunning ? 'orphaned' : null

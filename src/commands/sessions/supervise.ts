@@ -8,7 +8,7 @@ import type { Lease } from '../../projections/shift/state.js'
 import { isoTime } from '../../projections/text.js'
 import { refuseGrant } from '../../rules/grant.js'
 import { endingOf } from '../../rules/leases/ending.js'
-import { refuseSpawn } from '../../rules/leases/reap.js'
+import { reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { throughOutages } from '../hosts/attend.js'
 import { holdLifeline, type Lifeline } from '../hosts/lifeline.js'
@@ -64,9 +64,9 @@ async function admit(
   const stopFile = await handle.world.home.stopFile(handle.claim.slot)
   await record.decide((shift, current, now) => {
     const refused = refuseGrant(shift, current.host, now)
-    if (stopFile) return refuseSpawn(current, 'a STOP came first')
+    if (stopFile) return reapUnspawned(current, 'a STOP came first')
     if (refused && refused.code !== 'not-yet' && refused.code !== 'suspended')
-      return refuseSpawn(current, refused.reason)
+      return reapUnspawned(current, refused.reason)
     return [
       {
         type: 'worker.spawned',
@@ -133,7 +133,7 @@ async function recordEnd({ record }: Charge, { exit, transcript }: Finished): Pr
 async function carryOut(charge: Charge): Promise<void> {
   const { handle, record, lease, job } = charge
   const finished = await prepareAndRun(charge).catch(async (error) => {
-    if (!(await record.decide((_shift, current) => refuseSpawn(current, messageOf(error))))) throw error
+    if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error))))) throw error
   })
   await discardCheckouts(handle.world, lease, job)
   if (finished) await recordEnd(charge, finished)

@@ -1,6 +1,6 @@
 import type { Terms } from '../../events/home/automations.js'
 import { limits } from '../../limits.js'
-import { automationCommand } from '../../rules/automations/approval.js'
+import { automationCommand } from '../../projections/command-line.js'
 import type { Pattern } from '../../rules/automations/manifest.js'
 import { patternLines } from './pattern.js'
 

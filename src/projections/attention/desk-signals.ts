@@ -1,4 +1,4 @@
-import { commandLine } from '../digest/commands.js'
+import { commandLine } from '../command-line.js'
 import { plural } from '../text.js'
 import { type Pile, quote, type Signal, type Waiting } from './signal.js'
 import { byTopic, type Desk, type Item, itemsIn, openItems, type Stage, staleItems, voicesOf } from './state.js'

@@ -1,6 +1,6 @@
 import type { Revocation } from '../../events/values.js'
 import type { AutomationRecord } from '../automations/state.js'
-import { commandLine } from '../digest/commands.js'
+import { automationCommand, commandLine } from '../command-line.js'
 import type { Pending, Residue } from './residue.js'
 import { type Pile, quote, type Waiting } from './signal.js'
 
@@ -60,7 +60,7 @@ function troubleOf(record: AutomationRecord, { slug, enabled, fingerprint }: Man
   const trouble = (what: string, verb: string, since: string | null = ''): Waiting => ({
     key: `${slug} ${verb} ${since}`,
     text: `${named(slug)} ${what}`,
-    command: commandLine('automation', verb, slug),
+    command: automationCommand(verb, slug),
   })
   const last = record.runs.findLast(({ supervisor, endedAt }) => supervisor && endedAt)
   if (record.orphan) return trouble('is orphaned', 'kill', record.orphan.run)

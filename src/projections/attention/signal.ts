@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto'
-import { commandLine } from '../digest/commands.js'
+import { commandLine } from '../command-line.js'
 import { clip, oneLine } from '../text.js'
 
 /** One thing that waits. */

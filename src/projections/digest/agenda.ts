@@ -1,8 +1,8 @@
 import type { Rule } from '../../events/values.js'
+import { commandLine } from '../command-line.js'
 import type { Shift } from '../shift/state.js'
 import { planOf, standingsOf } from '../standing.js'
 import { clauses, shortTime } from '../text.js'
-import { commandLine } from './commands.js'
 import { type AgendaItem, leasedItem, type Next, plannedItem } from './task-item.js'
 
 export type { AgendaItem, Next }

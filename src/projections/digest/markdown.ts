@@ -1,6 +1,6 @@
+import { commandLine } from '../command-line.js'
 import { code } from '../markdown.js'
 import type { Shift } from '../shift/state.js'
-import { commandLine } from './commands.js'
 import { markdownOf, type Section, sectionsOf } from './sections.js'
 
 /** GitHub's limit on a comment. */

@@ -1,9 +1,9 @@
 import { witnessCommandOf } from '../../events/task.js'
+import { taskCommand } from '../command-line.js'
 import { bullet, code, fence, link, prose } from '../markdown.js'
 import { currentWitness, isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { capital, clip, clipStart, plural, shortCommit } from '../text.js'
-import { taskCommand } from './commands.js'
 import { checksOf, crashCause, keptFilesOf, sightingOf } from './evidence.js'
 
 /** What keeps a packet to one screen. The ledger has every word. */

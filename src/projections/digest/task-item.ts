@@ -1,9 +1,9 @@
 import type { PlanEntry } from '../../events/shift/lifecycle.js'
+import { commandLine, taskCommand } from '../command-line.js'
 import { currentWitness, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { isComplete, type Standing } from '../standing.js'
 import { clauses, clip } from '../text.js'
-import { commandLine, taskCommand } from './commands.js'
 import { checksOf, crashCause, crashesOf, evidenceOf, keptFilesOf, sightingOf } from './evidence.js'
 
 export type Next = 'merge' | 'answer' | 'fix' | 'blocked' | 'done'

@@ -1,5 +1,6 @@
 import { cell, code, link, prose, table } from '../markdown.js'
 import type { Merge, Shift } from '../shift/state.js'
+import { shortCommit } from '../text.js'
 import { type Changes, type MindView, obstacleAt } from './view.js'
 
 export const shadowLog = 'autonomy_log.md'
@@ -11,14 +12,14 @@ const unread = { action: 'none', read: 'no' }
 
 /** What finds a merge's row again, however the table has been padded or sorted since. */
 function keyOf(merge: Merge): string {
-  return cell(`${code(merge.task)} as ${code(merge.commit.slice(0, 12))}`)
+  return cell(`${code(merge.task)} as ${code(shortCommit(merge.commit))}`)
 }
 
 function gatesOf(shift: Shift, { task, head, reservation }: Merge): string {
   const tier = shift.tasks.get(task)?.document.tier
   const covered = reservation?.heart?.covered.length ? ', acknowledged' : ''
   const heart = reservation?.heart ? `Heart ${prose(reservation.heart.verdict)}${covered}` : 'no Heart'
-  return `tier ${tier}; witness passed on ${code(head.slice(0, 12))}; checks green; ${heart}`
+  return `tier ${tier}; witness passed on ${code(shortCommit(head))}; checks green; ${heart}`
 }
 
 function reviewOf(shift: Shift, merge: Merge): typeof unread {

@@ -1,5 +1,5 @@
 import type { Task } from '../../events/task.js'
-import { commandLine, taskCommand } from '../digest/commands.js'
+import { commandLine, taskCommand } from '../command-line.js'
 import { digestOf } from '../digest/markdown.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 

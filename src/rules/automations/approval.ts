@@ -3,6 +3,7 @@ import type { Terms } from '../../events/home/automations.js'
 import type { Refusal } from '../../events/values.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import type { AutomationRecord, AutomationRef } from '../../projections/automations/state.js'
+import { automationCommand } from '../../projections/command-line.js'
 import { shellWord } from '../../projections/text.js'
 import { refusal } from '../refusal.js'
 import type { Manifest } from './manifest.js'
@@ -76,10 +77,6 @@ export function compareTerms(approved: Terms | undefined, current: Terms): Field
     approved: before.get(field) ?? null,
     current: after.get(field) ?? null,
   }))
-}
-
-export function automationCommand(verb: string, slug: string): string {
-  return `shiftledger automation ${verb} ${shellWord(slug)}`
 }
 
 export function refuseUnapproved({ approval, slug }: AutomationRecord, terms: Terms): Refusal | undefined {

@@ -1,5 +1,5 @@
+import { automationCommand } from '../../projections/command-line.js'
 import { shellWord } from '../../projections/text.js'
-import { automationCommand } from './approval.js'
 
 export type SharingState =
   'private' | 'shared' | 'shared-but-ignored' | 'private-but-publishing' | 'private-but-tracked'

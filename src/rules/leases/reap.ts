@@ -78,7 +78,7 @@ function pauseAgent({ host, agent, lease, exit }: Lease, now: number): NewEvent[
 }
 
 /** Ends a lease whose agent never ran, at no cost to its task. */
-export function refuseSpawn(lease: Lease | undefined, reason: string): NewEvent[] {
+export function reapUnspawned(lease: Lease | undefined, reason: string): NewEvent[] {
   if (!lease || lease.end || lease.process) return []
   const judgement = judged('refused', `it could not start: ${clip(reason, limits.outputChars)}`)
   return [{ type: 'lease.reaped', data: { task: lease.task, lease: lease.lease, ...judgement } }]
@@ -87,7 +87,7 @@ export function refuseSpawn(lease: Lease | undefined, reason: string): NewEvent[
 function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
   if (!lease.supervisor) {
     const overdue = shift.closing || shift.stop?.kill || since(lease.granted.at, now) >= startUp
-    return overdue ? refuseSpawn(lease, 'no supervisor took its lease') : []
+    return overdue ? reapUnspawned(lease, 'no supervisor took its lease') : []
   }
   const judgement = lease.exit && judgeExit(shift, lease, lease.exit, now)
   if (!judgement) return []
@@ -98,7 +98,7 @@ function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
 
 /** Ends a lease that nobody watches any more, on what the ledger has. Work that was reported done is not done again. */
 export function reapUnwatched(shift: Shift, lease: Lease, why: string, now: number): NewEvent[] {
-  if (!lease.process) return refuseSpawn(lease, why)
+  if (!lease.process) return reapUnspawned(lease, why)
   const unseen: Exit = { code: null, signal: null, ending: null, trouble: null, denials: [], output: '' }
   const known = lease.exit ? judgeExit(shift, lease, lease.exit, now) : completion(shift, lease, unseen)
   return [{ type: 'lease.reaped', data: { task: lease.task, lease: lease.lease, ...(known ?? judged('dead', why)) } }]

@@ -1,6 +1,6 @@
 import type { Heads } from '../../events/shift/leases.js'
 import type { ProcessId, Refusal } from '../../events/values.js'
-import { taskCommand } from '../../projections/digest/commands.js'
+import { taskCommand } from '../../projections/command-line.js'
 import { changeOf, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { clip, shortCommit } from '../../projections/text.js'

@@ -1,5 +1,5 @@
 import type { Refusal } from '../../events/values.js'
-import { taskCommand } from '../../projections/digest/commands.js'
+import { taskCommand } from '../../projections/command-line.js'
 import { isMerged } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { planOf } from '../../projections/standing.js'

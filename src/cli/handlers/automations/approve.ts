@@ -2,7 +2,7 @@ import { grantApproval, propose } from '../../../commands/automations/approve.js
 import { keepPrivate } from '../../../commands/automations/privacy.js'
 import { findAutomation } from '../../../commands/automations/survey.js'
 import { Failure } from '../../../failure.js'
-import { automationCommand } from '../../../rules/automations/approval.js'
+import { automationCommand } from '../../../projections/command-line.js'
 import { approvalView } from '../../automations/approval-view.js'
 import { subjectOf, timerAdvice } from '../../automations/subject.js'
 import type { Handler } from '../../command.js'

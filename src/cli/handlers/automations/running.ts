@@ -1,6 +1,6 @@
 import { runByHand } from '../../../commands/automations/by-hand.js'
+import { killable, killRun } from '../../../commands/automations/kill.js'
 import { superviseNext } from '../../../commands/automations/next-run.js'
-import { killable, killRun } from '../../../commands/automations/recover.js'
 import { shortRun } from '../../../projections/automations/documents.js'
 import type { Run } from '../../../projections/automations/state.js'
 import { oneLine, printable, shortTime } from '../../../projections/text.js'

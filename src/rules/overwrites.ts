@@ -1,5 +1,5 @@
-import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import type { Shift } from '../shift/state.js'
+import type { DataOf, NewEvent } from '../events/vocabulary.js'
+import type { Shift } from '../projections/shift/state.js'
 
 type WorkerEdit = DataOf<'mind.overwritten'>
 

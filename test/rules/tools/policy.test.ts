@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { policedTools, refuseTool } from '../../src/rules/tool-policy.js'
+import { policedTools, refuseTool } from '../../../src/rules/tools/policy.js'
 
 const worker = { isAutomation: false, leadsIntoMind: (path) => path.startsWith('/mind/') }
 const automation = { ...worker, isAutomation: true }
