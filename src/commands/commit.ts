@@ -37,8 +37,8 @@ async function recordFailure({ world, journal }: Handle, reason: string, commit:
   return { outcome: 'failed', reason, ...(commit === null ? {} : { commit }) }
 }
 
-async function recordOverwrites({ world, journal, mind }: Handle, config: Config): Promise<void> {
-  const edits = await mind.workerEdits(config)
+async function recordOverwrites({ world, journal }: Handle, tree: MindTree): Promise<void> {
+  const edits = await tree.workerEdits()
   await journal.transact(actorOf(world, 'orchestrator'), (shift) => newOverwrites(shift, edits))
 }
 
@@ -89,6 +89,7 @@ async function writePage({ world: { home } }: Handle, shift: Shift): Promise<str
 
 /** The state is read after the fetch, so its head is never behind the tip's, whoever else is writing. */
 async function draftOn(handle: Handle, tree: MindTree): Promise<(MindCommit & { contents: Contents }) | undefined> {
+  await recordOverwrites(handle, tree)
   const cursor = await settleCursor(handle, tree)
   const shift = await stateNow(handle)
   const plan = await planCommit(shift, tree, cursor, formats)
@@ -101,7 +102,6 @@ async function draftOn(handle: Handle, tree: MindTree): Promise<(MindCommit & { 
 }
 
 async function write(handle: Handle, config: Config): Promise<MindWrite> {
-  await recordOverwrites(handle, config)
   let contents: Contents | undefined
   const written = await handle.mind.write(config, async (tree) => {
     const draft = await draftOn(handle, tree)

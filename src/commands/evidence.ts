@@ -1,4 +1,4 @@
-import type { Mind } from '../adapters/ports/mind.js'
+import type { Mind, WorkerEdit } from '../adapters/ports/mind.js'
 import { type Finding, startAudit } from '../audit/audit.js'
 import type { Head } from '../events/values.js'
 import { isKnown, type LedgerEvent, type StoredEvent } from '../events/vocabulary.js'
@@ -12,7 +12,7 @@ import type { World } from './world.js'
 /** What a Mind can add to the evidence of a ledger file. */
 export interface MindRecord {
   anchors: Head[]
-  workerEdits: Awaited<ReturnType<Mind['workerEdits']>>
+  workerEdits: WorkerEdit[]
 }
 
 export interface AuditReport {
@@ -27,8 +27,7 @@ export interface AuditReport {
 /** The Mind's record of a slot. If it cannot be read, that is said, and the ledger is judged alone. */
 export async function askMind(world: World, mind: Mind, slot: string): Promise<MindRecord> {
   try {
-    const config = await mind.config()
-    return { anchors: await mind.anchors(config, slot), workerEdits: await mind.workerEdits(config) }
+    return await mind.traces(await mind.config(), slot)
   } catch (error) {
     world.warn(`Not checked against the Mind: ${messageOf(error)}`)
     return { anchors: [], workerEdits: [] }

@@ -191,7 +191,7 @@ describe('the cursor', () => {
       ...(await Promise.all([root, clone(remote)].map((at) => shiftOn(at, { ledger: first.ledger })))),
     ]
     const results = await Promise.all(writers.map((writer) => writer.commit(note()).then(() => writer.commit(note()))))
-    const anchors = await first.writer.anchors(first.config, 'slot')
+    const { anchors } = await first.writer.traces(first.config, 'slot')
     const records = (await first.events('mind.committed')).map(({ data }) => data.head.seq)
     expect(results.map(({ outcome }) => outcome)).not.toContain('failed')
     for (const seqs of [anchors.map(({ seq }) => seq), records])

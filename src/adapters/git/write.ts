@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import type { Ran, RunOptions } from '../run.js'
-import { tryGit } from './run.js'
+import type { Ran } from '../run.js'
+import { type GitOptions, tryGit } from './run.js'
 
 /** A hook or a signing key may wait for a person, and none is there. */
 const unhindered = {
@@ -25,7 +25,7 @@ const contention =
   /\.lock': File exists|cannot lock ref|unable to update local ref|bad object worktrees\/|(failed to read|could not (open|create)|Invalid path) .*worktrees/
 
 /** Runs a git command that changes a repo which others are changing too. */
-export async function tryWrite(cwd: string, args: string[], options: RunOptions = {}): Promise<Ran> {
+export async function tryWrite(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
   for (let attempt = 1; ; attempt++) {
     const ran = await tryGit(cwd, args, { ...options, env: { ...unhindered, ...options.env } })
     if (!contention.test(ran.error ?? '') || attempt === limits.gitAttempts) return ran
@@ -33,7 +33,7 @@ export async function tryWrite(cwd: string, args: string[], options: RunOptions 
   }
 }
 
-export async function write(cwd: string, args: string[], options: RunOptions = {}): Promise<string> {
+export async function write(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { stdout, error } = await tryWrite(cwd, args, options)
   if (error !== undefined) throw new Failure('git', `git ${args[0]} failed in ${cwd}: ${error}`)
   return stdout.trimEnd()

@@ -3,7 +3,7 @@ import { type Anchor, anchorsIn, trailerSlot } from '../../projections/mind/trai
 import { ledgersFolder } from '../../projections/mind/view.js'
 import { log, split } from '../git/history.js'
 import { git } from '../git/run.js'
-import type { MindWriter } from '../ports/mind.js'
+import type { WorkerEdit } from '../ports/mind.js'
 import { committerEnv, leaseOfCommitter } from '../worker-identity.js'
 
 /**
@@ -25,11 +25,11 @@ export async function anchorsAt(
     .filter((anchor) => slot === undefined || anchor.slot === trailerSlot(slot))
 }
 
-export async function workerEditsAt(root: string, revisions: string[]): ReturnType<MindWriter['workerEdits']> {
+export async function workerEditsAt(root: string, revisions: string[]): Promise<WorkerEdit[]> {
   if (revisions.length === 0) return []
   const byWorkers = ['--fixed-strings', `--committer=${committerEnv('').GIT_COMMITTER_EMAIL}`, '--no-mailmap']
   const wanted = [...byWorkers, '--no-merges', '--full-history', '--reverse', ...revisions]
-  const edits = []
+  const edits: WorkerEdit[] = []
   for (const [commit = '', committer = ''] of await log(root, ['%H', '%ce'], wanted, mindPaths)) {
     const lease = leaseOfCommitter(committer)
     const names = ['diff-tree', '-r', '-z', '--root', '--no-commit-id', '--name-only', commit, '--', ...mindPaths]

@@ -36,7 +36,7 @@ export async function entriesOf(
   )
 }
 
-/** The batch form puts a line before the content, so that decoding does not drop a byte order mark. */
+/** The batch form adds a newline of its own, so `git` strips none from the content. */
 export async function readBlob(root: string, blob: string): Promise<string> {
   const output = await git(root, ['cat-file', '--batch'], { input: `${blob}\n` })
   return output.slice(output.indexOf('\n') + 1)

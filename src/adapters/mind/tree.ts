@@ -2,8 +2,9 @@ import { mindPaths } from '../../documents/mind-files.js'
 import { Failure } from '../../failure.js'
 import { commitTree } from '../git/write.js'
 import type { MindCommit, MindTree } from '../ports/mind.js'
+import type { Target } from './branch.js'
 import { type Standing, standingOf } from './checkout.js'
-import { anchorsAt } from './history.js'
+import { anchorsAt, workerEditsAt } from './history.js'
 import { amendTree, type Entry, entriesOf, readBlob, writeBlob } from './objects.js'
 
 /** A tip to draft on, and the way to commit the draft. No ref, index or checkout changes. */
@@ -22,7 +23,7 @@ function refuseFileAsFolder(entries: Map<string, Entry>, path: string): void {
   if (file) throw new Failure('not-a-folder', `The Mind needs ${file} as a folder, to hold ${path}. Rename it.`)
 }
 
-export async function openTip(root: string, branch: string, tip: string | undefined): Promise<Workbench> {
+export async function openTip(root: string, { branch, base }: Target, tip: string | undefined): Promise<Workbench> {
   const [entries, standing] = await Promise.all([entriesOf(root, tip, mindPaths), standingOf(root, tip)])
   const links = [...entries].flatMap(([path, entry]) => (isPlainFile(entry) ? [] : path))
   const texts = new Map<string, string>()
@@ -58,6 +59,7 @@ export async function openTip(root: string, branch: string, tip: string | undefi
       const newest = anchors.toSorted((a, b) => a.seq - b.seq).at(-1)
       return newest && { seq: newest.seq, hash: newest.hash, commit: newest.commit }
     },
+    workerEdits: () => workerEditsAt(root, [tip ?? [], base ?? []].flat()),
   }
   return { tree, standing, commit }
 }

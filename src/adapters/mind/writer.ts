@@ -2,7 +2,7 @@ import type { Config } from '../../documents/config.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { tryGit } from '../git/run.js'
-import type { MindWrite, MindWriter } from '../ports/mind.js'
+import type { MindWrite, MindWriter, Traces } from '../ports/mind.js'
 import { fetchTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
 import { followBase } from './follow.js'
@@ -19,17 +19,18 @@ interface Progress {
 }
 
 export function openMindWriter(root: string): MindWriter {
-  async function tips(config: Config): Promise<string[]> {
-    const { tip, base } = await fetchTarget(root, config)
-    return [tip ?? [], base ?? []].flat()
-  }
   return {
     write: (config, draft) => write(root, config, draft),
-    anchors: async (config, slot) =>
-      (await anchorsAt(root, await tips(config), slot)).map(({ seq, hash, commit }) => ({ seq, hash, commit })),
-    workerEdits: async (config) => workerEditsAt(root, await tips(config)),
+    traces: (config, slot) => traces(root, config, slot),
     diagnose: (config) => diagnose(root, config),
   }
+}
+
+async function traces(root: string, config: Config, slot: string): Promise<Traces> {
+  const { tip, base } = await fetchTarget(root, config)
+  const tips = [tip ?? [], base ?? []].flat()
+  const anchors = (await anchorsAt(root, tips, slot)).map(({ seq, hash, commit }) => ({ seq, hash, commit }))
+  return { anchors, workerEdits: await workerEditsAt(root, tips) }
 }
 
 async function write(root: string, config: Config, draft: Draft): Promise<MindWrite> {
@@ -37,7 +38,7 @@ async function write(root: string, config: Config, draft: Draft): Promise<MindWr
     const fetched = await fetchTarget(root, config)
     const start = await followBase(root, fetched)
     const { target, advice } = await catchUp(root, fetched, start)
-    const bench = await openTip(root, target.branch, start)
+    const bench = await openTip(root, target, start)
     const drafted = await draft(bench.tree)
     if (!drafted) return { outcome: 'unchanged', branch: target.branch, advice }
     const commit = await bench.commit(drafted)

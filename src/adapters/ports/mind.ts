@@ -26,6 +26,13 @@ export interface MindReader {
   identity(): Promise<string>
 }
 
+/** A commit by which a worker changed the Mind's files. */
+export interface WorkerEdit {
+  commit: string
+  lease: string
+  files: string[]
+}
+
 /** The tip of the Mind's branch, just fetched. */
 export interface MindTree {
   branch: string
@@ -38,6 +45,14 @@ export interface MindTree {
   unpublished: Set<string>
   /** The newest `Ledger-Head` of a slot. */
   cursor(slot: string): Promise<(Head & { commit: string }) | undefined>
+  workerEdits(): Promise<WorkerEdit[]>
+}
+
+/** What the Mind's branch shows of a shift. */
+export interface Traces {
+  /** Every `Ledger-Head` of its slot, oldest first. */
+  anchors: (Head & { commit: string })[]
+  workerEdits: WorkerEdit[]
 }
 
 export interface MindCommit {
@@ -55,10 +70,8 @@ export type MindWrite =
 export interface MindWriter {
   /** Fetches, drafts a commit on the tip and pushes it; drafts again whenever the branch has moved meanwhile. */
   write(config: Config, draft: (tree: MindTree) => Promise<MindCommit | undefined>): Promise<MindWrite>
-  /** Every `Ledger-Head` of a slot on the Mind's branch, oldest first. */
-  anchors(config: Config, slot: string): Promise<(Head & { commit: string })[]>
-  /** Commits on the Mind's branch by which workers changed the Mind's files. */
-  workerEdits(config: Config): Promise<{ commit: string; lease: string; files: string[] }[]>
+  /** Fetches first. */
+  traces(config: Config, slot: string): Promise<Traces>
   /** Why the Mind's branch could not be written tonight, with the mend. */
   diagnose(config: Config): Promise<string | undefined>
 }

@@ -200,5 +200,7 @@ test('a slot may hold spaces, and neither a quotation nor a worker can anchor it
   commit(root, { 'app.txt': 'squashed\n' }, `A worker's summary\n\n${trailer}`)
   commit(root, { 'batches/ledgers/x': '1' }, `Work\n\n${trailer}`, committerEnv('a1'))
   commit(root, { 'batches/ledgers/x': '2' }, `Quote\n\n${trailer}\n\nThe end.`)
-  expect(await shift.writer.anchors(config, 'late  night')).toEqual([{ ...(await shift.record()).head, commit: made }])
+  expect((await shift.writer.traces(config, 'late  night')).anchors).toEqual([
+    { ...(await shift.record()).head, commit: made },
+  ])
 })

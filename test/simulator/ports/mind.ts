@@ -35,6 +35,7 @@ function fetchTip({ commits }) {
     pulled: async (path) => commits[0].files.get(path),
     unpublished: new Set(),
     cursor: async (slot) => anchorsOf(fetched, slot).at(-1),
+    workerEdits: async () => [],
   }
 }
 
@@ -86,8 +87,8 @@ export function simulatedMind(sim, proc) {
         complete: idsUnder('complete/'),
       })),
     write,
-    anchors: (_config, slot) => proc.risky('mind.fetch', () => anchorsOf(sim.mind, slot)),
-    workerEdits: () => proc.risky('mind.fetch', () => []),
+    traces: (_config, slot) =>
+      proc.risky('mind.fetch', () => ({ anchors: anchorsOf(sim.mind, slot), workerEdits: [] })),
     diagnose: async () => undefined,
   }
 }
