@@ -1,61 +1,67 @@
 import { resolve } from 'node:path'
-import { requireMindRoot } from '../adapters/mind/root.js'
-import type { Mind } from '../adapters/ports/mind.js'
 import { wholeNumberOf } from '../documents/numbers.js'
-import { quoted } from '../documents/spelling.js'
+import { alternatives, quoted, spelled } from '../documents/spelling.js'
 import { timeOf } from '../documents/time.js'
 import { Failure } from '../failure.js'
+import { kebabCase } from '../projections/text.js'
 import type { Call } from './command.js'
+import { warn } from './output.js'
+
+type Given = Pick<Call, 'options'>
 
 /** The value of a flag that takes one. */
-export function textOption(call: Call, name: string): string | undefined {
-  const value = call.options[name]
+export function textOption({ options }: Given, name: string): string | undefined {
+  const value = options[name]
   return typeof value === 'string' ? value : undefined
 }
 
-/** The Mind that `--mind` names, else the one around the working folder. */
-export async function mindOption(call: Call): Promise<Mind> {
-  const root = await requireMindRoot(textOption(call, 'mind') ?? '.')
-  const config = textOption(call, 'config')
-  return (await call.world()).mind(root, config === undefined ? null : resolve(config))
+export function pathOption(call: Given, name: string): string | undefined {
+  const path = textOption(call, name)
+  return path === undefined ? undefined : resolve(path)
 }
 
-export function countOption(call: Call, name: string): number | undefined {
+/** A flag's value as `read` takes it. One that it cannot take is wrong usage. */
+export function readOption<Value>(
+  call: Given,
+  name: string,
+  expected: string,
+  read: (text: string) => Value | undefined,
+): Value | undefined {
   const text = textOption(call, name)
-  const count = text === undefined ? undefined : wholeNumberOf(text)
-  if (text !== undefined && count === undefined)
-    throw new Failure('usage', `--${name} must be a whole number, not ${quoted(text)}.`)
-  return count
+  if (text === undefined) return undefined
+  const value = read(text)
+  if (value !== undefined) return value
+  throw new Failure('usage', `--${kebabCase(name)} must be ${expected}, not ${quoted(text)}.`)
 }
 
-export function timeOption(call: Call, name: string): number | undefined {
+export function countOption(call: Given, name: string): number | undefined {
+  return readOption(call, name, 'a whole number', wholeNumberOf)
+}
+
+export function choiceOption<Choice extends string>(
+  call: Given,
+  name: string,
+  choices: readonly Choice[],
+): Choice | undefined {
+  return readOption(call, name, alternatives(choices), (text) => spelled(text, choices))
+}
+
+export function portOption(call: Given): number | undefined {
+  const portOf = (text: string) => (/^\d+$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined)
+  return readOption(call, 'port', 'a number from 0 to 65535', portOf)
+}
+
+export function timeOption(call: Given, name: string): number | undefined {
   const text = textOption(call, name)
   const read = text === undefined ? undefined : timeOf(text)
-  if (read && 'reason' in read) throw new Failure('usage', `--${name} ${read.reason}`)
+  if (read && 'reason' in read) throw new Failure('usage', `--${kebabCase(name)} ${read.reason}`)
   return read && Date.parse(read.time)
 }
 
-const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP']
-
-/** Aborts on Ctrl-C, or when the process is told to end. A second Ctrl-C ends it at once. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController()
-  // The listener stays: while a child runs, execa ends the process on a signal that nobody else listens for.
-  for (const signal of endingSignals) {
-    process.on(signal, () => (controller.signal.aborted ? process.exit(130) : controller.abort()))
+/** Every command takes the common flags, so one that has no use for some drops them, and says so. */
+export function ignoreOptions({ options }: Given, names: string[], reason: string): void {
+  for (const name of names.filter((name) => options[name] !== undefined)) {
+    warn(`--${kebabCase(name)} is ignored: ${reason}.`)
+    options[name] = undefined
   }
-  return controller.signal
-}
-
-/** However often it is told to end, a supervisor first ends its agent and records that. */
-export function termination(): AbortSignal {
-  const controller = new AbortController()
-  for (const signal of endingSignals) process.on(signal, () => controller.abort())
-  return controller.signal
-}
-
-/** The guards are there to stop a worker's mistakes, so a worker cannot speak for the person. */
-export function requirePerson(verb: string): void {
-  if (!process.env.SHIFTLEDGER_LEASE && !process.env.SHIFTLEDGER_AUTOMATION) return
-  throw new Failure('not-a-person', `Only a person may ${verb}, and this is an agent's session.`)
 }

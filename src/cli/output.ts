@@ -1,3 +1,4 @@
+import type { Outcome } from '../commands/review/request.js'
 import { Failure, messageOf } from '../failure.js'
 import { printable } from '../projections/text.js'
 import type { Reply } from './command.js'
@@ -12,6 +13,13 @@ export function print(text: string): void {
 
 function printJson(value: unknown): void {
   print(JSON.stringify(value, null, process.stdout.isTTY ? 2 : undefined))
+}
+
+/** The reply of a command that has printed for itself. */
+export const printed: Reply = { json: undefined, text: '' }
+
+export function outcomeReply(outcome: Outcome, fields: object): Reply {
+  return { json: { ok: true, ...fields, ...outcome }, text: printable(outcome.message) }
 }
 
 /** Prints a command's reply or its failure, and returns the exit status. */

@@ -1,8 +1,9 @@
 import { parseArgs } from 'node:util'
 import { homePath } from '../adapters/home/path.js'
 import { stillQuiet } from '../adapters/home/quiet.js'
-import { isInsideAgent, questionOf } from './asker.js'
+import { questionOf } from './briefing/question.js'
 import type { Call } from './command.js'
+import { isInsideAgent } from './person.js'
 
 const [text, flag] = [{ type: 'string' }, { type: 'boolean' }] as const
 

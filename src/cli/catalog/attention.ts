@@ -1,8 +1,7 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
 
-type Inbox = typeof import('../handlers/inbox.js')
-
-const inbox = (verb: keyof Inbox) => async () => ({ handler: (await import('../handlers/inbox.js'))[verb] })
+const inbox = () => import('../handlers/inbox.js')
+const chains = () => import('../handlers/chains.js')
 
 const chainOptions = {
   '--dry-run': 'say what would run, and change nothing',
@@ -24,21 +23,21 @@ export const attention: CommandSpec[] = [
     audience: 'Review',
     example: 'inbox --stage staged',
     options: { '--stage <stage>': 'only inbox, watchlist, staged, incubating or accepted' },
-    load: inbox('list'),
+    load: verb(inbox, 'list'),
   },
   {
     usage: 'inbox show <id>',
     summary: 'Show an item’s evidence, in the draft that accepting it would propose.',
     audience: 'Review',
     example: 'inbox show 12',
-    load: inbox('show'),
+    load: verb(inbox, 'show'),
   },
   {
     usage: 'inbox add <text...>',
     summary: 'Add an idea, or a line that starts with "not checked:" or "failed:".',
     audience: 'Review',
     example: 'inbox add "cache the build between tasks"',
-    load: inbox('add'),
+    load: verb(inbox, 'add'),
   },
   {
     usage: 'inbox accept <id>',
@@ -46,21 +45,21 @@ export const attention: CommandSpec[] = [
     audience: 'Review',
     example: 'inbox accept 12',
     options: { '--ack-private-derivation': 'publish it although it derives from a private automation’s output' },
-    load: inbox('accept'),
+    load: verb(inbox, 'accept'),
   },
   {
     usage: 'inbox dismiss <ids...>',
     summary: 'Drop items, and keep their like from returning.',
     audience: 'Review',
     example: 'inbox dismiss 12 13',
-    load: inbox('dismiss'),
+    load: verb(inbox, 'dismiss'),
   },
   {
     usage: 'inbox research <ids...>',
     summary: 'Set items aside to look into.',
     audience: 'Review',
     example: 'inbox research 12',
-    load: inbox('research'),
+    load: verb(inbox, 'research'),
   },
   {
     usage: 'inbox prune',
@@ -68,7 +67,7 @@ export const attention: CommandSpec[] = [
     audience: 'Review',
     example: 'inbox prune --older-than 60d',
     options: { '--older-than <duration>': 'in place of attention.stale_after' },
-    load: inbox('prune'),
+    load: verb(inbox, 'prune'),
   },
   {
     usage: 'recall <query...>',
@@ -88,7 +87,7 @@ export const attention: CommandSpec[] = [
     audience: 'Automate',
     example: 'idle --dry-run',
     options: { ...chainOptions, '--force': 'run within the cooldown, or while a shift is open' },
-    load: async () => ({ handler: (await import('../handlers/chains.js')).idling }),
+    load: verb(chains, 'idling'),
   },
   {
     usage: 'phase <name>',
@@ -97,7 +96,7 @@ export const attention: CommandSpec[] = [
     example: 'phase post-release',
     options: { ...chainOptions, '--shift <shift>': 'for post-work, the shift to reflect on' },
     unlisted: true,
-    load: async () => ({ handler: (await import('../handlers/chains.js')).phase }),
+    load: verb(chains, 'phase'),
   },
   {
     usage: 'hook install [file]',

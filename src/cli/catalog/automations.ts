@@ -4,7 +4,7 @@ const reading = () => import('../handlers/automations/reading.js')
 const managing = () => import('../handlers/automations/managing.js')
 const running = () => import('../handlers/automations/running.js')
 const learning = () => import('../handlers/automations/learning.js')
-const timer = () => import('../handlers/automations/timer.js')
+const timer = () => import('../handlers/timer.js')
 
 const kind = { '--kind <scheduler>': 'systemd, launchd or cron; by default the installed one, else this machine’s' }
 
@@ -35,7 +35,7 @@ const specs: Omit<CommandSpec, 'audience'>[] = [
       '--no-notify': 'send no notification',
       '--disabled': 'leave its schedule off for now',
     },
-    load: () => import('../handlers/automations/create.js'),
+    load: () => import('../handlers/automations/new.js'),
   },
   {
     usage: 'automation list',
@@ -127,7 +127,7 @@ const specs: Omit<CommandSpec, 'audience'>[] = [
     usage: 'dispatch',
     summary: 'Make one pass over every registered Mind: tick its shifts, and start the automation that is due.',
     example: 'dispatch',
-    load: () => import('../handlers/automations/dispatch.js'),
+    load: () => import('../handlers/dispatch.js'),
   },
   {
     usage: 'timer install',

@@ -1,5 +1,4 @@
 import type { CommandSpec } from '../command.js'
-import { agents } from './agents.js'
 import { attention } from './attention.js'
 import { auditing } from './auditing.js'
 import { automations } from './automations.js'
@@ -17,7 +16,6 @@ export const catalog: CommandSpec[] = [
   ...shifts,
   ...automations,
   ...service,
-  ...agents,
   ...auditing,
   ...stores,
   ...attention,

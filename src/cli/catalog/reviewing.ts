@@ -1,5 +1,7 @@
 import { type CommandSpec, verb } from '../command.js'
 
+const drafts = () => import('../handlers/drafts.js')
+const pushes = () => import('../handlers/pushes.js')
 const tasks = () => import('../handlers/on-task.js')
 
 const onTask = { '--shift <shift>': 'the shift, if not the latest that had the task' }
@@ -22,6 +24,14 @@ export const reviewing: CommandSpec[] = [
     example: 'show fix_parser',
     options: onTask,
     load: () => import('../handlers/show.js'),
+  },
+  {
+    usage: 'session <task>',
+    summary: 'Show what a task’s agents did: turns, tool calls, failures, tokens and cost.',
+    audience: 'Review',
+    example: 'session fix_parser',
+    options: { '--shift <shift>': 'only this shift’s sessions' },
+    load: () => import('../handlers/session.js'),
   },
   {
     usage: 'merge <task>',
@@ -77,7 +87,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'drafts',
     options: onDrafts,
-    load: () => import('../handlers/drafts.js'),
+    load: verb(drafts, 'list'),
   },
   {
     usage: 'drafts approve [names...]',
@@ -85,7 +95,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'drafts approve cover_empty_input',
     options: onDrafts,
-    load: async () => ({ handler: (await import('../handlers/drafts.js')).deciding(true) }),
+    load: verb(drafts, 'approve'),
   },
   {
     usage: 'drafts reject <names...>',
@@ -93,7 +103,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'drafts reject rewrite_the_lexer',
     options: onDrafts,
-    load: async () => ({ handler: (await import('../handlers/drafts.js')).deciding(false) }),
+    load: verb(drafts, 'reject'),
   },
   {
     usage: 'pushes',
@@ -101,7 +111,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'pushes',
     options: onPushes,
-    load: () => import('../handlers/pushes.js'),
+    load: verb(pushes, 'list'),
   },
   {
     usage: 'pushes needed <number>',
@@ -109,7 +119,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'pushes needed 1',
     options: onPushes,
-    load: async () => ({ handler: (await import('../handlers/pushes.js')).judging(true) }),
+    load: verb(pushes, 'needed'),
   },
   {
     usage: 'pushes unneeded <number>',
@@ -117,7 +127,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'pushes unneeded 2',
     options: onPushes,
-    load: async () => ({ handler: (await import('../handlers/pushes.js')).judging(false) }),
+    load: verb(pushes, 'unneeded'),
   },
   {
     usage: 'reinstate <rule>',

@@ -57,4 +57,19 @@ export const setUp: CommandSpec[] = [
     options: { '--at <time>': 'judge it as at this time, and not now' },
     load: () => import('../handlers/plan.js'),
   },
+  {
+    usage: 'doctor [shift]',
+    summary: 'Check all that a night depends on, and say how to mend what fails.',
+    audience: 'Set up',
+    example: 'doctor --notify',
+    options: { '--notify': 'send a trial push through each channel' },
+    load: () => import('../handlers/doctor.js'),
+  },
+  {
+    usage: 'decompose [shift]',
+    summary: 'Have an agent turn a brief’s goals into task drafts. None runs until you approve it.',
+    audience: 'Set up',
+    example: 'decompose batches/2026-11-04-am.md',
+    load: () => import('../handlers/decompose.js'),
+  },
 ]

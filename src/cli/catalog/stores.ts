@@ -1,4 +1,6 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
+
+const move = () => import('../handlers/move.js')
 
 export const stores: CommandSpec[] = [
   {
@@ -7,7 +9,7 @@ export const stores: CommandSpec[] = [
     audience: 'Audit',
     example: 'export 2026-11-04-am',
     needsStore: true,
-    load: async () => ({ handler: (await import('../handlers/move.js')).exporter }),
+    load: verb(move, 'exporter'),
   },
   {
     usage: 'import [shift]',
@@ -15,6 +17,6 @@ export const stores: CommandSpec[] = [
     audience: 'Audit',
     example: 'import 2026-11-04-am',
     needsStore: true,
-    load: async () => ({ handler: (await import('../handlers/move.js')).importer }),
+    load: verb(move, 'importer'),
   },
 ]

@@ -1,8 +1,7 @@
 import { auditLedger } from '../../commands/evidence.js'
-import { mindRecordOf } from '../anchors.js'
 import type { Handler } from '../command.js'
-import { auditView } from '../evidence-view.js'
-import { shiftSource } from '../target.js'
+import { mindRecordOf, shiftSource } from '../find/ledger.js'
+import { auditView } from '../views/evidence.js'
 
 export const handler: Handler = async (call) => {
   const source = await shiftSource(call, call.args[0])

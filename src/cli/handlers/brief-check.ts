@@ -3,9 +3,9 @@ import { checkBrief } from '../../commands/shift/check-brief.js'
 import { describeProblems } from '../../documents/problem.js'
 import { oneLine, plural, printable, shortTime } from '../../projections/text.js'
 import type { Handler } from '../command.js'
+import { shiftRef } from '../find/shift.js'
 import { timeOption } from '../options.js'
-import { columns, paint } from '../table.js'
-import { shiftRef } from '../target.js'
+import { columns, paint } from '../views/layout.js'
 
 export const handler: Handler = async (call) => {
   const world = await call.world()

@@ -4,7 +4,6 @@ import { registryOf } from '../../commands/registry.js'
 import { earlierWork } from '../../commands/shift/history.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
 import { durationOf } from '../../documents/duration.js'
-import { wholeNumberOf } from '../../documents/numbers.js'
 import { nearest, quoted } from '../../documents/spelling.js'
 import { briefTemplate, slotAfter } from '../../documents/templates/brief.js'
 import { timeOf } from '../../documents/time.js'
@@ -13,7 +12,8 @@ import { Failure } from '../../failure.js'
 import { hour, minute, second } from '../../limits.js'
 import { isoTime, plural, printable, shellWord, shortTime } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { mindOption, textOption } from '../options.js'
+import { mindToWriteIn } from '../find/mind.js'
+import { countOption, textOption } from '../options.js'
 
 const offeredDrafts = 10
 const year = 366 * 24 * hour
@@ -23,8 +23,8 @@ export const handler: Handler = async (call) => {
   const now = world.clock.now()
   const dispatched = isoTime(now - (now % minute))
   const reviewAt = endOf(textOption(call, 'until') ?? '8h', now)
-  const mergeCap = capOf(textOption(call, 'mergeCap') ?? '0')
-  const mind = await mindOption(call)
+  const mergeCap = countOption(call, 'mergeCap') ?? 0
+  const mind = await mindToWriteIn(call)
   const shelf = await mind.shelf(await mind.config())
   // A draft that was never committed stays behind when its task moves, so one id can have two files.
   const paths = new Map(shelf.tasks.map(({ id, path }) => [id, path]))
@@ -65,12 +65,6 @@ function endOf(until: string, now: number): string {
     'usage',
     `--until must be within a year after now (${shortTime(isoTime(now))}), not ${quoted(until)}.`,
   )
-}
-
-function capOf(written: string): number {
-  const cap = wholeNumberOf(written)
-  if (cap !== undefined) return cap
-  throw new Failure('usage', `--merge-cap must be a whole number of 0 or more, not ${quoted(written)}.`)
 }
 
 function namedTasks(written: string, paths: Map<string, string>): string[] {

@@ -1,7 +1,7 @@
 import { messageOf } from '../../failure.js'
-import { isInsideAgent } from '../asker.js'
-import { briefRound } from '../briefing.js'
+import { briefRound } from '../briefing/round.js'
 import type { Handler } from '../command.js'
+import { isInsideAgent } from '../person.js'
 
 export const handler: Handler = async (call) => {
   if (isInsideAgent()) return { json: { shown: false, signals: [] }, text: '' }

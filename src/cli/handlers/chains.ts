@@ -6,10 +6,10 @@ import { quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
 import { oneLine } from '../../projections/text.js'
 import type { Call, Handler, Reply } from '../command.js'
-import { textOption } from '../options.js'
-import { sceneFor } from '../scene.js'
-import { columns, paint } from '../table.js'
-import { shiftHandle } from '../target.js'
+import { sceneFor } from '../find/mind.js'
+import { shiftHandle } from '../find/shift.js'
+import { ignoreOptions, textOption } from '../options.js'
+import { columns, paint } from '../views/layout.js'
 
 const tints = { ran: paint.green, empty: paint.dim, off: paint.dim, failed: paint.red }
 
@@ -35,9 +35,12 @@ export const idling: Handler = async (call) => replyOf(await idle(await sceneFor
 
 export const phase: Handler = async (call) => {
   const [name = ''] = call.args
-  if (name === 'post-release') return replyOf(await postRelease(await sceneFor(call), optionsOf(call)))
+  if (name === 'post-release') {
+    ignoreOptions(call, ['shift'], 'post-release is about the whole Mind')
+    return replyOf(await postRelease(await sceneFor(call), optionsOf(call)))
+  }
   if (name !== 'post-work')
     throw new Failure('usage', `The phase must be post-work or post-release, not ${quoted(name)}.`)
-  const slot = textOption(call, 'shift') && (await shiftHandle(call, undefined)).claim.slot
+  const slot = textOption(call, 'shift') && (await shiftHandle(call)).claim.slot
   return replyOf(await postWork(await sceneFor(call), slot, optionsOf(call)))
 }

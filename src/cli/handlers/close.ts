@@ -1,9 +1,9 @@
 import { close } from '../../commands/shift/close.js'
 import { statusOf } from '../../projections/status.js'
 import type { Handler } from '../command.js'
-import { requirePerson } from '../options.js'
-import { statusView } from '../status-view.js'
-import { shiftHandle } from '../target.js'
+import { shiftHandle } from '../find/shift.js'
+import { requirePerson } from '../person.js'
+import { statusView } from '../views/status.js'
 
 export const handler: Handler = async (call) => {
   requirePerson('close a shift')

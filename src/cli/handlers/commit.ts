@@ -3,7 +3,7 @@ import { postDigest } from '../../commands/shift/post-digest.js'
 import { Failure } from '../../failure.js'
 import { printable, shortCommit } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { shiftHandle } from '../target.js'
+import { shiftHandle } from '../find/shift.js'
 
 export const handler: Handler = async (call) => {
   const handle = await shiftHandle(call, call.args[0])

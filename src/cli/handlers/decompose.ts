@@ -4,9 +4,10 @@ import type { Draft } from '../../projections/shift/state.js'
 import { oneLine, plural, printable } from '../../projections/text.js'
 import { goalsTask } from '../../rules/decompose.js'
 import type { Handler } from '../command.js'
-import { interruption, requirePerson } from '../options.js'
-import { columns, paint } from '../table.js'
-import { shiftRef } from '../target.js'
+import { shiftRef } from '../find/shift.js'
+import { requirePerson } from '../person.js'
+import { interruption } from '../signals.js'
+import { columns, paint } from '../views/layout.js'
 
 function draftView({ name, path, line }: Draft): string {
   const rows = [

@@ -16,11 +16,12 @@ import { statusOf } from '../../projections/status.js'
 import { isoTime, shellWord, shortTime } from '../../projections/text.js'
 import { verifyLedger } from '../../store/verify.js'
 import type { Call, Handler, Reply } from '../command.js'
-import { auditView, verifyView } from '../evidence-view.js'
-import { countOption, interruption } from '../options.js'
-import { print, warn } from '../output.js'
-import { progressView } from '../progress.js'
-import { paint } from '../table.js'
+import { ignoreOptions, portOption } from '../options.js'
+import { print, printed, warn } from '../output.js'
+import { interruption } from '../signals.js'
+import { auditView, verifyView } from '../views/evidence.js'
+import { paint } from '../views/layout.js'
+import { progressView } from '../views/progress.js'
 
 function briefAt(now: number): string {
   return `# Demo shift
@@ -76,15 +77,17 @@ async function serveLive(call: Call, world: World, named: ShiftRef): Promise<Rep
   process.env.DEMO_STEP_MS ??= '4000'
   const { startService } = await import('../../server/start.js')
   const { onProgress, end } = progressView(0)
-  const options = { port: countOption(call, 'port'), onProgress, signal: interruption() }
+  const options = { port: portOption(call), onProgress, signal: interruption() }
   const { url, token, link, ended } = await startService(world, { mind: named.mind, config: null, named }, options)
   print(call.options.json ? JSON.stringify({ url, token, link }) : link)
   warn('Open that link to watch the shift, and to review it. Ctrl-C ends the service.\n')
   await ended.finally(end)
-  return { json: undefined, text: '' }
+  return printed
 }
 
 export const handler: Handler = async (call) => {
+  ignoreOptions(call, ['home', 'mind', 'config'], 'the demo makes its own')
+  if (!call.options.serve) ignoreOptions(call, ['port'], 'only --serve listens')
   // Nothing of the person's own takes part: no shared store, and no git hooks or signing from their configuration.
   delete process.env.SHIFTLEDGER_STORE
   process.env.GIT_CONFIG_GLOBAL = devNull

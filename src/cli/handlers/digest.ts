@@ -1,7 +1,7 @@
 import { agendaOf } from '../../projections/digest/agenda.js'
 import { digestOf } from '../../projections/digest/markdown.js'
 import type { Handler } from '../command.js'
-import { shiftSource } from '../target.js'
+import { shiftSource } from '../find/ledger.js'
 
 export const handler: Handler = async (call) => {
   const shift = await (await shiftSource(call, call.args[0])).journal.state()

@@ -1,15 +1,13 @@
-import { resolve } from 'node:path'
 import type { Check } from '../../commands/doctor/check.js'
 import { doctor } from '../../commands/doctor/doctor.js'
 import type { ShiftRef } from '../../commands/handle.js'
-import { registryOf } from '../../commands/registry.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
-import { claimsOf, mindOf } from '../../projections/home/registry.js'
 import { oneLine, plural, printable } from '../../projections/text.js'
 import type { Call, Handler } from '../command.js'
-import { interruption, textOption } from '../options.js'
-import { columns, paint } from '../table.js'
-import { mindRootOf, shiftRef } from '../target.js'
+import { mindRef } from '../find/mind.js'
+import { openClaim, shiftRef } from '../find/shift.js'
+import { interruption } from '../signals.js'
+import { columns, paint } from '../views/layout.js'
 
 const marks = { ok: paint.green('ok'), warning: paint.yellow('warning'), failed: paint.red('FAILED') }
 
@@ -27,13 +25,10 @@ function verdictOf(checks: Check[]): string {
 /** The Mind, and its shift that is named, open or due next. Unlike other commands, this one does without a shift. */
 async function subjectOf(call: Call): Promise<Pick<ShiftRef, 'mind' | 'config'> & { ref?: ShiftRef }> {
   const named = call.args[0] === undefined ? undefined : await shiftRef(call, call.args[0])
-  const [world, mind] = [await call.world(), named?.mind ?? (await mindRootOf(call))]
-  const registry = await registryOf(world).state()
-  const flag = textOption(call, 'config')
-  const config = flag === undefined ? (named ?? mindOf(registry, mind)).config : resolve(flag)
-  const ref =
-    named ?? claimsOf(registry, mind).find(({ open }) => open) ?? (await upcomingShifts(world, mind, config))[0]
-  return { mind, config, ref: ref && { ...ref, config } }
+  if (named) return { ...named, ref: named }
+  const [world, { mind, config }] = [await call.world(), await mindRef(call)]
+  const open = await openClaim(call, mind)
+  return open ? { ...open, ref: open } : { mind, config, ref: (await upcomingShifts(world, mind, config))[0] }
 }
 
 export const handler: Handler = async (call) => {

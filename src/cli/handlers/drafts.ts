@@ -1,32 +1,27 @@
 import { decideProposals } from '../../commands/attention/decide-proposal.js'
-import { type Handle, handlesOf } from '../../commands/handle.js'
+import type { Handle } from '../../commands/handle.js'
 import { duplicatesIn, duplicateWarning } from '../../commands/recall/duplicates.js'
 import { draftsNamed, draftsOf, type ListedDraft, otherDrafts } from '../../commands/review/find-drafts.js'
 import type { Outcome } from '../../commands/review/request.js'
 import { decideDrafts } from '../../commands/review/verdicts.js'
-import { limits } from '../../limits.js'
 import { oneLine } from '../../projections/text.js'
 import type { Call, Handler } from '../command.js'
-import { requirePerson, textOption } from '../options.js'
-import { replyOf } from '../review/reply.js'
-import { mindFor } from '../scene.js'
-import { columns, paint } from '../table.js'
-import { mindRootOf, shiftHandle } from '../target.js'
+import { mindFor } from '../find/mind.js'
+import { recentHandles } from '../find/shift.js'
+import { textOption } from '../options.js'
+import { outcomeReply } from '../output.js'
+import { requirePerson } from '../person.js'
+import { columns, paint } from '../views/layout.js'
 
 const noneWaiting = 'No draft is waiting.'
-
-async function handlesFor(call: Call): Promise<Handle[]> {
-  if (textOption(call, 'shift')) return [await shiftHandle(call, undefined)]
-  return handlesOf(await call.world(), await mindRootOf(call), limits.shiftsRemembered)
-}
 
 async function draftsFor(call: Call, handles: Handle[]): Promise<ListedDraft[]> {
   const others = textOption(call, 'shift') ? [] : await otherDrafts(await call.world(), await mindFor(call))
   return [...(await draftsOf(handles)), ...others]
 }
 
-export const handler: Handler = async (call) => {
-  const handles = await handlesFor(call)
+export const list: Handler = async (call) => {
+  const handles = await recentHandles(call)
   const waiting = (await draftsFor(call, handles)).filter(({ approved }) => approved === null)
   if (waiting.length === 0) return { json: { drafts: [] }, text: noneWaiting }
   const duplicatesOf = await duplicatesIn(await call.world(), handles[0]?.mind ?? (await mindFor(call)))
@@ -42,10 +37,10 @@ export const handler: Handler = async (call) => {
   return { json: { drafts }, text: [...columns(rows), next].join('\n') }
 }
 
-export function deciding(approved: boolean): Handler {
+function deciding(approved: boolean): Handler {
   return async (call) => {
     requirePerson('judge a draft')
-    const handles = await handlesFor(call)
+    const handles = await recentHandles(call)
     const chosen = draftsNamed(await draftsFor(call, handles), call.args)
     const outcomes: Outcome[] = []
     for (const handle of handles) {
@@ -57,6 +52,9 @@ export function deciding(approved: boolean): Handler {
       outcomes.push(await decideProposals(await call.world(), await mindFor(call), others, approved))
     const message = outcomes.map((outcome) => outcome.message).join('\n') || noneWaiting
     const drafts = chosen.map(({ slot, name }) => ({ slot, name }))
-    return replyOf({ changed: outcomes.some(({ changed }) => changed), message }, { drafts })
+    return outcomeReply({ changed: outcomes.some(({ changed }) => changed), message }, { drafts })
   }
 }
+
+export const approve = deciding(true)
+export const reject = deciding(false)

@@ -4,13 +4,13 @@ import { Failure } from '../../failure.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import { oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { textOption } from '../options.js'
-import { columns, paint } from '../table.js'
-import { shiftSource, taskHandle } from '../target.js'
+import { shiftSource } from '../find/ledger.js'
+import { shiftNamed, taskHandle } from '../find/shift.js'
+import { columns, paint } from '../views/layout.js'
 
 export const handler: Handler = async (call) => {
   const task = taskIdOf(call.args[0] ?? '')
-  const shift = call.args[1] ?? textOption(call, 'shift')
+  const shift = shiftNamed(call, call.args[1])
   const { journal } = await (shift ? shiftSource(call, shift) : taskHandle(call, task))
   const explained = explainTask(await knownEvents(journal.log), task)
   if (!explained)

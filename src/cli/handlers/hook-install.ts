@@ -4,7 +4,8 @@ import { selfCommand } from '../../adapters/installation.js'
 import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
 import { printable, shellWord } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { requirePerson, textOption } from '../options.js'
+import { pathOption, textOption } from '../options.js'
+import { requirePerson } from '../person.js'
 
 const reports = {
   added: 'Added the session-start hook to',
@@ -15,12 +16,12 @@ const reports = {
 export const handler: Handler = async (call) => {
   requirePerson('install a hook')
   const file = resolve(call.args[0] ?? join((await findMindRoot('.')) ?? '.', '.claude', 'settings.local.json'))
-  const [mind, config] = [textOption(call, 'mind'), textOption(call, 'config')]
+  const [mind, config] = [textOption(call, 'mind'), pathOption(call, 'config')]
   // An editor has neither the shell's PATH nor its variables.
   const words = [
     ...[...selfCommand, 'hook', 'session-start', '--home', (await call.world()).home.path],
     ...(mind === undefined ? [] : ['--mind', await requireMindRoot(mind)]),
-    ...(config === undefined ? [] : ['--config', resolve(config)]),
+    ...(config === undefined ? [] : ['--config', config]),
   ]
   const command = words.map(shellWord).join(' ')
   const outcome = await installHook(file, command)

@@ -3,16 +3,17 @@ import { candidateFile, deskNow } from '../../commands/attention/desk.js'
 import { addItem, itemOn, moveItems, pruneItems } from '../../commands/attention/inbox.js'
 import { privateOutputsBehind } from '../../commands/attention/privacy.js'
 import { durationOf } from '../../documents/duration.js'
-import { alternatives, quoted, spelled } from '../../documents/spelling.js'
+import { quoted } from '../../documents/spelling.js'
 import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { type Item, voicesOf } from '../../projections/attention/state.js'
 import { commandLine } from '../../projections/command-line.js'
 import { clip, oneLine, plural, printable } from '../../projections/text.js'
 import type { Call, Handler } from '../command.js'
-import { requirePerson, textOption } from '../options.js'
-import { mindFor, sceneFor } from '../scene.js'
-import { columns, paint } from '../table.js'
+import { mindFor, sceneFor } from '../find/mind.js'
+import { choiceOption, readOption } from '../options.js'
+import { requirePerson } from '../person.js'
+import { columns, paint } from '../views/layout.js'
 
 const stages = ['staged', 'watchlist', 'incubating', 'inbox', 'accepted'] as const
 
@@ -32,10 +33,7 @@ function lineOf({ text, draft, evidence, path }: Item): string {
 }
 
 export const list: Handler = async (call) => {
-  const written = textOption(call, 'stage')
-  const only = written === undefined ? undefined : spelled(written, stages)
-  if (written !== undefined && !only)
-    throw new Failure('usage', `--stage must be ${alternatives(stages)}, not ${quoted(written)}.`)
+  const only = choiceOption(call, 'stage', stages)
   const desk = await deskNow(await call.world(), await mindFor(call))
   const items = [...desk.items.values()].filter(({ stage, path }) => (only ? stage === only : path === null))
   const lines = stages.flatMap((stage) => {
@@ -96,10 +94,7 @@ export const research = moving('item.incubated', 'Set aside for research')
 export const prune: Handler = async (call) => {
   requirePerson('prune the inbox')
   const { world, mind, settings } = await sceneFor(call)
-  const written = textOption(call, 'olderThan')
-  const olderThan = written === undefined ? settings.stale_after : durationOf(written)
-  if (olderThan === undefined)
-    throw new Failure('usage', `--older-than must be a duration such as 30d, not ${quoted(written ?? '')}.`)
+  const olderThan = readOption(call, 'olderThan', 'a duration such as 30d', durationOf) ?? settings.stale_after
   const before = new Map((await deskNow(world, mind)).items)
   const ids = await pruneItems(world, mind, olderThan)
   const rows = [...before.values()].filter(({ id }) => ids.includes(id)).map((item) => [`${item.id}`, lineOf(item)])

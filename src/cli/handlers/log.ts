@@ -4,9 +4,11 @@ import { describeEvent } from '../../projections/explain/describe.js'
 import { oneLine } from '../../projections/text.js'
 import { follow } from '../../store/follow.js'
 import type { Handler } from '../command.js'
-import { countOption, interruption } from '../options.js'
-import { paint } from '../table.js'
-import { shiftSource } from '../target.js'
+import { shiftSource } from '../find/ledger.js'
+import { countOption } from '../options.js'
+import { printed } from '../output.js'
+import { interruption } from '../signals.js'
+import { paint } from '../views/layout.js'
 
 function lineOf(event: StoredEvent): string {
   const place = paint.dim(`${String(event.seq).padStart(5)}  ${event.at.slice(0, 19)}Z`)
@@ -20,5 +22,5 @@ export const handler: Handler = async (call) => {
   for await (const event of call.options.follow ? follow(log, after, interruption()) : log.read({ after })) {
     if (!process.stdout.write(`${show(event)}\n`)) await once(process.stdout, 'drain')
   }
-  return { json: undefined, text: '' }
+  return printed
 }

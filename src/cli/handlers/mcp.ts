@@ -7,6 +7,7 @@ import manifest from '../../../package.json' with { type: 'json' }
 import type { Call, Handler } from '../command.js'
 import { reportTools } from '../mcp/reports.js'
 import { type ReadingTool, readingTools } from '../mcp/tools.js'
+import { printed } from '../output.js'
 import { sendLine } from '../report.js'
 
 function answer(text: string): CallToolResult {
@@ -42,5 +43,5 @@ export const handler: Handler = async (call) => {
   }
   await server.connect(new StdioServerTransport())
   await finished(process.stdin)
-  return { json: undefined, text: '' }
+  return printed
 }

@@ -3,13 +3,14 @@ import { fileLedger } from '../../commands/handle.js'
 import { exportFile, importFile, type Moved, moveShift } from '../../commands/hosts/move.js'
 import { Failure } from '../../failure.js'
 import { plural, printable } from '../../projections/text.js'
-import type { Handler } from '../command.js'
-import { requirePerson } from '../options.js'
-import { isLedger, shiftRef, shiftSource } from '../target.js'
+import type { Handler, Reply } from '../command.js'
+import { shiftSource } from '../find/ledger.js'
+import { isLedger, shiftRef } from '../find/shift.js'
+import { requirePerson } from '../person.js'
 
 const isJsonl = (path: string): boolean => /\.jsonl$/i.test(path)
 
-function told(moved: Moved, isInUse: boolean): Awaited<ReturnType<Handler>> {
+function told(moved: Moved, isInUse: boolean): Reply {
   const { slot, to, copied, head } = moved
   const lines = [
     `The ledger of ${slot} is at ${to}${isInUse ? ', and this home uses it there' : ''}.`,

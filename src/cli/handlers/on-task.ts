@@ -6,9 +6,9 @@ import { answerTask, launchTask, retryTask } from '../../commands/review/send-ba
 import { markReviewed } from '../../commands/review/verdicts.js'
 import { taskIdOf } from '../../events/task.js'
 import type { Handler } from '../command.js'
-import { requirePerson } from '../options.js'
-import { replyOf } from '../review/reply.js'
-import { shiftHandle, taskHandle } from '../target.js'
+import { shiftHandle, taskHandle } from '../find/shift.js'
+import { outcomeReply } from '../output.js'
+import { requirePerson } from '../person.js'
 
 /** The handler of a person's command on one task. `text` is whatever follows the task's name. */
 function onTask(verb: string, act: (handle: Handle, task: string, text: string) => Promise<Outcome>): Handler {
@@ -17,7 +17,7 @@ function onTask(verb: string, act: (handle: Handle, task: string, text: string) 
     const [name = '', ...words] = call.args
     const task = taskIdOf(name)
     const handle = await taskHandle(call, task)
-    return replyOf(await act(handle, task, words.join(' ')), { slot: handle.claim.slot, task })
+    return outcomeReply(await act(handle, task, words.join(' ')), { slot: handle.claim.slot, task })
   }
 }
 
@@ -33,6 +33,6 @@ export const retry = onTask('retry', retryTask)
 
 export const launch: Handler = async (call) => {
   requirePerson('launch a task')
-  const [task, handle] = [taskIdOf(call.args[0] ?? ''), await shiftHandle(call, undefined)]
-  return replyOf(await launchTask(handle, task), { slot: handle.claim.slot, task })
+  const [task, handle] = [taskIdOf(call.args[0] ?? ''), await shiftHandle(call)]
+  return outcomeReply(await launchTask(handle, task), { slot: handle.claim.slot, task })
 }

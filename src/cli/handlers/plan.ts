@@ -7,9 +7,9 @@ import { oneLine, plural } from '../../projections/text.js'
 import { refuseWindow } from '../../rules/grant.js'
 import type { Planned } from '../../rules/plan/facts.js'
 import type { Handler } from '../command.js'
+import { shiftRef } from '../find/shift.js'
 import { timeOption } from '../options.js'
-import { columns, paint } from '../table.js'
-import { shiftRef } from '../target.js'
+import { columns, paint } from '../views/layout.js'
 
 function planView(plan: Planned[]): string {
   const running = plan.filter(({ eligible }) => eligible)

@@ -5,10 +5,10 @@ import { Failure } from '../../failure.js'
 import type { Push } from '../../projections/shift/state.js'
 import { oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { requirePerson } from '../options.js'
-import { replyOf } from '../review/reply.js'
-import { columns } from '../table.js'
-import { shiftHandle } from '../target.js'
+import { shiftHandle } from '../find/shift.js'
+import { outcomeReply } from '../output.js'
+import { requirePerson } from '../person.js'
+import { columns } from '../views/layout.js'
 
 /** A push's number is its place among all that were raised, which no later event changes. */
 async function sentPushes({ journal }: Handle): Promise<(Push & { number: number })[]> {
@@ -16,8 +16,8 @@ async function sentPushes({ journal }: Handle): Promise<(Push & { number: number
   return raised.map((push, index) => ({ ...push, number: index + 1 })).filter(({ state }) => state === 'sent')
 }
 
-export const handler: Handler = async (call) => {
-  const handle = await shiftHandle(call, undefined)
+export const list: Handler = async (call) => {
+  const handle = await shiftHandle(call)
   const { slot } = handle.claim
   const pushes = (await sentPushes(handle)).map(({ number, cause, class: kind, task, text, judged }) => ({
     number,
@@ -32,15 +32,18 @@ export const handler: Handler = async (call) => {
   return { json: { slot, pushes }, text: columns(rows).join('\n') || `${oneLine(slot)} sent no push.` }
 }
 
-export function judging(needed: boolean): Handler {
+function judging(needed: boolean): Handler {
   return async (call) => {
     requirePerson('judge a push')
     const [written = ''] = call.args
-    const handle = await shiftHandle(call, undefined)
+    const handle = await shiftHandle(call)
     const { slot } = handle.claim
     const push = (await sentPushes(handle)).find(({ number, cause }) => [String(number), cause].includes(written))
     if (!push)
       throw new Failure('no-push', `${slot} sent no push ${quoted(written)}. \`shiftledger pushes\` lists them.`)
-    return replyOf(await judgePush(handle, push.cause, needed), { slot, cause: push.cause, needed })
+    return outcomeReply(await judgePush(handle, push.cause, needed), { slot, cause: push.cause, needed })
   }
 }
+
+export const needed = judging(true)
+export const unneeded = judging(false)

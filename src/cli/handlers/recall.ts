@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { type Hit, recall } from '../../commands/recall/recall.js'
 import { clip, oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
+import { mindFor } from '../find/mind.js'
 import { countOption } from '../options.js'
-import { mindFor } from '../scene.js'
-import { paint } from '../table.js'
+import { paint } from '../views/layout.js'
 
 function linesOf({ kind, title, excerpt, path, command, mind }: Hit, here: string): string[] {
   const place = command ?? (mind === here ? path : join(mind, path ?? ''))

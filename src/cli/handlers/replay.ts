@@ -2,13 +2,14 @@ import { replay } from '../../commands/evidence.js'
 import type { StoredEvent } from '../../events/vocabulary.js'
 import { statusOf } from '../../projections/status.js'
 import type { Call, Handler } from '../command.js'
+import { shiftSource } from '../find/ledger.js'
 import { textOption, timeOption } from '../options.js'
-import { statusView } from '../status-view.js'
-import { shiftSource } from '../target.js'
+import { statusView } from '../views/status.js'
 
 function boundOf(call: Call): (event: StoredEvent) => boolean {
   const until = textOption(call, 'until')
-  if (until === undefined || /^\d+$/.test(until)) return ({ seq }) => until === undefined || seq <= Number(until)
+  if (until === undefined) return () => true
+  if (/^\d+$/.test(until)) return ({ seq }) => seq <= Number(until)
   const time = Number(timeOption(call, 'until'))
   return ({ at }) => Date.parse(at) <= time
 }

@@ -3,34 +3,30 @@ import type { Handle } from '../../commands/handle.js'
 import { reachHandle } from '../../commands/hosts/roster.js'
 import { recordMinutes, recordMinutesElsewhere } from '../../commands/review/record-minutes.js'
 import { minutesOf } from '../../documents/numbers.js'
-import { quoted } from '../../documents/spelling.js'
-import { Failure } from '../../failure.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { statusOf } from '../../projections/status.js'
 import { oneLine } from '../../projections/text.js'
 import type { Call, Handler, Reply } from '../command.js'
-import { requirePerson, textOption } from '../options.js'
-import { openDialogue } from '../review/dialogue.js'
-import { replyOf } from '../review/reply.js'
+import { openDialogue } from '../dialogue.js'
+import { shiftHandle, shiftRef } from '../find/shift.js'
+import { readOption } from '../options.js'
+import { outcomeReply } from '../output.js'
+import { requirePerson } from '../person.js'
 import { walk } from '../review/walk.js'
-import { statusView } from '../status-view.js'
-import { paint } from '../table.js'
-import { shiftHandle, shiftRef } from '../target.js'
+import { paint } from '../views/layout.js'
+import { statusView } from '../views/status.js'
 
-async function record(call: Call, written: string): Promise<Reply> {
-  const minutes = minutesOf(written)
-  if (minutes === undefined)
-    throw new Failure('usage', `--minutes must be a number, such as 12, not ${quoted(written)}.`)
+async function record(call: Call, minutes: number): Promise<Reply> {
   const [world, ref] = [await call.world(), await shiftRef(call, call.args[0])]
   const fields = { slot: ref.slot, minutes }
   if (call.args[0] && !(await reachHandle(world, ref)))
-    return replyOf(await recordMinutesElsewhere(world, ref, minutes), fields)
+    return outcomeReply(await recordMinutesElsewhere(world, ref, minutes), fields)
   const handle = await shiftHandle(call, call.args[0])
   await refresh(handle)
   const outcome = await recordMinutes(handle, minutes)
   const ok = !(await handle.journal.state()).commitFailure
-  return { ...replyOf(outcome, { ...fields, ok }), exitCode: ok ? 0 : 1 }
+  return { ...outcomeReply(outcome, { ...fields, ok }), exitCode: ok ? 0 : 1 }
 }
 
 function whatIsLeft(shift: Shift): string[] {
@@ -48,8 +44,9 @@ function whatIsLeft(shift: Shift): string[] {
 async function converse(call: Call, handle: Handle): Promise<Reply> {
   await refresh(handle)
   const dialogue = openDialogue(call.options.json ? process.stderr : process.stdout)
-  const { news } = await handle.journal.state()
-  dialogue.say(statusView(statusOf(await handle.journal.state())))
+  const before = await handle.journal.state()
+  const { news } = before
+  dialogue.say(statusView(statusOf(before)))
   const refused = await walk(handle, dialogue).finally(dialogue.close)
   const shift = await handle.journal.state()
   if (shift.news > Math.max(news, shift.committed?.head.seq ?? 0)) await propagate(handle)
@@ -64,6 +61,6 @@ async function converse(call: Call, handle: Handle): Promise<Reply> {
 
 export const handler: Handler = async (call) => {
   requirePerson('review a shift')
-  const minutes = textOption(call, 'minutes')
+  const minutes = readOption(call, 'minutes', 'a number, such as 12', minutesOf)
   return minutes === undefined ? converse(call, await shiftHandle(call, call.args[0])) : record(call, minutes)
 }

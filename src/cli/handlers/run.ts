@@ -11,10 +11,10 @@ import { shiftProjection } from '../../projections/shift/projection.js'
 import { statusOf } from '../../projections/status.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { interruption } from '../options.js'
-import { progressView } from '../progress.js'
-import { statusView } from '../status-view.js'
-import { shiftRef } from '../target.js'
+import { shiftRef } from '../find/shift.js'
+import { interruption } from '../signals.js'
+import { progressView } from '../views/progress.js'
+import { statusView } from '../views/status.js'
 
 function nextStep(end: RunEnd, slot: string): string {
   if (end === 'stopped') return `Stopped. \`${commandLine('resume', slot)}\` lifts the STOP; then run it again.`

@@ -2,12 +2,15 @@ import type { RunOptions } from '../../commands/shift/run.js'
 import { Failure } from '../../failure.js'
 import type { LedgerSubject, MindSubject } from '../../server/sources.js'
 import { startService } from '../../server/start.js'
-import { mindRecordOf } from '../anchors.js'
 import type { Call, Handler } from '../command.js'
-import { countOption, interruption, requirePerson, textOption } from '../options.js'
-import { print, warn } from '../output.js'
-import { progressView } from '../progress.js'
-import { isLedger, mindRootOf, refTo, shiftRef, shiftSource } from '../target.js'
+import { mindRecordOf, shiftSource } from '../find/ledger.js'
+import { mindRef } from '../find/mind.js'
+import { isFile, isLedger, openClaim, shiftRef } from '../find/shift.js'
+import { portOption, textOption } from '../options.js'
+import { print, printed, warn } from '../output.js'
+import { requirePerson } from '../person.js'
+import { interruption } from '../signals.js'
+import { progressView } from '../views/progress.js'
 
 const shortestToken = 16
 
@@ -17,12 +20,16 @@ async function subjectOf(call: Call): Promise<MindSubject | LedgerSubject> {
     const source = await shiftSource(call, shift)
     return { journal: source.journal, record: () => mindRecordOf(call, source) }
   }
-  const ref = shift ? await shiftRef(call, shift) : await refTo(call, await mindRootOf(call), '')
-  const { mind, config } = ref
+  if (!shift) {
+    const subject = await mindRef(call)
+    // It says so if the open shift will not follow `--config`, as the later ones do.
+    await openClaim(call, subject.mind)
+    return subject
+  }
+  const named = await shiftRef(call, shift)
   // With no brief either, this says that there is no such shift.
-  if (shift && (await (await call.world()).mind(mind, config).read(ref.brief)) === undefined)
-    await shiftSource(call, shift)
-  return { mind, config, named: shift ? ref : undefined }
+  if (!isFile(named.brief)) await shiftSource(call, shift)
+  return { mind: named.mind, config: named.config, named }
 }
 
 function fixedToken(): string | undefined {
@@ -48,8 +55,7 @@ function progressViews(): ReturnType<typeof progressView> {
 }
 
 export const handler: Handler = async (call) => {
-  const [port, host] = [countOption(call, 'port'), textOption(call, 'host') || undefined]
-  if (port !== undefined && port > 65_535) throw new Failure('usage', `--port must be 65535 or less, not ${port}.`)
+  const [port, host] = [portOption(call), textOption(call, 'host') || undefined]
   const [token, subject] = [fixedToken(), await subjectOf(call)]
   const readOnly = call.options.readOnly === true || 'journal' in subject
   if (!readOnly) requirePerson('serve, other than with --read-only')
@@ -63,5 +69,5 @@ export const handler: Handler = async (call) => {
   if (host && !/^(localhost|127\.[\d.]+|::1)$/i.test(host))
     warn(`Listening on ${host} without TLS: whoever can watch that network can read the token.`)
   await ended.finally(end)
-  return { json: undefined, text: '' }
+  return printed
 }

@@ -2,8 +2,8 @@ import { diffOf } from '../../commands/review/diff-of.js'
 import { taskIdOf } from '../../events/task.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import type { Handler } from '../command.js'
-import { diffLines, plainText } from '../review/screen.js'
-import { taskHandle } from '../target.js'
+import { taskHandle } from '../find/shift.js'
+import { diffLines, plainText } from '../views/packet.js'
 
 export const handler: Handler = async (call) => {
   const id = taskIdOf(call.args[0] ?? '')

@@ -2,8 +2,8 @@ import { mindStats } from '../../commands/review/stats.js'
 import type { Figures } from '../../projections/stats.js'
 import { grouped, oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { columns, paint } from '../table.js'
-import { mindRootOf } from '../target.js'
+import { mindRootOf } from '../find/mind.js'
+import { columns, paint } from '../views/layout.js'
 
 const headings = {
   merges: 'merges',

@@ -1,7 +1,8 @@
 import { statusNow } from '../../commands/shift/status.js'
 import type { Handler } from '../command.js'
-import { statusView } from '../status-view.js'
-import { shiftHandle, shiftSource } from '../target.js'
+import { shiftSource } from '../find/ledger.js'
+import { shiftHandle } from '../find/shift.js'
+import { statusView } from '../views/status.js'
 
 export const handler: Handler = async (call) => {
   if (call.options.refresh) {

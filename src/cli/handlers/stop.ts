@@ -2,12 +2,12 @@ import { describeKill, stop, stopAll } from '../../commands/shift/stop.js'
 import { commandLine } from '../../projections/command-line.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { existingShiftRef } from '../target.js'
+import { existingShiftRef, isForAll } from '../find/shift.js'
 
 export const handler: Handler = async (call) => {
   const world = await call.world()
   const kill = call.options.kill === true
-  const ref = call.options.all ? undefined : await existingShiftRef(call, call.args[0])
+  const ref = isForAll(call) ? undefined : await existingShiftRef(call, call.args[0])
   const stopped = await (ref ? stop(world, ref, kill) : stopAll(world, kill))
   const lines = [
     `Stopped ${ref?.slot ?? 'everything'}: nothing more starts or merges until \`${commandLine('resume', ref?.slot ?? '--all')}\`.`,

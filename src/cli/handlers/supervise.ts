@@ -3,7 +3,8 @@ import { registryOf } from '../../commands/registry.js'
 import { supervise } from '../../commands/sessions/supervise.js'
 import { Failure } from '../../failure.js'
 import type { Handler } from '../command.js'
-import { termination, textOption } from '../options.js'
+import { textOption } from '../options.js'
+import { termination } from '../signals.js'
 
 export const handler: Handler = async (call) => {
   const told = termination()

@@ -3,20 +3,21 @@ import { createFile } from '../../adapters/scaffold.js'
 import { warnOfDuplicates } from '../../commands/recall/duplicates.js'
 import type { Config } from '../../documents/config.js'
 import { itemsOf } from '../../documents/markdown.js'
-import { alternatives, quoted, spelled } from '../../documents/spelling.js'
+import { alternatives } from '../../documents/spelling.js'
 import { taskTemplate } from '../../documents/templates/task.js'
 import { type Tier, tierSchema, witnessCommandOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { oneLine, printable, shellWord, slugOf } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { mindOption, textOption } from '../options.js'
+import { mindToWriteIn } from '../find/mind.js'
+import { choiceOption, textOption } from '../options.js'
 
 export const handler: Handler = async (call) => {
   const title = oneLine(call.args.join(' '))
   if (title === '') throw new Failure('usage', 'A task needs a title: shiftledger task new "Fix the parser".')
-  const tier = tierOf(textOption(call, 'consequence') ?? 'judge')
+  const tier = choiceOption(call, 'consequence', tierSchema.options) ?? 'judge'
   const [type, witness] = [textOption(call, 'type'), textOption(call, 'witness')]
-  const mind = await mindOption(call)
+  const mind = await mindToWriteIn(call)
   const config = await mind.config()
   const repos = reposOf(textOption(call, 'repo'), config)
   const shelf = await mind.shelf(config)
@@ -42,12 +43,6 @@ export const handler: Handler = async (call) => {
 }
 
 const nameFor = (text: string): string => slugOf(text.normalize('NFKC'), 'task')
-
-function tierOf(written: string): Tier {
-  const tier = spelled(written, tierSchema.options)
-  if (tier) return tier
-  throw new Failure('usage', `--consequence must be ${alternatives(tierSchema.options)}, not ${quoted(written)}.`)
-}
 
 function reposOf(written: string | undefined, config: Config): string[] {
   if (written !== undefined) return itemsOf(written)

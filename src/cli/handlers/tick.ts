@@ -2,7 +2,7 @@ import { stopped, tick } from '../../commands/tick/tick.js'
 import { hasCode } from '../../failure.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { shiftRef } from '../target.js'
+import { shiftRef } from '../find/shift.js'
 
 /** A brief outside its hours is only idle. Any other that cannot open is refused. */
 const outsideHours = new Set([undefined, 'not-yet', 'expired'])

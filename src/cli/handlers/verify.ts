@@ -1,11 +1,10 @@
 import type { Head } from '../../events/values.js'
 import { Failure } from '../../failure.js'
 import { verifyLedger } from '../../store/verify.js'
-import { mindRecordOf } from '../anchors.js'
 import type { Handler } from '../command.js'
-import { verifyView } from '../evidence-view.js'
+import { mindRecordOf, shiftSource } from '../find/ledger.js'
 import { textOption } from '../options.js'
-import { shiftSource } from '../target.js'
+import { verifyView } from '../views/evidence.js'
 
 function headsIn(text: string | undefined): Head[] {
   if (text === undefined) return []

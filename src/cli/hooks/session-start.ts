@@ -4,9 +4,10 @@ import { openWorld } from '../../commands/real-world.js'
 import { messageOf } from '../../failure.js'
 import { limits, second } from '../../limits.js'
 import { clip, isoTime, shortTime } from '../../projections/text.js'
-import { isInsideAgent } from '../asker.js'
-import { briefRound } from '../briefing.js'
+import { briefRound } from '../briefing/round.js'
 import type { Call } from '../command.js'
+import { textOption } from '../options.js'
+import { isInsideAgent } from '../person.js'
 
 /** What an editor takes from a hook. */
 const contextChars = 10_000
@@ -24,12 +25,12 @@ function tell(text: string): void {
 /** Briefs the person if it is due, and says whether it was. It never fails, and ends the process at its time limit. */
 export async function sessionStart(options: Call['options']): Promise<boolean> {
   if (isInsideAgent()) return false
-  const home = homePath(typeof options.home === 'string' ? options.home : undefined)
+  const home = homePath(textOption({ options }, 'home'))
   const troubles: string[] = []
   const world = openWorld(home, (message) => troubles.push(message))
 
   async function note(): Promise<void> {
-    const place = typeof options.mind === 'string' ? options.mind : process.cwd()
+    const place = textOption({ options }, 'mind') ?? process.cwd()
     const failure = `at ${shortTime(isoTime(Date.now()))} in ${place}: ${world.mask(troubles.join('\n'))}`
     await noteHookOutcome(home, place, troubles.length > 0 ? failure : undefined)
   }

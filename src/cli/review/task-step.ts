@@ -12,9 +12,9 @@ import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { standingsOf } from '../../projections/standing.js'
 import { oneLine, plural, printable } from '../../projections/text.js'
 import type { Offer } from '../../rules/review/offers.js'
-import { paint } from '../table.js'
-import type { Dialogue } from './dialogue.js'
-import { diffLines, plainText } from './screen.js'
+import type { Dialogue } from '../dialogue.js'
+import { paint } from '../views/layout.js'
+import { diffLines, plainText } from '../views/packet.js'
 
 const diffLinesShown = 200
 

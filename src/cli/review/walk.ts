@@ -11,8 +11,8 @@ import { minute } from '../../limits.js'
 import type { Draft, Push } from '../../projections/shift/state.js'
 import { oneLine, printable, shortTime } from '../../projections/text.js'
 import { offersFor } from '../../rules/review/offers.js'
-import { paint } from '../table.js'
-import type { Dialogue } from './dialogue.js'
+import type { Dialogue } from '../dialogue.js'
+import { paint } from '../views/layout.js'
 import { reviewTask } from './task-step.js'
 
 interface Step {

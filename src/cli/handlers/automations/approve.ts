@@ -3,11 +3,11 @@ import { keepPrivate } from '../../../commands/automations/privacy.js'
 import { findAutomation } from '../../../commands/automations/survey.js'
 import { Failure } from '../../../failure.js'
 import { automationCommand } from '../../../projections/command-line.js'
-import { approvalView } from '../../automations/approval-view.js'
-import { subjectOf, timerAdvice } from '../../automations/subject.js'
 import type { Handler } from '../../command.js'
-import { requirePerson } from '../../options.js'
-import { openDialogue } from '../../review/dialogue.js'
+import { openDialogue } from '../../dialogue.js'
+import { subjectOf, timerAdvice } from '../../find/automation.js'
+import { requirePerson } from '../../person.js'
+import { approvalView } from '../../views/approval.js'
 
 async function agrees(): Promise<boolean> {
   const dialogue = openDialogue(process.stderr)

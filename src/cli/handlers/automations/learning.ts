@@ -3,12 +3,13 @@ import { showAutomation } from '../../../commands/automations/list.js'
 import { Failure } from '../../../failure.js'
 import { limits } from '../../../limits.js'
 import { oneLine, plural } from '../../../projections/text.js'
-import { slugNamed, subjectOf } from '../../automations/subject.js'
-import { patternView } from '../../automations/views.js'
 import type { Handler } from '../../command.js'
-import { requirePerson, textOption } from '../../options.js'
+import { slugNamed, subjectOf } from '../../find/automation.js'
+import { mindRootOf } from '../../find/mind.js'
+import { textOption } from '../../options.js'
 import { warn } from '../../output.js'
-import { mindRootOf } from '../../target.js'
+import { requirePerson } from '../../person.js'
+import { patternView } from '../../views/automations.js'
 
 export const learn: Handler = async (call) => {
   const [slug, lesson, playbook] = [slugNamed(call), oneLine(call.args[1] ?? ''), textOption(call, 'playbook')]

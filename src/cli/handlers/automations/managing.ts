@@ -1,11 +1,11 @@
 import { type Automation, showAutomation } from '../../../commands/automations/list.js'
 import { removeAutomation, setEnabled, setShared } from '../../../commands/automations/manage.js'
 import { printable, shortTime } from '../../../projections/text.js'
-import { subjectOf, timerAdvice } from '../../automations/subject.js'
-import { troublesOf } from '../../automations/views.js'
 import type { Handler, Reply } from '../../command.js'
-import { requirePerson } from '../../options.js'
+import { subjectOf, timerAdvice } from '../../find/automation.js'
 import { warn } from '../../output.js'
+import { requirePerson } from '../../person.js'
+import { troublesOf } from '../../views/automations.js'
 
 function replyOf(automation: Automation, lines: string[], ok = true): Reply {
   return { json: { ok, ...automation }, text: [...lines, ...troublesOf(automation)].join('\n'), exitCode: ok ? 0 : 1 }

@@ -2,11 +2,11 @@ import { listAutomations, showAutomation } from '../../../commands/automations/l
 import { runFolder, runOf, showRun } from '../../../commands/automations/runs.js'
 import { limits } from '../../../limits.js'
 import { oneLine, printable } from '../../../projections/text.js'
-import { subjectOf, timerAdvice } from '../../automations/subject.js'
-import { listView, runLine, showView } from '../../automations/views.js'
 import type { Handler } from '../../command.js'
-import { accountView } from '../../session-view.js'
-import { paint } from '../../table.js'
+import { subjectOf, timerAdvice } from '../../find/automation.js'
+import { listView, runLine, showView } from '../../views/automations.js'
+import { paint } from '../../views/layout.js'
+import { accountView } from '../../views/session.js'
 
 export const list: Handler = async (call) => {
   const { world, mind } = await subjectOf(call)

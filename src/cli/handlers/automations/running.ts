@@ -4,12 +4,13 @@ import { superviseNext } from '../../../commands/automations/next-run.js'
 import { shortRun } from '../../../projections/automations/documents.js'
 import type { Run } from '../../../projections/automations/state.js'
 import { oneLine, printable, shortTime } from '../../../projections/text.js'
-import { subjectOf } from '../../automations/subject.js'
-import { runLine } from '../../automations/views.js'
 import type { Handler } from '../../command.js'
-import { interruption, requirePerson, termination } from '../../options.js'
+import { subjectOf } from '../../find/automation.js'
 import { warn } from '../../output.js'
-import { paint } from '../../table.js'
+import { requirePerson } from '../../person.js'
+import { interruption, termination } from '../../signals.js'
+import { runLine } from '../../views/automations.js'
+import { paint } from '../../views/layout.js'
 
 export const run: Handler = async (call) => {
   requirePerson('start an automation')

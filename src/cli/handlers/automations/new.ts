@@ -9,11 +9,12 @@ import { Failure } from '../../../failure.js'
 import { limits } from '../../../limits.js'
 import { automationCommand } from '../../../projections/command-line.js'
 import { shortTime } from '../../../projections/text.js'
-import { approvalView } from '../../automations/approval-view.js'
-import { subjectOf, timerAdvice } from '../../automations/subject.js'
-import { troublesOf } from '../../automations/views.js'
 import type { Call, Handler } from '../../command.js'
-import { requirePerson, textOption } from '../../options.js'
+import { subjectOf, timerAdvice } from '../../find/automation.js'
+import { textOption } from '../../options.js'
+import { requirePerson } from '../../person.js'
+import { approvalView } from '../../views/approval.js'
+import { troublesOf } from '../../views/automations.js'
 
 /** It reads no further than it takes for the manifest to be refused as too large. */
 async function pipedText(): Promise<string> {

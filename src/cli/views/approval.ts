@@ -3,7 +3,7 @@ import type { Proposal } from '../../commands/automations/approve.js'
 import { isUnguarded } from '../../commands/sessions/agents.js'
 import { oneLine, printable } from '../../projections/text.js'
 import type { FieldChange } from '../../rules/automations/approval.js'
-import { paint } from '../table.js'
+import { paint } from './layout.js'
 
 const labelWidth = 15
 /** Past this many changed lines, all of the old text is shown, then all of the new. */

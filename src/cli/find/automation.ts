@@ -2,14 +2,13 @@ import type { Mind } from '../../adapters/ports/mind.js'
 import { registeredMinds } from '../../commands/registry.js'
 import type { World } from '../../commands/world.js'
 import type { Call } from '../command.js'
-import { mindFor } from '../scene.js'
+import { mindFor } from './mind.js'
 
 /** The automation that the first argument names, by its slug or its manifest's path. */
 export function slugNamed(call: Call): string {
   return (call.args[0] ?? '').replace(/^(?:\.\/)?(?:automations\/)?(.+)\.md$/, '$1')
 }
 
-/** The Mind under the configuration that the dispatcher will use, so that what is approved is what runs. */
 export async function subjectOf(call: Call): Promise<{ world: World; mind: Mind; slug: string }> {
   return { world: await call.world(), mind: await mindFor(call), slug: slugNamed(call) }
 }

@@ -1,11 +1,13 @@
-import { dispatch } from '../../../commands/dispatch.js'
-import { registeredMinds } from '../../../commands/registry.js'
-import { plural, printable } from '../../../projections/text.js'
-import type { Handler } from '../../command.js'
-import { requirePerson } from '../../options.js'
+import { dispatch } from '../../commands/dispatch.js'
+import { registeredMinds } from '../../commands/registry.js'
+import { plural, printable } from '../../projections/text.js'
+import type { Handler } from '../command.js'
+import { ignoreOptions } from '../options.js'
+import { requirePerson } from '../person.js'
 
 export const handler: Handler = async (call) => {
   requirePerson('dispatch')
+  ignoreOptions(call, ['mind', 'config'], 'a pass covers every registered Mind, each under its own configuration')
   const world = await call.world()
   const pass = await dispatch(world)
   const { size } = await registeredMinds(world)

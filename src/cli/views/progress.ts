@@ -1,11 +1,11 @@
 import { createLogUpdate } from 'log-update'
-import type { Handle } from '../commands/handle.js'
-import type { RunOptions } from '../commands/shift/run.js'
-import { isKnown, type StoredEvent } from '../events/vocabulary.js'
-import { describeEvent } from '../projections/explain/describe.js'
-import { statusOf } from '../projections/status.js'
-import { oneLine } from '../projections/text.js'
-import { statusView } from './status-view.js'
+import type { Handle } from '../../commands/handle.js'
+import type { RunOptions } from '../../commands/shift/run.js'
+import { isKnown, type StoredEvent } from '../../events/vocabulary.js'
+import { describeEvent } from '../../projections/explain/describe.js'
+import { statusOf } from '../../projections/status.js'
+import { oneLine } from '../../projections/text.js'
+import { statusView } from './status.js'
 
 const routine =
   /^(tick\.|plan\.made|host\.configured|task\.recorded|lease\.accepted|worker\.(spawned|metered|exited)|change\.seen|worktree\.|packet\.polled|merge\.reserved|mind\.committed|host\.seen|shift\.closing)/

@@ -1,7 +1,7 @@
 import { marked, type Token, type Tokens } from 'marked'
 import type { Diff } from '../../commands/review/diff-of.js'
 import { oneLine, printable, shortCommit } from '../../projections/text.js'
-import { paint } from '../table.js'
+import { paint } from './layout.js'
 
 function itemText({ tokens }: Tokens.ListItem): string {
   return `  - ${tokens.map(textOf).join('\n').trim().replaceAll('\n', '\n    ')}\n`

@@ -1,15 +1,16 @@
 import { existsSync } from 'node:fs'
-import { join, resolve } from 'node:path'
-import { type Quiet, quietFile, sightOf } from '../adapters/home/quiet.js'
-import { findMindRoot, requireMindRoot } from '../adapters/mind/root.js'
-import { type Briefing, type BriefingRequest, brief } from '../commands/attention/briefing.js'
-import { attentionOf } from '../commands/attention/desk.js'
-import { registryOf } from '../commands/registry.js'
-import type { World } from '../commands/world.js'
-import { blockOf, type Signal } from '../projections/attention/signal.js'
-import { mindOf } from '../projections/home/registry.js'
-import { questionOf } from './asker.js'
-import type { Call } from './command.js'
+import { join } from 'node:path'
+import { type Quiet, quietFile, sightOf } from '../../adapters/home/quiet.js'
+import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
+import { type Briefing, type BriefingRequest, brief } from '../../commands/attention/briefing.js'
+import { attentionOf } from '../../commands/attention/desk.js'
+import { registryOf } from '../../commands/registry.js'
+import type { World } from '../../commands/world.js'
+import { blockOf, type Signal } from '../../projections/attention/signal.js'
+import { mindOf } from '../../projections/home/registry.js'
+import type { Call } from '../command.js'
+import { pathOption } from '../options.js'
+import { questionOf } from './question.js'
 
 interface Round {
   /** Empty when nothing is to be shown. */
@@ -39,7 +40,7 @@ async function requestsFor(
   const registry = await registryOf(world).state()
   return roots.map((root) => ({
     root,
-    config: typeof options.config === 'string' ? resolve(options.config) : mindOf(registry, root).config,
+    config: pathOption({ options }, 'config') ?? mindOf(registry, root).config,
     force: options.force === true,
     trusted: !byHook || options.mind !== undefined || registry.minds.has(root),
   }))

@@ -1,7 +1,7 @@
-import type { Account, TaskSession } from '../commands/session.js'
-import type { Usage } from '../events/session.js'
-import { grouped, oneLine, plural, printable, shortTime } from '../projections/text.js'
-import { columns, paint } from './table.js'
+import type { Account, TaskSession } from '../../commands/session.js'
+import type { Usage } from '../../events/session.js'
+import { grouped, oneLine, plural, printable, shortTime } from '../../projections/text.js'
+import { columns, paint } from './layout.js'
 
 const entriesShown = 40
 

@@ -1,7 +1,7 @@
-import type { AuditReport } from '../commands/evidence.js'
-import { oneLine, plural, printable } from '../projections/text.js'
-import type { Verification } from '../store/verify.js'
-import { columns, paint } from './table.js'
+import type { AuditReport } from '../../commands/evidence.js'
+import { oneLine, plural, printable } from '../../projections/text.js'
+import type { Verification } from '../../store/verify.js'
+import { columns, paint } from './layout.js'
 
 export function verifyView(ledger: string, { ok, events, head, line, reason }: Verification, anchors: number): string {
   if (!ok) return printable(`${ledger}:${line}: ${reason}`)

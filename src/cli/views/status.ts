@@ -1,8 +1,8 @@
-import type { Meter } from '../projections/counters.js'
-import type { TaskState } from '../projections/standing.js'
-import type { Status } from '../projections/status.js'
-import { grouped, oneLine, plural, shortTime } from '../projections/text.js'
-import { columns, paint } from './table.js'
+import type { Meter } from '../../projections/counters.js'
+import type { TaskState } from '../../projections/standing.js'
+import type { Status } from '../../projections/status.js'
+import { grouped, oneLine, plural, shortTime } from '../../projections/text.js'
+import { columns, paint } from './layout.js'
 
 const colourOf: Record<TaskState, (text: string) => string> = {
   waiting: paint.dim,

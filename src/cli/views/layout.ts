@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
 import colors from 'picocolors'
-import { clip } from '../projections/text.js'
+import { clip } from '../../projections/text.js'
 
 /** Colour only for a terminal: picocolors alone would also colour a pipe under CI. */
 export const paint = colors.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR)

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline'
-import { interruption } from '../options.js'
-import { paint } from '../table.js'
+import { interruption } from './signals.js'
+import { paint } from './views/layout.js'
 
 /** Questions to a person at a terminal, or to a pipe that holds their answers, one a line. */
 export interface Dialogue {

@@ -1,14 +1,15 @@
 import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { writeFiles } from '../support/git.js'
-import { briefText, inMinutes, workshop } from '../support/workshop.js'
+import { writeFiles } from '../../support/git.js'
+import { briefText, inMinutes, workshop } from '../../support/workshop.js'
 
 test('a misspelt slot does not pass for a stopped shift', async () => {
   const shop = workshop()
 
   expect(await shop.cli('stop', 'nigth')).toMatchObject({ code: 1, stderr: expect.stringContaining('no shift nigth') })
   expect(existsSync(join(shop.home, 'nigth'))).toBe(false)
+  expect(await shop.json('stop', 'night', '--all')).toMatchObject({ code: 'usage' })
 })
 
 test('under the home’s STOP, `run` still prints a status, and a tick needs no brief', async () => {
@@ -51,6 +52,15 @@ test('`run` says at once that a brief for later will be refused', async () => {
   const { output } = shop.start('run', 'owl')
 
   await expect.poll(() => output.stderr).toMatch(/owl will be refused: .*night, has no review-minutes-actual/)
+})
+
+test('a shift keeps the configuration that it opened with, and another --config is said to be ignored', async () => {
+  const shop = workshop({ brief: { shadow: 'yes' } })
+  await shop.cli('tick', 'night')
+
+  const other = await shop.cli('status', '--refresh', '--config', join(shop.root, 'other.yaml'))
+  expect(other.stderr).toBe(`--config is ignored: night opened with ${shop.mind}/shiftledger.yaml, and keeps it.\n`)
+  expect((await shop.cli('status', 'night', '--config', 'shiftledger.yaml')).stderr).toBe('')
 })
 
 test('an earlier shift whose --config is gone does not keep the next from opening', async () => {

@@ -1,21 +1,15 @@
 import { realpath } from 'node:fs/promises'
 import { resolve } from 'node:path'
-import { type SchedulerKind, schedulerKinds, type TimerPlan } from '../../../adapters/ports/timers.js'
-import { checkTimer } from '../../../commands/automations/timer.js'
-import { forgetMind, registeredMinds, registerMind } from '../../../commands/registry.js'
-import { alternatives, quoted, spelled } from '../../../documents/spelling.js'
-import { Failure } from '../../../failure.js'
-import { printable, shortTime } from '../../../projections/text.js'
-import type { Call, Handler } from '../../command.js'
-import { requirePerson, textOption } from '../../options.js'
-import { mindRootOf } from '../../target.js'
-
-function kindOf(call: Call): SchedulerKind | undefined {
-  const written = textOption(call, 'kind')
-  const kind = spelled(written ?? '', schedulerKinds)
-  if (written === undefined || kind) return kind
-  throw new Failure('usage', `--kind must be ${alternatives(schedulerKinds)}, not ${quoted(written)}.`)
-}
+import { schedulerKinds, type TimerPlan } from '../../adapters/ports/timers.js'
+import { checkTimer } from '../../commands/automations/timer.js'
+import { forgetMind, registeredMinds, registerMind } from '../../commands/registry.js'
+import { alternatives } from '../../documents/spelling.js'
+import { Failure } from '../../failure.js'
+import { printable, shortTime } from '../../projections/text.js'
+import type { Call, Handler } from '../command.js'
+import { mindRootOf } from '../find/mind.js'
+import { choiceOption, pathOption, textOption } from '../options.js'
+import { requirePerson } from '../person.js'
 
 /** Outside any Mind the files can still be refreshed, as long as there is a Mind for the timer to look after. */
 async function rootToRegister(call: Call, known: number): Promise<string | undefined> {
@@ -37,7 +31,7 @@ function installView({ kind, files, envFile }: TimerPlan, minds: string[]): stri
 }
 
 export const install: Handler = async (call) => {
-  const [kind, world] = [kindOf(call), await call.world()]
+  const [kind, world] = [choiceOption(call, 'kind', schedulerKinds), await call.world()]
   const timers = await world.timers()
   if (call.options.print) {
     const plan = await timers.plan(kind)
@@ -45,9 +39,9 @@ export const install: Handler = async (call) => {
     return { json: { ok: true, installed: false, ...plan }, text: printable(text) }
   }
   requirePerson('arm a timer')
-  const [known, named] = [await registeredMinds(world), textOption(call, 'config')]
+  const known = await registeredMinds(world)
   const root = await rootToRegister(call, known.size)
-  if (root) await registerMind(world, root, named === undefined ? (known.get(root) ?? null) : resolve(named))
+  if (root) await registerMind(world, root, pathOption(call, 'config') ?? known.get(root) ?? null)
   const plan = await timers.install(kind)
   const minds = [...(await registeredMinds(world)).keys()]
   return { json: { ok: true, installed: true, ...plan, minds }, text: printable(installView(plan, minds).join('\n')) }
@@ -66,7 +60,7 @@ export const check: Handler = async (call) => {
 
 export const uninstall: Handler = async (call) => {
   requirePerson('remove the timer')
-  const removed = await (await (await call.world()).timers()).uninstall(kindOf(call))
+  const removed = await (await (await call.world()).timers()).uninstall(choiceOption(call, 'kind', schedulerKinds))
   const lines = [
     'Nothing more starts by itself. Workers and runs that have started go on. Removed',
     ...removed.map((path) => `  ${path}`),

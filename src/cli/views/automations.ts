@@ -4,7 +4,7 @@ import type { Run } from '../../projections/automations/state.js'
 import { capital, oneLine, plural, printable, shortTime } from '../../projections/text.js'
 import type { Manifest, Pattern } from '../../rules/automations/manifest.js'
 import type { SharingState } from '../../rules/automations/sharing.js'
-import { columns, paint } from '../table.js'
+import { columns, paint } from './layout.js'
 
 const runsShown = 10
 
