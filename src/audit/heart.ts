@@ -6,6 +6,7 @@ import type { Check } from './check.js'
 function whyUnhealthy(reading: HeartReading, { heart }: DataOf<'merge.reserved'>, brief: Brief): string | undefined {
   if (reading.verdict === 'GREEN') return undefined
   if (reading.verdict !== 'YELLOW') return `Heart was ${reading.verdict}`
+  if (reading.reasons.length === 0) return 'Heart was YELLOW, and gave no reason'
   const entries = new Set([...brief.heartAck, ...brief.expectedEffects])
   const covered = new Set(heart?.covered.filter(({ entry }) => entries.has(entry)).map(({ reason }) => reason))
   const open = reading.reasons.find((reason) => !covered.has(reason))

@@ -32,7 +32,8 @@ function whyHuman({ task, repo }: Reservation, work: Evidence, facts: Facts): st
   if (document?.tier === 'judge') return 'its tier is judge'
   if (document?.type === 'release') return 'it is a release'
   if (work.decided) return 'its worker took a decision'
-  if (labels.some((label) => label.toLowerCase() === 'decision-taken')) return 'it is labelled decision-taken'
+  if (labels.some((label) => label.toLowerCase().replace(/[ _]/, '-') === 'decision-taken'))
+    return 'it is labelled decision-taken'
   if (work.changes.size > 1) return `it changes ${work.changes.size} repos`
   if (mindFiles.length > 0) return `it edits the Mind's ${mindFiles.join(', ')}`
   return undefined
@@ -53,6 +54,7 @@ function whyUnchecked(reservation: Reservation, work: Evidence): string | undefi
 
 function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void {
   if (type === 'lease.granted' && data.role === 'work') work.changes.clear()
+  if (type === 'task.recorded' && data.decisions?.length) work.decided = true
   if (type === 'work.sealed') work.changes = new Map(data.changes.map((change) => [change.repo, change]))
   if (type === 'change.seen') work.sightings.set(data.repo, data)
   if (type === 'change.seen' || type === 'branch.updated') {

@@ -29,6 +29,7 @@ function whyOutside({ brief, tasks }: Facts, named: Set<string>, id: string): st
   const exclusion = paths.find((it) => covers(it, task)) ?? shared(epics, [task.epic]) ?? shared(tags, task.themes)
   if (exclusion !== undefined) return `the brief excludes ${exclusion}`
   if (task.autonomy === 'human-required') return 'it is marked human-required'
+  if (task.unattended !== null && task.unattended !== 'ready') return `its Unattended is ${task.unattended}`
   if (!brief.lanes.some((lane) => lane === task.lane)) {
     return `the brief does not list its lane, ${task.lane}`
   }

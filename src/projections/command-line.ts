@@ -1,7 +1,7 @@
 import type { Shift } from './shift/state.js'
 import { shellWord } from './text.js'
 
-type TaskVerb = 'show' | 'merge' | 'revert' | 'answer' | 'retry' | 'launch' | 'session' | 'explain'
+export type TaskVerb = 'show' | 'merge' | 'revert' | 'answer' | 'retry' | 'launch' | 'session' | 'explain'
 
 export function commandLine(...words: string[]): string {
   return ['shiftledger', ...words.map(shellWord)].join(' ')

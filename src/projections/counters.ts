@@ -27,7 +27,8 @@ export interface Meter {
 
 export type Caps = Record<'workers' | 'sessions' | 'merges' | 'tokens' | 'packets' | 'cpuHours', Meter>
 
-function sumOfKnown(values: (number | null | undefined)[]): number | null {
+/** Null when none is known. */
+export function sumOfKnown(values: (number | null | undefined)[]): number | null {
   return values.reduce<number | null>((sum, value) => (value == null ? sum : (sum ?? 0) + value), null)
 }
 
@@ -46,6 +47,11 @@ export function spentTokens(shift: Shift): number | null {
 
 function unattendedMerges(shift: Shift): number {
   return shift.merges.filter((merge) => merge.by !== 'person').length
+}
+
+/** The minutes that the review took, from the ledger or else the record. Null until a person has given them. */
+export function actualMinutes(shift: Shift): number | null {
+  return shift.reviewMinutes ?? shift.brief.reviewMinutesActual
 }
 
 export function countersOf(shift: Shift): Counters {

@@ -1,7 +1,7 @@
 import type { PlanEntry } from '../events/shift/lifecycle.js'
 import { witnessCommandOf } from '../events/task.js'
 import { currentWitness, isMerged, isReverted, lastRefusal } from './shift/lookups.js'
-import type { Shift, TaskRecord } from './shift/state.js'
+import type { Change, Shift, TaskRecord } from './shift/state.js'
 
 export type TaskState = 'waiting' | 'running' | 'parked' | 'done' | 'merged' | 'abandoned' | 'skipped'
 
@@ -21,6 +21,10 @@ export function planOf(shift: Shift): Map<string, PlanEntry> {
     }
   }
   return plan
+}
+
+export function unmergedOf(task: TaskRecord): Change[] {
+  return task.result?.changes.filter((change) => !change.merge) ?? []
 }
 
 /** Its work has landed, or there was nothing to merge and no witness command says otherwise. */

@@ -1,4 +1,4 @@
-import { countersOf } from './counters.js'
+import { actualMinutes, countersOf, sumOfKnown } from './counters.js'
 import type { Shift } from './shift/state.js'
 
 export interface Figures {
@@ -40,16 +40,16 @@ function countsOf(shift: Shift): Counts {
     unattendedMerges: counters.glanceAutoMerges,
     unattendedReverts: shift.merges.filter((merge) => merge.reverted && merge.by !== 'person').length,
     mergedTasks: new Set(shift.merges.filter((merge) => !merge.reverted).map((merge) => merge.task)).size,
-    reviewMinutesActual: shift.reviewMinutes ?? shift.brief.reviewMinutesActual,
+    reviewMinutesActual: actualMinutes(shift),
   }
 }
 
 function sum(rows: Counts[], key: keyof Counts): number {
-  return rows.reduce((total, row) => total + (row[key] ?? 0), 0)
+  return sumIfKnown(rows, key) ?? 0
 }
 
 function sumIfKnown(rows: Counts[], key: keyof Counts): number | null {
-  return rows.some((row) => row[key] !== null) ? sum(rows, key) : null
+  return sumOfKnown(rows.map((row) => row[key]))
 }
 
 /** A shift that did not measure `over` is left out of both sides, or it would flatter the ratio. */

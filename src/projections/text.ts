@@ -8,12 +8,13 @@ export function printable(text: string): string {
   return text.replace(/\r\n?/g, '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, '\ufffd')
 }
 
+/** Like `clipStart`, it never leaves half of a surrogate pair. */
 export function clip(text: string, chars: number): string {
-  return text.length <= chars ? text : `${text.slice(0, chars - 1)}…`
+  return text.length <= chars ? text : `${text.slice(0, chars - 1).replace(/\p{Cs}$/u, '')}…`
 }
 
 export function clipStart(text: string, chars: number): string {
-  return text.length <= chars ? text : `…${text.slice(1 - chars)}`
+  return text.length <= chars ? text : `…${text.slice(1 - chars).replace(/^\p{Cs}/u, '')}`
 }
 
 /** With commas between the thousands. `toLocaleString` first loads a locale, which takes longer than a tick's own work. */

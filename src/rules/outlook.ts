@@ -2,7 +2,7 @@ import type { Refusal } from '../events/values.js'
 import { isLost } from '../projections/shift/hosts.js'
 import { hostOf, refusalOn } from '../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../projections/shift/state.js'
-import { isComplete, planOf } from '../projections/standing.js'
+import { isComplete, planOf, unmergedOf } from '../projections/standing.js'
 import { isOutage } from './outage.js'
 
 /** A launch is waited for as a login is: a shift that closed at once would leave no moment to give it. */
@@ -22,9 +22,8 @@ export function mayTake(shift: Shift, host: string, task: string): boolean {
 }
 
 export function isClosingOut(task: TaskRecord): boolean {
-  const isOver =
-    isComplete(task) || (!!task.result?.changes.length && task.result.changes.every((change) => change.merge))
-  return task.phase === 'finished' && !isOver && task.hold?.waiting !== false
+  const hasLanded = !!task.result?.changes.length && unmergedOf(task).length === 0
+  return task.phase === 'finished' && !isComplete(task) && !hasLanded && task.hold?.waiting !== false
 }
 
 /** The tasks that are waiting for a work lease. */
@@ -35,18 +34,19 @@ export function queuedTasks(shift: Shift): string[] {
     .map(({ id }) => id)
 }
 
+function awaitsCluster(shift: Shift, task: TaskRecord): boolean {
+  if (task.phase !== 'parked' || isLost(shift, task.host)) return false
+  const state = shift.packets.get(task.workLease ?? '')?.state
+  return state === 'asked' || state === 'reserved' || state === 'submitted'
+}
+
 /** Whether anything more can happen in this shift without a person. */
 export function hasFuture(shift: Shift): boolean {
-  const isOut = (task: TaskRecord): boolean => {
-    const state =
-      task.phase === 'parked' && !isLost(shift, task.host) ? shift.packets.get(task.workLease ?? '')?.state : undefined
-    return state === 'asked' || state === 'reserved' || state === 'submitted'
-  }
   return (
     shift.live.size > 0 ||
     [...shift.merging.values()].some(({ holder }) => !isLost(shift, holder.host)) ||
     [...shift.hosts].some(([name, { suspended }]) => suspended && !isLost(shift, name)) ||
-    [...shift.tasks.values()].some((task) => isClosingOut(task) || isOut(task)) ||
+    [...shift.tasks.values()].some((task) => isClosingOut(task) || awaitsCluster(shift, task)) ||
     queuedTasks(shift).some((id) => [...shift.hosts.keys()].some((host) => mayTake(shift, host, id)))
   )
 }

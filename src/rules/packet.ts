@@ -10,22 +10,17 @@ import { isPollDue } from './time.js'
 
 function refuseAllowance(shift: Shift, { request }: Packet): Refusal | undefined {
   const allowance = shift.brief.ralAllowance
-  const { packets, cpuHours } = capsOf(shift)
   if (!allowance) return refusal('no-allowance', 'the brief has no ral-allowance')
-  if ((request.partition ?? allowance.partition) !== allowance.partition) {
-    return refusal(
-      'partition',
-      `it asks for the partition ${request.partition}, and the brief allows ${allowance.partition}`,
-    )
-  }
+  const { packets, cpuHours } = capsOf(shift)
+  const partition = request.partition ?? allowance.partition
+  // Sums of decimal fractions are inexact: 0.1 and 0.2 must fit an allowance of 0.3.
+  const left = Number(Math.max(0, allowance.cpuHours - cpuHours.used).toFixed(9))
+  if (partition !== allowance.partition)
+    return refusal('partition', `it asks for the partition ${partition}, and the brief allows ${allowance.partition}`)
   if (packets.used >= allowance.packets)
     return refusal('packets', `the brief allows ${plural(allowance.packets, 'packet')}`)
-  if (cpuHours.used + request.cpuHours > allowance.cpuHours) {
-    return refusal(
-      'cpu-hours',
-      `it asks for ${request.cpuHours} CPU-hours, and ${allowance.cpuHours - cpuHours.used} are left`,
-    )
-  }
+  if (request.cpuHours > left)
+    return refusal('cpu-hours', `it asks for ${request.cpuHours} CPU-hours, and ${left} are left`)
   return undefined
 }
 

@@ -12,6 +12,9 @@ import { refuseCaps } from './leases/guards.js'
 import { hasFuture } from './outlook.js'
 import { refusal } from './refusal.js'
 
+/** A job runs a little past its limit before Slurm ends it. */
+const clusterOverrun = 1.1
+
 function alarm(kind: PushClass, cause: string, text: string, task: string | null = null): Alarm {
   return { cause: `${kind}:${cause}`, class: kind, text, task }
 }
@@ -53,7 +56,7 @@ function ownAlarms(shift: Shift): Alarm[] {
       .filter((lease) => lease.end?.outcome === 'runaway')
       .map(({ task }) => alarm('runaway', 'tokens', `${task} ran far past the token budget, and was ended.`, task)),
     ...[...shift.packets.values()]
-      .filter((packet) => (packet.usedCpuHours ?? 0) > packet.request.cpuHours * 1.1)
+      .filter((packet) => (packet.usedCpuHours ?? 0) > packet.request.cpuHours * clusterOverrun)
       .map(({ task, job }) =>
         alarm('runaway', 'cluster', `Cluster job ${job} used more CPU-hours than it was granted.`, task),
       ),

@@ -1,3 +1,9 @@
+import { second } from '../limits.js'
+import { hostOf } from '../projections/shift/lookups.js'
+import type { Shift } from '../projections/shift/state.js'
+
+const shortestPoll = 2 * second
+
 /** The time since an event. One dated in the future counts as that long ago, so a clock set back stalls nothing. */
 export function since(at: string, now: number): number {
   return Math.abs(now - Date.parse(at))
@@ -9,5 +15,10 @@ export function since(at: string, now: number): number {
  */
 export function isPollDue(began: string, lastAsked: string, longest: number, now: number): boolean {
   const interval = (Date.parse(lastAsked) - Date.parse(began)) / 2
-  return since(lastAsked, now) >= Math.min(Math.max(interval, 2000), longest)
+  return since(lastAsked, now) >= Math.min(Math.max(interval, shortestPoll), longest)
+}
+
+/** How long this host waits before it takes silence for failure. */
+export function graceOn(shift: Shift, host: string): number {
+  return hostOf(shift, host).settings?.timing.grace ?? 0
 }

@@ -6,7 +6,7 @@ import { isExpired, refuseAction } from './grant.js'
 import { decideLosses } from './hosts/loss.js'
 import { isKeptByPeer } from './hosts/peers.js'
 import { isPastLate } from './leases/ending.js'
-import { refusePaused } from './leases/guards.js'
+import { pausesOn } from './leases/guards.js'
 import { reap } from './leases/reap.js'
 import { queuedTasks } from './outlook.js'
 import { askedPacket, packetsToPoll } from './packet.js'
@@ -22,8 +22,7 @@ export function isOver(shift: Shift, host: string, now: number): boolean {
 function couldLease(shift: Shift, host: string, task: string, now: number): boolean {
   const code = refusalOn(shift, host, task)?.code
   if (code === 'max-workers') return shift.live.size < shift.brief.maxWorkers
-  if (code === 'agent-paused')
-    return ![...hostOf(shift, host).pauses.keys()].some((agent) => refusePaused(shift, host, agent, now))
+  if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
   return code === undefined || code === 'stopped' || code === 'suspended' || code === 'not-yet'
 }
 

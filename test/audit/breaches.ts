@@ -103,6 +103,7 @@ export const breaches = {
     'excludes draft': [open(excluding({ paths: ['draft'] })), leased('a')],
     'excludes Fit': [open(excluding({ epics: ['Fit'] })), leased('a', { epic: 'FIT' })],
     'excludes Docs': [open(excluding({ tags: ['Docs'] })), leased('a', { themes: ['ci', 'docs'] })],
+    'Unattended is never': [open(), leased('a', { unattended: 'never' })],
     'human-required': [open(), leased('a', { autonomy: 'human-required' })],
     'does not list its lane': [open(), leased('a', { lane: 'local-dev' })],
     'does not list its lane, any': [open({ lanes: ['gpu'] }), leased('a')],
@@ -178,6 +179,8 @@ export const breaches = {
     'tier is judge': [open(), mergeable('a', { tier: 'judge' }), reserved('a')],
     'a release': [open(), mergeable('a', { type: 'release' }), reserved('a')],
     'took a decision': [open(), mergeable('a'), said('a', 'a1', { kind: 'decision', text: 'x' }, 10), reserved('a')],
+    'its worker took': [open(), mergeable('a'), altered(recorded('a'), { decisions: ['x'] }), reserved('a')],
+    'labelled decision': [open(), mergeable('a'), seen('a', { labels: ['decision taken'] }), reserved('a')],
     labelled: [open(), mergeable('a'), seen('a', { labels: ['Decision-Taken'] }), reserved('a')],
     '2 repos': [open(), mergeable('a'), twoRepos, reserved('a')],
     'queue.md': [open(), mergeable('a'), seen('a', { mindFiles: ['queue.md'] }), reserved('a')],
@@ -192,6 +195,7 @@ export const breaches = {
   },
   heart: {
     'never read': [withHeart(), mergeable('a'), reserved('a')],
+    'no reason': [withHeart(), mergeable('a'), heart('YELLOW'), reserved('a')],
     'was STALE': [withHeart(), mergeable('a'), heart('GREEN'), heart('STALE'), reserved('a')],
     '"slow"': [withHeart(), mergeable('a'), heart('YELLOW', 'slow'), reservedUnder('slow', 'slow')],
     '"old"': [

@@ -34,6 +34,13 @@ test.each([
   expect(decide(...story)).toMatchObject([{ type: 'packet.refused', data: { task: 'b', code } }])
 })
 
+test('decimal CPU-hours that add up to the allowance fit it', () => {
+  const first = [asked('a', { cpuHours: 0.1 }), reserved.slice(-1)]
+  const second = (cpuHours) => decide(open({ cpuHours: 0.3 }), ...first, asked('b', { cpuHours }))
+  expect(second(0.2)).toMatchObject([{ type: 'packet.reserved' }])
+  expect(second(0.25)).toMatchObject([{ data: { reason: 'it asks for 0.25 CPU-hours, and 0.2 are left' } }])
+})
+
 test('a packet that Slurm turned down gives its place back', () => {
   const failed = [event('packet.failed', { ...on, reason: 'no' })]
   expect(decide(open({ packets: 1 }), reserved, failed, asked('b', { cpuHours: 10 }))).toMatchObject([

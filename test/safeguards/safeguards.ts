@@ -19,7 +19,7 @@ export const safeguards = [
   merges('cap: merge-cap', 'merges.used >= shift.brief.mergeCap'),
   inFile('rules/push', 'test/rules/push.test.ts')('cap: pushes', 'tried.length >= limits.pushesPerShift'),
   packets('cap: packets', 'packets.used >= allowance.packets'),
-  packets('cap: cpu-hours', 'cpuHours.used + request.cpuHours > allowance.cpuHours'),
+  packets('cap: cpu-hours', 'request.cpuHours > left'),
   inFile('rules/close-out/moves', 'test/rules/close-out')('cap: repairs', 'task.repairs >= limits.repairsPerTask'),
   inFile('limits', 'test/rules/leases')('cap: deaths of a task', 'deathsPerTask: 2', 'deathsPerTask: 9'),
 

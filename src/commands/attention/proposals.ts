@@ -3,6 +3,7 @@ import type { Mind } from '../../adapters/ports/mind.js'
 import { taskIdOf } from '../../events/task.js'
 import type { Residue } from '../../projections/attention/residue.js'
 import { type Desk, itemsIn } from '../../projections/attention/state.js'
+import { isSettled } from '../../rules/plan/status.js'
 import { deriveCached } from '../derive.js'
 import type { World } from '../world.js'
 
@@ -73,7 +74,7 @@ export async function proposalsOf(world: World, mind: Mind, desk: Desk, residues
     const file = files.get(proposal.name)
     const written = file && !file.status?.startsWith('proposed') ? file.status !== 'rejected' : undefined
     const isBegun = active.has(proposal.name) || complete.has(proposal.name)
-    const done = complete.has(proposal.name) || /^(?:done|complete|shipped|superseded)/.test(file?.status ?? '')
+    const done = complete.has(proposal.name) || isSettled(file?.status ?? null)
     const recorded = desk.verdicts.get(proposal.name)
     return { ...proposal, done, approved: recorded === false ? false : (written ?? recorded ?? (isBegun || null)) }
   })

@@ -1,8 +1,8 @@
 import { commandLine } from '../../projections/command-line.js'
-import { hostOf } from '../../projections/shift/lookups.js'
 import { capital } from '../../projections/text.js'
 import { refuseRevoked } from '../../rules/autonomy.js'
-import { refusePaused } from '../../rules/leases/guards.js'
+import { pausesOn } from '../../rules/leases/guards.js'
+import { isStopped } from '../../rules/stop.js'
 import { findHandle } from '../handle.js'
 import { knownMind } from '../registry.js'
 import { check, type Family, failed, type Night, type Outcome, ok, warning } from './check.js'
@@ -12,13 +12,9 @@ async function examineStop({ world, next }: Night): Promise<Outcome> {
   if (file === 'home-file')
     return failed(`A STOP holds everything in ${world.home.path}. Run \`shiftledger resume --all\`.`)
   const shift = next && (await (await findHandle(world, next.ref))?.journal.state())
-  if (next && (file || shift?.stop))
+  if (next && (file || (shift && isStopped(shift))))
     return failed(`A STOP holds ${next.ref.slot}. Run \`${commandLine('resume', next.ref.slot)}\`.`)
-  const [paused] = shift
-    ? [...hostOf(shift, world.host).pauses.keys()].flatMap(
-        (agent) => refusePaused(shift, world.host, agent, world.clock.now()) ?? [],
-      )
-    : []
+  const [paused] = shift ? pausesOn(shift, world.host, world.clock.now()) : []
   return paused ? warning(`${capital(paused.reason)}.`) : ok('none is in force')
 }
 

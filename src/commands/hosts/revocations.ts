@@ -1,5 +1,5 @@
 import { mindOf } from '../../projections/home/registry.js'
-import { adoptRevocations } from '../../rules/hosts/terms.js'
+import { adoptRevocations } from '../../rules/hosts/revocations.js'
 import type { Handle } from '../handle.js'
 import { registryOf } from '../registry.js'
 import { actorOf } from '../world.js'

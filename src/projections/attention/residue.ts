@@ -1,4 +1,5 @@
 import { taskIdOf } from '../../events/task.js'
+import { actualMinutes } from '../counters.js'
 import { agendaOf } from '../digest/agenda.js'
 import type { Shift } from '../shift/state.js'
 import { isComplete } from '../standing.js'
@@ -32,7 +33,7 @@ export function residueOf(shift: Shift): Residue {
     )
   return {
     slot: shift.slot,
-    needsReview: shift.closed !== null && (shift.reviewMinutes ?? shift.brief.reviewMinutesActual) === null,
+    needsReview: shift.closed !== null && actualMinutes(shift) === null,
     tasks: [...shift.tasks.keys()],
     complete: [...shift.tasks.values()].filter(isComplete).map(({ id }) => id),
     merges: pending('merge'),

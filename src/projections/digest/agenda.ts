@@ -1,5 +1,6 @@
 import type { Rule } from '../../events/values.js'
 import { commandLine } from '../command-line.js'
+import { actualMinutes } from '../counters.js'
 import type { Shift } from '../shift/state.js'
 import { planOf, standingsOf } from '../standing.js'
 import { clauses, shortTime } from '../text.js'
@@ -50,7 +51,7 @@ function draftItems(shift: Shift): AgendaItem[] {
 }
 
 function reviewItems(shift: Shift): AgendaItem[] {
-  if (!shift.closed || (shift.reviewMinutes ?? shift.brief.reviewMinutesActual) !== null) return []
+  if (!shift.closed || actualMinutes(shift) !== null) return []
   const command = `${commandLine('review', shift.slot)} --minutes N`
   return [onShift('answer', 'How long did this review take? The next brief waits for it', command)]
 }

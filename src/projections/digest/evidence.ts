@@ -1,17 +1,7 @@
-import type { Sighting } from '../../events/shift/changes.js'
+import { checksOf } from '../checks.js'
 import { currentWitness } from '../shift/lookups.js'
-import type { Change, TaskRecord } from '../shift/state.js'
+import type { TaskRecord } from '../shift/state.js'
 import { plural } from '../text.js'
-
-/** What the forge last said, if that was about the change's present head. */
-export function sightingOf(change: Change): Sighting | undefined {
-  return change.seen?.head === change.head ? change.seen : undefined
-}
-
-export function checksOf(change: Change): Sighting['checks'] {
-  if (change.checkedBy === 'command') return change.check ? (change.check.passed ? 'green' : 'red') : 'pending'
-  return change.checkedBy === 'forge' ? (sightingOf(change)?.checks ?? 'none') : 'none'
-}
 
 const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no checks ran', green: 'checks green' }
 

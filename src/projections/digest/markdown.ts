@@ -1,10 +1,8 @@
+import { limits } from '../../limits.js'
 import { commandLine } from '../command-line.js'
 import { code } from '../markdown.js'
 import type { Shift } from '../shift/state.js'
 import { markdownOf, type Section, sectionsOf } from './sections.js'
-
-/** GitHub's limit on a comment. */
-const commentChars = 65_536
 
 /** The counters lead only because they are always short. */
 const byImportance: Section['name'][] = ['counters', 'agenda', 'findings', 'brief', 'backlog', 'packets', 'skipped']
@@ -32,8 +30,8 @@ function fitted(sections: Section[], chars: number): Section[] {
 export function commentOf(shift: Shift, marker: string): string {
   const sections = sectionsOf(shift)
   const whole = `${marker}\n\n${markdownOf(sections)}`
-  if (whole.length <= commentChars) return whole
+  if (whole.length <= limits.githubBodyChars) return whole
   const where = `${code(commandLine('digest', shift.slot))} prints the whole, which is also committed to the Mind`
   const opening = `${marker}\n\n> Cut to fit a comment. ${where}.\n\n`
-  return opening + markdownOf(fitted(sections, commentChars - opening.length))
+  return opening + markdownOf(fitted(sections, limits.githubBodyChars - opening.length))
 }

@@ -18,7 +18,7 @@ const imageTypes = new Map([
 
 function dataUrlOf(path: string, bytes: Uint8Array): string | undefined {
   const type = imageTypes.get(path.slice(path.lastIndexOf('.') + 1).toLowerCase())
-  return type && `data:image/${type};base64,${btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''))}`
+  return type && `data:image/${type};base64,${Buffer.from(bytes).toString('base64')}`
 }
 
 /** The digest's own Markdown holds no HTML, and no image but those whose address is an index into `images`. */

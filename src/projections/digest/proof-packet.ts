@@ -1,10 +1,11 @@
 import { witnessCommandOf } from '../../events/task.js'
+import { checksOf, sightingOf } from '../checks.js'
 import { taskCommand } from '../command-line.js'
 import { bullet, code, fence, link, prose } from '../markdown.js'
 import { currentWitness, isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { capital, clip, clipStart, plural, shortCommit } from '../text.js'
-import { checksOf, crashCause, keptFilesOf, sightingOf } from './evidence.js'
+import { crashCause, keptFilesOf } from './evidence.js'
 
 /** What keeps a packet to one screen. The ledger has every word. */
 const screen = { lineChars: 400, outputLines: 8, outputChars: 800, decisions: 3 }

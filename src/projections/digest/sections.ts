@@ -1,5 +1,5 @@
 import { commandLine } from '../command-line.js'
-import { capsOf, countersOf, type Meter } from '../counters.js'
+import { actualMinutes, capsOf, countersOf, type Meter } from '../counters.js'
 import { bullet, code, prose, table } from '../markdown.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { isComplete, planOf, type Standing, standingsOf, type TaskState } from '../standing.js'
@@ -87,7 +87,7 @@ const outOf = (used: number, { limit }: Meter): string =>
 function counterSection(shift: Shift): Section {
   const counters = countersOf(shift)
   const caps = capsOf(shift)
-  const actual = shift.reviewMinutes ?? shift.brief.reviewMinutesActual
+  const actual = actualMinutes(shift)
   const tokens = counters.tokens === null ? 'not measured' : outOf(counters.tokens, caps.tokens)
   const cost = counters.costUsd === null ? 'unknown' : `${counters.costUsd.toFixed(2)} USD`
   return listSection('counters', 'Counters', [

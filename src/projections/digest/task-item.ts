@@ -1,10 +1,11 @@
 import type { PlanEntry } from '../../events/shift/lifecycle.js'
-import { commandLine, taskCommand } from '../command-line.js'
-import { currentWitness, isReverted, lastRefusal } from '../shift/lookups.js'
+import { checksOf, sightingOf } from '../checks.js'
+import { commandLine, type TaskVerb, taskCommand } from '../command-line.js'
+import { currentWitness, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete, type Standing } from '../standing.js'
+import { isComplete, type Standing, unmergedOf } from '../standing.js'
 import { clauses, clip } from '../text.js'
-import { checksOf, crashCause, crashesOf, evidenceOf, keptFilesOf, sightingOf } from './evidence.js'
+import { crashCause, crashesOf, evidenceOf, keptFilesOf } from './evidence.js'
 
 export type Next = 'merge' | 'answer' | 'fix' | 'blocked' | 'done'
 
@@ -18,6 +19,7 @@ export interface AgendaItem {
 }
 
 const reasonChars = 300
+const onTrust = 'not witnessed, so only its worker’s word completes it and frees any task that it blocked'
 
 /** Holds that a person's merge would not mend. Under any other, known or not, the choice is theirs. */
 const faults = new Set([
@@ -33,18 +35,13 @@ const faults = new Set([
 /** Plan codes of a named task that leave nothing to do. */
 const settled = new Set(['complete', 'finished-earlier', 'duplicate', 'excluded'])
 
-function itemsFor(shift: Shift, task: string) {
-  return (next: Next, what: string, verb: Parameters<typeof taskCommand>[1] | null): AgendaItem => ({
-    next,
-    task,
-    what,
-    command: verb && taskCommand(shift, verb, task),
-  })
+function itemsFor(shift: Shift, task: string): (next: Next, what: string, verb: TaskVerb | null) => AgendaItem {
+  return (next, what, verb) => ({ next, task, what, command: verb && taskCommand(shift, verb, task) })
 }
 
 /** A hold names only the first guard that refused, so a judge-tier task may have a failed witness behind it. */
 function faultOf(task: TaskRecord): string | undefined {
-  const changes = task.result?.changes.filter((change) => !change.merge) ?? []
+  const changes = unmergedOf(task)
   if (task.hold && faults.has(task.hold.code)) return task.hold.reason
   if (currentWitness(task)?.passed === false) return 'its witness failed'
   if (changes.some((change) => checksOf(change) === 'red')) return 'its checks are red'
@@ -58,8 +55,8 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
     const made = task.result?.changes.every((change) => change.merge?.reverted?.commit !== null)
     return item('fix', made ? reason : 'merged; a pull request that reverts it was opened', 'retry')
   }
-  if (isComplete(task))
-    return item('done', clauses(reason, evidenceOf(task)), task.result?.changes[0] ? 'revert' : null)
+  if (isMerged(task)) return item('done', clauses(reason, evidenceOf(task)), 'revert')
+  if (isComplete(task)) return item('done', clauses(reason, currentWitness(task) ? evidenceOf(task) : onTrust), null)
   if (!shift.closed && !shift.stop && (task.lease || task.hold?.waiting !== false)) return undefined
   const fault = faultOf(task)
   if (fault) return item('fix', clip(fault, reasonChars), task.hold?.code === 'step-failed' ? 'explain' : 'retry')
@@ -77,8 +74,8 @@ function dueItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | u
   }
   if (!shift.closed && !shift.stop) return undefined
   if (shift.closed && (task.due.cause === 'answer' || task.due.cause === 'retry')) {
-    const next = item('blocked', clauses(reason, 'it goes on in the next brief that names it', kept), null)
-    return { ...next, command: commandLine('brief', 'new', '--task', task.id) }
+    const what = clauses(reason, 'it goes on in the next brief that names it', kept)
+    return { next: 'blocked', task: task.id, what, command: commandLine('brief', 'new', '--task', task.id) }
   }
   if (task.due.cause === 'death') return item('fix', clauses(`crashed: ${crashCause(reason)}`, kept), 'retry')
   return item('blocked', clauses(`unfinished: ${reason}`, kept), 'explain')

@@ -4,23 +4,18 @@ import { hour } from '../../limits.js'
 import type { ChainRun, Desk } from '../../projections/attention/state.js'
 import { isoTime, shortTime } from '../../projections/text.js'
 import { refusal } from '../refusal.js'
+import { since } from '../time.js'
 
 /** No chain takes this long, so a claim that is older stands in nobody's way. */
 const longestChain = 6 * hour
 
-/** A time in the future, left by a clock that was wrong, holds nothing back. */
-export function isWithin(span: number, at: string, now: number): boolean {
-  const elapsed = now - Date.parse(at)
-  return elapsed < span && elapsed > -span
-}
-
 export function unendedChains({ chains }: Desk, now: number): [Chain, ChainRun][] {
-  return [...chains].filter(([, { ended, startedAt }]) => !ended && isWithin(longestChain, startedAt, now))
+  return [...chains].filter(([, { ended, startedAt }]) => !ended && since(startedAt, now) < longestChain)
 }
 
 export function refuseInCooldown(desk: Desk, chain: Chain, cooldown: number, now: number): Refusal | undefined {
   const last = desk.chains.get(chain)?.startedAt
-  if (last === undefined || !isWithin(cooldown, last, now)) return undefined
+  if (last === undefined || since(last, now) >= cooldown) return undefined
   const next = isoTime(Date.parse(last) + cooldown)
   return refusal('cooldown', `it last ran at ${shortTime(last)}, and may run again at ${shortTime(next)}`)
 }

@@ -1,10 +1,11 @@
 import type { Task } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
+import { checksOf } from '../../projections/checks.js'
 import { capsOf } from '../../projections/counters.js'
-import { checksOf } from '../../projections/digest/evidence.js'
 import { shadowLog } from '../../projections/mind/shadow.js'
 import { currentWitness, hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { unmergedOf } from '../../projections/standing.js'
 import { clip, clipStart, oneLine } from '../../projections/text.js'
 import { refuseRevoked } from '../autonomy.js'
 import { refuseAction } from '../grant.js'
@@ -12,8 +13,8 @@ import { refuseScope } from '../plan/scope.js'
 import { refusal } from '../refusal.js'
 import { refuseHeart } from './heart.js'
 
-export function unmergedOf(task: TaskRecord): Change[] {
-  return task.result?.changes.filter((change) => !change.merge) ?? []
+function lastWords(output: string): string {
+  return clipStart(oneLine(output), 200) || 'no output'
 }
 
 /** A fault that a worker could repair. */
@@ -22,10 +23,7 @@ export function refuseBroken(change: Change): Refusal | undefined {
   if (conflicts.length > 0)
     return refusal('conflict', clip(`it conflicts with ${change.base} in ${conflicts.join(', ')}`, 300))
   if (checksOf(change) !== 'red') return undefined
-  return refusal(
-    'checks-red',
-    `its checks are red: ${clipStart(oneLine(change.check?.output ?? change.seen?.detail ?? ''), 200)}`,
-  )
+  return refusal('checks-red', `its checks are red: ${lastWords(change.check?.output ?? change.seen?.detail ?? '')}`)
 }
 
 /** A fault that goes to the person. */
@@ -34,9 +32,7 @@ export function refuseRejected(task: TaskRecord): Refusal | undefined {
   if (unmergedOf(task).some((change) => change.seen?.state === 'closed')) {
     return refusal('closed', 'its branch or pull request was closed without a merge')
   }
-  if (witness?.passed === false) {
-    return refusal('witness-failed', `its witness failed: ${clipStart(oneLine(witness.output), 200) || 'no output'}`)
-  }
+  if (witness?.passed === false) return refusal('witness-failed', `its witness failed: ${lastWords(witness.output)}`)
   return task.hold?.code === 'repair-limit' ? refusal(task.hold.code, task.hold.reason) : undefined
 }
 
@@ -96,6 +92,27 @@ export function isFresh(shift: Shift, host: string, observed: { seq: number } | 
   return !!claim && !!observed && observed.seq > Math.max(claim.seq, shift.merges.at(-1)?.seq ?? 0)
 }
 
+function hasHeart(shift: Shift, host: string): boolean {
+  return hostOf(shift, host).settings?.heart === true
+}
+
+function refuseUnhealthy(shift: Shift, host: string): Refusal | undefined {
+  return hasHeart(shift, host) && shift.heart ? refuseHeart(shift.brief, shift.heart) : undefined
+}
+
+function refuseBusyRepo(shift: Shift, change: Change): Refusal | undefined {
+  if (shift.merging.has(change.repo)) return refusal('in-line', `another merge into ${change.repo} is under way`)
+  return undefined
+}
+
+/** These come last, so that Heart and the forge are asked only about a change that nothing else holds. */
+function refuseOutdated(shift: Shift, change: Change, host: string): Refusal | undefined {
+  if (hasHeart(shift, host) && !isFresh(shift, host, shift.heart))
+    return refusal('heart', 'Heart has not been read for this merge')
+  if (!isFresh(shift, host, change.seen)) return refusal('unconfirmed', 'the forge has not been asked for this merge')
+  return undefined
+}
+
 /** The guard ladder: why this change may not merge unattended now, or undefined when it may. */
 export function refuseMerge(
   shift: Shift,
@@ -104,23 +121,15 @@ export function refuseMerge(
   host: string,
   now: number,
 ): Refusal | undefined {
-  const hasHeart = hostOf(shift, host).settings?.heart === true
   return (
     refuseRejected(task) ??
     refuseBroken(change) ??
     refuseCandidate(shift, task, change) ??
     refuseEvidence(task, change) ??
-    (hasHeart && shift.heart ? refuseHeart(shift.brief, shift.heart) : undefined) ??
+    refuseUnhealthy(shift, host) ??
     refuseAction(shift, host, now) ??
-    (shift.merging.has(change.repo)
-      ? refusal('in-line', `another merge into ${change.repo} is under way`)
-      : undefined) ??
+    refuseBusyRepo(shift, change) ??
     refuseUnlogged(shift) ??
-    (hasHeart && !isFresh(shift, host, shift.heart)
-      ? refusal('heart', 'Heart has not been read for this merge')
-      : undefined) ??
-    (isFresh(shift, host, change.seen)
-      ? undefined
-      : refusal('unconfirmed', 'the forge has not been asked for this merge'))
+    refuseOutdated(shift, change, host)
   )
 }

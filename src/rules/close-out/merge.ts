@@ -5,7 +5,7 @@ import { minute } from '../../limits.js'
 import { changeOf, currentWitness, hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { holdsLock } from '../tick-lock.js'
-import { since } from '../time.js'
+import { graceOn, since } from '../time.js'
 import { refuseMerge } from './guards.js'
 import { coverageOf } from './heart.js'
 
@@ -66,10 +66,9 @@ function settleUnmerged(shift: Shift, { task, repo, seq, actorGone, sighting }: 
   const intent = shift.merging.get(repo)
   if (intent?.task !== task || intent.seq > seq || !actorGone) return []
   // What the dead actor had sent may still be on its way, and a queue may still merge what it holds.
-  const grace = hostOf(shift, intent.holder.host).settings?.timing.grace ?? 0
   const isOver = intent.queued
     ? sighting.state === 'closed' || sighting.head !== intent.head
-    : since(intent.at, now) >= grace
+    : since(intent.at, now) >= graceOn(shift, intent.holder.host)
   return isOver
     ? [{ type: 'merge.failed', data: { task, repo, reason: 'the forge shows no merge', assumed: true } }]
     : []

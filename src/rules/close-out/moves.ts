@@ -1,24 +1,17 @@
 import { witnessCommandOf } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
 import { limits, minute, second } from '../../limits.js'
-import { currentWitness, hostOf } from '../../projections/shift/lookups.js'
+import { currentWitness } from '../../projections/shift/lookups.js'
 import type { Change, SetbackStep, Shift, TaskRecord } from '../../projections/shift/state.js'
-import { isComplete } from '../../projections/standing.js'
+import { isComplete, unmergedOf } from '../../projections/standing.js'
 import { clip } from '../../projections/text.js'
 import { refuseAction } from '../grant.js'
 import type { Request } from '../leases/guards.js'
 import { isOutage } from '../outage.js'
 import { refusal } from '../refusal.js'
-import { isPollDue, since } from '../time.js'
-import {
-  isFresh,
-  refuseBroken,
-  refuseCandidate,
-  refuseMerge,
-  refuseRejected,
-  shadowObstacle,
-  unmergedOf,
-} from './guards.js'
+import { graceOn, isPollDue, since } from '../time.js'
+import { isFresh, refuseBroken, refuseCandidate, refuseMerge, refuseRejected, shadowObstacle } from './guards.js'
+import { refuseOutOfTurn, refuseStranded } from './line.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
@@ -50,6 +43,7 @@ function attempt({ shift, task, now }: Position, step: SetbackStep, move: Move):
   return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: failed }
 }
 
+/** A change that waits for a person is asked about less often than one that may merge at any moment. */
 function isLookDue({ shift, task, now }: Position, change: Change): boolean {
   if (change.stale || !change.seen || !change.publishedAt) return true
   if (change.seen.seq < (shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0)) return true
@@ -85,30 +79,18 @@ function gatherEvidence(position: Position, isCandidate: boolean, why: Refusal):
   return lease('witness', task.result?.heads ?? [], !isCommand)
 }
 
-/** An earlier candidate for the same repo that is still on its way. Evidence gathered before it lands would be void. */
-function aheadOf({ shift, task }: Position, change: Change): TaskRecord | undefined {
-  const finishedAt = (it: TaskRecord): number => shift.leases.get(it.workLease ?? '')?.end?.seq ?? 0
-  return [...shift.tasks.values()].find(
-    (other) =>
-      other.phase === 'finished' &&
-      other.hold?.waiting !== false &&
-      finishedAt(other) < finishedAt(task) &&
-      unmergedOf(other).some((it) => it.repo === change.repo && !refuseCandidate(shift, other, it)),
-  )
-}
-
 function takeTurn(position: Position, change: Change): Move | undefined {
-  const ahead = aheadOf(position, change)
-  if (ahead) return { kind: 'wait', refusal: refusal('in-line', `it is in line behind ${ahead.id}`) }
+  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change)
+  if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
   if (!change.seen?.behind) return undefined
   if (change.updates < limits.updatesPerChange) return attempt(position, 'update', { kind: 'update', change })
   return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
 }
 
 function passesByItself({ shift, task, host, now }: Position, change: Change, { code }: Refusal): boolean {
-  const grace = hostOf(shift, host).settings?.timing.grace ?? 0
   if (unmergedOf(task).some((it) => it.checkedBy === 'forge' && it.seen?.checks === 'pending')) return true
-  if (code === 'no-checks') return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < grace
+  if (code === 'no-checks')
+    return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < graceOn(shift, host)
   if (code === 'shadow-row') return !shadowObstacle(shift) || isOutage(shift.commitFailure?.reason ?? '')
   return code === 'in-line' || code === 'suspended' || code === 'stopped' || code === 'not-yet'
 }
@@ -117,12 +99,14 @@ function advance(position: Position, change: Change): Move {
   const { shift, task, host, now } = position
   const refused = refuseMerge(shift, task, change, host, now)
   if (!refused) return attempt(position, 'merge', { kind: 'merge', change })
-  const mayAct = !refuseAction(shift, host, now)
+  const halted = refuseAction(shift, host, now)
   const isCandidate = !refuseCandidate(shift, task, change)
+  const stranded = isCandidate && halted?.code === 'expired' && refuseStranded(shift, task, change)
+  if (stranded) return { kind: 'hold', refusal: stranded }
   const next =
-    (isCandidate && mayAct ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
+    (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
   if (next) return next
-  if (refused.code === 'heart' && mayAct && !isFresh(shift, host, shift.heart))
+  if (refused.code === 'heart' && !halted && !isFresh(shift, host, shift.heart))
     return attempt(position, 'merge', { kind: 'heart' })
   if (refused.code === 'unconfirmed')
     return attempt(position, 'merge', attempt(position, 'look', { kind: 'look', change }))

@@ -3,7 +3,7 @@ import type { Shift } from '../../projections/shift/state.js'
 import { planOf } from '../../projections/standing.js'
 import { recordHolds } from '../close-out/holds.js'
 import { movesOf } from '../close-out/moves.js'
-import { refusePaused } from '../leases/guards.js'
+import { pausesOn } from '../leases/guards.js'
 import { mayTake } from '../outlook.js'
 import { peersOf } from './presence.js'
 
@@ -11,9 +11,7 @@ import { peersOf } from './presence.js'
 export function isKeptByPeer(shift: Shift, id: string, self: string, now: number): boolean {
   const { host, folder, refused } = shift.tasks.get(id) ?? {}
   if (!host || !folder || refused?.has(host) || !peersOf(shift, self).includes(host)) return false
-  const { suspended, pauses } = hostOf(shift, host)
-  const isPaused = [...pauses.keys()].some((agent) => refusePaused(shift, host, agent, now))
-  return mayTake(shift, host, id) && !suspended && !isPaused
+  return mayTake(shift, host, id) && !hostOf(shift, host).suspended && pausesOn(shift, host, now).length === 0
 }
 
 /** Whether a task may yet be taken by a host that is still to join or to plan, or that has not seen its blocker finish. */

@@ -48,6 +48,7 @@ function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[]
 function candidatesOf(shift: Shift, admission: Admission, now: number): Candidate[] {
   const work = workCandidates(shift, admission).filter(({ task }) => !isKeptByPeer(shift, task.id, admission.host, now))
   const promised = work.filter(({ task, entry }) => entry?.source === 'named' || shift.tasks.has(task.id))
+  // The order of dispatch puts them first.
   const picks = work.slice(promised.length)
   const closeOut = movesOf(shift, admission.host, now).flatMap(({ task, move }) =>
     move.kind === 'lease' ? { request: move.request, task: task.document } : [],

@@ -28,6 +28,11 @@ export function refusePaused(shift: Shift, host: string, agent: string, now: num
   return refusal('agent-paused', pause.reason)
 }
 
+/** Why each agent that is paused on this host is. */
+export function pausesOn(shift: Shift, host: string, now: number): Refusal[] {
+  return [...hostOf(shift, host).pauses.keys()].flatMap((agent) => refusePaused(shift, host, agent, now) ?? [])
+}
+
 /** The caps that every lease is under. Those that never free up come first, so that a refusal names the lasting cause. */
 export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined {
   const { maxSessions, maxWorkers } = shift.brief

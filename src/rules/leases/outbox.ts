@@ -60,10 +60,6 @@ export function recordLines(shift: Shift, lease: Lease, heard: Heard[]): NewEven
 
 export function recordDoneFile({ task, lease, saidDone, end, outbox }: Lease): NewEvent[] {
   if (saidDone || end) return []
-  return [
-    {
-      type: 'worker.reported',
-      data: { task, lease, line: { kind: 'done' }, offset: outbox.offset, end: outbox.offset },
-    },
-  ]
+  const { offset } = outbox
+  return [{ type: 'worker.reported', data: { task, lease, line: { kind: 'done' }, offset, end: offset } }]
 }

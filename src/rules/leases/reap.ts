@@ -2,10 +2,10 @@ import type { Ending, Exit } from '../../events/session.js'
 import type { Outcome } from '../../events/shift/leases.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { limits, minute, second } from '../../limits.js'
-import { hostOf, liveLeases } from '../../projections/shift/lookups.js'
+import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, isoTime, oneLine, shortTime } from '../../projections/text.js'
-import { since } from '../time.js'
+import { graceOn, since } from '../time.js'
 
 type Judgement = Pick<DataOf<'lease.reaped'>, 'outcome' | 'reason' | 'verdict'>
 
@@ -36,6 +36,10 @@ function verdict({ role }: Lease, passed: boolean, output: string): Judgement {
   })
 }
 
+function reaped({ task, lease }: Lease, judgement: Judgement): NewEvent {
+  return { type: 'lease.reaped', data: { task, lease, ...judgement } }
+}
+
 /** How a lease ends when its program got to the end of its job. */
 function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefined {
   if (!lease.agent) {
@@ -61,7 +65,7 @@ function judgeExit(shift: Shift, lease: Lease, exit: Exit & Stamp, now: number):
   if (exit.ending && exit.ending !== 'orphaned') return judged(...endings[exit.ending])
   if (exit.trouble) return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
   // A person is waiting on a decomposition, and no retry hangs on its outcome.
-  const grace = lease.role === 'decompose' ? 0 : (hostOf(shift, lease.host).settings?.timing.grace ?? 0)
+  const grace = lease.role === 'decompose' ? 0 : graceOn(shift, lease.host)
   if (since(exit.at, now) < grace && !shift.closing) return undefined
   return exit.ending ? judged(...endings[exit.ending]) : judged('dead', crash(exit))
 }
@@ -80,8 +84,7 @@ function pauseAgent({ host, agent, lease, exit }: Lease, now: number): NewEvent[
 /** Ends a lease whose agent never ran, at no cost to its task. */
 export function reapUnspawned(lease: Lease | undefined, reason: string): NewEvent[] {
   if (!lease || lease.end || lease.process) return []
-  const judgement = judged('refused', `it could not start: ${clip(reason, limits.outputChars)}`)
-  return [{ type: 'lease.reaped', data: { task: lease.task, lease: lease.lease, ...judgement } }]
+  return [reaped(lease, judged('refused', `it could not start: ${clip(reason, limits.outputChars)}`))]
 }
 
 function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
@@ -93,7 +96,7 @@ function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
   if (!judgement) return []
   // The pause comes first, so that no prefix of the batch lets another session into the same trouble.
   const pause = judgement.outcome === 'paused' ? pauseAgent(lease, now) : []
-  return [...pause, { type: 'lease.reaped', data: { task: lease.task, lease: lease.lease, ...judgement } }]
+  return [...pause, reaped(lease, judgement)]
 }
 
 /** Ends a lease that nobody watches any more, on what the ledger has. Work that was reported done is not done again. */
@@ -101,7 +104,7 @@ export function reapUnwatched(shift: Shift, lease: Lease, why: string, now: numb
   if (!lease.process) return reapUnspawned(lease, why)
   const unseen: Exit = { code: null, signal: null, ending: null, trouble: null, denials: [], output: '' }
   const known = lease.exit ? judgeExit(shift, lease, lease.exit, now) : completion(shift, lease, unseen)
-  return [{ type: 'lease.reaped', data: { task: lease.task, lease: lease.lease, ...(known ?? judged('dead', why)) } }]
+  return [reaped(lease, known ?? judged('dead', why))]
 }
 
 /** Ends this host's leases whose exit is recorded, or whose supervisor never came. */
@@ -109,15 +112,12 @@ export function reap(shift: Shift, host: string, now: number): NewEvent[] {
   return liveLeases(shift).flatMap((lease) => (lease.host === host ? reapLease(shift, lease, now) : []))
 }
 
+/** Gives up on each task that has used its attempts, or whose worker ran away with the tokens. */
 export function abandon(shift: Shift): NewEvent[] {
   return [...shift.tasks.values()].flatMap(({ id, phase, due, deaths, ending, workLease }): NewEvent[] => {
     const ranAway = due.cause === 'again' && shift.leases.get(workLease ?? '')?.end?.outcome === 'runaway'
     if (phase !== 'due' || (deaths < limits.deathsPerTask && !ranAway)) return []
-    return [
-      {
-        type: 'task.abandoned',
-        data: { task: id, reason: ranAway ? `${ending}` : `both attempts died; last, ${ending}` },
-      },
-    ]
+    const reason = ranAway ? `${ending}` : `both attempts died; last, ${ending}`
+    return [{ type: 'task.abandoned', data: { task: id, reason } }]
   })
 }

@@ -1,6 +1,5 @@
 import { type Task, taskIdOf } from '../../events/task.js'
-
-const settledStatus = /^(done|complete|shipped|superseded)/
+import { isSettled } from './status.js'
 
 export function issueOf(blocker: string): { repo: string; number: number } | undefined {
   const [, repo, number] = blocker.match(/^(?:[\w.-]+\/)?([\w.-]+)#(\d+)$/) ?? []
@@ -24,7 +23,7 @@ function phaseBlockers(open: Task[]): Map<string, string> {
 
 /** What each open task still waits for: task ids and `Repo#123`s. A blocker that nobody knows counts as open. */
 export function openBlockers(tasks: Task[], isClosed: (blocker: string) => boolean): Map<string, string[]> {
-  const settled = new Set(tasks.filter((task) => settledStatus.test(task.status ?? '')).map((task) => task.id))
+  const settled = new Set(tasks.filter((task) => isSettled(task.status)).map((task) => task.id))
   const isOpen = (blocker: string): boolean => !settled.has(blocker) && !isClosed(blocker)
   const open = tasks.filter((task) => isOpen(task.id))
   const phases = phaseBlockers(open)

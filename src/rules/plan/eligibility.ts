@@ -5,8 +5,7 @@ import { clip } from '../../projections/text.js'
 import { refusal } from '../refusal.js'
 import type { PlanFacts } from './facts.js'
 import { isNamed, refuseHost, refuseScope } from './scope.js'
-
-const haltingStatus = /^(done|complete|shipped|superseded|stale|blocked|issued|in[ _-]progress|proposed|rejected)/
+import { refuseStatus } from './status.js'
 
 /** Its `Repos`, else its `Target` if that names a repo, else the only configured repo. */
 export function reposOf(task: Task, { repos, onlyRepo }: PlanFacts): string[] | Refusal {
@@ -38,9 +37,5 @@ export function refuseByHistory(brief: Brief, task: Task, facts: PlanFacts): Ref
 
 /** Why a task's own file, the brief or this host keeps it from starting. */
 export function refuseTask(brief: Brief, task: Task, facts: PlanFacts): Refusal | undefined {
-  const halted = haltingStatus.test(task.status ?? '')
-  return (
-    refuseScope(brief, task) ??
-    (halted ? refusal('status', `its Status is "${clip(task.status ?? '', 60)}"`) : refuseHost(facts.lanes, task))
-  )
+  return refuseScope(brief, task) ?? refuseStatus(task.status) ?? refuseHost(facts.lanes, task)
 }

@@ -1,4 +1,3 @@
-import type { Brief } from '../../events/brief.js'
 import { type Task, type Tier, taskIdOf } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -13,6 +12,7 @@ import { backlogMatch } from './scope.js'
 /** For a task with no `Review-minutes`. Counting it as nothing would let any number of them in. */
 const usualMinutes: Record<Tier, number> = { notify: 1, glance: 3, judge: 10 }
 const priorityRank = { high: 0, normal: 1, low: 2 }
+const cycleNames = 12
 
 function refused(entry: Planned, { code, reason }: Refusal): Planned {
   return { ...entry, eligible: false, code, reason }
@@ -70,6 +70,11 @@ function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['sour
   return obstacle ? refused(entry, obstacle) : entry
 }
 
+function refuseCycle(cycle: string[]): Refusal {
+  const named = cycle.length > cycleNames ? [...cycle.slice(0, cycleNames), '…'] : cycle
+  return refusal('cycle', `its blockers form a cycle: ${[...named, cycle[0]].join(' → ')}`)
+}
+
 function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Planned[]): Planned[] {
   const blockers = openBlockers(tasks, (blocker) => {
     const record = shift.tasks.get(blocker)
@@ -84,17 +89,13 @@ function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Pla
     const open = blockers.get(entry.id) ?? []
     if (!entry.eligible || open.length === 0 || shift.tasks.has(entry.id)) return entry
     const cycle = cycles.get(entry.id)
-    if (cycle)
-      return refused(
-        entry,
-        refusal('cycle', `its blockers form a cycle: ${[...cycle.slice(0, 12), cycle[0]].join(' → ')}`),
-      )
+    if (cycle) return refused(entry, refuseCycle(cycle))
     const code = open.every((blocker) => inThisShift.has(blocker)) ? 'blocked-for-now' : 'blocked'
     return refused(entry, refusal(code, clip(`blocked by ${open.join(', ')}`, 300)))
   })
 }
 
-function capMinutes(brief: Brief, leased: Map<string, unknown>, entries: Planned[]): Planned[] {
+function capMinutes({ brief, tasks: leased }: Shift, entries: Planned[]): Planned[] {
   const limit = brief.reviewMinutes
   if (limit === null) return entries
   const isCertain = ({ id, source, eligible, code }: Planned): boolean =>
@@ -128,5 +129,5 @@ export function planTasks(shift: Shift, facts: PlanFacts): Planned[] {
     .filter(({ id }) => tasks.has(id) || !namedPaths.has(id))
     .map(({ id, path, reason }) => unusable(id, path, 'backlog', refusal('unreadable', reason)))
   const unblocked = holdBlocked(shift, facts, [...tasks.values()], [...named, ...backlog])
-  return [...capMinutes(shift.brief, shift.tasks, unblocked), ...twins, ...others]
+  return [...capMinutes(shift, unblocked), ...twins, ...others]
 }

@@ -1,6 +1,6 @@
 import type { DataOf } from '../../events/vocabulary.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { unmergedOf } from '../close-out/guards.js'
+import { unmergedOf } from '../../projections/standing.js'
 import { refusal } from '../refusal.js'
 import { type Ruling, refuseUnknown } from './ruling.js'
 

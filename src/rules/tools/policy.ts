@@ -34,27 +34,27 @@ const policy = {
   unreadable: 'This tool call could not be checked, so it is refused.',
 }
 
-const refusal = (code: keyof typeof policy): Refusal => ({ code, reason: policy[code] })
+const byPolicy = (code: keyof typeof policy): Refusal => ({ code, reason: policy[code] })
 
 function refuseScript(script: unknown, { isAutomation }: ToolContext): Refusal | undefined {
-  if (typeof script !== 'string') return refusal('unreadable')
+  if (typeof script !== 'string') return byPolicy('unreadable')
   const effect = shellEffects(script).find((found) => found === 'timer' || !isAutomation)
-  return effect && refusal(effect)
+  return effect && byPolicy(effect)
 }
 
 function refuseEdit(path: unknown, context: ToolContext): Refusal | undefined {
-  if (typeof path !== 'string') return refusal('unreadable')
-  return context.leadsIntoMind(path) ? refusal('mind-edit') : undefined
+  if (typeof path !== 'string') return byPolicy('unreadable')
+  return context.leadsIntoMind(path) ? byPolicy('mind-edit') : undefined
 }
 
 /** Why a session may not make this call, or undefined when it may. */
 export function refuseTool({ tool, input }: ToolCall, context: ToolContext): Refusal | undefined {
-  if (timerTool.test(tool)) return refusal('timer')
-  if (tool === 'RemoteTrigger' && !triggerReads.includes(input.action)) return refusal('timer')
+  if (timerTool.test(tool)) return byPolicy('timer')
+  if (tool === 'RemoteTrigger' && !triggerReads.includes(input.action)) return byPolicy('timer')
   if (tool === 'Monitor' && input.command === undefined) return undefined
   if (shellTool.test(tool)) return refuseScript(input.command, context)
   if (context.isAutomation) return undefined
-  if (publishTool.test(tool)) return refusal('publish')
+  if (publishTool.test(tool)) return byPolicy('publish')
   if (editTool.test(tool)) return refuseEdit(input.file_path ?? input.notebook_path, context)
   return undefined
 }

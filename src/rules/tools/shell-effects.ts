@@ -42,6 +42,7 @@ const programOf = (word: string): string => word.slice(word.lastIndexOf('/') + 1
 
 function effectsOfCommand(words: string[]): ShellEffect[] {
   const start = words.findIndex((word) => !preamble.test(word))
+  if (start === -1) return []
   const [first = '', ...args] = words.slice(start)
   const program = programOf(first)
   if (program === 'eval') return shellEffects(args.join(' '))

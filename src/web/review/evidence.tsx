@@ -1,4 +1,5 @@
-import { checksOf, crashCause, keptFilesOf, sightingOf } from '../../projections/digest/evidence.js'
+import { checksOf, sightingOf } from '../../projections/checks.js'
+import { crashCause, keptFilesOf } from '../../projections/digest/evidence.js'
 import { currentWitness } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { capital, shortCommit } from '../../projections/text.js'

@@ -26,6 +26,13 @@ test('a judge-tier task is not offered for merging when its witness failed', () 
   ])
 })
 
+test('a task that changed nothing, and that nobody witnessed, is done on its worker’s word', () => {
+  const unchanged = event('work.sealed', { task: 'a', heads: [{ repo: 'app', head: 'base' }], changes: [] })
+  expect(rowsOf(story.finished('a', { witness: null }), unchanged)).toEqual([
+    'done | finished, with nothing to merge; not witnessed, so only its worker’s word completes it and frees any task that it blocked | null',
+  ])
+})
+
 test('a merge that waits is the shift’s business until it closes, and then the reader’s', () => {
   const waiting = [story.finished('a'), story.published('a'), held('a', 'checks-pending', 'its checks run', true)]
   expect(rowsOf(...waiting)).toEqual([])

@@ -82,6 +82,20 @@ test('with no checks reported it waits out the grace, and then hands over', () =
   ])
 })
 
+test('a change behind a check that never ends says so, in the shift and after it', () => {
+  const story = [open(), mergeable('a'), seen('a', { checks: 'pending' }), finished('b'), published('b'), seen('b')]
+  const settledHold = () => {
+    for (let round = 0; round < 2; round++) story.push(recordHolds(given(...story), host, start))
+    expect(recordHolds(given(...story), host, start)).toEqual([])
+    return given(...story).tasks.get('b').hold
+  }
+  const inLine = { code: 'in-line', reason: 'it is in line behind a, whose checks have not finished' }
+
+  expect(settledHold()).toEqual({ ...inLine, waiting: true })
+  story.push([event('shift.closing', { reason: 'review-at' })])
+  expect(settledHold()).toEqual({ ...inLine, waiting: false })
+})
+
 test('a step that failed rests before it is tried again, and goes to the person after three failures', () => {
   const once = [open(), finished('a'), failed('seal')]
   expect([...next(once), ...next(once, 5000)]).toEqual(['wait step-failed', 'seal'])
