@@ -55,7 +55,9 @@ await Promise.all([
   // A module that is imported lazily is still not evaluated until then. src/cli/bundle.ts calls the function.
   build({
     ...executable,
-    entryPoints: ['program', 'report', 'quick-briefing', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
+    entryPoints: ['program', 'watcher', 'report', 'quick-briefing', 'hooks/pre-tool-use'].map(
+      (name) => `src/cli/${name}.ts`,
+    ),
     external: ['pg'],
     plugins: [lockBinary],
     logOverride: { 'require-resolve-not-external': 'silent' },

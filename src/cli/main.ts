@@ -9,8 +9,8 @@ function forgiveClosedPipes(): void {
   }
 }
 
-/** A worker runs the first two many times a session, and an editor waits for the third, so each has its own bundle. */
-function run(args: string[]): Promise<number> {
+/** What runs many times a night, or keeps someone waiting, has a bundle of its own, which loads sooner. */
+async function run(args: string[]): Promise<number> {
   const [first = '', second] = args
   const wantsHelp = args.some((arg) => arg === '--help' || arg === '-h')
   const command = /^[a-z]+$/.test(first) && !wantsHelp ? first : 'other'
@@ -19,9 +19,13 @@ function run(args: string[]): Promise<number> {
   if (command === 'report' && args.length > 1)
     return loadBundle<typeof import('./report.js')>('report', command).report(args.slice(1))
   forgiveClosedPipes()
+  if (command === 'tick' || command === 'run' || command === 'supervise')
+    return loadBundle<typeof import('./watcher.js')>('watcher', command).runWatcher(args)
+  const runProgram = (): Promise<number> =>
+    loadBundle<typeof import('./program.js')>('program', command).runProgram(args)
   if (first === 'briefing' || (first === 'hook' && second === 'session-start'))
-    return loadBundle<typeof import('./quick-briefing.js')>('quick-briefing', command).quickBriefing(args)
-  return loadBundle<typeof import('./program.js')>('program', command).runProgram(args)
+    return loadBundle<typeof import('./quick-briefing.js')>('quick-briefing', command).quickBriefing(args, runProgram)
+  return runProgram()
 }
 
 void run(process.argv.slice(2)).then((status) => {

@@ -29,11 +29,11 @@ async function briefInFull(home: string, options: Call['options']): Promise<numb
 }
 
 /** `briefing` and `hook session-start`, which load no more than their answer needs. Returns the exit status. */
-export async function quickBriefing(args: string[]): Promise<number> {
+export async function quickBriefing(args: string[], runProgram: () => Promise<number>): Promise<number> {
   const isHook = args[0] === 'hook'
   const options = optionsIn(args.slice(isHook ? 2 : 1))
   if (!options || (isHook && options.json)) {
-    const status = await (await import('./program.js')).runProgram(args)
+    const status = await runProgram()
     return isHook ? 0 : status
   }
   if (isInsideAgent() && !options.json) return 0

@@ -29,6 +29,10 @@ export interface Processes {
   require(program: string, cwd: string): Promise<void>
   /** Starts `shiftledger ARGS` on this home, detached, so that it outlives this process. */
   detach(args: string[], log: string): Promise<void>
+  /** Has a detached supervisor take a lease: the one that stands by for its shift, else a new one. */
+  supervise(slot: string, lease: string, log: string): Promise<void>
+  /** Starts the shift's next supervisor ahead of its lease. If it is given none, it ends with this process. */
+  standBy(slot: string): Promise<void>
   startGated(launch: Launch): Promise<Gated>
   /** SIGTERM to this one process, if it is still the same one. */
   terminate(id: ProcessId): Promise<void>

@@ -4,6 +4,7 @@ import type { Processes } from '../ports/processes.js'
 import { emptyGroup, signal } from './group.js'
 import { whyNotRunnable } from './program.js'
 import { detach, startGated } from './start.js'
+import { openSupervisors } from './supervisors.js'
 import { type ProcessTable, systemTable } from './table.js'
 
 /** An `ended` process may have left members in its group. A `replaced` one has not: a group's pid is never reused. */
@@ -34,7 +35,8 @@ export function openProcesses(host: string, homePath: string, table: ProcessTabl
 
   return {
     self: () => identify(process.pid),
-    detach: (args, log) => detach(homePath, args, log),
+    detach: async (args, log) => void (await detach(homePath, args, log)),
+    ...openSupervisors(homePath),
     startGated: (launch) => startGated(homePath, launch, identify),
     async probe(id) {
       const fate = await fateOf(id)

@@ -41,13 +41,20 @@ async function startDetached(
   }
 }
 
-export async function detach(home: string, args: string[], log: string): Promise<void> {
+/** Starts `shiftledger ARGS` on a home, so that it outlives this process and does not keep it waiting. */
+export async function detach(
+  home: string,
+  args: string[],
+  log: string,
+  stdin: 'ignore' | 'pipe' = 'ignore',
+): Promise<ChildProcess> {
   await makeFolder(home, dirname(log))
   const child = await startDetached([...selfCommand, ...args], home, (open) => ({
     env: { ...cleanEnvironment(), SHIFTLEDGER_HOME: home, SHIFTLEDGER_STORE: process.env.SHIFTLEDGER_STORE },
-    stdio: ['ignore', open(log, 'a'), open(log, 'a')],
+    stdio: [stdin, open(log, 'a'), open(log, 'a')],
   }))
   child.unref()
+  return child
 }
 
 export async function startGated(

@@ -7,12 +7,14 @@ import { service } from './service.js'
 import { setUp } from './set-up.js'
 import { shifts } from './shifts.js'
 import { stores } from './stores.js'
+import { watcher } from './watcher.js'
 import { workers } from './workers.js'
 
 /** Every command. The first of each audience gives `--help` its example. */
 export const catalog: CommandSpec[] = [
   ...setUp,
   ...reviewing,
+  ...watcher,
   ...shifts,
   ...automations,
   ...service,

@@ -2,20 +2,6 @@ import type { CommandSpec } from '../command.js'
 
 export const shifts: CommandSpec[] = [
   {
-    usage: 'run [shift]',
-    summary: 'Drive a shift until it closes. Ctrl-C leaves the workers running.',
-    audience: 'Run a shift',
-    example: 'run batches/2026-11-04-am.md',
-    load: () => import('../handlers/run.js'),
-  },
-  {
-    usage: 'tick [shift]',
-    summary: 'Take one turn of the watcher: reap, plan, lease, spawn and close out.',
-    audience: 'Run a shift',
-    example: 'tick 2026-11-04-am',
-    load: () => import('../handlers/tick.js'),
-  },
-  {
     usage: 'status [shift]',
     summary: 'Show where each task stands, and what is left under each cap.',
     audience: 'Run a shift',

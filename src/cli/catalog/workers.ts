@@ -15,13 +15,4 @@ export const workers: CommandSpec[] = [
     example: 'hook pre-tool-use < call.json',
     load: () => import('../handlers/pre-tool-use.js'),
   },
-  {
-    usage: 'supervise <lease>',
-    summary: 'Hold a lease and run its agent. The watcher starts this.',
-    audience: 'Workers',
-    example: 'supervise LEASE --shift SLOT',
-    options: { '--shift <shift>': 'the lease’s shift' },
-    internal: true,
-    load: () => import('../handlers/supervise.js'),
-  },
 ]

@@ -1,4 +1,5 @@
-import { handleOf } from '../../commands/handle.js'
+import { text } from 'node:stream/consumers'
+import { type Handle, handleOf } from '../../commands/handle.js'
 import { registryOf } from '../../commands/registry.js'
 import { supervise } from '../../commands/sessions/supervise.js'
 import { Failure } from '../../failure.js'
@@ -6,11 +7,18 @@ import type { Handler } from '../command.js'
 import { textOption } from '../options.js'
 import { termination } from '../signals.js'
 
+/** Reads the ledger ahead of the lease. Empty when the watcher ended with no lease to give. */
+async function standBy({ journal }: Handle): Promise<string> {
+  await journal.state()
+  return text(process.stdin)
+}
+
 export const handler: Handler = async (call) => {
-  const told = termination()
   const world = await call.world()
   const claim = (await registryOf(world).state()).claims.get(textOption(call, 'shift') ?? '')
   if (!claim) throw new Failure('usage', '--shift must name a shift of this home.')
-  await supervise(await handleOf(world, claim), call.args[0] ?? '', told)
+  const handle = await handleOf(world, claim)
+  const lease = call.args[0] ?? (await standBy(handle))
+  if (lease) await supervise(handle, lease, termination())
   return { json: { ok: true }, text: '' }
 }

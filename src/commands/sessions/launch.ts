@@ -66,7 +66,7 @@ export async function launch(handle: Handle, config: Config, id: string): Promis
     const job = await jobOf(handle, config, shift, lease)
     await folder.create(job, await promptFor(handle, shift, lease, job))
     if (await world.home.stopFile(claim.slot)) throw new Failure('stopped', 'a STOP came first')
-    await world.processes.detach(['supervise', id, `--shift=${claim.slot}`], folder.files.supervisorLog)
+    await world.processes.supervise(claim.slot, id, folder.files.supervisorLog)
     return true
   } catch (error) {
     await journal.transact(actorOf(world, 'watcher'), ({ leases }) => reapUnspawned(leases.get(id), messageOf(error)))

@@ -45,6 +45,11 @@ async function doze({ world, journal }: Handle, seq: number, ms: number, signal:
   }
 }
 
+/** It only saves time, so its failure is left for the launch to meet and to record. */
+function standBy({ world, claim }: Handle): Promise<void> {
+  return world.processes.standBy(claim.slot).catch(() => undefined)
+}
+
 async function awaitWork(handle: Handle, before: string, last: Tick, options: RunOptions): Promise<void> {
   const { world, journal } = handle
   const began = world.clock.now()
@@ -53,6 +58,7 @@ async function awaitWork(handle: Handle, before: string, last: Tick, options: Ru
     const { seq } = shift.head
     if (shift.closed || isTickDue(shift, world.host, now) || (await landmarks(handle, shift)) !== before) return
     if ((await unsupervised(handle)).length > 0) return
+    if (shift.live.size > 0 && now - began >= lookEvery) await standBy(handle)
     await options.onProgress?.(last, handle)
     await doze(handle, seq, lookEvery, options.signal)
   }

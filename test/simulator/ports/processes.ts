@@ -40,14 +40,18 @@ export function simulatedProcesses(sim, proc) {
     return livenessOf(id)
   }
 
+  const detach = (args) =>
+    proc.risky('processes.detach', () => {
+      sim.start(machine, args, 20 + sim.dice.below(100)).knows = { ...proc.knows }
+    })
+
   return {
     self: () => proc.call('processes.self', () => proc.id),
     probe: (id) => proc.risky('processes.probe', () => livenessOf(id)).catch(() => 'unknown'),
     require: () => proc.risky('processes.require', () => undefined),
-    detach: (args) =>
-      proc.risky('processes.detach', () => {
-        sim.start(machine, args, 20 + sim.dice.below(100)).knows = { ...proc.knows }
-      }),
+    detach,
+    supervise: (slot, lease) => detach(['supervise', lease, `--shift=${slot}`]),
+    standBy: async () => undefined,
     startGated: (launch) => proc.call('processes.startGated', () => startGated(launch)),
     terminate: (id) => proc.call('processes.terminate', () => void machine.find(id)?.onTerminate()),
     endGroup,
