@@ -1,8 +1,5 @@
 import * as z from 'zod'
-
-// A field that is missing or odd must not cost the rest of its line.
-const count = z.int().nonnegative().catch(0)
-const text = z.string().catch('')
+import { count, text } from './fields.js'
 
 const usage = z
   .object({
@@ -59,9 +56,12 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     result: text,
     errors: z.array(text).catch([]),
     api_error_status: count,
+    startup_failure_reason: text,
     num_turns: count,
     total_cost_usd: z.number().nonnegative().catch(0),
-    permission_denials: z.array(z.object({ tool_name: text, tool_input: toolInput })).catch([]),
+    permission_denials: z
+      .array(z.object({ tool_name: text, tool_input: toolInput, auto_mode_unchecked: text }))
+      .catch([]),
     usage,
     modelUsage: z.record(z.string(), modelUsage).catch({}),
   }),

@@ -2,7 +2,7 @@ import type { Trouble } from '../../events/session.js'
 import { limits, second } from '../../limits.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
 import { type ClaudeEvent, claudeEventSchema, type Tally } from './claude-events.js'
-import { append, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
+import { append, deny, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
 import { accountTrouble, troubleKind } from './trouble.js'
 
 interface Reading {
@@ -19,10 +19,14 @@ interface Reading {
 }
 
 const none: Tally = { tokens: 0, cacheReads: 0 }
+/** By an assistant line's `error`, a result's HTTP status, or the reason for which Claude Code would not start. */
 const faults = new Map<string | number, Trouble['kind']>([
   ['authentication_failed', 'login'],
   ['oauth_org_not_allowed', 'login'],
   ['cloud_credential_error', 'login'],
+  ['account_on_hold', 'login'],
+  ['verification_required', 'login'],
+  ['org_signin_ended', 'login'],
   [401, 'login'],
   ['rate_limit', 'usage-limit'],
   ['billing_error', 'usage-limit'],
@@ -30,6 +34,9 @@ const faults = new Map<string | number, Trouble['kind']>([
   ['overloaded', 'outage'],
   ['server_error', 'outage'],
   ['model_not_found', 'outage'],
+  ['org_config_required_unavailable', 'outage'],
+  ['org_config_refused', 'outage'],
+  ['config_file_invalid', 'outage'],
 ])
 /** Claude Code takes `auto` even where the model or the account lacks it, and then asks about everything. */
 const askingMode =
@@ -80,23 +87,27 @@ function onToolResults(reading: Reading, { message }: ClaudeEvent<'user'>): void
   }
 }
 
+function faultIn(event: ClaudeEvent<'result'>, text: string): Trouble['kind'] | undefined {
+  const named = faults.get(event.api_error_status) ?? faults.get(event.startup_failure_reason)
+  // After a call that auto mode could not check, a failure's text is the agent's last message, on any subject.
+  const isOwnWords = event.subtype === 'success' && event.permission_denials.some((it) => it.auto_mode_unchecked)
+  return named ?? (isOwnWords ? undefined : troubleKind(text))
+}
+
 function onResult(reading: Reading, event: ClaudeEvent<'result'>): void {
   const { told } = reading
   // Only `modelUsage` includes subagents, and a crash may zero both.
   reading.final = [event.usage, Object.values(event.modelUsage).reduce(sum, none)].reduce(larger, reading.final)
   told.usage.costUsd = event.total_cost_usd || told.usage.costUsd
   told.turns = Math.max(told.turns, event.num_turns)
-  for (const { tool_name, tool_input } of event.permission_denials) {
-    const denial = `${tool_name}: ${describeInput(tool_input)}`
-    if (told.denials.length < limits.denials && !told.denials.includes(denial)) told.denials.push(denial)
-  }
+  for (const denial of event.permission_denials) deny(told, denial.tool_name, describeInput(denial.tool_input))
 
   const text = excerpt(event.result || event.errors.join('\n'), limits.outputChars)
   told.result = text || told.result
   // A refused login or a spent quota has the subtype "success" too.
   told.succeeded = !event.is_error && event.subtype === 'success'
   if (!told.succeeded) append(told.failures, summary(text || event.subtype))
-  const kind = reading.fault?.kind ?? faults.get(event.api_error_status) ?? troubleKind(text)
+  const kind = reading.fault?.kind ?? faultIn(event, text)
   reading.fault = kind && !told.succeeded ? { kind, text: told.result ?? kind } : undefined
 }
 

@@ -1,43 +1,10 @@
-import * as z from 'zod'
 import { limits } from '../../limits.js'
 import { clipStart } from '../../projections/text.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
+import { codexEventSchema, type Item, type Totals, tokenCountSchema } from './codex-events.js'
 import { followRollout } from './codex-rollout.js'
-import { append, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
+import { append, deny, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
 import { accountTrouble, troubleKind } from './trouble.js'
-
-// A field that is missing or odd must not cost the rest of its line.
-const count = z.int().nonnegative().catch(0)
-const text = z.string().catch('')
-
-const usageSchema = z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
-const itemSchema = z.object({
-  id: text,
-  type: text,
-  status: text,
-  text,
-  command: text,
-  aggregated_output: text,
-  changes: z.array(z.object({ path: text })).catch([]),
-  server: text,
-  tool: text,
-  query: text,
-})
-type Item = z.infer<typeof itemSchema>
-
-const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('thread.started'), thread_id: z.string().min(1) }),
-  z.object({ type: z.literal('turn.started') }),
-  z.object({ type: z.literal('turn.completed'), usage: usageSchema.nullable().catch(null) }),
-  z.object({ type: z.literal('turn.failed'), error: z.object({ message: text }) }),
-  z.object({ type: z.literal('error'), message: text }),
-  z.object({ type: z.enum(['item.started', 'item.completed']), item: itemSchema }),
-])
-
-/** The one line of a session file that matters here. The output has these totals only at the end. */
-const tokenCountSchema = z.object({
-  payload: z.object({ type: z.literal('token_count'), info: z.object({ total_token_usage: usageSchema }) }),
-})
 
 type Calls = Map<string, Transcript['toolCalls'][number]>
 
@@ -56,12 +23,11 @@ function onItem(told: Transcript, calls: Calls, item: Item): void {
   remember(calls, item.id, call)
   if (item.status === 'failed')
     append(told.failures, summary(`${call.input}: ${clipStart(item.aggregated_output, 200)}`))
-  if (item.status === 'declined' && told.denials.length < limits.denials)
-    told.denials.push(`${call.tool}: ${call.input}`)
+  if (item.status === 'declined') deny(told, call.tool, call.input)
 }
 
 /** The figures are the thread's running totals, and the input includes what came from the cache. */
-function onUsage({ usage }: Transcript, used: z.infer<typeof usageSchema>): void {
+function onUsage({ usage }: Transcript, used: Totals): void {
   if (used.input_tokens + used.output_tokens === 0) return
   const tokens = Math.max(0, used.input_tokens - used.cached_input_tokens) + used.output_tokens
   usage.tokens = Math.max(usage.tokens ?? 0, tokens)
@@ -86,7 +52,7 @@ export function codexReader(mask?: Mask): TranscriptReader {
   return {
     consult: async () => readRollout?.(),
     read(line) {
-      const event = parseLine(eventSchema, line, mask)
+      const event = parseLine(codexEventSchema, line, mask)
       if (event === undefined) return
       // Errors include reconnects, so any sign of progress shows that the account is fine after all.
       told.trouble = null

@@ -11,5 +11,5 @@ export const agents: Record<string, Agent> = {
 
 /** A ledger may name a kind that this version lacks. What that printed is only text. */
 export function agentOfKind(kind: string): Agent {
-  return agents[kind] ?? command
+  return (Object.hasOwn(agents, kind) && agents[kind]) || command
 }

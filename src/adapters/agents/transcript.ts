@@ -49,3 +49,8 @@ export function remember<Value>(entries: Map<string, Value>, key: string, value:
 export function append<Value>(entries: Value[], value: Value): void {
   if (entries.push(value) > limits.transcriptEntries) entries.shift()
 }
+
+export function deny({ denials }: Transcript, tool: string, input: string): void {
+  const denial = `${tool}: ${input}`
+  if (denials.length < limits.denials && !denials.includes(denial)) denials.push(denial)
+}

@@ -6,7 +6,7 @@ import { summary } from './transcript.js'
 const loginWords =
   /not logged in|\/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed/i
 const limitWords =
-  /usage.limit|(hit|reached) your [\w -]{0,30}limit|rate.limit|too many requests|quota exceeded|exceeded your current quota|out of credits|credit balance is too low/i
+  /usage.limit|(hit|reached) your [\w -]{0,30}limit|rate.limit|too many requests|quota exceeded|exceeded your current quota|out of (credits|(extra )?usage)|credit balance is too low/i
 const outageWords =
   /(API Error|status):? 5\d\d\b|overloaded|at capacity|experiencing high demand|unable to connect|connection (error|failed)|request timed out|stream disconnected|error sending request/i
 

@@ -55,9 +55,16 @@ test.each([
   [{ result: 'Credit balance is too low' }, 'usage-limit'],
   [{ result: 'API Error: 500' }, 'outage'],
   [{ result: 'API Error: Unable to connect to API (ENOTFOUND)' }, 'outage'],
+  [{ result: "You're out of extra usage" }, 'usage-limit'],
+  [{ subtype: 'error_during_execution', startup_failure_reason: 'org_signin_ended' }, 'login'],
   [{ result: 'Prompt is too long' }, undefined],
+  [{ result: 'I added the rate limit.', permission_denials: [{ auto_mode_unchecked: 'no_verdict' }] }, undefined],
 ])('a failure with %j is trouble of the kind %s', (more, kind) => {
   expect(read(result({ is_error: true, ...more })).trouble?.kind).toBe(kind)
+})
+
+test('an account that is on hold needs a person, whatever the wording', () => {
+  expect(read(said('a', { error: 'account_on_hold' }), result({ is_error: true })).trouble?.kind).toBe('login')
 })
 
 test('lines of any other shape are ignored', () => {
