@@ -23,11 +23,14 @@ const longNames: Record<string, string> = {
   x: 'exclude',
 }
 
-/** Only options known to leave the job's size alone: sbatch takes abbreviations, so no list of the others could be whole. */
-const switches = new Set(['requeue', 'no-requeue'])
+/**
+ * Only options known to leave the job's size alone: sbatch takes abbreviations, so no list of the others could be whole.
+ * A switch never takes the next word, even `nice`, whose value is optional.
+ */
+const switches = new Set(['requeue', 'no-requeue', 'nice'])
 const withValue = new Set([
   ...Object.values(longNames),
-  ...'ntasks-per-node mem mem-per-cpu mem-per-gpu gres gpus-per-node tmp nice comment'.split(' '),
+  ...'ntasks-per-node mem mem-per-cpu mem-per-gpu gres gpus-per-node tmp comment'.split(' '),
   ...'export mail-type mail-user open-mode signal'.split(' '),
 ])
 
@@ -55,14 +58,22 @@ function directiveWords(script: string): string[] {
     .map((word) => word.replace(/["']/g, ''))
 }
 
+function unbounded(word: string): Refused {
+  return { refused: `with "#SBATCH ${word}", the job's CPU-hours cannot be bounded` }
+}
+
 function optionsOf(script: string): Map<string, string> | Refused {
+  const written = directiveWords(script)
+  // To sbatch, a quote or a # after a backslash is a plain character, so what follows would be more options.
+  const escaped = written.find((word) => word.includes('\\'))
+  if (escaped) return unbounded(escaped)
   const options = new Map<string, string>()
-  const words = directiveWords(script).values()
+  const words = written.values()
   for (const word of words) {
-    const [, long, short = '', attached] = /^(?:--([\w-]+)=?|-(\w))(.*)$/.exec(word) ?? []
+    const [, long, assigned, short = '', attached] = /^--([\w-]+)(?:=(.*))?$|^-(\w)(.+)?$/.exec(word) ?? []
     const name = long ?? longNames[short] ?? ''
-    if (withValue.has(name)) options.set(name, attached || (words.next().value ?? ''))
-    else if (!switches.has(name)) return { refused: `with "#SBATCH ${word}", the job's CPU-hours cannot be bounded` }
+    if (withValue.has(name)) options.set(name, assigned ?? attached ?? words.next().value ?? '')
+    else if (!switches.has(name)) return unbounded(word)
   }
   return options
 }

@@ -59,7 +59,9 @@ export const slurm: Cluster = {
     const recorded = newestJob(accounts.stdout)
     if (recorded !== undefined) return recorded
 
-    const queue = await runOnCluster(config, ['squeue', '-h', '--states=all', `--name=${name}`, '-o', '%A,%T'])
+    // Without `--all`, a job in a hidden partition is not listed.
+    const squeue = ['squeue', '-h', '--all', '--states=all', `--name=${name}`, '-o', '%A,%T']
+    const queue = await runOnCluster(config, squeue)
     const queued = newestJob(queue.stdout)
     if (queued !== undefined) return queued
     if (accounts.error !== undefined) throw failed('sacct', accounts.error)

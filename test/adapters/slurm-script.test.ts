@@ -13,15 +13,24 @@ test.each([
   ['#SBATCH -t 1:30:00', 1, 1, 90],
   ['#SBATCH -t 0-2:05', 1, 1, 125],
   ['#SBATCH -t 0', 1, 1, 240],
+  ['#SBATCH --nice\n#SBATCH -c 4 --nice=5', 1, 4, 60],
 ])('%j is held to %i tasks of %i CPUs for %i minutes', (header, tasks, cpus, minutes) => {
   const bounds = [`--ntasks=${tasks}`, `--cpus-per-task=${cpus}`, `--time=${minutes}`]
   expect(flags(header)).toEqual([...bounds, '--no-requeue', '--ignore-pbs'])
 })
 
-test.each(['--array=1-9', '-a 1-9', '--arr=1-9', '--exclusive', 'hetjob', '--cpus-per-gpu=8', '--wait'])(
-  '#SBATCH %s is refused',
-  (option) => expect(flags(`#SBATCH ${option}`).refused).toMatch('cannot be bounded'),
-)
+test.each([
+  '--array=1-9',
+  '-a 1-9',
+  '--arr=1-9',
+  '--exclusive',
+  'hetjob',
+  '--cpus-per-gpu=8',
+  '--wait',
+  '--nice --array=1-9',
+  '--comment="" --exclusive',
+  '--comment=run\\#2 --array=1-9',
+])('#SBATCH %s is refused', (option) => expect(flags(`#SBATCH ${option}`).refused).toMatch('cannot be bounded'))
 
 test('a count that is no number is refused, and so is a limit that would round to none', () => {
   expect(flags('#SBATCH -c $N').refused).toBe('--cpus-per-task must be a whole number of 1 or more, not "$N"')

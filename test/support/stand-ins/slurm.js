@@ -41,7 +41,7 @@ const programs = {
     if (state !== 'UNLISTED') print(cells.join('|'))
   },
   squeue() {
-    const { values } = parse(args, { noheader: flag('h'), states: text, name: text, format })
+    const { values } = parse(args, { noheader: flag('h'), all: flag('a'), states: text, name: text, format })
     const { job, state } = jobNamed(values.name) ?? {}
     record({ job })
     if (job) print(values.format.replace('%A', job).replace('%T', state.replace('UNLISTED', 'PENDING')))
