@@ -65,7 +65,7 @@ export function parseConfig(text: string, file: string, kinds: Kinds, mindRoot: 
 }
 
 function located(settings: Settings, folder: string, mindRoot: string): Omit<Config, 'readyAgents'> {
-  const { agents, repos, heart, notify, attention, ...rest } = settings
+  const { agents, repos, heart, notify, cluster, attention, ...rest } = settings
   const locate = <Owner extends object>(owner: Owner): Owner =>
     'command' in owner && Array.isArray(owner.command)
       ? { ...owner, command: commandFrom(folder, owner.command) }
@@ -88,6 +88,8 @@ function located(settings: Settings, folder: string, mindRoot: string): Omit<Con
     })),
     ...(heart && { heart: locate(heart) }),
     notify: notify.map(locate),
+    // The words after the program may name files at the far end.
+    cluster: { prefix: [...commandFrom(folder, cluster.prefix.slice(0, 1)), ...cluster.prefix.slice(1)] },
     attention: {
       ...attention,
       signals: attention.signals.map(locate),

@@ -50,6 +50,10 @@ test.each([
   ])
 })
 
+test('the program that reaches the cluster is found from the file, and not in a worker’s checkout', () => {
+  expect(parse('cluster: { prefix: [./hop.sh, ~/there] }').cluster.prefix).toEqual(['/etc/night/hop.sh', '~/there'])
+})
+
 test('spellings, comments and order change neither the meaning nor the fingerprint', () => {
   const plain = parse('agents:\n  worker: { kind: claude, allowed_tools: [Edit], done_on_exit: true }\nlanes: [gpu]')
   const other = parse(
@@ -88,6 +92,7 @@ test.each([
   ['agents:\n  worker: { kind: codex, permissions: readonyl }', ':2: agents.worker.permissions must be'],
   ['agents:\n  worker: { kind: claude, permissions: read-only }', ':2: agents.worker.permissions names a sandbox'],
   ['lanes:\n  - any\n  - moon', ':3: lanes[1] must be any'],
+  ['notify:\n  - ntfy: https://n.example', ':2: notify[0].ntfy must end in its topic'],
   ['notify:\n  - ntfy: topic', ':2: notify[0].ntfy must be an http'],
   ['notify:\n  - { desktop: true, command: [a] }', ':2: notify[0] must have exactly one'],
   ['notify:\n  - { desktop: true, token: k }', ':2: notify[0] has a token, which only ntfy takes'],

@@ -6,13 +6,14 @@ import { post } from './post.js'
 /** A message over 4,096 bytes becomes an attachment, and one UTF-16 unit takes up to three. */
 const messageChars = 1365
 
+const topicPath = /^(.*\/)([\w-]{1,64})\/?$/
+
 type Topic = { ntfy: string; token?: string }
 
 /** The address is the topic's, but JSON goes to the server's root. */
 async function send({ ntfy: address, token }: Topic, notice: Notice): Promise<void> {
   const root = new URL(address)
-  const [, folder, topic] = /^(.*\/)([\w-]{1,64})\/?$/.exec(root.pathname) ?? []
-  if (folder === undefined) throw new Error('the ntfy URL must end in its topic, as https://ntfy.sh/TOPIC does')
+  const [, folder = '/', topic] = topicPath.exec(root.pathname) ?? []
   root.pathname = folder
   const body = {
     topic,
@@ -26,7 +27,12 @@ async function send({ ntfy: address, token }: Topic, notice: Notice): Promise<vo
 
 export const ntfy = {
   settings: {
-    ntfy: url.describe('The address of an ntfy topic.'),
+    ntfy: url
+      .refine(
+        (address) => topicPath.test(new URL(address).pathname),
+        'must end in its topic, as https://ntfy.sh/my-topic does.',
+      )
+      .describe('The address of an ntfy topic.'),
     token: text.describe('The access token for `ntfy`.'),
   },
   send,
