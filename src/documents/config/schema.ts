@@ -55,7 +55,11 @@ const repoSchema = (forges: Kinds['forges']) =>
     method: choice(['merge', 'squash']).prefault('merge').describe('`merge` or `squash`.'),
     setup: command.optional().describe('Runs in every fresh checkout, before the agent.'),
     copy: list(text).default([]).describe('Untracked files, such as `.env`, to copy into every fresh checkout.'),
-    check: command.optional().describe('Must pass before an unattended merge.'),
+    check: command
+      .optional()
+      .describe(
+        "With `forge: git`, must pass before an unattended merge. With `github`, the pull request's checks count instead.",
+      ),
   })
 
 const timing = section({

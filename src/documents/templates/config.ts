@@ -20,7 +20,7 @@ function repoLines({ name, path, forge, setup, check }: StartingRepo): string[] 
     commented(`    path: ${scalar(path)}`, 'relative to this file'),
     commented(`    forge: ${forge}`, 'git merges branches; github opens pull requests with gh'),
     commented(command('setup', setup, 'npm, ci'), 'prepares every fresh checkout'),
-    commented(command('check', check, 'npm, test'), 'must pass before an unattended merge'),
+    commented(command('check', check, 'npm, test'), 'with forge: git, must pass before an unattended merge'),
     commented('    # copy: [.env]', 'untracked files that a fresh checkout needs'),
   ]
 }
