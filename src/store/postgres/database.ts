@@ -22,9 +22,14 @@ export interface Database {
 const retryMs = 100
 const shared = new Map<string, { database: Database; users: number }>()
 
+/** Whatever the server's defaults: an append is durable, and sees the head as it is once the lock is held. */
+const sessionOptions = String.raw`-c synchronous_commit=on -c default_transaction_isolation=read\ committed`
+
 export function settingsOf(connection: string): ClientConfig {
+  // Left in the address, its own options would replace ours.
+  const ownOptions = new URLSearchParams(connection.split('?')[1]).get('options') ?? ''
   return {
-    connectionString: connection,
+    connectionString: connection.replace(/(?<=[?&])options=[^&]*/g, ''),
     fallback_application_name: 'shiftledger',
     keepAlive: true,
     connectionTimeoutMillis: limits.storeReplyMs,
@@ -32,8 +37,7 @@ export function settingsOf(connection: string): ClientConfig {
     lock_timeout: limits.storeReplyMs,
     // A host that falls asleep with a ledger's lock loses it.
     idle_in_transaction_session_timeout: limits.storeReplyMs / 2,
-    // Whatever the server's defaults: an append is durable, and sees the head as it is once the lock is held.
-    options: String.raw`-c synchronous_commit=on -c default_transaction_isolation=read\ committed`,
+    options: `${ownOptions} ${sessionOptions}`.trim(),
   }
 }
 

@@ -21,7 +21,7 @@ const mends: [state: RegExp, mend: string][] = [
   [/^3D000$/, 'Create it with `createdb`; shiftledger makes its own tables.'],
   [
     /^42501$/,
-    'The first writer needs CREATE on the database; others need SELECT and INSERT in the schema shiftledger.',
+    'The first writer needs CREATE on the database; others need USAGE, SELECT and INSERT in the schema shiftledger.',
   ],
   [/^25006$/, 'Name the primary server, not a standby.'],
   [/^53100$/, 'Free some space on the server.'],
