@@ -11,6 +11,8 @@ test('manifest, history and output are shared together or not at all, through th
   const shop = await bench()
   await shop.create('deps', '--output-dir', 'my reports')
   await shop.cli('automation', 'run', 'deps')
+  const backups = ['deps.md~', '.deps.md.swp', 'deps.md.bak', '#deps.md#', '.#deps.md']
+  writeFiles(shop.mind, Object.fromEntries(backups.map((name) => [`automations/${name}`, 'An editor left this.'])))
   expect([await stateOf(shop), visible(shop)]).toEqual(['private', []])
 
   shop.write('deps', 'output: { dir: my reports }\nshared: true')

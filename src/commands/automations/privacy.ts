@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
-import { ruleFor, withoutRule, withRule } from '../../documents/automations/ignore-rules.js'
+import { backupRules, ruleFor, withoutRule, withRules } from '../../documents/automations/ignore-rules.js'
 import { type AutomationRef, recordOf } from '../../projections/automations/state.js'
 import type { Manifest } from '../../rules/automations/manifest.js'
 import { type Exposure, type Sharing, sharingOf } from '../../rules/automations/sharing.js'
@@ -23,9 +23,10 @@ export async function setIgnored(
 ): Promise<void> {
   const folders = part === 'manifest' ? ['automations/'] : await outputFolders(world, ref)
   const rule = part === 'manifest' ? ruleFor(basename(ref.path ?? manifestPath(ref.slug))) : '*'
-  const change = ignored ? withRule : withoutRule
-  for (const folder of folders)
-    await world.automationFiles(ref.mind).edit(`${folder}.gitignore`, (text) => change(text, rule))
+  // A backup holds what was written while the manifest was private, so sharing it does not lift those rules.
+  const rules = part === 'manifest' ? [...backupRules, rule] : [rule]
+  const change = (text: string | undefined) => (ignored ? withRules(text, rules) : withoutRule(text, rule))
+  for (const folder of folders) await world.automationFiles(ref.mind).edit(`${folder}.gitignore`, change)
 }
 
 /** How git treats the manifest, and then each of its output folders. */

@@ -5,10 +5,13 @@ function linesOf(text: string): string[] {
   return text.trimEnd().split(/\r?\n/)
 }
 
-/** A .gitignore with this rule last, where it wins. */
-export function withRule(text: string | undefined, rule: string): string {
-  const lines = text === undefined ? preamble : linesOf(text).filter((line) => line !== rule)
-  return `${[...lines, rule].join('\n')}\n`
+/** What editors leave beside a manifest: `deps.md~`, `.deps.md.swp`, `deps.md.bak`, `#deps.md#` and `.#deps.md`. */
+export const backupRules = ['/*.md~', '/*.md.*', '/#*.md#', '/.#*.md']
+
+/** A .gitignore with these rules last, where they win. */
+export function withRules(text: string | undefined, rules: string[]): string {
+  const lines = text === undefined ? preamble : linesOf(text).filter((line) => !rules.includes(line))
+  return `${[...lines, ...rules].join('\n')}\n`
 }
 
 /** A .gitignore without this rule; undefined when nothing worth keeping is left. */
