@@ -28,6 +28,6 @@ export function cron(name: string, script: string): Scheduler {
     read: own,
     arm: () => replaceOwn([line]),
     disarm: () => replaceOwn([]),
-    isActive: async () => (await own())?.startsWith('#') === false,
+    isActive: async () => (await own())?.trimStart().startsWith('#') === false,
   }
 }
