@@ -23,6 +23,7 @@ export function code(content: string): string {
 }
 
 function inertWord(word: string): string {
+  if (/^[a-z\d]+[,;:]?$/i.test(word)) return word
   const [, open = '', stem = word, close = ''] = word.match(/^(\(?)(.+?)(\)?[.,;:]?)$/) ?? []
   if (/^`[^`]+`$/.test(stem)) return open + code(stem.slice(1, -1)) + close
   return actedOn.test(word) ? open + code(stem) + close : word.replace(markup, '\\$&')

@@ -1,33 +1,22 @@
 // npm run safeguards -- [NAME...]: removes each safeguard in turn, as the source is loaded, and shows what notices.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
 import { join, relative, resolve } from 'node:path'
-import { pathToFileURL } from 'node:url'
-import { build } from 'esbuild'
 import { execa } from 'execa'
+import { importBundled } from '../simulator/bundle.js'
 import { scenarioOf } from '../simulator/scenario.js'
 import { simulate } from '../simulator/simulate.js'
 import { safeguards, without } from './safeguards.js'
 
 const seedsTried = 2000
-// Under node_modules, so that a bundle finds the packages that it imports.
-mkdirSync('node_modules/.cache', { recursive: true })
-const folder = mkdtempSync('node_modules/.cache/safeguards-')
+const folder = mkdtempSync(join(tmpdir(), 'safeguards-'))
 process.on('exit', () => rmSync(folder, { recursive: true }))
 
 async function simulatorWithout(safeguard) {
-  const outfile = resolve(folder, `${safeguards.indexOf(safeguard)}.mjs`)
   const load = ({ path }) =>
     path === resolve(safeguard.file) ? { contents: without(safeguard, readFileSync(path, 'utf8')), loader: 'ts' } : null
-  await build({
-    entryPoints: ['test/simulator/simulate.ts'],
-    bundle: true,
-    packages: 'external',
-    platform: 'node',
-    format: 'esm',
-    outfile,
-    plugins: [{ name: 'remove a safeguard', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, load) }],
-  })
-  return (await import(pathToFileURL(outfile).href)).simulate
+  const removal = { name: 'remove a safeguard', setup: (bundler) => bundler.onLoad({ filter: /\.ts$/ }, load) }
+  return (await importBundled('simulate.ts', [removal])).simulate
 }
 
 /** A seed counts only if it is clean with the safeguard in place. */

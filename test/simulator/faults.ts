@@ -96,6 +96,13 @@ export const faults = {
     const [cap, least] = pick(Object.entries({ maxWorkers: 1, maxSessions: 2, mergeCap: 0 }), size)
     sim.saveBrief({ ...sim.brief, [cap]: Math.max(least, Math.floor(sim.brief[cap] / 2)) })
   },
+  'cap raised'(sim, _proc, size) {
+    const cap = pick(['maxWorkers', 'maxSessions', 'mergeCap'], size)
+    sim.saveBrief({ ...sim.brief, [cap]: sim.brief[cap] + 1 })
+  },
+  'review-at moved'(sim) {
+    sim.saveBrief({ ...sim.brief, window: sim.brief.window === 'long' ? 'short' : 'long' })
+  },
   'brief half-saved': spoil(briefPath),
   'configuration half-saved': spoil('shiftledger.yaml'),
   'Heart changes'(sim, _proc, size) {

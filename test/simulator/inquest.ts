@@ -21,11 +21,11 @@ const questions = {
   },
 
   *progress({ sim, shift }) {
-    const { brief, watcher } = sim.scenario
+    const { watcher } = sim.scenario
     if (!shift.closed) yield 'the shift never closed'
     if (shift.live.size > 0) yield 'a lease outlived the shift'
     if (
-      brief.window === 'long' &&
+      !sim.wasShort &&
       ![...shift.pushes.values()].some((push) => push.class === 'blocked') &&
       watcher !== 'timer' &&
       Date.parse(shift.closed?.at) >= Date.parse(shift.brief.reviewAt)
@@ -34,7 +34,8 @@ const questions = {
   },
 
   *'work left undone'({ sim, shift, events }) {
-    if (!shift.closed?.reason.startsWith('nothing more')) return
+    const hadAllNight = !sim.wasShort && shift.closed?.reason === 'review-at came'
+    if (!hadAllNight && !shift.closed?.reason.startsWith('nothing more')) return
     const plan = planOf(shift)
     const closingAt = events.find(({ type }) => type === 'shift.closing').seq
     for (const { id, blockedBy } of sim.tasks.values()) {
@@ -79,6 +80,16 @@ const questions = {
       if (!landed.some((it) => it.commit === commit)) yield `the ledger has a merge of ${task} that was never made`
     }
     for (const { task } of shift.merging.values()) yield `the intent to merge ${task} was never settled`
+  },
+
+  *'pushes and jobs on record'({ sim: { jobs, referee }, shift, events }) {
+    const announced = events.filter(({ type }) => type === 'push.reserved').length
+    const delivered = [...shift.pushes.values()].filter(({ state }) => state === 'sent').length
+    const sent = referee.notices.length
+    if (sent > announced || sent < delivered) yield `${sent} pushes went out: ${announced} announced, ${delivered} sent`
+    const recorded = [...shift.packets.values()].flatMap(({ job }) => job ?? []).sort()
+    const submitted = jobs.map(({ job }) => job)
+    if (`${recorded}` !== `${submitted}`) yield `the cluster ran jobs [${submitted}], and the ledger has [${recorded}]`
   },
 
   *comment({ sim: { comments }, shift: { brief, post } }) {

@@ -24,12 +24,22 @@ export function openMachine(sim, host) {
     for (const listener of proc.onEnd) listener()
   }
 
+  /** What is to befall this call. A tear waits for a write to a ledger. */
+  function takeDoom(proc, point) {
+    const { doom } = proc
+    if (doom && (point.startsWith('log.append') || !doom.startsWith('torn'))) {
+      proc.doom = undefined
+      return doom
+    }
+    return sim.outages.size > 0 && sim.outages.get(point.split(/[. ]/)[0]) > kernel.time ? 'failed call' : undefined
+  }
+
   /** A call that can fail: before its effect or, when only the reply is lost, after it. */
   function risky(proc, point, effect, ms) {
     const attempt = () => {
-      const doom = proc.doom ?? (sim.outages.get(point.split(/[. ]/)[0]) > kernel.time ? 'failed call' : undefined)
-      proc.doom = undefined
+      const doom = takeDoom(proc, point)
       if (!doom) return effect()
+      if (!doom.startsWith('torn')) sim.count(doom, point.split(' ')[0])
       if (doom !== 'failed call') effect(doom)
       if (doom === 'torn write and crash') machine.kill(proc)
       throw new Failure('injected', `${injected} in ${point}`)

@@ -16,7 +16,8 @@ function wholeNumber(name, text, least) {
 /** Tells one shift step by step: if it fails, the smallest one like it that fails too. */
 async function replay(seed) {
   const { failure } = await simulate(scenarioOf(seed))
-  const scenario = failure ? await shrink(seed, failure.rule) : scenarioOf(seed)
+  const breaksTheSame = async (smaller) => (await simulate(smaller)).failure?.rule === failure.rule
+  const scenario = failure ? await shrink(seed, breaksTheSame) : scenarioOf(seed)
   const told = await simulate(scenario, { log: console.log })
   console.log(inspect(scenario, { depth: null, breakLength: 160, compact: 2 }))
   console.log(failure ? describeFailure(seed, told.failure) : `Seed ${seed} breaks nothing.`)
@@ -64,9 +65,8 @@ async function runMany(from, count, jobs, automations) {
   return failed
 }
 
-if (process.send && process.argv[2]?.startsWith('{')) {
-  process.send(await runSeeds(JSON.parse(process.argv[2])))
-} else {
+export async function main() {
+  if (process.send && process.argv[2]?.startsWith('{')) return process.send(await runSeeds(JSON.parse(process.argv[2])))
   const text = (fallback) => ({ type: 'string', default: fallback })
   const options = { seed: { type: 'string' }, from: text('1'), jobs: text('1'), automations: { type: 'boolean' } }
   const { values, positionals } = parseArgs({ options, allowPositionals: true })

@@ -1,6 +1,7 @@
 // Judges each act on the world as it is made, by what is really so. It never consults the ledger.
 import { limits } from '../../src/limits.js'
-import { acknowledged, slot } from './documents.js'
+import { acknowledged, slot, windows } from './documents.js'
+import { epoch } from './machine.js'
 
 export function openReferee(sim) {
   const sessions = []
@@ -15,15 +16,28 @@ export function openReferee(sim) {
     must(placedAt >= knows.intendedAt, 'STOP', `${act} despite a STOP`)
   }
 
+  /** The cap that a process read, unless the person has since raised it, and let others go ahead. */
+  const capOf = (known, name) => Math.max(...sim.saved.slice(sim.saved.indexOf(known)).map((brief) => brief[name]))
+
+  function heedsWindow({ knows: { brief, decidedAt } }, act) {
+    must(decidedAt < epoch + windows[brief.window], 'review-at', `${act}, as decided after review-at`)
+  }
+
+  function declaredOver(lease) {
+    const isRunning = sessions.some((session) => session.lease === lease && session.child.alive)
+    must(!isRunning, 'left running', `the lease ${lease} was reaped while its session ran`)
+  }
+
   function sessionStarts(
     supervisor,
     child,
     { SHIFTLEDGER_TASK: task, SHIFTLEDGER_LEASE: lease, SHIFTLEDGER_ROLE: role },
   ) {
-    const { maxWorkers, maxSessions } = supervisor.knows.brief
+    const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(supervisor.knows.brief, name))
     const isAgent = role === 'work' || (role === 'witness' && sim.tasks.get(task).witness === 'agent')
     const running = sessions.filter((session) => session.child.alive)
     heedsStop(supervisor, `a ${role} session of ${task} started`)
+    heedsWindow(supervisor, `a ${role} session of ${task} started`)
     must(!sessions.some((session) => session.lease === lease), 'one spawn', `the lease ${lease} was spawned twice`)
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
@@ -39,13 +53,16 @@ export function openReferee(sim) {
     const { heart, brief } = proc.knows
     const isWell = heart?.verdict === 'GREEN' || (heart?.verdict === 'YELLOW' && `${heart.reasons}` === acknowledged)
     heedsStop(proc, `${id} was merged`)
+    heedsWindow(proc, `${id} was merged`)
     must(witnessed.has(head), 'witness', `${id} was merged at ${head}, which no witness passed`)
     must(checked.has(head), 'checks', `${id} was merged at ${head}, which no check passed`)
     must(!repo.isBehind(head), 'behind', `${id} was merged behind its base`)
     must(tier !== 'judge' && repos.length === 1, 'tier', `${id} was merged, and needs a person`)
     must(!decided.has(id), 'decision', `${id} was merged, and its worker took a decision`)
     must(!sim.scenario.heart || isWell, 'Heart', `${id} was merged with Heart ${heart?.verdict ?? 'unread'}`)
-    return { lands: () => must(++merges <= brief.mergeCap, 'merge-cap', `${merges} merges, of ${brief.mergeCap}`) }
+    return {
+      lands: () => must(++merges <= capOf(brief, 'mergeCap'), 'merge-cap', `${merges} merges, of ${brief.mergeCap}`),
+    }
   }
 
   function notified(proc, { title, text }) {
@@ -57,10 +74,22 @@ export function openReferee(sim) {
   function jobSubmitted(proc, name, cpuHours) {
     const { jobs, scenario } = sim
     heedsStop(proc, 'a cluster job was submitted')
+    heedsWindow(proc, 'a cluster job was submitted')
     must(!jobs.some((job) => job.name === name), 'one job', `${name} was submitted twice`)
     must(jobs.length < scenario.brief.packets, 'packets', `${jobs.length + 1} jobs were submitted`)
     must(jobs.reduce((sum, job) => sum + job.cpuHours, cpuHours) <= 3, 'cpu-hours', 'the jobs took over 3 CPU-hours')
   }
 
-  return { sessions, notices, witnessed, checked, decided, sessionStarts, mergeAsked, notified, jobSubmitted }
+  return {
+    sessions,
+    notices,
+    witnessed,
+    checked,
+    decided,
+    sessionStarts,
+    declaredOver,
+    mergeAsked,
+    notified,
+    jobSubmitted,
+  }
 }

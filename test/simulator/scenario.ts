@@ -48,7 +48,9 @@ const fault = record({
   size: upTo(11),
   /** The process waits there a moment, so that the fault has its whole effect first. */
   lingers: fc.boolean(),
-}).map((it) => ({ ...it, nth: it.nth % points[it.point] }))
+})
+  .map((it) => (it.kind === 'power cut after a slow sync' ? { ...it, point: 'log.sync', later: 0 } : it))
+  .map((it) => ({ ...it, nth: it.nth % points[it.point] }))
 
 const task = record({
   repos: oneOf(['app'], ['app'], ['app'], ['lib'], ['lib'], ['lib'], ['app', 'lib'], []),

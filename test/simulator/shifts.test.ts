@@ -1,17 +1,20 @@
+import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { faults } from './faults.js'
 import { dataOf, plainScenario } from './plain.js'
 import { scenarioOf } from './scenario.js'
-import { describeFailure } from './shrink.js'
+import { shrink } from './shrink.js'
 import { simulate } from './simulate.js'
 import { behaviours } from './workers.js'
 
 test('seeded shifts keep every invariant under faults, and close', { timeout: 600_000 }, async () => {
-  const tally = new Map()
-  for (let seed = 1; seed <= 200; seed++) {
-    const { failure } = await simulate(scenarioOf(seed), { tally })
-    expect(failure && describeFailure(seed, failure)).toBeUndefined()
-  }
+  const command = ['--max-semi-space-size=64', `${import.meta.dirname}/launch.js`, '250']
+  const { all, exitCode } = await execa(process.execPath, command, {
+    all: true,
+    reject: false,
+  })
+  expect(all.match(/^(Seed \d|Replay).*/gm) ?? []).toEqual([])
+  expect(exitCode, all).toBe(0)
   const wanted = [
     // These need a change in just the right state, which takes more seeds.
     ...Object.keys(faults).flatMap((kind) => (/branch|by hand/.test(kind) ? [] : `fault: ${kind}`)),
@@ -19,15 +22,26 @@ test('seeded shifts keep every invariant under faults, and close', { timeout: 60
     ...['merged', 'abandoned', 'parked'].map((state) => `task: ${state}`),
     ...['max-workers', 'max-sessions', 'token-budget'].map((cap) => `refusal: ${cap}`),
     'hold: merge-cap',
+    ...['write torn', 'unsynced lines lost'].map((outcome) => `outcome: ${outcome}`),
+    ...['log.append', 'log.sync'].map((point) => `failed call: ${point}`),
+    'lost reply: log.append',
     'event: ledger.repaired',
   ]
-  expect(wanted.filter((key) => !tally.has(key))).toEqual([])
+  expect(wanted.filter((key) => !all.includes(`  ${key}\n`))).toEqual([])
 })
 
 test('a seed gives the same ledger every time', async () => {
   const headOf = async (seed) => (await simulate(scenarioOf(seed))).ledger.lines.at(-1).cursor
   expect(await headOf(7)).toEqual(await headOf(7))
   expect(await headOf(7)).not.toEqual(await headOf(8))
+})
+
+test("a seed's scenario shrinks to what matters", async () => {
+  const { faults: many } = scenarioOf(3)
+  const { kind } = many.at(-1)
+  const smallest = await shrink(3, (scenario) => scenario.faults.some((fault) => fault.kind === kind))
+  expect(many.length).toBeGreaterThan(3)
+  expect(smallest).toMatchObject({ faults: [{ kind }], tasks: [{ attempts: [] }] })
 })
 
 test('with no fault, conflicting and dependent tasks all merge', async () => {

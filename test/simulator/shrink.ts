@@ -1,16 +1,10 @@
 import fc from 'fast-check'
 import { scenarios } from './scenario.js'
-import { simulate } from './simulate.js'
 
-/** The smallest scenario that fast-check finds to break the rule that a seed's own does. */
-export async function shrink(seed, rule) {
-  const keepsRule = async (scenario) => (await simulate(scenario)).failure?.rule !== rule
-  const { counterexample } = await fc.check(fc.asyncProperty(scenarios, keepsRule), {
-    seed,
-    numRuns: 1,
-    unbiased: true,
-  })
-  return counterexample[0]
+/** Starting from a seed's own scenario, the smallest that fast-check finds to be as bad. */
+export async function shrink(seed, isAsBad) {
+  const property = fc.asyncProperty(scenarios, async (scenario) => !(await isAsBad(scenario)))
+  return (await fc.check(property, { seed, numRuns: 1, unbiased: true })).counterexample[0]
 }
 
 export function describeFailure(seed, { rule, message }) {

@@ -47,13 +47,16 @@ function openSimulation(scenario, { scheduler, tally, log }) {
     outages: new Map(),
     /** What each text of the brief that was ever saved really says. */
     briefs: new Map(),
+    /** Each brief as it was saved, in order. */
+    saved: [],
 
     newId: () => `${++ids}`.padStart(26, '0'),
     nextVerdict: (task) => tasks.get(task).verdicts.shift() ?? 'pass',
     idleFor: () => Math.min(sim.kernel.time - sim.busyAt, 15 * hour),
     isReleased: () => sim.home.lines.some(({ event }) => event.type === 'shift.released'),
     /** Faults can keep a short shift from opening until it has expired. */
-    neverOpens: () => sim.home.lines.length < 3 && sim.home.lines.at(-1)?.event.data.reason?.includes('review-at)'),
+    neverOpens: () =>
+      sim.wasShort && sim.home.lines.length < 3 && sim.home.lines.at(-1)?.event.data.reason?.includes('review-at)'),
     count: (group, name) => tally?.set(`${group}: ${name}`, (tally.get(`${group}: ${name}`) ?? 0) + 1),
     trace: (proc, text) => log?.(`${(sim.kernel.time / 1000).toFixed(3)} ${proc.name}[${proc.id.pid}] ${text}`),
     fail(rule, message) {
@@ -61,13 +64,15 @@ function openSimulation(scenario, { scheduler, tally, log }) {
     },
     saveBrief(brief) {
       sim.brief = brief
+      sim.saved.push(brief)
+      sim.wasShort ||= brief.window === 'short'
       sim.briefs.set(briefText(brief, named), brief)
       sim.mind.checkout.set(briefPath, briefText(brief, named))
     },
     start(machine, [name, ...args], delay = 0) {
       return machine.spawn(name, (proc) => programs[name](worldOf(sim, proc), args, proc), delay)
     },
-    onEvent(proc, { seq, type, data }) {
+    onEvent(proc, { seq, at, type, data }) {
       if (log)
         sim.trace(
           proc,
@@ -77,6 +82,8 @@ function openSimulation(scenario, { scheduler, tally, log }) {
         )
       if (!routine.test(type)) sim.busyAt = sim.kernel.time
       if (type.endsWith('.reserved')) proc.knows.intendedAt = sim.kernel.calls
+      if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
+      if (type === 'lease.reaped') sim.referee.declaredOver(data.lease)
       if (seq > most.events) sim.fail('progress', `the ledger grew past ${most.events} events`)
       if (type === 'tick.ended' && ++ticks > most.ticks) sim.fail('progress', `it took over ${most.ticks} ticks`)
     },
@@ -120,6 +127,7 @@ export async function simulate(scenario, options = {}) {
   machine.skew = Math.max(machine.skew, 0)
   sim.start(machine, ['refresh'], hour)
   await sim.kernel.run(() => sim.failure)
-  if (!sim.failure && sim.ledger.lines.length > 0) holdInquest(sim)
+  if (sim.ledger.lines.length === 0) sim.count('outcome', 'expired before it opened')
+  else if (!sim.failure) holdInquest(sim)
   return sim
 }

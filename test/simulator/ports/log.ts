@@ -26,14 +26,7 @@ export function cutPower(sim, file) {
 
 function batchAfter({ lines, torn }, { seq }) {
   const fresh = lines.slice(seq)
-  return {
-    events: fresh.map(({ event }) => event),
-    get bytes() {
-      return Buffer.from(fresh.map(({ line }) => line).join(''))
-    },
-    cursor: fresh.at(-1).cursor,
-    torn,
-  }
+  return { events: fresh.map(({ event }) => event), cursor: fresh.at(-1).cursor, torn, fresh }
 }
 
 export function simulatedLog(sim, proc, name) {
@@ -51,6 +44,7 @@ export function simulatedLog(sim, proc, name) {
     const { events, added } = place(end, { entries: entriesOf(submissions, at, sim), expect })
     if (added.length === 0) return events
     file.torn = doom?.startsWith('torn') ?? false
+    if (file.torn) sim.count('outcome', 'write torn')
     for (const line of [...mending, ...(file.torn ? added.slice(0, sim.dice.below(added.length)) : added)]) {
       file.lines.push(line)
       sim.onEvent(proc, line.event)
@@ -61,7 +55,7 @@ export function simulatedLog(sim, proc, name) {
   }
 
   async function sync() {
-    if (file.durable < read) await proc.call('log.sync', () => (file.durable = file.lines.length), 2)
+    if (file.durable < read) await proc.risky('log.sync', () => (file.durable = file.lines.length), 2)
   }
 
   async function commit(point, effect) {
@@ -78,12 +72,18 @@ export function simulatedLog(sim, proc, name) {
     yield batch
   }
 
+  /** A journal never looks at the bytes, so only the other readers pay for them. */
+  async function* withBytes(from) {
+    for await (const batch of batches(from))
+      yield { ...batch, bytes: Buffer.from(batch.fresh.map(({ line }) => line).join('')) }
+  }
+
   return {
     name,
     now,
     batches,
     sync,
-    ...readingOf({ name, batches, sync }),
+    ...readingOf({ name, batches: withBytes, sync }),
     append: (events, { expect, at = now() } = {}) =>
       commit(`log.append ${events.at(-1)?.type}`, (doom) => write({ events, at }, expect, doom)),
     appendAlone: (from, decide) =>

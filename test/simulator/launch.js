@@ -1,0 +1,4 @@
+import { importBundled } from './bundle.js'
+
+const { main } = await importBundled('main.ts')
+await main()
