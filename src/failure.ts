@@ -21,3 +21,9 @@ export function messageOf(error: unknown): string {
 export function hasCode(error: unknown, ...codes: string[]): error is Error {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))
 }
+
+/** An error as JSON, the same from a command and over HTTP. */
+export function problemOf(error: unknown): { ok: false; code: string; error: string } {
+  const { code, details } = error instanceof Failure ? error : { code: 'unexpected', details: {} }
+  return { ...details, ok: false, code, error: messageOf(error) }
+}

@@ -40,3 +40,14 @@ export function keepAwake(): Promise<{ release(): void } | { warning: string }> 
     for (const pipe of [child.stdin, child.stdout, child.stderr]) (pipe as Socket).unref()
   })
 }
+
+/** A switch that keeps the machine awake while it is on, or warns that it cannot. */
+export function wakefulness(warn: (message: string) => void): (wanted: boolean) => void {
+  let hold: ReturnType<typeof keepAwake> | undefined
+  return (wanted) => {
+    if (wanted === (hold !== undefined)) return
+    void hold?.then((held) => 'release' in held && held.release())
+    hold = wanted ? keepAwake() : undefined
+    void hold?.then((held) => 'warning' in held && warn(held.warning))
+  }
+}

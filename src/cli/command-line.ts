@@ -24,6 +24,10 @@ async function perform(spec: CommandSpec, command: Command): Promise<Reply> {
   }
 }
 
+function addToList(item: string, list?: string): string {
+  return list === undefined ? item : `${list},${item}`
+}
+
 function register(program: Command, spec: CommandSpec, onRun: (command: Command) => void): void {
   const words = wordsOf(spec)
   // A group, such as `automation`, shows the example of its first command.
@@ -34,7 +38,11 @@ function register(program: Command, spec: CommandSpec, onRun: (command: Command)
     program,
   )
   for (const argument of spec.usage.split(' ').slice(words.length)) command.argument(argument)
-  for (const [flags, meaning] of Object.entries(spec.options ?? {})) command.option(flags, meaning)
+  for (const [flags, meaning] of Object.entries(spec.options ?? {})) {
+    if (flags.endsWith(',...>')) command.option(flags, meaning, addToList)
+    else command.option(flags, meaning)
+  }
+  if (spec.alias) command.alias(spec.alias)
   command.description(spec.summary).action(() => onRun(command))
 }
 

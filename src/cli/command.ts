@@ -25,11 +25,13 @@ export type Handler = (call: Call) => Promise<Reply>
 export interface CommandSpec {
   /** The words, then the arguments: `brief check <brief>`. */
   usage: string
+  /** Another spelling of its last word. */
+  alias?: string
   summary: string
   audience: Audience
   /** Without the leading `shiftledger`. */
   example: string
-  /** Commander's flags, to what they do. */
+  /** Commander's flags, to what they do. One whose value is written `<name,...>` is a list, and may be repeated. */
   options?: Record<string, string>
   /** Left out of `--help`: for the product's own use. */
   internal?: boolean

@@ -1,10 +1,15 @@
 import { createInterface } from 'node:readline'
 import { interruption } from './signals.js'
-import { paint } from './views/layout.js'
+import { paint, wrapped } from './views/layout.js'
 
 /** Questions to a person at a terminal, or to a pipe that holds their answers, one a line. */
 export interface Dialogue {
+  /** Prose, which is wrapped to fit. */
   say(text: string): void
+  /** Lines that must stay as they are, such as a diff's. */
+  show(lines: string[]): void
+  /** Undefined for a pipe. */
+  width: number | undefined
   /** Undefined once the input has ended or Ctrl-C was pressed. */
   ask(question: string): Promise<string | undefined>
   /** A choice is taken by its word or its first letter, and an empty line is `skip`. */
@@ -16,6 +21,7 @@ export interface Dialogue {
 export function openDialogue(output: NodeJS.WriteStream): Dialogue {
   // A terminal in raw mode sends no signal for Ctrl-C, so a merge that is under way runs to its end.
   const terminal = process.stdin.isTTY === true && output.isTTY === true
+  const width = output.columns || undefined
   const reader = createInterface({ input: process.stdin, output, terminal, historySize: 0 })
   // The iterator keeps the lines that come while no question is open, as all of a pipe's do.
   const lines = reader[Symbol.asyncIterator]()
@@ -28,7 +34,8 @@ export function openDialogue(output: NodeJS.WriteStream): Dialogue {
     closed = true
   })
   interruption().addEventListener('abort', end)
-  const say = (text: string): void => void output.write(`${text}\n`)
+  const show = (lines: string[]): void => void output.write(lines.map((line) => `${line}\n`).join(''))
+  const say = (text: string): void => show([wrapped(text, width)])
 
   async function ask(question: string): Promise<string | undefined> {
     if (ended) return undefined
@@ -55,5 +62,5 @@ export function openDialogue(output: NodeJS.WriteStream): Dialogue {
     }
   }
 
-  return { say, ask, choose, hasEnded: () => ended, close: () => reader.close() }
+  return { say, show, width, ask, choose, hasEnded: () => ended, close: () => reader.close() }
 }

@@ -1,3 +1,4 @@
+import { Help } from 'commander'
 import type { Audience, CommandSpec } from './command.js'
 
 export const commonOptions: Record<string, string> = {
@@ -17,17 +18,13 @@ export function wordsOf({ usage }: CommandSpec): string[] {
 const screenColumns = 80
 const margin = ' '.repeat(13)
 
-function wrapped(names: string[]): string[] {
-  const line = new RegExp(`\\S.{0,${screenColumns - margin.length - 1}}(?= |$)`, 'g')
-  return names.join(', ').match(line) ?? []
-}
-
 /** One screen of 24 by 80: for each kind of user, the commands and one example. */
 export function overview(catalog: CommandSpec[]): string {
   const groups = audiences.flatMap((audience) => {
     const specs = catalog.filter((spec) => spec.audience === audience && !spec.internal && !spec.unlisted)
     const names = new Set(specs.flatMap((spec) => wordsOf(spec).slice(0, 1)))
-    const lines = [...wrapped([...names]), `$ shiftledger ${specs[0]?.example}`]
+    const list = new Help().boxWrap([...names].join(', '), screenColumns - margin.length)
+    const lines = [...list.split('\n'), `$ shiftledger ${specs[0]?.example}`]
     return lines.map((line, index) => (index === 0 ? audience.padEnd(margin.length) : margin) + line)
   })
   return [

@@ -20,6 +20,13 @@ export function pathOption(call: Given, name: string): string | undefined {
   return path === undefined ? undefined : resolve(path)
 }
 
+export function listOption(call: Given, name: string): string[] | undefined {
+  return textOption(call, name)
+    ?.split(',')
+    .map((item) => item.trim())
+    .filter(Boolean)
+}
+
 /** A flag's value as `read` takes it. One that it cannot take is wrong usage. */
 export function readOption<Value>(
   call: Given,

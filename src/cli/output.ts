@@ -1,5 +1,5 @@
 import type { Outcome } from '../commands/review/request.js'
-import { Failure, messageOf } from '../failure.js'
+import { problemOf } from '../failure.js'
 import { printable } from '../projections/text.js'
 import type { Reply } from './command.js'
 
@@ -30,9 +30,9 @@ export async function respond(json: boolean, command: () => Promise<Reply>): Pro
     else if (reply.json !== undefined) printJson(reply.json)
     return reply.exitCode ?? 0
   } catch (error) {
-    const { code, details } = error instanceof Failure ? error : { code: 'unexpected', details: {} }
-    if (json) printJson({ ok: false, code, error: messageOf(error), ...details })
-    warn(process.env.SHIFTLEDGER_DEBUG && error instanceof Error ? `${error.stack}` : messageOf(error))
-    return code === 'usage' ? 2 : 1
+    const problem = problemOf(error)
+    if (json) printJson(problem)
+    warn(process.env.SHIFTLEDGER_DEBUG && error instanceof Error ? `${error.stack}` : problem.error)
+    return problem.code === 'usage' ? 2 : 1
   }
 }

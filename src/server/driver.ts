@@ -1,11 +1,11 @@
-import { keepAwake } from '../adapters/keep-awake.js'
+import { wakefulness } from '../adapters/keep-awake.js'
 import type { ShiftRef } from '../commands/handle.js'
 import { type RunOptions, run } from '../commands/shift/run.js'
 import { isAtRest } from '../commands/shift/stop.js'
 import type { World } from '../commands/world.js'
 import { messageOf } from '../failure.js'
 import { minute, second } from '../limits.js'
-import { outlookOf } from './due.js'
+import { outlookOf } from './outlook.js'
 import type { MindSubject } from './sources.js'
 
 export interface Driver {
@@ -21,21 +21,13 @@ export interface Driver {
 }
 
 const lookEvery = 2 * second
-
-function wakefulness(world: World): (wanted: boolean) => void {
-  let hold: ReturnType<typeof keepAwake> | undefined
-  return (wanted) => {
-    if (wanted === (hold !== undefined)) return
-    void hold?.then((held) => 'release' in held && held.release())
-    hold = wanted ? keepAwake() : undefined
-    void hold?.then((held) => 'warning' in held && world.warn(held.warning))
-  }
-}
+/** No slot has a space in its name. */
+const theMind = 'The Mind'
 
 export function openDriver(world: World, subject: MindSubject, { signal, onProgress }: RunOptions): Driver {
   const held = new Map<string, string>()
   const acts: (() => Promise<void>)[] = []
-  const stayAwake = wakefulness(world)
+  const stayAwake = wakefulness(world.warn)
   let pause = new AbortController()
 
   function hold(slot: string, reason: string): void {
@@ -75,15 +67,16 @@ export function openDriver(world: World, subject: MindSubject, { signal, onProgr
       })
       if (closed) return 0
     }
+    held.delete(theMind)
     // Each tick that fails leaves lines in the ledger.
     return trouble ? minute : Math.min(lookEvery, ...waits.filter((wait) => wait > 0))
   }
 
-  async function loop(): Promise<void> {
+  async function drive(): Promise<void> {
     while (!signal.aborted) {
       pause = new AbortController()
       const wait = await round().catch((error) => {
-        hold('The Mind', messageOf(error))
+        hold(theMind, messageOf(error))
         return lookEvery
       })
       await world.clock.sleep(wait, pause.signal)
@@ -101,6 +94,6 @@ export function openDriver(world: World, subject: MindSubject, { signal, onProgr
         acts.push(() => act().then(resolve, reject))
         pause.abort()
       }),
-    drive: loop,
+    drive,
   }
 }

@@ -2,10 +2,10 @@ import { once } from 'node:events'
 import { createServer, type Server } from 'node:http'
 import { type AddressInfo, isIPv6, type Socket } from 'node:net'
 import { getRequestListener } from '@hono/node-server'
-import { Failure, hasCode, messageOf } from '../failure.js'
+import { Failure, hasCode, messageOf, problemOf } from '../failure.js'
 import { limits, second } from '../limits.js'
 import type { App } from './app.js'
-import { problemOf, respondProblem } from './responses.js'
+import { respondProblem } from './responses.js'
 
 interface Address {
   host: string

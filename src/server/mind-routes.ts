@@ -76,7 +76,7 @@ export const mindRoutes = {
     path: '/api/recall',
     summary: 'Search tasks, digests, proof packets and automations',
     query: z.object({
-      q: z.string().trim().min(1),
+      query: z.string().trim().min(1),
       level: z.coerce.number().int().min(1).max(2).default(1).describe('2 leaves out digests and outputs.'),
     }),
     reply: z.object({ hits: z.array(hitSchema).describe('The best first.') }),

@@ -97,7 +97,7 @@ export const explanationSchema = z.object({
 
 export const diffSchema = z.object({
   task: z.string(),
-  changes: z.array(
+  diffs: z.array(
     z.object({
       repo: z.string(),
       branch: z.string(),

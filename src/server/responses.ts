@@ -1,4 +1,3 @@
-import { Failure, messageOf } from '../failure.js'
 import type { ErrorReply } from './replies.js'
 
 const policy = [
@@ -42,11 +41,6 @@ const statuses: [RegExp, number][] = [
   [/^(ledger-locked|store-unreachable|closing)$/, 503],
   [/^(ledger-|store-|unexpected$)/, 500],
 ]
-
-export function problemOf(error: unknown): ErrorReply {
-  const { code, details } = error instanceof Failure ? error : { code: 'unexpected', details: {} }
-  return { ...details, ok: false, code, error: messageOf(error) }
-}
 
 export function respondProblem(problem: ErrorReply, more = {}): Response {
   const status = statuses.find(([codes]) => codes.test(problem.code))?.[1] ?? 409

@@ -89,7 +89,7 @@ export const routes = {
       heads: z
         .array(z.object({ repo: z.string(), head: z.string() }))
         .optional()
-        .describe('The `changes` of the diff that was read. A branch that has moved since is refused.'),
+        .describe('The `diffs` that were read. A branch that has moved since is refused.'),
     }),
     reply,
   },

@@ -31,7 +31,7 @@ function Hit({ hit }: { hit: RecallHit }) {
 
 function Hits({ query }: { query: string }) {
   const [level, setLevel] = useState(1)
-  const reply = useReply(() => call(routes.recall, {}, { query: { q: query, level } }), [query, level])
+  const reply = useReply(() => call(routes.recall, {}, { query: { query, level } }), [query, level])
   const filter = (
     <label class="check">
       <input type="checkbox" checked={level === 1} onChange={() => setLevel(level === 1 ? 2 : 1)} />

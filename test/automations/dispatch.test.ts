@@ -92,7 +92,7 @@ test('a Mind that is gone costs no other its turn, and can be forgotten', async 
 
 test('a schedule that becomes more frequent still runs, and is reported until a person accepts it', async () => {
   const shop = await bench()
-  await shop.create('deps', '--at', '07:30', '--days', 'mon')
+  await shop.create('deps', '--time', '07:30', '--days', 'mon')
   shop.write('deps', 'schedule: { at: "07:30" }')
   expect(await shop.json('automation', 'show', 'deps')).toMatchObject({ state: 'ready', moreFrequent: true })
   const { checks } = await shop.json('doctor')

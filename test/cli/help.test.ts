@@ -7,3 +7,9 @@ test('the overview fits a screen of 24 by 80', () => {
   expect(lines.length).toBeLessThan(24)
   expect(lines.filter((line) => line.length > 80)).toEqual([])
 })
+
+test('a flag takes the same kind of value on every command', () => {
+  const flags = [...new Set(catalog.flatMap(({ options = {} }) => Object.keys(options)))]
+  const names = flags.map((flag) => flag.split(' ')[0].replace('--no-', '--'))
+  expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([])
+})

@@ -30,8 +30,8 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   shop.open('a')
   await closed(api)
 
-  const { changes } = await api.ok('diff', { task: 'a' })
-  expect(changes).toMatchObject([{ repo: 'app', diff: expect.stringContaining('+fixed') }])
+  const { diffs } = await api.ok('diff', { task: 'a' })
+  expect(diffs).toMatchObject([{ repo: 'app', diff: expect.stringContaining('+fixed') }])
   expect(await api.call('figure', { task: 'a' })).toMatchObject({
     text: '<svg/>\n',
     headers: {
@@ -44,7 +44,7 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   expect(await api.refusal('merge', { task: 'a', body: { heads: [{ repo: 'app', head: 'older' }] } })).toBe(
     '409 head-moved',
   )
-  const merges = await Promise.all([1, 2].map(() => api.ok('merge', { task: 'a', body: { heads: changes } })))
+  const merges = await Promise.all([1, 2].map(() => api.ok('merge', { task: 'a', body: { heads: diffs } })))
   expect(merges.map(({ changed }) => changed).sort()).toEqual([false, true])
   expect(git(shop.app, 'show', 'main:a.txt')).toBe('fixed')
   await api.ok('revert', { task: 'a' })
@@ -144,6 +144,7 @@ test('an auditor is served a ledger file, or the Mind’s copies, and nothing ru
       expect(await api.refusal(name, { task: 'a', lease: 'l', draft: 'd' }), name).toBe('403 read-only')
     }
   }
+  expect(await file.refusal('automations')).toBe('409 no-mind')
   expect(await broken.ok('audit')).toMatchObject({ ok: false, findings: [{ rule: 'chain' }] })
   expect([readFileSync(shop.ledger(), 'utf8') === before, existsSync(otherHome)]).toEqual([true, false])
 })

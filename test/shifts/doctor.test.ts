@@ -24,7 +24,7 @@ test('a sound night passes, and the checks leave nothing behind', async () => {
   })
   writeFiles(shop.app, { '.env': 'A=1\n' })
 
-  const checkup = await shop.json('doctor', '--notify')
+  const checkup = await shop.json('doctor', '--trial-push')
 
   expect(checkup.ok).toBe(true)
   for (const name of [

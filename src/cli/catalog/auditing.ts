@@ -12,8 +12,8 @@ export const auditing: CommandSpec[] = [
     usage: 'verify [shift]',
     summary: 'Check that no line of a ledger was changed or removed.',
     audience: 'Audit',
-    example: 'verify ledger.jsonl --head 42:9f2c',
-    options: { '--head <seq:hash>': 'a head that the ledger must still hold' },
+    example: 'verify batches/ledgers/2026-11-04-am.jsonl',
+    options: { '--head <seq:hash>': 'a head, as `verify` printed it, that the ledger must still hold' },
     load: () => import('../handlers/verify.js'),
   },
   {
@@ -21,7 +21,7 @@ export const auditing: CommandSpec[] = [
     summary: 'Tell why a task ran, waited, merged or did not.',
     audience: 'Audit',
     example: 'explain fix_parser',
-    options: { '--shift <shift>': 'the shift; by default the latest that has the task' },
+    options: { '--shift <shift>': 'the shift, if not the latest that had the task' },
     load: () => import('../handlers/explain.js'),
   },
   {
@@ -46,7 +46,7 @@ export const auditing: CommandSpec[] = [
     audience: 'Audit',
     example: 'append "deployed to staging" --actor ci',
     options: {
-      '--shift <shift>': 'the shift',
+      '--shift <shift>': 'the shift, if not the open or the latest one',
       '--actor <name>': 'who says so',
       '--id <ulid>': 'makes a repeat harmless: it returns the first event',
       '--expect <seq>': 'refuse unless the ledger’s head is this seq',

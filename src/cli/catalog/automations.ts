@@ -10,16 +10,17 @@ const kind = { '--kind <scheduler>': 'systemd, launchd or cron; by default the i
 
 const specs: Omit<CommandSpec, 'audience'>[] = [
   {
-    usage: 'automation create <slug>',
+    usage: 'automation new <slug>',
+    alias: 'create',
     summary: 'Write an automation’s manifest, and approve it on this machine.',
-    example: 'automation create ci --at 07:30 --prompt "Check CI"',
+    example: 'automation new ci --time 07:30 --prompt "Check CI"',
     options: {
       '--prompt <text>': 'the whole job; without this or --prompt-file, standard input',
       '--prompt-file <file>': 'a file that holds the prompt',
       '--title <text>': 'its name in lists and notifications',
-      '--at <time>': 'the time of day, such as 07:30',
-      '--days <days>': 'with --at: mon,fri or mon-fri; every day by default',
-      '--cron <fields>': 'five cron fields, in place of --at',
+      '--time <hh:mm>': 'the time of day, which the manifest calls `at`',
+      '--days <day,...>': 'with --time: mon,fri or mon-fri; every day by default',
+      '--cron <fields>': 'five cron fields, in place of --time',
       '--timezone <zone>': 'such as Europe/London; this machine’s by default',
       '--agent <name>': 'an agent of the configuration (worker by default)',
       '--model <model>': 'in place of the agent’s',
@@ -87,7 +88,7 @@ const specs: Omit<CommandSpec, 'audience'>[] = [
     load: verb(managing, 'unshare'),
   },
   {
-    usage: 'automation learn <slug> [lesson]',
+    usage: 'automation learn <slug> [lesson...]',
     summary: 'Add a lesson to its pattern, or replace its playbook. A run may do this.',
     example: 'automation learn deps "The registry is slow before 8."',
     options: { '--playbook <text>': 'the new playbook; an empty one clears it' },

@@ -6,7 +6,7 @@ const tasks = () => import('../handlers/on-task.js')
 
 const onTask = { '--shift <shift>': 'the shift, if not the latest that had the task' }
 const onDrafts = { '--shift <shift>': "one shift's drafts, and not those of all recent shifts" }
-const onPushes = { '--shift <shift>': 'the shift, if not the open or the latest one' }
+const onShift = { '--shift <shift>': 'the shift, if not the open or the latest one' }
 
 export const reviewing: CommandSpec[] = [
   {
@@ -78,7 +78,7 @@ export const reviewing: CommandSpec[] = [
     summary: 'Let a task start while the dispatch rule is revoked.',
     audience: 'Review',
     example: 'launch fix_parser',
-    options: { '--shift <shift>': 'the shift, if not the open one' },
+    options: onShift,
     load: verb(tasks, 'launch'),
   },
   {
@@ -110,7 +110,7 @@ export const reviewing: CommandSpec[] = [
     summary: 'List, by number, the notifications that a shift sent you.',
     audience: 'Review',
     example: 'pushes',
-    options: onPushes,
+    options: onShift,
     load: verb(pushes, 'list'),
   },
   {
@@ -118,7 +118,7 @@ export const reviewing: CommandSpec[] = [
     summary: 'Record that a push was worth being woken for.',
     audience: 'Review',
     example: 'pushes needed 1',
-    options: onPushes,
+    options: onShift,
     load: verb(pushes, 'needed'),
   },
   {
@@ -126,7 +126,7 @@ export const reviewing: CommandSpec[] = [
     summary: 'Record that it was not. Two in one shift stop all pushes until `reinstate push`.',
     audience: 'Review',
     example: 'pushes unneeded 2',
-    options: onPushes,
+    options: onShift,
     load: verb(pushes, 'unneeded'),
   },
   {

@@ -7,9 +7,9 @@ export const service: CommandSpec[] = [
     audience: 'Run a shift',
     example: 'serve --port 4820',
     options: {
-      '--port <n>': 'the port; 0 for any (default: 4820, or any if that is taken)',
-      '--host <address>': 'the address to listen on (default: 127.0.0.1)',
-      '--allow-host <names>': 'names, between commas, under which a proxy or a tunnel offers it',
+      '--port <n>': 'the port; 0 for any (4820 by default, or any if that is taken)',
+      '--host <address>': 'the address to listen on (127.0.0.1 by default)',
+      '--allow-host <name,...>': 'the names under which a proxy or a tunnel offers it',
       '--read-only': 'run nothing, and refuse every write',
     },
     load: () => import('../handlers/serve.js'),

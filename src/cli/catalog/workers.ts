@@ -2,7 +2,7 @@ import type { CommandSpec } from '../command.js'
 
 export const workers: CommandSpec[] = [
   {
-    usage: 'report <kind> [text]',
+    usage: 'report <kind> [text...]',
     summary: 'Add a line to this worker’s outbox. Fields are flags: --not-checked, --tokens, --class and so on.',
     audience: 'Workers',
     example: 'report done "the parser takes CRLF"',

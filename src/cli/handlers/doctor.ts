@@ -34,7 +34,7 @@ async function subjectOf(call: Call): Promise<Pick<ShiftRef, 'mind' | 'config'> 
 export const handler: Handler = async (call) => {
   const world = await call.world()
   const { mind, config, ref } = await subjectOf(call)
-  const options = { ring: call.options.notify === true, signal: interruption() }
+  const options = { ring: call.options.trialPush === true, signal: interruption() }
   const checkup = await doctor(world, world.mind(mind, config), ref, options)
   const text = [...columns(checkup.checks.flatMap(rowsOf)), '', verdictOf(checkup.checks)].join('\n')
   return { json: checkup, text, exitCode: checkup.ok ? 0 : 1 }

@@ -16,7 +16,7 @@ function answer(text: string): CallToolResult {
 
 async function read(call: Call, tool: ReadingTool, input: Record<string, string | undefined>): Promise<CallToolResult> {
   const args = Object.keys(tool.args).flatMap((name) => input[name] || [])
-  const { json, text } = await (await tool.load()).handler({ ...call, args })
+  const { json, text } = await (await tool.load()).handler({ ...call, args, options: { ...call.options } })
   return answer(tool.asText ? text : JSON.stringify(json))
 }
 

@@ -14,7 +14,7 @@ import { readOption } from '../options.js'
 import { outcomeReply } from '../output.js'
 import { requirePerson } from '../person.js'
 import { walk } from '../review/walk.js'
-import { paint } from '../views/layout.js'
+import { paint, wrapped } from '../views/layout.js'
 import { statusView } from '../views/status.js'
 
 async function record(call: Call, minutes: number): Promise<Reply> {
@@ -29,13 +29,13 @@ async function record(call: Call, minutes: number): Promise<Reply> {
   return { ...outcomeReply(outcome, { ...fields, ok }), exitCode: ok ? 0 : 1 }
 }
 
-function whatIsLeft(shift: Shift): string[] {
+function whatIsLeft(shift: Shift, width?: number): string[] {
   const left = agendaOf(shift).filter(({ next }) => next !== 'done')
   if (left.length === 0) return ['Nothing is left for you.']
   return [
     paint.bold('Left for you:'),
     ...left.flatMap(({ task, what, command }) => [
-      `  ${oneLine(task ? `${task}: ${what}` : what)}`,
+      wrapped(`  ${oneLine(task ? `${task}: ${what}` : what)}`, width),
       ...(command ? [`    ${paint.cyan(oneLine(command))}`] : []),
     ]),
   ]
@@ -46,7 +46,7 @@ async function converse(call: Call, handle: Handle): Promise<Reply> {
   const dialogue = openDialogue(call.options.json ? process.stderr : process.stdout)
   const before = await handle.journal.state()
   const { news } = before
-  dialogue.say(statusView(statusOf(before)))
+  dialogue.show([statusView(statusOf(before), dialogue.width)])
   const refused = await walk(handle, dialogue).finally(dialogue.close)
   const shift = await handle.journal.state()
   if (shift.news > Math.max(news, shift.committed?.head.seq ?? 0)) await propagate(handle)
@@ -54,7 +54,7 @@ async function converse(call: Call, handle: Handle): Promise<Reply> {
   const stopped = finished ? [] : ['Stopped. What you did is kept, and `shiftledger review` goes on from there.']
   return {
     json: { ok: refused === 0, finished, minutes: shift.reviewMinutes, ...statusOf(shift) },
-    text: ['', ...stopped, ...whatIsLeft(shift)].join('\n'),
+    text: ['', ...stopped, ...whatIsLeft(shift, dialogue.width)].join('\n'),
     exitCode: refused === 0 ? 0 : 1,
   }
 }

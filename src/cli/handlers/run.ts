@@ -1,4 +1,4 @@
-import { keepAwake } from '../../adapters/keep-awake.js'
+import { wakefulness } from '../../adapters/keep-awake.js'
 import { findHandle, type ShiftRef } from '../../commands/handle.js'
 import { checkBrief } from '../../commands/shift/check-brief.js'
 import { closedAlready } from '../../commands/shift/clearance.js'
@@ -39,15 +39,12 @@ export const handler: Handler = async (call) => {
   if (before?.closed) world.warn(closedAlready(ref.slot))
   if (!before && !(await world.home.stopFile(ref.slot))) await warnAhead(world, ref)
   const view = progressView(before?.head.seq ?? 0)
-  const awake = keepAwake()
-  void awake.then((result) => 'warning' in result && world.warn(result.warning))
-  const { end, last } = await run(world, ref, { signal: interruption(), onProgress: view.onProgress }).finally(
-    async () => {
-      view.end()
-      const held = await awake
-      if ('release' in held) held.release()
-    },
-  )
+  const stayAwake = wakefulness(world.warn)
+  stayAwake(true)
+  const { end, last } = await run(world, ref, { signal: interruption(), onProgress: view.onProgress }).finally(() => {
+    view.end()
+    stayAwake(false)
+  })
   if (end === 'refused') throw new Failure(last.refusal?.code ?? 'refused', `${ref.slot} is refused: ${last.reason}`)
   const shift = await (await findHandle(world, ref))?.journal.state()
   const next = printable(nextStep(end, ref.slot))

@@ -6,7 +6,7 @@ import type { Call, Handler } from '../command.js'
 import { mindRecordOf, shiftSource } from '../find/ledger.js'
 import { mindRef } from '../find/mind.js'
 import { isFile, isLedger, openClaim, shiftRef } from '../find/shift.js'
-import { portOption, textOption } from '../options.js'
+import { listOption, portOption, textOption } from '../options.js'
 import { print, printed, warn } from '../output.js'
 import { requirePerson } from '../person.js'
 import { interruption } from '../signals.js'
@@ -59,9 +59,7 @@ export const handler: Handler = async (call) => {
   const [token, subject] = [fixedToken(), await subjectOf(call)]
   const readOnly = call.options.readOnly === true || 'journal' in subject
   if (!readOnly) requirePerson('serve, other than with --read-only')
-  const allowedHosts = textOption(call, 'allowHost')
-    ?.split(/[\s,]+/)
-    .filter(Boolean)
+  const allowedHosts = listOption(call, 'allowHost')
   const { onProgress, end } = progressViews()
   const options = { host, port, token, allowedHosts, readOnly, onProgress, signal: interruption() }
   const { url, link, ended, ...started } = await startService(await call.world(), subject, options)

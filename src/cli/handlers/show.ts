@@ -3,6 +3,7 @@ import { taskIdOf } from '../../events/task.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import type { Handler } from '../command.js'
 import { taskHandle } from '../find/shift.js'
+import { wrapped } from '../views/layout.js'
 import { diffLines, plainText } from '../views/packet.js'
 
 export const handler: Handler = async (call) => {
@@ -14,6 +15,6 @@ export const handler: Handler = async (call) => {
   const packet = task ? proofPacketOf(shift, task) : ''
   return {
     json: { slot: shift.slot, task: id, packet, diffs },
-    text: [plainText(packet), ...diffLines(diffs)].join('\n'),
+    text: [wrapped(plainText(packet), process.stdout.columns || undefined), ...diffLines(diffs)].join('\n'),
   }
 }

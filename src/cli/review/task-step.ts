@@ -19,13 +19,18 @@ import { diffLines, plainText } from '../views/packet.js'
 const diffLinesShown = 200
 
 /** Returns the diffs that were shown, or undefined when git could not give them. */
-async function show(handle: Handle, { say }: Dialogue, shift: Shift, task: TaskRecord): Promise<Diff[] | undefined> {
+async function present(
+  handle: Handle,
+  { say, show }: Dialogue,
+  shift: Shift,
+  task: TaskRecord,
+): Promise<Diff[] | undefined> {
   say(plainText(proofPacketOf(shift, task)))
   const diffs = await diffOf(handle, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
   const lines = diffLines(diffs ?? [])
   const more = lines.length - diffLinesShown
-  if (lines.length > 0) say(lines.slice(0, diffLinesShown).join('\n'))
-  if (more > 0) say(paint.yellow(`… ${plural(more, 'more line')}: ${oneLine(taskCommand(shift, 'show', task.id))}`))
+  show(lines.slice(0, diffLinesShown))
+  if (more > 0) show([paint.yellow(`… ${plural(more, 'more line')}: ${oneLine(taskCommand(shift, 'show', task.id))}`)])
   const standing = standingsOf(shift).find(({ id }) => id === task.id)
   say(`\n${paint.bold(oneLine(task.id))} (${standing?.state}): ${oneLine(standing?.reason ?? '')}`)
   return diffs
@@ -39,7 +44,7 @@ export async function reviewTask(
   offers: Offer[],
 ): Promise<Outcome | undefined> {
   const { id } = task
-  const diffs = await show(handle, dialogue, await handle.journal.state(), task)
+  const diffs = await present(handle, dialogue, await handle.journal.state(), task)
   if (offers.includes('answer')) {
     const text = await dialogue.ask('Your answer (Enter skips):')
     return text ? answerTask(handle, id, text) : undefined

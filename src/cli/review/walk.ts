@@ -8,7 +8,8 @@ import { decideDraft, judgePush } from '../../commands/review/verdicts.js'
 import { minutesOf } from '../../documents/numbers.js'
 import { Failure } from '../../failure.js'
 import { minute } from '../../limits.js'
-import type { Draft, Push } from '../../projections/shift/state.js'
+import { ranNothing } from '../../projections/digest/agenda.js'
+import type { Draft, Push, Shift } from '../../projections/shift/state.js'
 import { oneLine, printable, shortTime } from '../../projections/text.js'
 import { offersFor } from '../../rules/review/offers.js'
 import type { Dialogue } from '../dialogue.js'
@@ -24,7 +25,7 @@ async function reviewDraft(
   handle: Handle,
   dialogue: Dialogue,
   { name, task, line, path }: Draft,
-): ReturnType<Step['take']> {
+): Promise<Outcome | undefined> {
   dialogue.say(`${paint.bold(oneLine(line.title))}\n${printable(line.text ?? '').trim()}`)
   dialogue.say(oneLine(`Proposed by ${task}. Tier: ${line.consequence ?? 'judge'}. Witness: ${line.witness ?? 'none'}`))
   await warnOfDuplicates(handle.world, handle.mind, { title: line.title, text: line.text ?? '', path })
@@ -37,13 +38,13 @@ async function reviewCandidate(
   dialogue: Dialogue,
   name: string,
   text: string,
-): ReturnType<Step['take']> {
+): Promise<Outcome | undefined> {
   dialogue.say(printable(text).trim())
   const choice = await dialogue.choose('Make it a task?', ['approve', 'reject'])
   return choice && choice !== 'skip' ? decideProposals(world, mind, [name], choice === 'approve') : undefined
 }
 
-async function reviewPush(handle: Handle, dialogue: Dialogue, push: Push): ReturnType<Step['take']> {
+async function reviewPush(handle: Handle, dialogue: Dialogue, push: Push): Promise<Outcome | undefined> {
   dialogue.say(
     `${shortTime(push.at)}, ${push.class}${push.task ? `, from ${oneLine(push.task)}` : ''}: ${oneLine(push.text)}`,
   )
@@ -52,7 +53,7 @@ async function reviewPush(handle: Handle, dialogue: Dialogue, push: Push): Retur
 }
 
 /** Offers the time since `began`, on top of what an earlier sitting recorded. */
-async function askMinutes(handle: Handle, dialogue: Dialogue, began: number): ReturnType<Step['take']> {
+async function askMinutes(handle: Handle, dialogue: Dialogue, began: number): Promise<Outcome | undefined> {
   const earlier = (await handle.journal.state()).reviewMinutes
   const sitting = (handle.world.clock.now() - began) / minute
   const offered = Math.max((earlier ?? 0) + Math.round(sitting), earlier ?? 1)
@@ -65,9 +66,7 @@ async function askMinutes(handle: Handle, dialogue: Dialogue, began: number): Re
   }
 }
 
-async function stepsOf(handle: Handle, dialogue: Dialogue): Promise<Step[]> {
-  const shift = await handle.journal.state()
-  const began = handle.world.clock.now()
+async function choicesIn(handle: Handle, dialogue: Dialogue, shift: Shift): Promise<Step[]> {
   return [
     ...[...shift.tasks.values()]
       .filter((task) => offersFor(shift, task).length > 0)
@@ -85,8 +84,18 @@ async function stepsOf(handle: Handle, dialogue: Dialogue): Promise<Step[]> {
     ...[...shift.pushes.values()]
       .filter(({ state, judged }) => state === 'sent' && !judged)
       .map((push) => ({ title: 'a push', take: () => reviewPush(handle, dialogue, push) })),
-    { title: 'the minutes', take: () => askMinutes(handle, dialogue, began) },
   ]
+}
+
+async function stepsOf(handle: Handle, dialogue: Dialogue): Promise<Step[]> {
+  const [shift, began] = [await handle.journal.state(), handle.world.clock.now()]
+  const choices = await choicesIn(handle, dialogue, shift)
+  if (choices.length > 0 || !ranNothing(shift))
+    return [...choices, { title: 'the minutes', take: () => askMinutes(handle, dialogue, began) }]
+  // The next brief waits for a figure all the same.
+  return shift.closed && shift.reviewMinutes === null
+    ? [{ title: 'nothing ran', take: () => recordMinutes(handle, 0) }]
+    : []
 }
 
 /** Takes a person through all that they have not yet decided. Returns how many of their choices were refused. */

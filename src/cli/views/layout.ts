@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { Help } from 'commander'
 import colors from 'picocolors'
 import { clip } from '../../projections/text.js'
 
@@ -17,5 +18,13 @@ export function columns(rows: string[][], width = Number.POSITIVE_INFINITY): str
   return rows.map((row) => {
     const lead = row.slice(0, -1).map((cell, column) => cell + ' '.repeat(Number(widths[column]) - widthOf(cell) + 2))
     return `  ${lead.join('')}${clip(row.at(-1) ?? '', Math.max(20, width - 2 - widthOf(lead.join(''))))}`.trimEnd()
+  })
+}
+
+/** Prose broken between its words, as a terminal would not, with each line's indent kept. A pipe has no width. */
+export function wrapped(text: string, width = Number.POSITIVE_INFINITY): string {
+  return text.replace(/^( *(?:- )?)(.*)/gm, (line, lead: string, rest: string) => {
+    if (widthOf(line) <= width) return line
+    return lead + new Help().boxWrap(rest, width - lead.length).replaceAll('\n', `\n${' '.repeat(lead.length)}`)
   })
 }

@@ -1,14 +1,30 @@
 import { createLogUpdate } from 'log-update'
 import type { Handle } from '../../commands/handle.js'
 import type { RunOptions } from '../../commands/shift/run.js'
-import { isKnown, type StoredEvent } from '../../events/vocabulary.js'
+import { type EventType, isKnown, type StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
 import { statusOf } from '../../projections/status.js'
 import { oneLine } from '../../projections/text.js'
 import { statusView } from './status.js'
 
-const routine =
-  /^(tick\.|plan\.made|host\.configured|task\.recorded|lease\.accepted|worker\.(spawned|metered|exited)|change\.seen|worktree\.|packet\.polled|merge\.reserved|mind\.committed|host\.seen|shift\.closing)/
+const routine = new Set<EventType>([
+  'tick.started',
+  'tick.ended',
+  'plan.made',
+  'host.configured',
+  'host.seen',
+  'task.recorded',
+  'lease.accepted',
+  'worker.spawned',
+  'worker.metered',
+  'worker.exited',
+  'change.seen',
+  'worktree.removed',
+  'packet.polled',
+  'merge.reserved',
+  'mind.committed',
+  'shift.closing',
+])
 
 /** A step that the line before or after it already tells is left to `log`. */
 function isWorthALine(event: StoredEvent): boolean {
@@ -27,7 +43,7 @@ function isWorthALine(event: StoredEvent): boolean {
     case 'merge.refused':
       return !event.data.waiting
     default:
-      return !routine.test(event.type)
+      return !routine.has(event.type)
   }
 }
 
@@ -52,11 +68,8 @@ export function progressView(after: number): { onProgress: NonNullable<RunOption
   return {
     async onProgress({ refusal }, handle) {
       if (handle) return show(handle)
-      if (
-        (refusal?.code === 'not-yet' || (waitingFor && refusal?.code === 'bad-brief')) &&
-        refusal.reason !== waitingFor
-      )
-        say(`Waiting: ${oneLine(refusal.reason)}.`)
+      const isWaiting = refusal?.code === 'not-yet' || (waitingFor !== '' && refusal?.code === 'bad-brief')
+      if (isWaiting && refusal.reason !== waitingFor) say(`Waiting: ${oneLine(refusal.reason)}.`)
       waitingFor = refusal?.reason ?? ''
     },
     end: () => live?.clear(),

@@ -16,7 +16,9 @@ async function examine(night: Night): Promise<Outcome> {
   for (const channel of config.notify) {
     if (Array.isArray(channel.command)) await world.processes.require(channel.command[0] ?? '', config.folder)
   }
-  return night.ring ? ringAll(night) : ok(`${plural(config.notify.length, 'channel')} set; --notify sends a trial push`)
+  return night.ring
+    ? ringAll(night)
+    : ok(`${plural(config.notify.length, 'channel')} set; --trial-push sends a trial push`)
 }
 
 export const checkNotifiers: Family = async (night) => [await check('notify', () => examine(night))]

@@ -50,8 +50,21 @@ function draftItems(shift: Shift): AgendaItem[] {
     )
 }
 
+/** A shadow shift starts nothing either, but its plan is there to be read. */
+export function ranNothing({ tasks, brief }: Shift): boolean {
+  return tasks.size === 0 && !brief.shadow
+}
+
 function reviewItems(shift: Shift): AgendaItem[] {
   if (!shift.closed || actualMinutes(shift) !== null) return []
+  if (ranNothing(shift))
+    return [
+      onShift(
+        'answer',
+        'Nothing ran. The next brief waits until you have seen that',
+        commandLine('review', shift.slot),
+      ),
+    ]
   const command = `${commandLine('review', shift.slot)} --minutes N`
   return [onShift('answer', 'How long did this review take? The next brief waits for it', command)]
 }

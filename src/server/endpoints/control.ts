@@ -1,7 +1,7 @@
 import type { ShiftRef } from '../../commands/handle.js'
 import { describeKill, resume, stop } from '../../commands/shift/stop.js'
-import { outlookOf } from '../due.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
+import { outlookOf } from '../outlook.js'
 import { routes } from '../routes.js'
 import type { Service } from '../service.js'
 import { handleIn } from '../sources.js'

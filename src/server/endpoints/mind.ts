@@ -10,7 +10,7 @@ import type { Service } from '../service.js'
 
 function mindOf({ world, subject }: Service): Mind {
   if (subject) return world.mind(subject.mind, subject.config)
-  throw new Failure('ledger-only', 'This service has one ledger and no Mind. Start `shiftledger serve` in the Mind.')
+  throw new Failure('no-mind', 'This service has one ledger and no Mind. Start `shiftledger serve` in the Mind.')
 }
 
 /** The commands know more than the routes promise, such as process ids, and parsing leaves that out. */
@@ -27,7 +27,7 @@ export const mindEndpoints: Endpoint[] = [
   endpoint(routes.run, async (service, { params: { slug, run } }) =>
     routes.run.reply.parse(await showRun(service.world, mindOf(service), slug, run)),
   ),
-  endpoint(routes.recall, async (service, { query: { q, level } }) =>
-    routes.recall.reply.parse({ hits: await recall(service.world, mindOf(service), q, { level, limit: 30 }) }),
+  endpoint(routes.recall, async (service, { query: { query, level } }) =>
+    routes.recall.reply.parse({ hits: await recall(service.world, mindOf(service), query, { level, limit: 30 }) }),
   ),
 ]

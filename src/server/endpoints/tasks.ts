@@ -8,11 +8,11 @@ import { leaseFolder } from '../../commands/sessions/lease-record.js'
 import { Failure } from '../../failure.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
-import { latestOutput } from '../output.js'
 import { respond } from '../responses.js'
 import { routes } from '../routes.js'
 import type { Service } from '../service.js'
 import { handleIn } from '../sources.js'
+import { latestOutput } from '../worker-output.js'
 
 async function handleFor({ sources }: Service, slot: string): Promise<Handle> {
   return handleIn(await sources.find(slot))
@@ -26,7 +26,7 @@ export const taskEndpoints: Endpoint[] = [
   }),
   endpoint(routes.diff, async (service, { params: { slot, task } }) => ({
     task,
-    changes: await diffOf(await handleFor(service, slot), task),
+    diffs: await diffOf(await handleFor(service, slot), task),
   })),
   endpoint(routes.figure, async (service, { params: { slot, task } }) => {
     const handle = await handleFor(service, slot)

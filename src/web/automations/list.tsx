@@ -65,7 +65,7 @@ export function Automations() {
           {({ automations }) =>
             automations.length === 0 ? (
               <Empty>
-                There are none. <code>shiftledger automation create</code> makes a recurring job for an agent.
+                There are none. <code>shiftledger automation new</code> makes a recurring job for an agent.
               </Empty>
             ) : (
               <ul class="rows">

@@ -38,5 +38,5 @@ function RepoDiff({ repo, diff }: { repo: string; diff: string }) {
 /** `heads` names the commits, so that a branch that moves is read again. */
 export function Diff({ slot, task, heads }: { slot: string; task: string; heads: string }) {
   const reply = useReply(() => call(routes.diff, { slot, task }), [slot, task, heads])
-  return <Awaited reply={reply}>{({ changes }) => changes.map((it) => <RepoDiff key={it.repo} {...it} />)}</Awaited>
+  return <Awaited reply={reply}>{({ diffs }) => diffs.map((it) => <RepoDiff key={it.repo} {...it} />)}</Awaited>
 }

@@ -88,7 +88,7 @@ test('the flags reach the task and the brief', async () => {
     witness: '`echo # x`',
     tier: 'glance',
   })
-  expect((await person.brief({ task: 'fix_it', until: '1h30m', mergeCap: '2' })).brief).toMatchObject({
+  expect((await person.brief({ task: 'fix_it', reviewAt: '1h30m', mergeCap: '2' })).brief).toMatchObject({
     tasks: ['draft/bug/fix_it.md'],
     reviewAt: '2026-03-01T23:00:20.000Z',
     mergeCap: 2,
@@ -109,8 +109,8 @@ test.each([
   [briefNew, ['taken'], {}, 'exists already'],
   [briefNew, ['../out'], {}, 'A slot is letters'],
   [briefNew, [], { task: 'roundng' }, 'Did you mean rounding?'],
-  [briefNew, [], { until: '2026-03-02 06:00' }, 'has no time zone'],
-  [briefNew, [], { until: '2026-02-01T06:00Z' }, 'after now'],
+  [briefNew, [], { reviewAt: '2026-03-02 06:00' }, 'has no time zone'],
+  [briefNew, [], { reviewAt: '2026-02-01T06:00Z' }, 'after now'],
   [briefNew, [], { mergeCap: 'two' }, 'whole number'],
   [taskNew, ['Fix it'], {}, 'Choose with --repo: a, b or none'],
   [taskNew, ['Fix it'], { consequence: 'maybe' }, 'notify, glance or judge'],

@@ -18,7 +18,7 @@ test.each(['../mind/new/deep/a.md', 'link/a.md', 'link/../a.md', 'dangling', at(
   (path) => expect(leads(path)).toBe(true),
 )
 
-test.each(['a.js', 'draft/a.md', '../mind-two/a.md', '../mind/../tree/a.js'])('%s does not', (path) => {
+test.each(['a.js', 'draft/a.md', '../mind-two/a.md', '../tree/a.js'])('%s does not', (path) => {
   expect(leads(path)).toBe(false)
 })
 

@@ -12,7 +12,11 @@ import { requirePerson } from '../../person.js'
 import { patternView } from '../../views/automations.js'
 
 export const learn: Handler = async (call) => {
-  const [slug, lesson, playbook] = [slugNamed(call), oneLine(call.args[1] ?? ''), textOption(call, 'playbook')]
+  const [slug, lesson, playbook] = [
+    slugNamed(call),
+    oneLine(call.args.slice(1).join(' ')),
+    textOption(call, 'playbook'),
+  ]
   if (process.env.SHIFTLEDGER_AUTOMATION !== slug)
     requirePerson('write the pattern of an automation that it is not running')
   if (lesson === '' && playbook === undefined) throw new Failure('usage', 'Give a lesson, or a new --playbook.')

@@ -41,7 +41,7 @@ async function promptOf(call: Call, mind: Mind): Promise<string> {
 function settingsOf(call: Call, slug: string): Draft['settings'] {
   const flag = (name: string): string | undefined => textOption(call, name)
   const number = (name: string, usual: number): number | string => Number(flag(name) ?? usual) || (flag(name) ?? '')
-  const schedule = { days: flag('days'), at: flag('at'), cron: flag('cron'), timezone: flag('timezone') }
+  const schedule = { days: flag('days'), at: flag('time'), cron: flag('cron'), timezone: flag('timezone') }
   const dir = flag('outputDir')
   return {
     title: flag('title') ?? slug,

@@ -13,7 +13,7 @@ export const list: Handler = async (call) => {
   const automations = await listAutomations(world, mind)
   const json = { automations }
   if (automations.length === 0)
-    return { json, text: 'This Mind has no automations. `shiftledger automation create` writes one.' }
+    return { json, text: 'This Mind has no automations. `shiftledger automation new` writes one.' }
   const advice = automations.some(({ next }) => next) ? await timerAdvice(world, mind) : []
   return { json, text: [...listView(automations), ...advice.flatMap((line) => ['', line])].join('\n') }
 }
