@@ -8,7 +8,8 @@ import { findHandle, type ShiftRef } from './handle.js'
 import { registeredMinds, registryOf } from './registry.js'
 import { isAtRest } from './shift/stop.js'
 import { dueShifts } from './shift/upcoming.js'
-import { type Tick, tick } from './tick/tick.js'
+import type { Tick } from './tick/idle.js'
+import { tick } from './tick/tick.js'
 import type { World } from './world.js'
 
 interface ShiftNote extends Pick<ShiftRef, 'mind' | 'slot'>, Pick<Tick, 'reason' | 'spawned'> {

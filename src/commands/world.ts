@@ -33,7 +33,7 @@ export interface World {
   processes: Processes
   agent(kind: AgentConfig['kind']): Agent
   worktrees: Worktrees
-  forge(repo: Repo): Forge
+  forge(repo: Repo): Omit<Forge, 'summary'>
   tracker: Tracker
   notify: Notify
   readHeart: ReadHeart

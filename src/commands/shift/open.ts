@@ -1,8 +1,6 @@
-import { basename } from 'node:path'
 import { describeProblems } from '../../documents/problem.js'
 import type { Brief } from '../../events/brief.js'
 import type { Refusal } from '../../events/values.js'
-import { Failure } from '../../failure.js'
 import { claimsOf, mindOf } from '../../projections/home/registry.js'
 import { clip } from '../../projections/text.js'
 import { refuseWindow } from '../../rules/grant.js'
@@ -15,7 +13,7 @@ import { registryOf } from '../registry.js'
 import { actorOf, type World } from '../world.js'
 import { refuseByRecord, refuseRanElsewhere, refuseRival, rivalOf } from './clearance.js'
 import { close } from './close.js'
-import { readBrief, shownPath } from './read-brief.js'
+import { readBrief, requireUsableSlot, shownPath } from './read-brief.js'
 
 async function noteRefusal(world: World, { slot, mind }: ShiftRef, refused: Refusal): Promise<Refusal> {
   const reason = clip(refused.reason, 1000)
@@ -66,9 +64,7 @@ async function join(world: World, ref: ShiftRef, grant: Brief): Promise<Handle |
 export async function openShift(world: World, ref: ShiftRef, early = false): Promise<Handle | Refusal> {
   const mind = world.mind(ref.mind, ref.config)
   const now = world.clock.now()
-  if (/^(_|STOP$|host$|ledger\.jsonl)/i.test(ref.slot)) {
-    throw new Failure('bad-slot', `The home keeps the name ${ref.slot} for itself. Rename ${basename(ref.brief)}.`)
-  }
+  requireUsableSlot(ref)
   const { brief, errors } = await readBrief(mind, ref.brief, now)
   if (!brief)
     return noteRefusal(world, ref, refusal('bad-brief', describeProblems(shownPath(ref.mind, ref.brief), errors)))

@@ -1,11 +1,18 @@
-import { isAbsolute, relative } from 'node:path'
+import { basename, isAbsolute, relative } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { type ParsedBrief, parseBrief } from '../../documents/brief/parse.js'
 import { Failure } from '../../failure.js'
 import { isoTime } from '../../projections/text.js'
+import type { ShiftRef } from '../handle.js'
 
 export function recordPath(slot: string): string {
   return `batches/${slot}.md`
+}
+
+export function requireUsableSlot({ slot, brief }: ShiftRef): void {
+  if (/^(_|STOP$|host$|ledger\.jsonl)/i.test(slot)) {
+    throw new Failure('bad-slot', `The home keeps the name ${slot} for itself. Rename ${basename(brief)}.`)
+  }
 }
 
 /** A brief's path as messages and the ledger give it: from the Mind's root, where it lies below that. */

@@ -7,7 +7,8 @@ import { findHandle, type Handle, type ShiftRef } from '../handle.js'
 import { attending, throughOutages } from '../hosts/attend.js'
 import { registryOf } from '../registry.js'
 import { unsupervised } from '../sessions/reap.js'
-import { type Tick, tick } from '../tick/tick.js'
+import type { Tick } from '../tick/idle.js'
+import { tick } from '../tick/tick.js'
 import type { World } from '../world.js'
 
 export interface RunOptions {

@@ -1,5 +1,4 @@
 import type { Config } from '../../documents/config.js'
-import type { Refusal } from '../../events/values.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
 import { recordHolds } from '../../rules/close-out/holds.js'
@@ -21,21 +20,15 @@ import { lookForStop } from '../shift/stop.js'
 import { beginLedger, endTick, type TickResult, type Turn, takeTurn } from '../shift/turn.js'
 import type { World } from '../world.js'
 import { prepareDispatch } from './dispatch.js'
+import { closed, idleTick, stopped, type Tick, unopened } from './idle.js'
 import { tendPackets } from './packets.js'
 import { sendPushes } from './pushes.js'
 import { readTerms } from './terms.js'
-
-export interface Tick extends TickResult {
-  /** Why the brief did not open a shift. */
-  refusal?: Refusal
-}
 
 interface TickOptions {
   /** Close the shift as soon as nothing more can happen without a person, and not only at `review-at`. */
   closeWhenDone?: boolean
 }
-
-export const stopped: TickResult = { action: 'stopped', reason: 'a STOP is in force', spawned: [] }
 
 /** Commits when a task has ended. A commit that fails is tried once a tick. */
 function committer(turn: Turn, config: Config): () => Promise<boolean> {
@@ -121,11 +114,11 @@ async function work(turn: Turn, { closeWhenDone }: TickOptions): Promise<Omit<Ti
 
 /** One turn of the watcher: STOP; the brief; the lock; reap; plan; caps; lease; spawn; then the close-outs. */
 export async function tick(world: World, ref: ShiftRef, options: TickOptions = {}): Promise<Tick> {
-  const known = await findHandle(world, ref)
-  if (!known && (await world.home.stopFile(ref.slot))) return stopped
-  const handle = known ?? (await openShift(world, ref))
-  if ('code' in handle) return { action: 'idle', reason: handle.reason, spawned: [], refusal: handle }
-  if (!handle.claim.open) return { action: 'idle', reason: 'the shift is closed', spawned: [] }
+  const idle = await idleTick(world, ref)
+  if (idle) return idle
+  const handle = (await findHandle(world, ref)) ?? (await openShift(world, ref))
+  if ('code' in handle) return unopened(handle)
+  if (!handle.claim.open) return closed
   await beginLedger(handle)
   if (await lookForStop(handle)) return endTick(handle, world.newId(), stopped)
   return takeTurn(handle, (turn) => work(turn, options))
