@@ -36,14 +36,13 @@ export async function compareTimes(rounds: number, ours: () => number, theirs: (
   return ratio(times.ours, times.theirs, against, 'ms')
 }
 
-const taskText = (id: string): string => `# Mend ${id}
+const taskText = (id: string, witnessed: boolean): string => `# Mend ${id}
 
 Repos: app
 Unattended: ready
 Consequence: judge
 Review-minutes: 3
-Witness: \`test -e ${id}.txt\`
-
+${witnessed ? `Witness: \`test -e ${id}.txt\`\n` : ''}
 ${'The parser drops the last field when a line ends in a comma. Keep it, and add a test.\n'.repeat(8)}`
 
 function briefText(dueInMinutes: number, terms: Record<string, unknown>): string {
@@ -63,13 +62,13 @@ function makeRepo(path: string, files: Record<string, string>): string {
 }
 
 /** The brief `night` names every task, unless `terms` says otherwise. The worker is a shell script. */
-export function workplace({ tasks = 3, dueInMinutes = -1, terms = {}, worker = ':' } = {}) {
+export function workplace({ tasks = 3, dueInMinutes = -1, terms = {}, worker = ':', witnessed = true } = {}) {
   const root = scratch()
   const ids = Array.from({ length: tasks }, (_, index) => `task_${index}`)
   const script = `${worker}\necho mended > "$SHIFTLEDGER_TASK.txt"; : > "$SHIFTLEDGER_DONE"`
   makeRepo(join(root, 'app'), { 'README.md': 'An example.\n' })
   const mind = makeRepo(join(root, 'mind'), {
-    ...Object.fromEntries(ids.map((id) => [`draft/${id}.md`, taskText(id)])),
+    ...Object.fromEntries(ids.map((id) => [`draft/${id}.md`, taskText(id, witnessed)])),
     'shiftledger.yaml': stringify({
       agents: { worker: { command: ['sh', '-c', script] } },
       repos: { app: { path: '../app' } },

@@ -10,7 +10,8 @@ export const handOver: Case = async ({ rounds }) => {
   const mark = (moment: string) => `: > "${marks}/$SHIFTLEDGER_TASK.${moment}"`
   const tasks = rounds + 1
   const worker = `${mark('start')}; sleep 2; ${mark('end')}`
-  const place = workplace({ tasks, worker, terms: { 'max-workers': 1, 'max-sessions': tasks } })
+  // A witness would be one more session between two workers.
+  const place = workplace({ tasks, worker, witnessed: false, terms: { 'max-workers': 1, 'max-sessions': tasks } })
   place.cli('run', 'night')
 
   const timesOf = (moment: string) =>
