@@ -1,7 +1,7 @@
 import { wakefulness } from '../adapters/keep-awake.js'
 import type { ShiftRef } from '../commands/handle.js'
 import { type RunOptions, run } from '../commands/shift/run.js'
-import { isAtRest } from '../commands/shift/stop.js'
+import { isAtRest } from '../commands/shift/stop-files.js'
 import type { World } from '../commands/world.js'
 import { messageOf } from '../failure.js'
 import { minute, second } from '../limits.js'

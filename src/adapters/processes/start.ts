@@ -1,4 +1,4 @@
-// These use node:child_process itself: they lie between one worker's end and the next one's start, and execa is slow to load.
+// Not through execa, which is slow to load: these lie between one worker's end and the next one's start.
 import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, openSync } from 'node:fs'

@@ -1,4 +1,4 @@
-import { resume, resumeAll } from '../../commands/shift/stop.js'
+import { resume, resumeAll } from '../../commands/shift/resume.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
 import { isForAll, shiftRef } from '../find/shift.js'

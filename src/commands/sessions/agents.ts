@@ -8,6 +8,7 @@ import { refusal } from '../../rules/refusal.js'
 export function isUnguarded(permissions: string | undefined): boolean {
   return permissions === 'bypassPermissions' || permissions === 'danger-full-access'
 }
+
 /** A decomposition starts in an empty folder, and all that it must read lies outside. */
 const readingTools = ['Read', 'Grep', 'Glob']
 

@@ -1,9 +1,7 @@
-import { join } from 'node:path'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure, hasCode, messageOf } from '../../failure.js'
 import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { decideStop, isStopped } from '../../rules/stop.js'
 import { type Handle, handleOf, type ShiftRef } from '../handle.js'
 import { reachHandle } from '../hosts/roster.js'
 import { registryOf } from '../registry.js'
@@ -27,22 +25,6 @@ export function describeKill({ ended, told }: Stopped): string {
     ...(told.length > 0 ? [`Other hosts are told to end ${told.join(', ')}.`] : []),
   ]
   return sentences.join(' ') || 'No worker was running.'
-}
-
-/** Whether a STOP is in force and recorded, so that a tick would add nothing but its own line. */
-export async function isAtRest({ world, claim, journal }: Handle): Promise<boolean> {
-  const shift = await journal.state()
-  const fact = { host: world.host, file: await world.home.stopFile(claim.slot), seq: shift.head.seq }
-  const isHeld = shift.closed ? fact.file !== undefined : shift.stop !== null
-  return isHeld && decideStop(shift, fact).length === 0
-}
-
-/** Brings the ledger in line with the STOP files, and says whether the shift is stopped. */
-export async function lookForStop({ world, claim, journal }: Handle): Promise<boolean> {
-  const { seq } = (await journal.state()).head
-  const file = await world.home.stopFile(claim.slot)
-  await journal.transact(actorOf(world, 'watcher'), (shift) => decideStop(shift, { host: world.host, file, seq }))
-  return file !== undefined || isStopped(await journal.state())
 }
 
 async function cancelJobs({ world, mind, journal }: Handle): Promise<void> {
@@ -96,7 +78,7 @@ export async function stop(world: World, ref: ShiftRef, kill: boolean): Promise<
   return stopped
 }
 
-async function openShifts(world: World): Promise<Handle[]> {
+export async function openShifts(world: World): Promise<Handle[]> {
   const { claims } = await registryOf(world).state()
   return Promise.all([...claims.values()].filter(({ open }) => open).map((claim) => handleOf(world, claim)))
 }
@@ -111,39 +93,4 @@ export async function stopAll(world: World, kill: boolean): Promise<Stopped> {
     told: stopped.flatMap(({ told }) => told),
     recorded: stopped.every(({ recorded }) => recorded),
   }
-}
-
-async function lift({ world, journal }: Handle): Promise<boolean> {
-  const events = await journal.transact(actorOf(world, 'person'), (shift) => {
-    const isHeld = shift.stop || [...shift.hosts.values()].some(({ pauses }) => pauses.size > 0)
-    return isHeld && !shift.closed ? [{ type: 'shift.resumed', data: {} }] : []
-  })
-  return events.length > 0
-}
-
-/** Lifts whatever holds a shift: its STOP, the home's, and the pauses of its agents. Returns whether there was any. */
-export async function resume(world: World, ref: ShiftRef): Promise<boolean> {
-  const file = await world.home.stopFile(ref.slot)
-  await world.home.removeStop(ref.slot)
-  if (file === 'home-file') {
-    await resumeAll(world)
-    world.warn(`Removed ${join(world.home.path, 'STOP')}, which stopped everything in this home.`)
-  }
-  const handle = await reachHandle(world, ref)
-  const held = (await handle?.journal.state())?.stop
-  if (held && held.by !== 'command' && held.host !== world.host)
-    world.warn(`A STOP file on ${held.host} stopped this shift. Remove it, or that host's next tick stops it again.`)
-  return (handle !== undefined && (await lift(handle))) || file !== undefined
-}
-
-/** Lifts the home's STOP. A shift that was stopped on its own stays so. */
-export async function resumeAll(world: World): Promise<boolean> {
-  const wasStopped = (await world.home.stopFile()) !== undefined
-  await world.home.removeStop()
-  for (const handle of await openShifts(world)) {
-    const { stop } = await handle.journal.state()
-    const isOwnStop = !handle.claim.shared || (stop?.by === 'home-file' && stop.host === world.host)
-    if (wasStopped && isOwnStop && !(await world.home.stopFile(handle.claim.slot))) await lift(handle)
-  }
-  return wasStopped
 }

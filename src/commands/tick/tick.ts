@@ -1,83 +1,24 @@
-import type { Config } from '../../documents/config.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
-import { recordHolds } from '../../rules/close-out/holds.js'
 import { refuseGrant } from '../../rules/grant.js'
 import { awaitsPeer } from '../../rules/hosts/peers.js'
 import { hasFuture } from '../../rules/outlook.js'
 import { awaitsAnswer } from '../../rules/push.js'
-import { holdsLock } from '../../rules/tick-lock.js'
 import { isOver } from '../../rules/wake.js'
-import { closeOutOnce } from '../close-out/close-out.js'
-import { commitShift } from '../commit.js'
 import { findHandle, type ShiftRef } from '../handle.js'
-import { lookAtLostMerges } from '../hosts/losses.js'
 import { reapLeases } from '../sessions/reap.js'
-import { reviewAutonomy } from '../shift/autonomy.js'
 import { closeInTurn } from '../shift/close.js'
 import { openShift } from '../shift/open.js'
-import { lookForStop } from '../shift/stop.js'
+import { lookForStop } from '../shift/stop-files.js'
 import { beginLedger, endTick, type TickResult, type Turn, takeTurn } from '../shift/turn.js'
 import type { World } from '../world.js'
-import { prepareDispatch } from './dispatch.js'
+import { doChores } from './chores.js'
 import { closed, idleTick, stopped, type Tick, unopened } from './idle.js'
-import { tendPackets } from './packets.js'
-import { sendPushes } from './pushes.js'
 import { readTerms } from './terms.js'
 
 interface TickOptions {
   /** Close the shift as soon as nothing more can happen without a person, and not only at `review-at`. */
   closeWhenDone?: boolean
-}
-
-/** Commits when a task has ended. A commit that fails is tried once a tick. */
-function committer(turn: Turn, config: Config): () => Promise<boolean> {
-  let tried = 0
-  return async () => {
-    const { milestone, committed } = await turn.journal.state()
-    if (milestone <= Math.max(tried, committed?.head.seq ?? 0)) return false
-    tried = milestone
-    await commitShift(turn, config)
-    return true
-  }
-}
-
-/** The Mind's tasks are read only once the brief grants something, which may begin in the middle of a tick. */
-function dispatcher(turn: Turn, config: Config, shift: Shift): () => Promise<boolean> {
-  let dispatch: (() => Promise<boolean>) | undefined
-  return async () => {
-    if (!refuseGrant(shift, turn.world.host, turn.world.clock.now())) dispatch ??= await prepareDispatch(turn, config)
-    return dispatch?.() ?? false
-  }
-}
-
-/**
- * Does the most urgent chore, again and again, until none is left. A free place is filled before anything slow.
- * Returns the last milestone that every chore has seen.
- */
-async function doChores(turn: Turn, config: Config): Promise<number> {
-  const { world, journal, tick } = turn
-  const shift = await journal.state()
-  let seen = 0
-  const chores = [
-    () => reapLeases(turn),
-    dispatcher(turn, config, shift),
-    () => sendPushes(turn, config),
-    () => closeOutOnce(turn, config),
-    () => tendPackets(turn, config),
-    committer(turn, config),
-    async () => (await turn.decide('closeout', (latest, now) => recordHolds(latest, world.host, now))).length > 0,
-  ]
-  const doOne = async (): Promise<boolean> => {
-    if ((await lookForStop(turn)) || !holdsLock(shift, world.host, tick, world.clock.now())) return false
-    seen = shift.milestone
-    await reviewAutonomy(turn)
-    for (const chore of chores) if (await chore()) return true
-    return false
-  }
-  while (await doOne());
-  await lookAtLostMerges(turn, config)
-  return seen
 }
 
 function mayGoOn({ world, claim }: Turn, shift: Shift): boolean {

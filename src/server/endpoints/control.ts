@@ -1,5 +1,6 @@
 import type { ShiftRef } from '../../commands/handle.js'
-import { describeKill, resume, stop } from '../../commands/shift/stop.js'
+import { resume } from '../../commands/shift/resume.js'
+import { describeKill, stop } from '../../commands/shift/stop.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { outlookOf } from '../outlook.js'
 import { routes } from '../routes.js'
