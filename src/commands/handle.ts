@@ -12,6 +12,8 @@ import type { World } from './world.js'
 /** Which shift a command is about. Its brief may not have been read yet. */
 export type ShiftRef = Pick<Claim, 'slot' | 'mind' | 'brief' | 'config'>
 
+export type MindRef = Pick<ShiftRef, 'mind' | 'config'>
+
 /** A shift that this home has claimed, with its ledger and its Mind at hand. */
 export interface Handle {
   world: World

@@ -29,6 +29,13 @@ test('what people wrote ranks above machine text, of which only the newest is se
   expect(await places(shop, 'flaky mirror')).toEqual(['pattern automations/on.md'])
 })
 
+test('a template’s comments are neither found nor quoted', async () => {
+  const shop = deskShop()
+  shop.write({ 'draft/x.md': '# Walrus\n\nType:  # such as bug\n\n<!-- Say where\nto look. -->\nCount the tusks.\n' })
+  expect(await places(shop, 'look bug')).toEqual([])
+  expect(await recall(shop.world, shop.reader, 'walrus')).toMatchObject([{ excerpt: 'Count the tusks.' }])
+})
+
 test('the index follows edits and removals', async () => {
   const shop = deskShop()
   await registerMind(shop.world, shop.reader.root, null)

@@ -9,11 +9,16 @@ import { bench, waits } from './bench.js'
 
 test('a run by hand leaves a private document, a history and a notification', async () => {
   const shop = await bench({
-    worker: 'pwd > ../cwd; echo noise >&2; printf "All is well. Really.\\n\\n    indented\\n"',
+    worker: [
+      'pwd > ../cwd; echo noise >&2; printf "All is well. Really.\\n\\n    indented\\n"',
+      `yes '{"kind":"note","text":"busy"}' | head -300 >> "$SHIFTLEDGER_OUTBOX"`,
+      `echo '{"kind":"usage","tokens":7}' >> "$SHIFTLEDGER_OUTBOX"`,
+    ].join('; '),
   })
   await shop.create('deps', '--title', 'Dependencies')
   const run = await shop.json('automation', 'run', 'deps')
-  expect(run).toMatchObject({ ok: true, status: 'ok', reason: 'All is well.' })
+  expect(run).toMatchObject({ ok: true, status: 'ok', reason: 'All is well.', usage: { tokens: 7 } })
+  expect(shop.read(run.document)).toContain('Only 250 reports kept here')
   expect(shop.read(run.document)).toMatch(
     /^# Dependencies\n\nAll is well. Really.\n\n {4}indented\n\n---\n\n- Status: ok\n/,
   )

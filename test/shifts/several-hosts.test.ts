@@ -95,6 +95,8 @@ withPostgres('several hosts', (server) => {
     expect(JSON.parse((await running).stdout).state).toBe('stopped')
     expect(await phone.json('resume')).toMatchObject({ resumed: true })
     expect((await desk.json('status')).state).toBe('open')
+    const [stats, { sessions }] = await Promise.all([desk.json('stats'), phone.json('session', 'a')])
+    expect([stats.shifts, sessions]).toMatchObject([[{ slot: 'night' }], [{ slot: 'night', transcript: null }]])
     team.open('a')
     expect(await box.json('run', 'night')).toMatchObject({ state: 'closed', counters: { workersCrashed: 0 } })
     expect(await phone.json('verify')).toMatchObject({ ok: true, events: (await team.lines()).length })

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { brief } from '../../src/commands/attention/briefing.js'
+import { claimBriefing } from '../../src/commands/attention/briefing.js'
 import { addItem } from '../../src/commands/attention/inbox.js'
 import { openWorld } from '../../src/commands/real-world.js'
 import { writeFiles } from './git.js'
@@ -22,7 +22,7 @@ export function deskShop(attention = {}, options = {}) {
     reader: mind,
     write: (files) => writeFiles(shop.mind, files),
     scene: async () => ({ world, mind, settings: (await mind.config()).attention }),
-    brief: (force = true) => brief(world, { root: mind.root, config: null, force, trusted: true }),
+    brief: (force = true) => claimBriefing(world, { root: mind.root, config: null, force, trusted: true }),
     async add(...texts) {
       for (const text of texts) await addItem(world, mind, text)
     },

@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Quiet, quietFile, sightOf } from '../../adapters/home/quiet.js'
 import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
-import { type Briefing, type BriefingRequest, brief } from '../../commands/attention/briefing.js'
+import { type Briefing, type BriefingRequest, claimBriefing } from '../../commands/attention/briefing.js'
 import { attentionOf } from '../../commands/attention/desk.js'
 import { registryOf } from '../../commands/registry.js'
 import type { World } from '../../commands/world.js'
-import { blockOf, type Signal } from '../../projections/attention/signal.js'
+import { blockOf } from '../../projections/attention/block.js'
+import type { Signal } from '../../projections/attention/signal.js'
 import { mindOf } from '../../projections/home/registry.js'
 import type { Call } from '../command.js'
 import { pathOption } from '../options.js'
@@ -68,7 +69,7 @@ export async function briefRound(given: World, options: Call['options'], byHook:
   ]
   // Taken first, so that whatever changes during the round voids it.
   const sight = options.force || !existsSync(home) ? undefined : sightOf(home, minds)
-  const results = await Promise.allSettled(requests.map((request) => brief(world, request)))
+  const results = await Promise.allSettled(requests.map((request) => claimBriefing(world, request)))
   const briefings = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
   const errors = results.flatMap((result) => (result.status === 'rejected' ? result.reason : []))
   const round = roundOf(briefings, errors, options.full === true)

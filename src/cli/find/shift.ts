@@ -2,15 +2,14 @@ import { existsSync, statSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { findMindRoot } from '../../adapters/mind/root.js'
-import { type Handle, handlesOf, type ShiftRef } from '../../commands/handle.js'
+import type { Handle, ShiftRef } from '../../commands/handle.js'
 import { reachClaims, reachHandle, reachHandles } from '../../commands/hosts/roster.js'
 import { registryOf } from '../../commands/registry.js'
 import { recordPath } from '../../commands/shift/read-brief.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
 import { Failure } from '../../failure.js'
-import { limits } from '../../limits.js'
 import { commandLine } from '../../projections/command-line.js'
-import { type Claim, claimsOf } from '../../projections/home/registry.js'
+import { type Claim, openClaimOf } from '../../projections/home/registry.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { planOf } from '../../projections/standing.js'
 import { isAddress } from '../../store/postgres/address.js'
@@ -64,7 +63,7 @@ async function namedRef(call: Call, named: string): Promise<ShiftRef> {
 
 /** The Mind's open shift in this home. */
 export async function openClaim(call: Call, mind: string): Promise<Claim | undefined> {
-  const claim = claimsOf(await registryOf(await call.world()).state(), mind).find(({ open }) => open)
+  const claim = openClaimOf(await registryOf(await call.world()).state(), mind)
   if (claim) keepConfig(call, claim)
   return claim
 }
@@ -124,10 +123,10 @@ export async function shiftHandle(call: Call, argument?: string): Promise<Handle
   return handle
 }
 
-/** The shift that `--shift` names, else the Mind's latest few in this home. */
+/** The shift that `--shift` names, else the Mind's latest few. */
 export async function recentHandles(call: Call): Promise<Handle[]> {
   if (shiftNamed(call)) return [await shiftHandle(call)]
-  return handlesOf(await call.world(), await mindRootOf(call), limits.shiftsRemembered)
+  return reachHandles(await call.world(), await mindRef(call))
 }
 
 /** The shift that `--shift` names, else the Mind's latest that leased the task, or else planned it. */

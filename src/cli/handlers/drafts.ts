@@ -16,8 +16,9 @@ import { columns, paint } from '../views/layout.js'
 const noneWaiting = 'No draft is waiting.'
 
 async function draftsFor(call: Call, handles: Handle[]): Promise<ListedDraft[]> {
-  const others = textOption(call, 'shift') ? [] : await otherDrafts(await call.world(), await mindFor(call))
-  return [...(await draftsOf(handles)), ...others]
+  const filed = await draftsOf(handles)
+  if (textOption(call, 'shift')) return filed
+  return [...filed, ...(await otherDrafts(await call.world(), await mindFor(call), filed))]
 }
 
 export const list: Handler = async (call) => {

@@ -2,7 +2,7 @@ import { mindStats } from '../../commands/review/stats.js'
 import type { Figures } from '../../projections/stats.js'
 import { grouped, oneLine } from '../../projections/text.js'
 import type { Handler } from '../command.js'
-import { mindRootOf } from '../find/mind.js'
+import { mindRef } from '../find/mind.js'
 import { columns, paint } from '../views/layout.js'
 
 const headings = {
@@ -20,7 +20,7 @@ function row(name: string, figures: Figures): string[] {
 }
 
 export const handler: Handler = async (call) => {
-  const stats = await mindStats(await call.world(), await mindRootOf(call))
+  const stats = await mindStats(await call.world(), await mindRef(call))
   const { shifts, total } = stats
   if (shifts.length === 0) return { json: stats, text: 'No shift has run on this Mind yet.' }
   const rows = [...shifts.map((shift) => row(oneLine(shift.slot), shift)), row(paint.bold('total'), total)]

@@ -11,7 +11,7 @@ import { slugOf } from '../../projections/text.js'
 import { type Duplicate, warnOfDuplicates } from '../recall/duplicates.js'
 import { drafterFor } from './adapt.js'
 import { candidateFile, deskNow, type Scene } from './desk.js'
-import { itemOn, request } from './inbox.js'
+import { amendDesk, itemOn } from './inbox.js'
 import { privateOutputsBehind } from './privacy.js'
 
 interface Accepted {
@@ -24,7 +24,7 @@ interface Accepted {
   duplicates: Duplicate[]
 }
 
-function refusePrivate(id: number, outputs: PrivateOutput[]): Failure {
+function privateFailure(id: number, outputs: PrivateOutput[]): Failure {
   const lines = [
     `Item ${id} derives from private output, and accepting it would publish that to the Mind:`,
     ...outputs.map(({ automation, file }) => `  ${file}, of the automation ${automation}`),
@@ -49,7 +49,7 @@ async function findFiled(tree: MindTree, origin: string): Promise<string | undef
 }
 
 /** Its `Origin` tells a draft whose filing a crash left unrecorded, so that it is filed once. */
-async function file({ world, mind }: Scene, id: number, draft: Pitch): Promise<Pick<Accepted, 'path' | 'advice'>> {
+async function fileDraft({ world, mind }: Scene, id: number, draft: Pitch): Promise<Pick<Accepted, 'path' | 'advice'>> {
   const origin = `item ${id} of the inbox on ${world.host}.`
   const text = withHeader(withHeader(draft.text, 'Status', 'proposed'), 'Origin', origin)
   let path = ''
@@ -70,10 +70,10 @@ export async function acceptItem(scene: Scene, id: number, ackPrivate: boolean):
   const item = structuredClone(itemOn(await deskNow(world, mind), id))
   if (item.path) return { id, changed: false, path: item.path, advice: null, duplicates: [] }
   const acknowledged = await privateOutputsBehind(world, mind, item.evidence)
-  if (acknowledged.length > 0 && !ackPrivate) throw refusePrivate(id, acknowledged)
+  if (acknowledged.length > 0 && !ackPrivate) throw privateFailure(id, acknowledged)
   const draft = await draftOf(scene, item)
   const data = { mind: mind.root, item: id }
-  await request(world, mind, (desk): NewEvent[] =>
+  await amendDesk(world, mind, (desk): NewEvent[] =>
     itemOn(desk, id).stage === 'accepted'
       ? []
       : [
@@ -81,8 +81,8 @@ export async function acceptItem(scene: Scene, id: number, ackPrivate: boolean):
           { type: 'item.accepted', data: { ...data, acknowledged } },
         ],
   )
-  const { path, advice } = await file(scene, id, draft)
-  await request(world, mind, ({ items }) =>
+  const { path, advice } = await fileDraft(scene, id, draft)
+  await amendDesk(world, mind, ({ items }) =>
     items.get(id)?.path ? [] : [{ type: 'item.filed', data: { ...data, path } }],
   )
   const duplicates = await warnOfDuplicates(world, mind, { title: subjectOf(item.evidence), text: '', path })

@@ -41,7 +41,10 @@ async function holdsUntil({ world, mind, settings }: Scene, piles: Pile[], looke
 }
 
 /** Looks at what waits in a Mind, and claims a briefing of it if one is due. Of two at once, one is shown. */
-export async function brief(world: World, { root, config, force, trusted }: BriefingRequest): Promise<Briefing> {
+export async function claimBriefing(
+  world: World,
+  { root, config, force, trusted }: BriefingRequest,
+): Promise<Briefing> {
   const scene = await sceneAt(world, root, config)
   const { mind, settings, configStamp } = scene
   const [desk, lookedAt] = [await deskNow(world, mind), world.clock.now()]

@@ -1,10 +1,12 @@
+import { join } from 'node:path'
 import type { Chain, StepReport } from '../../events/home/attention.js'
 import type { Refusal } from '../../events/values.js'
 import { type Desk, deskOf } from '../../projections/attention/state.js'
 import { refuseBusy, refuseInCooldown, unendedChains } from '../../rules/attention/chains.js'
 import { refusal } from '../../rules/refusal.js'
+import type { MindRef } from '../handle.js'
 import { isGone } from '../shift/turn.js'
-import { actorOf } from '../world.js'
+import { actorOf, type World } from '../world.js'
 import { attentionOf, deskNow, type Scene } from './desk.js'
 import { reportOf, type Step } from './step.js'
 
@@ -71,4 +73,10 @@ export async function runChain(scene: Scene, chain: Chain, steps: Step[], option
     await attentionOf(world).transact(actorOf(world, 'dispatcher'), () => [{ type: 'chain.ended', data }])
   }
   return { chain, ran: !dryRun, dryRun, skipped: null, steps: reports }
+}
+
+/** Leaves a chain to a process of its own. `command` is the one that a person would type. */
+export function detachChain(world: World, command: string[], { mind, config }: MindRef): Promise<void> {
+  const args = [...command, '--mind', mind, ...(config ? ['--config', config] : [])]
+  return world.processes.detach(args, join(world.home.path, 'attention.log'))
 }

@@ -6,7 +6,7 @@ import { filesByTask, obstacleAt } from '../../projections/mind/view.js'
 import { plural } from '../../projections/text.js'
 import type { Outcome } from '../review/request.js'
 import type { World } from '../world.js'
-import { request } from './inbox.js'
+import { amendDesk } from './inbox.js'
 
 const format = { parseTask, renderProposedDraft, withHeader }
 
@@ -32,7 +32,7 @@ export async function decideProposals(world: World, mind: Mind, names: string[],
     return edits.length > 0 ? { message, edits } : undefined
   })
   if (written.outcome === 'rejected') throw new Failure('mind-rejected', `The Mind was not written: ${written.reason}`)
-  await request(world, mind, ({ verdicts }) =>
+  await amendDesk(world, mind, ({ verdicts }) =>
     names
       .filter((draft) => verdicts.get(draft) !== approved)
       .map((draft) => ({ type: 'proposal.decided', data: { mind: mind.root, draft, approved } })),

@@ -1,4 +1,4 @@
-import { claimsOf } from '../../projections/home/registry.js'
+import { openClaimOf } from '../../projections/home/registry.js'
 import { refusal } from '../../rules/refusal.js'
 import { registryOf } from '../registry.js'
 import { adaptStep } from './adapt.js'
@@ -20,7 +20,7 @@ function stepsOf(scene: Scene): Step[] {
 
 /** Reflects, discovers and adapts. It proposes, and adopts nothing. */
 export async function idle(scene: Scene, options: ChainOptions): Promise<ChainResult> {
-  const running = claimsOf(await registryOf(scene.world).state(), scene.mind.root).find(({ open }) => open)
+  const running = openClaimOf(await registryOf(scene.world).state(), scene.mind.root)
   if (running && !options.force)
     return skipped('idle', refusal('shift-open', `the shift ${running.slot} is open`), options)
   return runChain(scene, 'idle', stepsOf(scene), options)

@@ -23,7 +23,7 @@ function unfiledItem(desk: Desk, id: number): Item {
 }
 
 /** Appends what the person asks, and returns the items that it touched. */
-export async function request(
+export async function amendDesk(
   world: World,
   mind: Mind,
   rule: (desk: Desk, now: number, attention: Attention) => NewEvent[],
@@ -36,16 +36,13 @@ export async function request(
 
 export function addItem(world: World, mind: Mind, text: string): Promise<number[]> {
   const finding = findingIn(text)
-  if (finding.text === '')
-    throw new Failure('usage', 'An item needs some text: shiftledger inbox add "cache the build".')
-  if (finding.text.length > limits.itemChars) {
+  const { length } = finding.text
+  if (length === 0) throw new Failure('usage', 'An item needs some text: shiftledger inbox add "cache the build".')
+  if (length > limits.itemChars) {
     const mend = 'For more, write a task: `shiftledger task new`.'
-    throw new Failure(
-      'too-large',
-      `An item may have ${limits.itemChars} characters, not ${finding.text.length}. ${mend}`,
-    )
+    throw new Failure('too-large', `An item may have ${limits.itemChars} characters, not ${length}. ${mend}`)
   }
-  return request(world, mind, (desk, _now, attention) => {
+  return amendDesk(world, mind, (desk, _now, attention) => {
     const refused = refuseIntake(desk)
     if (refused) throw new Failure(refused.code, `${refused.reason}.`)
     return addByHand(attention, mind.root, finding)
@@ -59,13 +56,13 @@ export function moveItems(
   type: 'item.dismissed' | 'item.incubated',
   ids: number[],
 ): Promise<number[]> {
-  return request(world, mind, (desk) =>
-    ids.map((id) => ({ type, data: { mind: mind.root, item: unfiledItem(desk, id).id } })),
+  return amendDesk(world, mind, (desk) =>
+    [...new Set(ids)].map((id) => ({ type, data: { mind: mind.root, item: unfiledItem(desk, id).id } })),
   )
 }
 
 export function pruneItems(world: World, mind: Mind, olderThan: number): Promise<number[]> {
-  return request(world, mind, (desk, now) =>
+  return amendDesk(world, mind, (desk, now) =>
     staleItems(desk, olderThan, now).map(({ id }) => ({ type: 'item.pruned', data: { mind: mind.root, item: id } })),
   )
 }

@@ -33,17 +33,8 @@ function signalFrom({ name, threshold, action, glob }: OwnSignal, found: string[
 function failedSignal({ name }: OwnSignal, reason: string): Signal[] {
   const items = [{ text: quote(reason), command: null }]
   const headline = oneLine(`Your signal ${name} failed`)
-  return [
-    {
-      name: `own:${name}`,
-      count: 1,
-      mark: 'failed',
-      headline,
-      command: null,
-      items,
-      failure: `${headline}: ${reason}`,
-    },
-  ]
+  const failure = `${headline}: ${reason}`
+  return [{ name: `own:${name}`, count: 1, mark: 'failed', headline, command: null, items, failure }]
 }
 
 /** The signals that the person has configured. `trusted` is false for a Mind whose commands may not be run. */

@@ -1,23 +1,17 @@
 import { join } from 'node:path'
 import { limits } from '../../limits.js'
+import { automationPile, type ManifestFacts } from '../../projections/attention/automation-signals.js'
 import { deskPiles } from '../../projections/attention/desk-signals.js'
 import type { Residue } from '../../projections/attention/residue.js'
-import {
-  automationPile,
-  draftPile,
-  type ManifestFacts,
-  reviewPile,
-  revokedPile,
-  taskPiles,
-} from '../../projections/attention/shift-signals.js'
+import { draftPile, reviewPile, revokedPile, taskPiles } from '../../projections/attention/shift-signals.js'
 import { type Pile, quote } from '../../projections/attention/signal.js'
 import type { Desk } from '../../projections/attention/state.js'
-import { automationsProjection } from '../../projections/automations/projection.js'
 import { recordOf, recordsOf } from '../../projections/automations/state.js'
 import { commandLine } from '../../projections/command-line.js'
 import { mindOf, type Registry } from '../../projections/home/registry.js'
+import { automationsOf } from '../automations/journal.js'
 import { deriveCached } from '../derive.js'
-import { homeLedger, registryOf } from '../registry.js'
+import { registryOf } from '../registry.js'
 import { residuesOf, type Scene } from './desk.js'
 import { completeIds, type Proposal, proposalsOf } from './proposals.js'
 
@@ -46,7 +40,7 @@ async function automations({ world, mind }: Scene, configStamp: string): Promise
   const read = async (): Promise<ManifestFacts[]> => (await import('./readings.js')).manifestFacts(world, mind)
   const sources = names.length > 0 ? [{ name: 'automations/', stamp: [configStamp, ...stamps].join(), read }] : []
   const manifests = (await deriveCached(world, `manifests ${mind.root}`, sources)).flat()
-  const state = await world.journal(homeLedger(world), automationsProjection).state()
+  const state = await automationsOf(world).state()
   // An orphan outlives its manifest.
   const gone = recordsOf(state, mind.root)
     .filter(({ slug }) => !manifests.some((manifest) => manifest.slug === slug))

@@ -1,8 +1,7 @@
-import { join } from 'node:path'
 import type { Config } from '../../documents/config.js'
 import { residueOf } from '../../projections/attention/residue.js'
 import type { Handle } from '../handle.js'
-import { type ChainOptions, type ChainResult, runChain } from './chain.js'
+import { type ChainOptions, type ChainResult, detachChain, runChain } from './chain.js'
 import type { Scene } from './desk.js'
 import { reflectStep } from './reflect.js'
 import { type Ended, endedIn, endedSessions } from './sessions.js'
@@ -23,11 +22,7 @@ export async function reflectOnShift(handle: Handle, { attention: settings }: Co
   const { world, mind, claim, journal } = handle
   const { sessions } = residueOf(await journal.state())
   if (sessions.length === 0 || !settings.reflect.enabled) return
-  if (settings.reflect.command) {
-    const config = claim.config ? ['--config', claim.config] : []
-    const args = ['phase', 'post-work', '--shift', claim.slot, '--mind', claim.mind, ...config]
-    return world.processes.detach(args, join(world.home.path, 'attention.log'))
-  }
+  if (settings.reflect.command) return detachChain(world, ['phase', 'post-work', '--shift', claim.slot], claim)
   const scene = { world, mind, settings }
   const offered = async (): Promise<Ended[]> => endedIn(claim.slot, sessions, async () => handle).reverse()
   await runChain(scene, 'post-work', [reflectStep(scene, offered)], {})

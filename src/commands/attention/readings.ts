@@ -1,7 +1,8 @@
 // What a briefing learns by parsing. It is cached, and this file is loaded only when the cache will not do.
+
 import type { Mind } from '../../adapters/ports/mind.js'
 import { recordedReviewMinutes } from '../../documents/brief/parse.js'
-import type { ManifestFacts } from '../../projections/attention/shift-signals.js'
+import type { ManifestFacts } from '../../projections/attention/automation-signals.js'
 import { fingerprintOf } from '../../rules/automations/approval.js'
 import { survey } from '../automations/survey.js'
 import { registryOf } from '../registry.js'

@@ -1,19 +1,17 @@
-import { join } from 'node:path'
 import { messageOf } from '../../failure.js'
-import { claimsOf } from '../../projections/home/registry.js'
+import { openClaimOf } from '../../projections/home/registry.js'
 import { registeredMinds, registryOf } from '../registry.js'
 import type { World } from '../world.js'
-import { guardFor } from './chain.js'
+import { detachChain, guardFor } from './chain.js'
 import { deskNow, sceneAt } from './desk.js'
 
 async function startIfDue(world: World, root: string, config: string | null): Promise<void> {
-  if (claimsOf(await registryOf(world).state(), root).some(({ open }) => open)) return
+  if (openClaimOf(await registryOf(world).state(), root)) return
   const scene = await sceneAt(world, root, config)
   const refuse = await guardFor(scene, 'idle', false)
   if (refuse(await deskNow(world, scene.mind), world.clock.now())) return
   if (!(await (await import('./idle.js')).hasIdleWork(scene))) return
-  const args = ['idle', '--mind', root, ...(config ? ['--config', config] : [])]
-  await world.processes.detach(args, join(world.home.path, 'attention.log'))
+  await detachChain(world, ['idle'], { mind: root, config })
 }
 
 /** Starts `idle`, detached, for each Mind where it is due and has work, so that a pass with none grows no ledger. */

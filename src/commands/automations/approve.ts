@@ -5,8 +5,9 @@ import { approve, compareTerms, type FieldChange, isRunnable, type Runnable } fr
 import { settle } from '../../rules/automations/fires.js'
 import { describeSchedule } from '../../rules/automations/schedule.js'
 import { actorOf, type World } from '../world.js'
+import { automationsOf, recordNow } from './journal.js'
 import { keepPrivate } from './privacy.js'
-import { automationsOf, type Found } from './survey.js'
+import type { Found } from './survey.js'
 
 /** What a person is asked to approve. It is what gets recorded, whatever becomes of the files while they read. */
 export interface Proposal {
@@ -26,7 +27,7 @@ function requireRunnable(found: Found): Found & Runnable {
 
 export async function propose(world: World, candidate: Found): Promise<Proposal> {
   const found = requireRunnable(candidate)
-  const record = recordOf(await automationsOf(world).state(), found)
+  const record = await recordNow(world, found)
   const { approval } = record
   // The ledger's text is masked, so a secret that has not changed would otherwise show as a change.
   const shown = ({ current, ...rest }: FieldChange): FieldChange => ({

@@ -1,26 +1,17 @@
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import type { SessionFolder } from '../../adapters/ports/home.js'
 import type { Mind } from '../../adapters/ports/mind.js'
-import { parseWorkerLine } from '../../documents/worker-line.js'
-import type { Usage } from '../../events/session.js'
 import { messageOf } from '../../failure.js'
-import { limits } from '../../limits.js'
-import {
-  documentPath,
-  historyPath,
-  renderHistory,
-  renderOutput,
-  type Yield,
-} from '../../projections/automations/documents.js'
-import { type AutomationRef, type Run, recordOf } from '../../projections/automations/state.js'
+import { documentPath, historyPath, renderHistory, renderOutput } from '../../projections/automations/documents.js'
+import type { AutomationRef, Run } from '../../projections/automations/state.js'
 import { isoTime } from '../../projections/text.js'
-import { failed, type Verdict, verdictOf } from '../../rules/automations/verdict.js'
+import { failed, type Verdict } from '../../rules/automations/verdict.js'
 import type { Finished } from '../sessions/read-session.js'
 import type { World } from '../world.js'
+import { automationsOf, recordNow } from './journal.js'
 import { guardOutput } from './privacy.js'
+import { type RunResult, resultOf } from './result.js'
 import { runFolder } from './runs.js'
-import { automationsOf } from './survey.js'
 
 /** What the manifest said of notifying when the run began. It is kept in the run's folder, for whoever ends the run. */
 export interface Announcement {
@@ -37,39 +28,10 @@ export interface Closing {
   actor: string
 }
 
-type Ending = Verdict & Yield & { usage: Usage }
-
-/** A worker's script can serve an automation: its tokens count, and its other lines go into the document. */
-async function readOutbox(folder: SessionFolder): Promise<{ tokens: number | null; remarks: string[] }> {
-  const heard: Awaited<ReturnType<typeof readOutbox>> = { tokens: null, remarks: [] }
-  for (const { text } of await folder.outbox(0, true)) {
-    const read = parseWorkerLine(text)
-    if ('reason' in read) heard.remarks.push(`Refused a report: ${read.reason}`)
-    else if (read.line.kind === 'usage') heard.tokens = (heard.tokens ?? 0) + read.line.tokens
-    else heard.remarks.push(`Reported ${Object.values(read.line).join(': ')}`)
-  }
-  return heard
-}
-
-async function endingOf({ world, run }: Closing, { exit, transcript }: Finished): Promise<Ending> {
-  const folder = runFolder(world, run.run)
-  const printed = run.setting?.kind === 'command' ? await folder.tail(limits.resultChars, 'stdout') : undefined
-  const result = world.mask(transcript.result ?? printed ?? '')
-  const { tokens, remarks } = await readOutbox(folder)
-  const cut =
-    printed?.length === limits.resultChars ? [`Only the end is kept here. All of it is in ${folder.files.stdout}`] : []
-  return {
-    ...verdictOf(run, exit, transcript.succeeded, result),
-    result,
-    remarks: [...cut, ...remarks.map(world.mask), ...exit.denials.map((denial) => `Denied: ${denial}`)],
-    usage: { ...transcript.usage, tokens: transcript.usage.tokens ?? tokens },
-  }
-}
-
-async function writeOutput({ world, mind, run }: Closing, ending: Ending): Promise<string | null> {
+async function writeOutput({ world, mind, run }: Closing, result: RunResult): Promise<string | null> {
   if (!run.setting) return null
   const path = documentPath(run, run.setting.outputDir)
-  const text = renderOutput({ ...run, ...ending, endedAt: isoTime(world.clock.now()) }, ending)
+  const text = renderOutput({ ...run, ...result, endedAt: isoTime(world.clock.now()) }, result)
   await guardOutput(world, mind, run.slug)
   await world.automationFiles(run.mind).edit(path, () => text)
   return path
@@ -77,7 +39,7 @@ async function writeOutput({ world, mind, run }: Closing, ending: Ending): Promi
 
 /** Draws an automation's history beside its outputs. `guardOutput` must have seen to that folder. */
 export async function writeHistory(world: World, ref: AutomationRef): Promise<void> {
-  const { approval, runs } = recordOf(await automationsOf(world).state(), ref)
+  const { approval, runs } = await recordNow(world, ref)
   if (!approval) return
   const { outputDir } = approval.terms
   const text = renderHistory(ref.slug, `${outputDir}/${ref.slug}/`, runs)
@@ -109,14 +71,14 @@ async function announce(
 /** Ends a live run: its document, its status, its history, its notification. `outcome` may be why it never started. */
 export async function conclude(closing: Closing, outcome: Finished | Verdict): Promise<void> {
   const { world, run, actor } = closing
-  const ending =
-    'exit' in outcome ? await endingOf(closing, outcome) : { ...outcome, result: '', remarks: [], usage: run.usage }
-  const written = await writeOutput(closing, ending).then(
-    (document) => ({ ...ending, document }),
+  const result =
+    'exit' in outcome ? await resultOf(world, run, outcome) : { ...outcome, result: '', remarks: [], usage: run.usage }
+  const written = await writeOutput(closing, result).then(
+    (document) => ({ ...result, document }),
     (error) => {
       const verdict =
-        ending.status === 'ok' && failed(`its result is only in ${runFolder(world, run.run).path}: ${messageOf(error)}`)
-      return { ...ending, ...verdict, document: null }
+        result.status === 'ok' && failed(`its result is only in ${runFolder(world, run.run).path}: ${messageOf(error)}`)
+      return { ...result, ...verdict, document: null }
     },
   )
   const { status, reason, usage, document } = written

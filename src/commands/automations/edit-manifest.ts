@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { Mind } from '../../adapters/ports/mind.js'
-import { withPattern } from '../../documents/automations/edit.js'
+import { withPattern, withSwitch } from '../../documents/automations/edit.js'
 import { parseManifest } from '../../documents/automations/manifest.js'
 import { capped } from '../../documents/automations/pattern.js'
 import { describeProblems } from '../../documents/problem.js'
@@ -15,7 +16,7 @@ function manifestIn(slug: string, path: string, text: string): Manifest {
 }
 
 /** Rewrites a sound manifest under its lock. The new text is read back, and kept only if it `isAsMeant`. */
-export async function editManifest(
+async function editManifest(
   world: World,
   mind: Mind,
   slug: string,
@@ -33,7 +34,20 @@ export async function editManifest(
   })
 }
 
-const apartFromPattern = (manifest: Manifest): string => JSON.stringify({ ...manifest, pattern: null })
+export function setSwitch(
+  world: World,
+  mind: Mind,
+  slug: string,
+  key: 'enabled' | 'shared',
+  on: boolean,
+): Promise<void> {
+  const change = (text: string): string => withSwitch(text, key, on)
+  return editManifest(world, mind, slug, change, (after) => after[key] === on)
+}
+
+function differsOnlyInPattern(after: Manifest, before: Manifest): boolean {
+  return isDeepStrictEqual({ ...after, pattern: null }, { ...before, pattern: null })
+}
 
 /**
  * The one writer of a pattern: it adds a lesson, replaces the playbook, or both. It needs no ledger, so that it works
@@ -47,16 +61,13 @@ export async function learn(
 ): Promise<Pattern> {
   let learned: Pattern = { playbook: '', lessons: [] }
   const change = (text: string, { learning, pattern }: Manifest): string => {
-    if (!learning)
-      throw new Failure(
-        'not-learning',
-        `${slug} does not learn. A person can set \`learning: true\`, and approve that.`,
-      )
+    const mend = 'A person can set `learning: true`, and approve that.'
+    if (!learning) throw new Failure('not-learning', `${slug} does not learn. ${mend}`)
     const [lesson] = capped({ playbook: '', lessons: [world.mask(news.lesson ?? '')] }).lessons
     const lessons = [...pattern.lessons.filter((known) => known !== lesson), lesson ?? '']
     learned = capped({ playbook: world.mask(news.playbook ?? pattern.playbook), lessons })
     return withPattern(text, learned)
   }
-  await editManifest(world, mind, slug, change, (after, before) => apartFromPattern(after) === apartFromPattern(before))
+  await editManifest(world, mind, slug, change, differsOnlyInPattern)
   return learned
 }

@@ -1,9 +1,10 @@
 import type { Mind } from '../../adapters/ports/mind.js'
 import { Failure } from '../../failure.js'
-import { findRun, keyOf, type Run, recordOf } from '../../projections/automations/state.js'
+import { findRun, liveRunOf, type Run, recordOf } from '../../projections/automations/state.js'
 import { actorOf, type World } from '../world.js'
+import { automationsOf } from './journal.js'
 import { endAgent, recoverRun } from './recover.js'
-import { automationsOf, findAutomation } from './survey.js'
+import { findAutomation } from './survey.js'
 
 const lookEvery = 100
 /** Looks for a killed run's end, which its supervisor records. */
@@ -13,8 +14,7 @@ const looks = 150
 export async function killable(world: World, mind: Mind, slug: string): Promise<Run> {
   const ref = { mind: mind.root, slug }
   const automations = await automationsOf(world).state()
-  const { live } = automations
-  const run = live && keyOf(live) === keyOf(ref) ? live : recordOf(automations, ref).orphan
+  const run = liveRunOf(automations, ref) ?? recordOf(automations, ref).orphan
   if (run) return run
   await findAutomation(world, mind, slug)
   throw new Failure('not-running', `${slug} has no run that is live or orphaned, so there is nothing to kill.`)

@@ -3,7 +3,7 @@ import type { Problem } from '../../documents/problem.js'
 import type { Schedule } from '../../events/home/automations.js'
 import type { Refusal } from '../../events/values.js'
 import { messageOf } from '../../failure.js'
-import { type AutomationRecord, type Run, recordOf } from '../../projections/automations/state.js'
+import type { AutomationRecord, Run } from '../../projections/automations/state.js'
 import { automationCommand } from '../../projections/command-line.js'
 import { isoTime } from '../../projections/text.js'
 import { isRunnable, refuseRun, refuseUnapproved } from '../../rules/automations/approval.js'
@@ -11,9 +11,10 @@ import type { Manifest } from '../../rules/automations/manifest.js'
 import { describeSchedule, isMoreFrequent, nextFire } from '../../rules/automations/schedule.js'
 import type { SharingState } from '../../rules/automations/sharing.js'
 import type { World } from '../world.js'
+import { recordNow } from './journal.js'
 import { keepPrivate } from './privacy.js'
 import { isUnsupervised } from './recover.js'
-import { automationsOf, type Found, findAutomation, survey } from './survey.js'
+import { type Found, findAutomation, survey } from './survey.js'
 
 /** Its texts are a person's or an agent's words: escape them where they are shown. */
 export interface Automation {
@@ -71,7 +72,7 @@ export function frequencyNotice({ approval, slug }: AutomationRecord, schedule: 
 async function detailOf(world: World, found: Found, look: typeof keepPrivate): Promise<AutomationDetail> {
   const { mind, slug, path, problems, manifest } = found
   const sharing = await look(world, found).catch((error) => ({ state: null, advice: messageOf(error) }))
-  const record = recordOf(await automationsOf(world).state(), found)
+  const record = await recordNow(world, found)
   const blocked = refuseRun(record, found) ?? null
   const schedule = manifest?.schedule ?? null
   const next =
@@ -103,16 +104,14 @@ async function detailOf(world: World, found: Found, look: typeof keepPrivate): P
   }
 }
 
-/** Every automation of a Mind, with its manifest and its runs. A broken one is among them. */
-async function detailAutomations(world: World, mind: Mind, look = keepPrivate): Promise<AutomationDetail[]> {
-  const details: AutomationDetail[] = []
-  for (const found of await survey(world, mind)) details.push(await detailOf(world, found, look))
-  return details
-}
-
+/** Every automation of a Mind. A broken one is among them. */
 export async function listAutomations(world: World, mind: Mind, look = keepPrivate): Promise<Automation[]> {
-  const details = await detailAutomations(world, mind, look)
-  return details.map(({ manifest: _manifest, approvedAt: _approvedAt, runs: _runs, ...automation }) => automation)
+  const automations: Automation[] = []
+  for (const found of await survey(world, mind)) {
+    const { manifest: _manifest, approvedAt: _approvedAt, runs: _runs, ...listed } = await detailOf(world, found, look)
+    automations.push(listed)
+  }
+  return automations
 }
 
 export async function showAutomation(

@@ -1,40 +1,37 @@
+import { join } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
-import { type Draft, renderManifest, withSwitch } from '../../documents/automations/edit.js'
+import { type Draft, renderManifest } from '../../documents/automations/edit.js'
 import { parseManifest } from '../../documents/automations/manifest.js'
 import { quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
-import { keyOf, recordOf } from '../../projections/automations/state.js'
+import { liveRunOf, recordOf } from '../../projections/automations/state.js'
 import { automationCommand } from '../../projections/command-line.js'
 import { settle } from '../../rules/automations/fires.js'
+import type { Manifest } from '../../rules/automations/manifest.js'
 import { actorOf, type World } from '../world.js'
 import { grantApproval, type Proposal, propose } from './approve.js'
-import { editManifest } from './edit-manifest.js'
+import { setSwitch } from './edit-manifest.js'
+import { automationsOf, recordNow } from './journal.js'
 import { setIgnored } from './privacy.js'
-import { automationsOf, findAutomation, isSlug, manifestPath, termsUnder } from './survey.js'
+import { findAutomation, isSlug, manifestPath, termsUnder } from './survey.js'
+
+function manifestIn(slug: string, text: string, draft: Draft): Manifest {
+  const read = parseManifest(slug, text)
+  if ('problems' in read) throw new Failure('usage', read.problems.map(({ message }) => message).join('\n'))
+  const { pattern, notification } = read.manifest
+  if (pattern.playbook !== '' || pattern.lessons.length > 0 || (notification && !draft.notification))
+    throw new Failure('usage', 'A heading ## Pattern or ## Notification would end the prompt. Rename it, or fence it.')
+  return read.manifest
+}
 
 /** Writes a new manifest and approves it. Nothing is written unless it would run, and a private one is ignored first. */
 export async function createAutomation(world: World, mind: Mind, slug: string, draft: Draft): Promise<Proposal> {
   if (!isSlug(slug))
     throw new Failure('usage', `${quoted(slug)} will not do as a slug. Use up to 80 letters, digits, "-" and "_".`)
   const [path, text] = [manifestPath(slug), renderManifest(draft)]
-  const read = parseManifest(slug, text)
-  if ('problems' in read) throw new Failure('usage', read.problems.map(({ message }) => message).join('\n'))
-  const { manifest } = read
-  if (
-    manifest.pattern.playbook !== '' ||
-    manifest.pattern.lessons.length > 0 ||
-    (manifest.notification && !draft.notification)
-  ) {
-    throw new Failure('usage', 'A heading ## Pattern or ## Notification would end the prompt. Rename it, or fence it.')
-  }
-  const found = {
-    mind: mind.root,
-    slug,
-    path,
-    problems: [],
-    manifest,
-    terms: termsUnder(await mind.config(), manifest),
-  }
+  const manifest = manifestIn(slug, text, draft)
+  const terms = termsUnder(await mind.config(), manifest)
+  const found = { mind: mind.root, slug, path, problems: [], manifest, terms }
   const proposal = await propose(world, found)
   const exists = new Failure('exists', `${path} exists already. Edit it, or choose another slug.`)
   if ((await mind.read(path)) !== undefined) throw exists
@@ -45,20 +42,14 @@ export async function createAutomation(world: World, mind: Mind, slug: string, d
   })
   await grantApproval(world, proposal)
   // What a removed namesake left is published only by `share`, which says so.
-  const { runs } = recordOf(await automationsOf(world).state(), found)
+  const { runs } = await recordNow(world, found)
   if (manifest.shared) await setIgnored(world, found, 'output', runs.length > 0)
   return proposal
 }
 
 /** Recorded at once, so that fires count from this moment, and none from the time that it was disabled. */
 export async function setEnabled(world: World, mind: Mind, slug: string, enabled: boolean): Promise<void> {
-  await editManifest(
-    world,
-    mind,
-    slug,
-    (text) => withSwitch(text, 'enabled', enabled),
-    (it) => it.enabled === enabled,
-  )
+  await setSwitch(world, mind, slug, 'enabled', enabled)
   const found = await findAutomation(world, mind, slug)
   await automationsOf(world).transact(actorOf(world, 'person'), (automations, now) =>
     settle(recordOf(automations, found), found, now, world.newId),
@@ -67,13 +58,7 @@ export async function setEnabled(world: World, mind: Mind, slug: string, enabled
 
 /** The manifest changes first, so a crash half-way leaves a state that is repaired, or reported, but never published. */
 export async function setShared(world: World, mind: Mind, slug: string, shared: boolean): Promise<void> {
-  await editManifest(
-    world,
-    mind,
-    slug,
-    (text) => withSwitch(text, 'shared', shared),
-    (it) => it.shared === shared,
-  )
+  await setSwitch(world, mind, slug, 'shared', shared)
   for (const part of ['manifest', 'output'] as const) await setIgnored(world, { mind: mind.root, slug }, part, !shared)
 }
 
@@ -87,17 +72,14 @@ export async function removeAutomation(
   // Git has no copy of a private manifest.
   const kept = `_removed/${slug}-${world.newId()}.md`
   await automationsOf(world).transact(actorOf(world, 'person'), (automations) => {
-    const { live } = automations
-    if ((live && keyOf(live) === keyOf(found)) || recordOf(automations, found).orphan) {
-      throw new Failure(
-        'running',
-        `${slug} has a live or orphaned run. First run \`${automationCommand('kill', slug)}\`.`,
-      )
+    if (liveRunOf(automations, found) || recordOf(automations, found).orphan) {
+      const mend = `First run \`${automationCommand('kill', slug)}\`.`
+      throw new Failure('running', `${slug} has a live or orphaned run. ${mend}`)
     }
     return [{ type: 'automation.removed', data: { mind: mind.root, slug } }]
   })
   await world.home.write(kept, (await mind.read(found.path)) ?? '')
   await world.automationFiles(mind.root).edit(found.path, () => undefined)
   await setIgnored(world, found, 'manifest', false)
-  return { path: found.path, kept: `${world.home.path}/${kept}` }
+  return { path: found.path, kept: join(world.home.path, kept) }
 }

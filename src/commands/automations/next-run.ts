@@ -3,9 +3,10 @@ import { isRunnable } from '../../rules/automations/approval.js'
 import { grantNext } from '../../rules/automations/fires.js'
 import { registeredMinds } from '../registry.js'
 import { actorOf, type World } from '../world.js'
+import { automationsOf } from './journal.js'
 import { passAutomations } from './pass.js'
 import { superviseRun } from './supervise.js'
-import { automationsOf, survey } from './survey.js'
+import { survey } from './survey.js'
 
 /**
  * Claims the fire that came due first and runs it, then passes again so that the next need not wait for the timer.

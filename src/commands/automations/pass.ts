@@ -1,15 +1,16 @@
 import { join } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { messageOf } from '../../failure.js'
-import { type AutomationRef, recordOf } from '../../projections/automations/state.js'
+import type { AutomationRef } from '../../projections/automations/state.js'
 import { queueOf, settleMind } from '../../rules/automations/fires.js'
 import { registeredMinds } from '../registry.js'
 import { actorOf, type World } from '../world.js'
 import { writeHistory } from './conclude.js'
+import { automationsOf, recordNow } from './journal.js'
 import { frequencyNotice } from './list.js'
 import { keepPrivate } from './privacy.js'
 import { recoverRun } from './recover.js'
-import { automationsOf, type Found, survey } from './survey.js'
+import { type Found, survey } from './survey.js'
 
 /** What a pass did about one automation, or has to say of it. */
 interface AutomationNote extends AutomationRef {
@@ -28,14 +29,14 @@ export interface AutomationPass {
   failures: Mishap[]
 }
 
-const note = ({ mind, slug }: AutomationRef, action: AutomationNote['action'], reason: string): AutomationNote => {
+function note({ mind, slug }: AutomationRef, action: AutomationNote['action'], reason: string): AutomationNote {
   return { mind, slug, action, reason }
 }
 
 /** What stays wrong until a person acts, and so is said on every pass. */
 async function standingNotes(world: World, found: Found): Promise<AutomationNote[]> {
   const sharing = await keepPrivate(world, found)
-  const record = recordOf(await automationsOf(world).state(), found)
+  const record = await recordNow(world, found)
   const notices = [sharing?.advice ?? [], frequencyNotice(record, found.manifest?.schedule ?? null) ?? []].flat()
   return [
     ...(record.orphan ? [note(found, 'orphaned', record.orphan.reason)] : []),

@@ -1,15 +1,16 @@
 import { basename } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { backupRules, ruleFor, withoutRule, withRules } from '../../documents/automations/ignore-rules.js'
-import { type AutomationRef, recordOf } from '../../projections/automations/state.js'
+import type { AutomationRef } from '../../projections/automations/state.js'
 import type { Manifest } from '../../rules/automations/manifest.js'
 import { type Exposure, type Sharing, sharingOf } from '../../rules/automations/sharing.js'
 import type { World } from '../world.js'
-import { automationsOf, type Found, manifestPath, survey } from './survey.js'
+import { recordNow } from './journal.js'
+import { type Found, manifestPath, survey } from './survey.js'
 
 /** The folders that were approved for its output on this machine. A manifest alone gets nothing written anywhere. */
 async function outputFolders(world: World, ref: AutomationRef): Promise<string[]> {
-  const { approval, runs } = recordOf(await automationsOf(world).state(), ref)
+  const { approval, runs } = await recordNow(world, ref)
   const dirs = [approval?.terms.outputDir, ...runs.map(({ setting }) => setting?.outputDir)]
   return [...new Set(dirs)].flatMap((dir) => (dir === undefined ? [] : `${dir}/${ref.slug}/`))
 }

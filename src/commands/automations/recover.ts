@@ -7,8 +7,8 @@ import { endSession } from '../sessions/end-session.js'
 import { readSession } from '../sessions/read-session.js'
 import { actorOf, type World } from '../world.js'
 import { conclude } from './conclude.js'
+import { automationsOf } from './journal.js'
 import { runFolder } from './runs.js'
-import { automationsOf } from './survey.js'
 
 const usualKillMs = 10 * second
 

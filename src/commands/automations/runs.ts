@@ -2,11 +2,12 @@ import type { SessionFolder } from '../../adapters/ports/home.js'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
-import { type Run, recordOf } from '../../projections/automations/state.js'
+import type { Run } from '../../projections/automations/state.js'
 import { automationCommand } from '../../projections/command-line.js'
 import { type Account, accountOf } from '../session.js'
 import type { World } from '../world.js'
-import { automationsOf, findAutomation } from './survey.js'
+import { recordNow } from './journal.js'
+import { findAutomation } from './survey.js'
 
 export interface RunDetail extends Run {
   /** The output document's text; null when there is none, or it has been deleted. */
@@ -21,7 +22,7 @@ export function runFolder({ home }: World, run: string): SessionFolder {
 
 /** The run whose id ends like this, else the newest that started anything. It outlives its manifest. */
 export async function runOf(world: World, mind: Mind, slug: string, id?: string): Promise<Run> {
-  const { runs } = recordOf(await automationsOf(world).state(), { mind: mind.root, slug })
+  const { runs } = await recordNow(world, { mind: mind.root, slug })
   const run = runs.findLast((it) => (id === undefined ? it.setting : it.run.endsWith(id.toUpperCase())))
   if (run) return run
   if (runs.length === 0) await findAutomation(world, mind, slug)

@@ -11,9 +11,9 @@ import type { Finished } from '../sessions/read-session.js'
 import { runSession } from '../sessions/run-session.js'
 import { actorOf, type World } from '../world.js'
 import { type Announcement, type Closing, conclude } from './conclude.js'
+import { automationsOf } from './journal.js'
 import { guardOutput } from './privacy.js'
 import { runFolder } from './runs.js'
-import { automationsOf } from './survey.js'
 
 function agentOf({ agent, model, effort, permissions, learning }: Terms): AgentConfig {
   const allowedTools = [...agent.allowedTools, ...(learning ? ['Bash(shiftledger automation learn *)'] : [])]

@@ -4,13 +4,9 @@ import type { Config } from '../../documents/config.js'
 import { describeProblems, type Problem } from '../../documents/problem.js'
 import { nearest, quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
-import { automationsProjection } from '../../projections/automations/projection.js'
-import type { Automations } from '../../projections/automations/state.js'
 import { type Candidate, termsOf } from '../../rules/automations/approval.js'
 import type { Manifest } from '../../rules/automations/manifest.js'
 import { refusal } from '../../rules/refusal.js'
-import type { Journal } from '../../store/log.js'
-import { homeLedger } from '../registry.js'
 import { agentNamed } from '../sessions/agents.js'
 import type { World } from '../world.js'
 
@@ -18,10 +14,6 @@ import type { World } from '../world.js'
 export interface Found extends Candidate {
   path: string
   problems: Problem[]
-}
-
-export function automationsOf(world: World): Journal<Automations> {
-  return world.journal(homeLedger(world), automationsProjection)
 }
 
 export function manifestPath(slug: string): string {

@@ -27,15 +27,7 @@ export const checkAutomations: Family = async (night) => {
   const automations = await listAutomations(night.world, night.mind)
   const troubles = automations.flatMap(examine)
   const isFine = automations.length > 0 && troubles.length === 0
-  return [
-    await check('timer', () =>
-      examineTimer(
-        night,
-        automations.some(({ next }) => next !== null),
-      ),
-    ),
-    ...(isFine
-      ? [{ name: 'automations', ...ok(`${plural(automations.length, 'manifest')}, none blocked`) }]
-      : troubles),
-  ]
+  const fine = { name: 'automations', ...ok(`${plural(automations.length, 'manifest')}, none blocked`) }
+  const isScheduled = automations.some(({ next }) => next !== null)
+  return [await check('timer', () => examineTimer(night, isScheduled)), ...(isFine ? [fine] : troubles)]
 }

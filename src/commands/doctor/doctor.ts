@@ -44,7 +44,7 @@ async function runFamilies(night: Night): Promise<Check[]> {
   return (await Promise.all(running)).flat()
 }
 
-/** Looks at all that a night depends on. It starts no session, and leaves nothing behind. */
+/** Looks at all that a night depends on. It starts no session, and mends only a private file that git would publish. */
 export async function doctor(
   world: World,
   mind: Mind,

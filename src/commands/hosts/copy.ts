@@ -13,7 +13,7 @@ export async function keepCopy(handle: Handle): Promise<void> {
 }
 
 /** A database that was emptied or restored from a backup would have the shift's work done a second time. */
-export async function refuseShortened(handle: Handle): Promise<void> {
+export async function requireWholeLedger(handle: Handle): Promise<void> {
   const { claim, journal } = handle
   // A copy that is itself damaged proves nothing, and `keepCopy` says so.
   const end = claim.shared ? await endOf(copyOf(handle)).catch(() => undefined) : undefined

@@ -8,12 +8,10 @@ import { type Reservation, type Roster, reservationsOf, rosterProjection } from 
 import { shortCommit } from '../../projections/text.js'
 import type { Journal } from '../../store/log.js'
 import { addressOf, databaseOf } from '../../store/postgres/address.js'
-import { findHandle, type Handle, handleOf, type ShiftRef } from '../handle.js'
+import { findHandle, type Handle, handleOf, type MindRef, type ShiftRef } from '../handle.js'
 import { registryOf } from '../registry.js'
 import { recordPath } from '../shift/read-brief.js'
 import { actorOf, type World } from '../world.js'
-
-type MindRef = Pick<ShiftRef, 'mind' | 'config'>
 
 /** A Mind's place in the database that its hosts share. */
 export interface Membership {

@@ -8,7 +8,7 @@ import { proposalsOf } from '../attention/proposals.js'
 import type { Handle } from '../handle.js'
 import type { World } from '../world.js'
 
-/** `slot` and `task` are null for one that no shift of this home filed. */
+/** `slot` and `task` are null for one that no shift within reach filed. */
 export type ListedDraft = Omit<Draft, 'task'> & { slot: string | null; task: string | null }
 
 export async function draftsOf(handles: Handle[]): Promise<ListedDraft[]> {
@@ -16,12 +16,13 @@ export async function draftsOf(handles: Handle[]): Promise<ListedDraft[]> {
   return shifts.flatMap(({ slot, drafts }) => [...drafts.values()].map((draft) => ({ ...draft, slot })))
 }
 
-/** Accepted candidates, and whatever else the Mind has as proposed. */
-export async function otherDrafts(world: World, mind: Mind): Promise<ListedDraft[]> {
+/** Accepted candidates, and whatever else the Mind has as proposed beyond those that are `listed` already. */
+export async function otherDrafts(world: World, mind: Mind, listed: ListedDraft[]): Promise<ListedDraft[]> {
   const proposals = await proposalsOf(world, mind, await deskNow(world, mind), await residuesOf(world, mind))
-  return proposals.map(({ name, path, title, approved }) => {
-    return { name, path, approved, slot: null, task: null, line: { kind: 'draft', title } }
-  })
+  const known = new Set(listed.map(({ path }) => path && taskIdOf(path)))
+  return proposals.flatMap(({ name, path, title, approved }) =>
+    known.has(name) ? [] : { name, path, approved, slot: null, task: null, line: { kind: 'draft', title } },
+  )
 }
 
 /** The accepted candidates that wait for a verdict, each as the checkout has it, else as it was filed. */

@@ -23,11 +23,10 @@ import { failureOf, type Outcome, passOn, request } from './request.js'
 /** Does what is left of a close-out that a STOP, a crash or the network cut short. */
 async function finishPublishing(handle: Handle, config: Config, task: TaskRecord): Promise<void> {
   if (task.result?.changes.every((change) => change.publishedAt)) return
-  if (task.host !== handle.world.host)
-    throw failureOf(
-      `merge ${task.id}`,
-      refusal('other-host', `its work is unpublished, on ${task.host}. Merge it there`),
-    )
+  if (task.host !== handle.world.host) {
+    const elsewhere = refusal('other-host', `its work is unpublished, on ${task.host}. Merge it there`)
+    throw failureOf(`merge ${task.id}`, elsewhere)
+  }
   if (!task.result) await recordStep(handle, task, () => seal(handle, config, task))
   for (const change of unmergedOf(task).filter(({ publishedAt }) => !publishedAt)) {
     await recordStep(handle, task, () => publish(handle, config, task, change))

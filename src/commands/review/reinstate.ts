@@ -1,10 +1,11 @@
 import type { Rule } from '../../events/values.js'
-import { limits } from '../../limits.js'
 import { mindOf } from '../../projections/home/registry.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { decideAutonomy } from '../../rules/amend.js'
 import { propagate } from '../close-out/refresh.js'
-import { type Handle, handlesOf } from '../handle.js'
+import type { Handle } from '../handle.js'
+import { shareRevocations } from '../hosts/revocations.js'
+import { reachHandles } from '../hosts/roster.js'
 import { registryOf } from '../registry.js'
 import { actorOf } from '../world.js'
 import { type Outcome, request } from './request.js'
@@ -17,7 +18,11 @@ async function lift(handle: Handle, rule: Rule): Promise<void> {
 }
 
 /** Gives a revoked rule back to the Mind of any of its shifts. What revoked it cannot do so a second time. */
-export async function reinstate({ world, claim: { mind } }: Handle, rule: Rule): Promise<Outcome> {
+export async function reinstate(known: Handle, rule: Rule): Promise<Outcome> {
+  const { world, claim } = known
+  const { mind } = claim
+  // A home that has not joined a shared shift has not heard of what was revoked there.
+  await shareRevocations(known)
   const registry = registryOf(world)
   const causes = mindOf(await registry.state(), mind).revoked.filter((revocation) => revocation.rule === rule)
   const events = await registry.transact(actorOf(world, 'person'), (state) =>
@@ -26,7 +31,7 @@ export async function reinstate({ world, claim: { mind } }: Handle, rule: Rule):
       : [],
   )
   if (events.length === 0) return { changed: false, message: `The ${rule} rule is not revoked.` }
-  const handles = await handlesOf(world, mind, limits.shiftsRemembered)
+  const handles = await reachHandles(world, claim)
   for (const handle of handles) {
     if (handle === handles.at(-1) || causes.some(({ slot }) => slot === handle.claim.slot)) await lift(handle, rule)
   }

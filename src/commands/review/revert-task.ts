@@ -16,9 +16,11 @@ async function revertChange(handle: Handle, config: Config, change: Change, { ta
   await request(handle, `revert ${task}`, (shift) => recordRevert(shift, { task, repo: change.repo, ...made }))
 }
 
-function describe({ task, repo, reverted }: Merge): string {
-  if (reverted?.commit) return `${task} is reverted in ${repo}, by ${shortCommit(reverted.commit)}.`
-  return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted?.pullRequest?.url}`
+function describe({ task, repo, commit, reverted }: Merge): string {
+  if (!reverted)
+    return `${task} was sent back after it merged into ${repo}, so that merge stands. Revert ${shortCommit(commit)} by hand.`
+  if (reverted.commit) return `${task} is reverted in ${repo}, by ${shortCommit(reverted.commit)}.`
+  return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted.pullRequest?.url}`
 }
 
 /** Undoes a task's merge in each of its repos. Reverting an unattended merge revokes the merge rule. */

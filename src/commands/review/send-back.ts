@@ -5,13 +5,17 @@ import { refuseGrant } from '../../rules/grant.js'
 import { refusal } from '../../rules/refusal.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../rules/review/send-back.js'
 import { type Handle, handlesOf } from '../handle.js'
+import { reachHandles } from '../hosts/roster.js'
 import { writeViews } from '../shift/views.js'
 import { lookAtTask, reapEnded } from './look-at-task.js'
 import { failureOf, type Outcome, passOn, request } from './request.js'
 
 /** An old digest's command may name a task that a later shift has taken up, where alone it can go on. */
 async function requireLatestShift({ world, claim }: Handle, id: string, what: string): Promise<void> {
-  for (const later of (await handlesOf(world, claim.mind, limits.shiftsRemembered)).reverse()) {
+  const handles = await (claim.shared
+    ? reachHandles(world, claim)
+    : handlesOf(world, claim.mind, limits.shiftsRemembered))
+  for (const later of handles.reverse()) {
     const { slot } = later.claim
     if (slot === claim.slot) return
     if ((await later.journal.state()).tasks.has(id))

@@ -8,7 +8,7 @@ import { clip } from '../../projections/text.js'
 import { claimLock, holdsLock } from '../../rules/tick-lock.js'
 import type { Handle } from '../handle.js'
 import { attending } from '../hosts/attend.js'
-import { refuseShortened } from '../hosts/copy.js'
+import { requireWholeLedger } from '../hosts/copy.js'
 import { actorOf, type World } from '../world.js'
 import { shownPath } from './read-brief.js'
 import { writeViews } from './views.js'
@@ -35,7 +35,7 @@ export async function isGone({ processes }: World, holder: ProcessId): Promise<b
 /** Completes a claim on the home ledger, whose maker may have died before it got here. */
 export async function beginLedger(handle: Handle): Promise<void> {
   const { world, claim, journal } = handle
-  await refuseShortened(handle)
+  await requireWholeLedger(handle)
   const data = {
     slot: claim.slot,
     mind: basename(claim.mind),

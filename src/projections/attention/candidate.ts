@@ -1,10 +1,8 @@
 import type { Evidence } from '../../events/home/attention.js'
 import { code, prose } from '../markdown.js'
-import type { Neighbour } from '../recall/similar.js'
-import { duplicateLikeness } from '../recall/similar.js'
+import { duplicateLikeness, type Neighbour } from '../recall/similar.js'
 import { capital, clip, plural } from '../text.js'
-import { labelled } from './projection.js'
-import { type Item, kindOf, subjectOf, voicesOf } from './state.js'
+import { type Item, kindOf, labelled, subjectOf, voicesOf } from './state.js'
 
 /** What a task would be about, before its evidence is added. */
 export interface Pitch {

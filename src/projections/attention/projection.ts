@@ -1,16 +1,10 @@
 import type { Evidence } from '../../events/home/attention.js'
 import { evolveBy, type Handlers, type Projection } from '../projection.js'
-import { type Attention, type Desk, deskOf, type Item } from './state.js'
+import { type Attention, type Desk, deskOf, type Item, labelled } from './state.js'
 
 interface AboutItem {
   at: string
   data: { mind: string; item: number }
-}
-
-const labels: Partial<Record<Evidence['kind'], string>> = { unchecked: 'not checked: ', failure: 'failed: ' }
-
-export function labelled({ kind, text }: Evidence): string {
-  return `${labels[kind] ?? ''}${text}`
 }
 
 function enlist(attention: Attention, mind: string): Desk {

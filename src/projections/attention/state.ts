@@ -78,6 +78,12 @@ export function byTopic(items: Item[]): Item[][] {
   return [...topics.values()]
 }
 
+const labels: Partial<Record<Evidence['kind'], string>> = { unchecked: 'not checked: ', failure: 'failed: ' }
+
+export function labelled({ kind, text }: Evidence): string {
+  return `${labels[kind] ?? ''}${text}`
+}
+
 /** How many times something has come up. */
 export function voicesOf(evidence: Evidence[]): number {
   return new Set(evidence.map(({ voice }) => voice)).size

@@ -71,6 +71,10 @@ export function recordsOf({ records }: Automations, root: string): AutomationRec
   return [...records.values()].filter(({ mind }) => mind === root)
 }
 
+export function liveRunOf({ live }: Automations, ref: AutomationRef): Run | undefined {
+  return live && keyOf(live) === keyOf(ref) ? live : undefined
+}
+
 export function findRun(automations: Automations, ref: AutomationRef & { run: string }): Run | undefined {
   const { runs, orphan } = recordOf(automations, ref)
   return (

@@ -53,6 +53,10 @@ export function claimsOf(registry: Registry, root: string): Claim[] {
   return [...registry.claims.values()].filter((claim) => claim.mind === root)
 }
 
+export function openClaimOf(registry: Registry, root: string): Claim | undefined {
+  return claimsOf(registry, root).find(({ open }) => open)
+}
+
 export const registryProjection: Projection<Registry> = {
   name: 'registry',
   initial: () => ({ minds: new Map(), claims: new Map() }),

@@ -2,6 +2,7 @@ import type { Task } from '../../events/task.js'
 import { commandLine, taskCommand } from '../command-line.js'
 import { digestOf } from '../digest/markdown.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
+import { withoutComments } from './passages.js'
 
 type Kind = 'task' | 'digest' | 'proof' | 'manifest' | 'pattern' | 'output'
 
@@ -31,7 +32,7 @@ export function entryOf(kind: Kind, id: string, fields: Pick<Entry, 'title' | 't
 }
 
 export function taskEntry({ id, path, title, text }: Task): Entry {
-  return entryOf('task', path, { title, text, path, task: id })
+  return entryOf('task', path, { title, text: withoutComments(text), path, task: id })
 }
 
 /** The packet's own words, without the labels that every packet shares. */

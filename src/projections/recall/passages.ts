@@ -2,8 +2,16 @@ import { oneLine } from '../text.js'
 
 /** Such as `Type: bug`, or one item of a list under it. */
 const headerLine = /^(?:[A-Z][\w-]*: ?)?\S*$/
+/** Such as `Type: bug  # a hint`. A `#` between backticks begins no comment. */
+const commentedField = /^([A-Z][\w-]*:(?:`[^`\n]*`|[^`\n])*?)[ \t]#(?!\S).*/gm
+const htmlComment = /<!--(?:(?!<!--).)*?-->/gs
 const tableRule = /^\|[ :|-]+$/
 const codeSpanOrEscape = /`[^`]+`|\\([!-/:-@[-`{-~])/g
+
+/** A template's comments are in every file that was made from it, and say nothing of any. */
+export function withoutComments(markdown: string): string {
+  return markdown.replace(htmlComment, '').replace(commentedField, '$1')
+}
 
 function withoutBars(line: string): string {
   if (!line.startsWith('|')) return line

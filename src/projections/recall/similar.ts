@@ -1,4 +1,5 @@
 import type { Entry } from './entries.js'
+import { withoutComments } from './passages.js'
 import { termsOf } from './terms.js'
 
 export interface Neighbour {
@@ -29,9 +30,9 @@ function rarityIn(sets: Set<string>[]): Weigh {
   return (term) => Math.log(1 + sets.length / (counts.get(term) ?? 1))
 }
 
-/** A task's header and a template's comments are alike whatever the work is. */
+/** A task's header is alike whatever the work is. */
 function bodyOf(text: string): Set<string> {
-  return termsOf(text.replace(/<!--(?:(?!<!--).)*?-->/gs, '').replace(/^(?:[A-Z][\w-]*:|#+ ).*/gm, ''))
+  return termsOf(withoutComments(text).replace(/^(?:[A-Z][\w-]*:|#+ ).*/gm, ''))
 }
 
 /** Ranks these entries by how like a new thing they are, in title or in body. */

@@ -22,13 +22,16 @@ export interface Discovery {
   evidence: Evidence[]
 }
 
+/** Such as "Windows paths", but not "the build on Windows". */
+function isPluralNoun(words: string): boolean {
+  return /^(?:\S+ ){0,2}\S*[^su]s$/.test(words) && !/\b(?:on|in|of|with|for|under)\b/.test(words)
+}
+
 function titleOf(evidence: Evidence[]): string {
   const [kind, subject] = [kindOf(evidence), subjectOf(evidence)]
   if (kind === 'failure') return `Sessions fail: ${subject}`
   if (kind !== 'unchecked') return capital(subject)
-  return /^(?:\S+ ){0,2}\S*[^su]s$/.test(subject) && !/\b(?:on|in|of|with|for|under)\b/.test(subject)
-    ? `${capital(subject)} go unchecked`
-    : `Left unchecked: ${subject}`
+  return isPluralNoun(subject) ? `${capital(subject)} go unchecked` : `Left unchecked: ${subject}`
 }
 
 function entryOn(desk: Desk, topic: number | undefined): Item | undefined {

@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
+import { automationPile } from '../../../src/projections/attention/automation-signals.js'
+import { blockOf } from '../../../src/projections/attention/block.js'
 import { residueOf } from '../../../src/projections/attention/residue.js'
-import { automationPile, revokedPile, taskPiles } from '../../../src/projections/attention/shift-signals.js'
-import { blockOf, quote, signalsOf } from '../../../src/projections/attention/signal.js'
+import { revokedPile, taskPiles } from '../../../src/projections/attention/shift-signals.js'
+import { quote, signalsOf } from '../../../src/projections/attention/signal.js'
 import { event, given, mergeable, opened, working } from '../../support/story.js'
 
 const closed = event('shift.closed', { reason: 'done' })
