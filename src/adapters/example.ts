@@ -1,4 +1,3 @@
-import { mkdtemp, readdir, realpath } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import fs from 'fs-extra'
@@ -7,11 +6,11 @@ import { git } from './git/run.js'
 import { packageRoot } from './installation.js'
 
 async function emptyFolder(named: string | undefined): Promise<string> {
-  const folder = named ?? (await mkdtemp(join(tmpdir(), 'shiftledger-demo-')))
+  const folder = named ?? (await fs.mkdtemp(join(tmpdir(), 'shiftledger-demo-')))
   await fs.ensureDir(folder)
-  if ((await readdir(folder)).length > 0)
+  if ((await fs.readdir(folder)).length > 0)
     throw new Failure('exists', `${folder} is not empty. Name a new folder, or none.`)
-  return realpath(folder)
+  return fs.realpath(folder)
 }
 
 async function makeRepo(path: string): Promise<void> {

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { plainLinesOf } from './line-ends.js'
 
 /** One line of a brief or a task. */
 export interface Line {
@@ -13,7 +14,7 @@ export interface Line {
 const tabStop = 4
 
 export function linesOf(document: string): Line[] {
-  const lines = document.split(/\r\n|\r|\n/).map(asSeen)
+  const lines = plainLinesOf(document).map(asSeen)
   return withoutAsides(lines).map((line, index) => {
     const rest = line.trim()
     const bullet = rest.match(/^(?:[-*+•–]|\d{1,3}[.)])(?:\s+(?:\[[ xX]\]\s+)?|$)/)?.[0] ?? ''

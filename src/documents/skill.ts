@@ -1,6 +1,7 @@
 import { parse } from 'yaml'
 import { oneLine } from '../projections/text.js'
 import { isMapping } from './config/values.js'
+import { plainLinesOf } from './line-ends.js'
 
 function frontMatterOf(source: string): Record<string, unknown> {
   try {
@@ -14,7 +15,7 @@ function frontMatterOf(source: string): Record<string, unknown> {
 
 /** A `SKILL.md`'s name and description. Without front matter, its folder and its first line of prose. */
 export function parseSkill(path: string, source: string): { name: string; description: string } {
-  const text = source.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  const text = plainLinesOf(source).join('\n')
   const [whole = '', front = ''] = /^\s*---[ \t]*\n(.{0,8000}?)\n---/s.exec(text) ?? []
   const { name, description } = frontMatterOf(front)
   const opening = /^[^#\s].*/m.exec(text.slice(whole.length))?.[0] ?? 'no description'

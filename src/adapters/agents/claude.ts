@@ -1,3 +1,4 @@
+import { codexSandboxes } from '../../documents/config/permissions.js'
 import type { AgentConfig } from '../../documents/config.js'
 import { shellWord } from '../../projections/text.js'
 import { policedTools } from '../../rules/tools/policy.js'
@@ -30,7 +31,7 @@ export const claude: Agent = {
     ...['--settings', settings()],
   ],
   refusePermissions: (permissions) =>
-    /^(workspace-write|read-only|danger-full-access)$/.test(permissions)
+    codexSandboxes.includes(permissions)
       ? 'names a sandbox of Codex. For Claude Code, use auto, dontAsk or acceptEdits.'
       : undefined,
   reader: claudeReader,

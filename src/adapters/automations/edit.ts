@@ -9,11 +9,10 @@ import { followLinks } from './links.js'
 
 type Change = (text: string | undefined) => string | undefined
 
-function create(file: string, text: string | undefined): boolean {
-  if (text === undefined) return true
+function create(file: string, text: string | undefined): void {
+  if (text === undefined) return
   mkdirSync(dirname(file), { recursive: true })
   writeFileSync(file, text, { flag: 'wx', flush: true })
-  return true
 }
 
 /** False when another editor replaced the file first, so that the lock was on a file that no longer counts. */
@@ -39,7 +38,8 @@ export async function editFile(root: string, path: string, change: Change): Prom
     throw new Failure('outside-mind', `A link leads ${path} out of the Mind. Use a real folder.`)
   for (let attempt = 1; ; attempt++) {
     try {
-      if (existsSync(file) ? await replace(file, change) : create(file, change(undefined))) return
+      if (!existsSync(file)) return create(file, change(undefined))
+      if (await replace(file, change)) return
     } catch (error) {
       if (error instanceof Failure) throw error
       const lostRace = hasCode(error, 'EEXIST', 'ENOENT') && attempt < limits.gitAttempts

@@ -1,3 +1,4 @@
+import { alternatives } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
 import type { Forge, Repo } from '../ports/repos.js'
 import { gitForge } from './git.js'
@@ -11,6 +12,6 @@ export const forges: Record<string, Forge> = {
 export function forgeOf(repo: Repo): Forge {
   const forge = Object.hasOwn(forges, repo.forge) ? forges[repo.forge] : undefined
   if (forge !== undefined) return forge
-  const known = Object.keys(forges).join(' or ')
+  const known = alternatives(Object.keys(forges))
   throw new Failure('unknown-forge', `${repo.name}: forge must be ${known}, not "${repo.forge}".`)
 }

@@ -1,5 +1,6 @@
 import { isMindFile } from '../../documents/mind-files.js'
 import type { Sighting } from '../../events/shift/changes.js'
+import { second } from '../../limits.js'
 import { isoTime } from '../../projections/text.js'
 import type { Tips } from '../git/branches.js'
 import { changedFiles, isAncestor, log, mergeBase, mergeTree } from '../git/history.js'
@@ -53,7 +54,7 @@ export async function sightMerged(
     state: 'merged',
     head,
     mindFiles: await mindFilesBetween(repo, before, commit),
-    merge: { commit, at: isoTime(Number(seconds) * 1000), revertedBy: revertedBy ?? null },
+    merge: { commit, at: isoTime(Number(seconds) * second), revertedBy: revertedBy ?? null },
   }
 }
 

@@ -1,4 +1,3 @@
-import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import fs from 'fs-extra'
@@ -35,11 +34,11 @@ export async function skillsIn(source: string): Promise<SkillFile[]> {
       throw new Failure('no-source', `${source} does not exist. Mend attention.discover.sources.`)
     if (!(await fs.pathExists(join(source, 'objects', 'pack')))) return skillsUnder(source)
   }
-  const folder = await mkdtemp(join(tmpdir(), 'shiftledger-source-'))
+  const folder = await fs.mkdtemp(join(tmpdir(), 'shiftledger-source-'))
   try {
     await git(folder, ['clone', '--quiet', '--depth=1', '--', source, '.'])
     return await skillsUnder(folder)
   } finally {
-    await rm(folder, { recursive: true, force: true })
+    await fs.remove(folder)
   }
 }

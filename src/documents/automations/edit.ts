@@ -1,5 +1,6 @@
 import { isMap, isScalar, parseDocument, stringify } from 'yaml'
 import type { Pattern } from '../../rules/automations/manifest.js'
+import { bomOf, newlineOf } from '../line-ends.js'
 import { spelled } from '../spelling.js'
 import { patternLines } from './pattern.js'
 import { type Layout, layoutOf } from './sections.js'
@@ -8,7 +9,7 @@ import { type Layout, layoutOf } from './sections.js'
 function rewritten(text: string, change: (layout: Layout) => string[]): string {
   const layout = layoutOf(text)
   if ('message' in layout) return text
-  return (text.startsWith('\ufeff') ? '\ufeff' : '') + change(layout).join(text.match(/\r\n|\r|\n/)?.[0] ?? '\n')
+  return bomOf(text) + change(layout).join(newlineOf(text))
 }
 
 function switched(front: string, key: string, value: boolean): string {

@@ -1,8 +1,10 @@
+import { plainLinesOf } from '../line-ends.js'
+
 /** The file ignores itself, so that it names no private automation to others, and no pull stumbles on it. */
 const preamble = ['# Written by shiftledger, for this checkout: what is listed here stays private.', '/.gitignore']
 
 function linesOf(text: string): string[] {
-  return text.trimEnd().split(/\r?\n/)
+  return plainLinesOf(text.trimEnd())
 }
 
 /** What editors leave beside a manifest: `deps.md~`, `.deps.md.swp`, `deps.md.bak`, `#deps.md#` and `.#deps.md`. */

@@ -2,7 +2,7 @@ import { posix } from 'node:path'
 import { limits } from '../../limits.js'
 import { clip, oneLine } from '../../projections/text.js'
 import type { Manifest } from '../../rules/automations/manifest.js'
-import { permissions } from '../config/schema.js'
+import { permissions } from '../config/permissions.js'
 import { converted, section, text, yesOrNo } from '../config/values.js'
 import { readYaml } from '../config/yaml.js'
 import { isMindFile } from '../mind-files.js'
@@ -49,7 +49,7 @@ const settings = section({
 })
 
 /** The YAML is read as strings, which cannot tell `true` from `"true"`; the source can. */
-function sharingOf(front: string[], written = 'false'): { shared: boolean; remarks: string[] } {
+function sharedIn(front: string[], written = 'false'): { shared: boolean; remarks: string[] } {
   const shared = written === 'true' && front.some((line) => /^\s*shared\s*:\s+true\s*(?:#.*)?$/i.test(line))
   const remark = `It stays private: only a bare \`shared: true\` shares, not ${quoted(written)} in quotes or another spelling.`
   return { shared, remarks: shared || booleanOf(written) === false ? [] : [remark] }
@@ -74,7 +74,7 @@ export function parseManifest(slug: string, source: string): { manifest: Manifes
   return {
     manifest: {
       ...rest,
-      ...sharingOf(frontLines, shared),
+      ...sharedIn(frontLines, shared),
       title: clip(oneLine(title), 200) || slug,
       schedule,
       timeoutMinutes: timeout_minutes,

@@ -1,3 +1,4 @@
+import { plainLinesOf } from '../line-ends.js'
 import type { Problem } from '../problem.js'
 import { spelled } from '../spelling.js'
 
@@ -24,7 +25,7 @@ const isAboveFront = (line: string): boolean => /^(?:#(?!#).*|<!--.*-->)?$/.test
 
 /** A manifest's parts. Only the four known headings, outside code fences, divide it: any other is part of the text. */
 export function layoutOf(text: string): Layout | Problem {
-  const lines = text.replace(/^\ufeff/, '').split(/\r\n|\r|\n/)
+  const lines = plainLinesOf(text)
   const opening = lines.findIndex((line) => !isAboveFront(line))
   if (!isRule(lines[opening] ?? '')) {
     const message = 'a manifest starts with its settings, between two lines of ---. Add them, even if empty.'

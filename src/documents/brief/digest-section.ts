@@ -1,3 +1,4 @@
+import { newlineOf, wholeLinesOf } from '../line-ends.js'
 import { linesOf } from '../markdown.js'
 
 /** Whatever a person writes below this line is theirs, with or without a heading. */
@@ -17,9 +18,9 @@ function spanOf(record: string, lines: string[]): { from: number; to: number } |
 
 /** A brief's record with its `## Digest` set or, given null, taken out. Every other byte stays as it was. */
 export function withDigest(record: string, digest: string | null): string {
-  const newline = record.match(/\r\n|\r|\n/)?.[0] ?? '\n'
+  const newline = newlineOf(record)
   const section = digest === null ? '' : `## Digest\n\n${digest.trimEnd()}\n\n${endMark}\n`.replaceAll('\n', newline)
-  const lines = record.split(/(?<=\n|\r(?!\n))/)
+  const lines = wholeLinesOf(record)
   const span = spanOf(record, lines)
   if (span) return lines.toSpliced(span.from, span.to - span.from, section).join('')
   if (digest === null || record === '') return record + section

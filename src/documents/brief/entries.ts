@@ -29,6 +29,10 @@ export function entriesOf(outline: Item[]): Findings {
   return found
 }
 
+export function entryOf(found: Findings, name: string): Entry | undefined {
+  return found.entries.find((entry) => entry.name === name)
+}
+
 function namesIn(item: Item): { key: string; value: string } {
   return fieldOf(item.text.replace(/^[-+]/, '')) ?? { key: item.children.length > 0 ? item.text : '', value: '' }
 }

@@ -1,12 +1,11 @@
 import { type Brief, workerModeSchema } from '../../events/brief.js'
 import { laneSchema, taskIdOf, tierSchema } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { shortTime } from '../../projections/text.js'
-import { saysNone } from '../markdown.js'
 import type { Problem } from '../problem.js'
 import { refuseText } from '../size.js'
 import { quoted } from '../spelling.js'
-import { entriesOf, type Findings } from './entries.js'
+import { checkGroups, checkWindow } from './checks.js'
+import { entriesOf, entryOf, type Findings } from './entries.js'
 import type { Key } from './keys.js'
 import { briefPart, outlineOf } from './outline.js'
 import * as read from './readers.js'
@@ -41,15 +40,18 @@ export function parseBrief(record: string, options: { defaultDispatched: string 
   }
 }
 
+function findingsIn(record: string): Findings {
+  return entriesOf(outlineOf(briefPart(record).slice(0, limits.briefBytes)))
+}
+
 /** The minutes that a record says its review took, whatever else is wrong with it. */
 export function recordedReviewMinutes(record: string): number | null {
-  const found = entriesOf(outlineOf(briefPart(record).slice(0, limits.briefBytes)))
-  return settingOf(found, 'review-minutes-actual', read.recordedMinutes) ?? null
+  return settingOf(findingsIn(record), 'review-minutes-actual', read.recordedMinutes) ?? null
 }
 
 /** The times that a record gives for its grant, whatever else is wrong with it. */
 export function recordedWindow(record: string): Partial<Pick<Brief, 'dispatched' | 'reviewAt'>> {
-  const found = entriesOf(outlineOf(briefPart(record).slice(0, limits.briefBytes)))
+  const found = findingsIn(record)
   return { dispatched: settingOf(found, 'dispatched', read.time), reviewAt: settingOf(found, 'review-at', read.time) }
 }
 
@@ -112,10 +114,6 @@ function settingOf<T>(found: Findings, name: string, reader: read.Reader<T>): T 
   return first?.value
 }
 
-function entryOf(found: Findings, name: string) {
-  return found.entries.find((entry) => entry.name === name)
-}
-
 function namedTasks(found: Findings): { paths: string[]; lines: Map<string, number> } {
   const entry = entryOf(found, 'tasks')
   const named = { paths: [] as string[], lines: new Map<string, number>() }
@@ -129,44 +127,6 @@ function namedTasks(found: Findings): { paths: string[]; lines: Map<string, numb
     }
   }
   return named
-}
-
-function checkWindow(found: Findings, brief: Brief, hasSections: boolean): void {
-  const [dispatched, reviewAt] = [entryOf(found, 'dispatched'), entryOf(found, 'review-at')]
-  if (reviewAt === undefined) {
-    const where = hasSections ? ' above the first "## " heading, where the brief ends' : ''
-    const message = `review-at is missing, so the grant has no end. Add "- review-at: 2026-11-04T11:30Z"${where}.`
-    found.errors.push({ line: dispatched?.line ?? 1, message })
-    return
-  }
-  const unreadable = found.errors.some(({ line }) => line === reviewAt.line || line === dispatched?.line)
-  if (dispatched === undefined || unreadable || brief.reviewAt > brief.dispatched) return
-  const message = `review-at must be after dispatched (${shortTime(brief.dispatched)}), not ${shortTime(brief.reviewAt)}.`
-  found.errors.push({ line: reviewAt.line, message })
-}
-
-function checkGroups(found: Findings, brief: Brief): void {
-  const report = (problems: Problem[], key: Key, message: string) =>
-    problems.push({ line: entryOf(found, key)?.line ?? 1, message })
-  const hasScope = Object.values(brief.scoped).some((names) => names.length > 0)
-  const allowance = ['packets', 'partition', 'cpu-hours']
-  const lacking = allowance.filter((name) => !entryOf(found, `ral-allowance.${name}`))
-  if (brief.backlog === 'scoped' && !hasScope) {
-    report(found.errors, 'backlog', 'backlog is scoped, but has no scope. Add scoped: with epics, tags or tiers.')
-  }
-  if (brief.backlog !== 'scoped' && hasScope) {
-    report(found.warnings, 'scoped', `scoped has no effect while backlog is ${brief.backlog}. Write "backlog: scoped".`)
-  }
-  if (lacking.length > 0 && lacking.length < allowance.length) {
-    report(found.errors, 'ral-allowance', `ral-allowance lacks ${lacking.join(' and ')}. Add each as a sub-bullet.`)
-  } else if (lacking.length > 0 && brief.lanes.includes('ral')) {
-    report(found.errors, 'lanes', 'the ral lane needs ral-allowance, with packets, partition and cpu-hours under it.')
-  }
-  for (const { name, values } of found.entries.filter(({ name }) => name === 'scoped' || name === 'ral-allowance')) {
-    for (const { line, text } of values.filter(({ text }) => !saysNone(text))) {
-      found.errors.push({ line, message: `${name} takes "key: value" sub-bullets, not ${quoted(text)}.` })
-    }
-  }
 }
 
 function keyLines(found: Findings): Map<string, number> {

@@ -10,7 +10,8 @@ type Notifiers = Kinds['notifiers']
 
 /** A switch's name alone, and `NAME: { url, … }`, say what the flat keys say. */
 function flattened(written: unknown, notifiers: Notifiers): unknown {
-  const isSwitch = (name: string): boolean => notifiers[name]?.settings?.[name]?.safeParse('true').data === true
+  const isSwitch = (name: string): boolean =>
+    Object.hasOwn(notifiers, name) && notifiers[name]?.settings[name]?.safeParse('true').data === true
   if (typeof written === 'string' && isSwitch(written)) return { [written]: 'true' }
   if (!isMapping(written)) return written
   const entries = Object.entries(written).flatMap(([key, value]) =>

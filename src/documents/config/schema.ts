@@ -4,12 +4,8 @@ import { alternatives } from '../spelling.js'
 import { attention } from './attention.js'
 import { channelSchema } from './channels.js'
 import type { Kinds } from './kinds.js'
+import { permissions } from './permissions.js'
 import { choice, command, duration, list, named, section, text, yesOrNo } from './values.js'
-
-const claudeModes = ['auto', 'dontAsk', 'acceptEdits', 'plan', 'default', 'manual', 'bypassPermissions']
-const codexSandboxes = ['workspace-write', 'read-only', 'danger-full-access']
-
-export const permissions = choice([...claudeModes, ...codexSandboxes])
 
 const agentSettings = {
   command: command

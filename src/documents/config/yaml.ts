@@ -3,13 +3,14 @@ import type * as z from 'zod'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { clip, oneLine } from '../../projections/text.js'
+import { plainLinesOf } from '../line-ends.js'
 import type { Problem } from '../problem.js'
 import { folded, quoted } from '../spelling.js'
 import { documentOf, type Fault } from './syntax.js'
 
 /** YAML checked against a schema whose scalars are all strings, or every problem with its line. */
 export function readYaml<Value>(text: string, schema: z.ZodType<Value>): { value: Value } | { problems: Problem[] } {
-  const source = text.replace(/^\ufeff/, '').replace(/\r\n?/g, '\n')
+  const source = plainLinesOf(text).join('\n')
   const syntax = documentOf(source)
   const read = 'faults' in syntax ? syntax : checked(syntax.document, schema)
   if ('value' in read) return read
@@ -26,7 +27,8 @@ function checked<Value>(document: Document, schema: z.ZodType<Value>): { value: 
     const message = `${clip(oneLine(messageOf(error)), 200)}. Quote a value that starts with "*".`
     return { faults: [{ offset: 0, message }] }
   }
-  const parsed = schema.safeParse(written)
+  // Compiling a parser takes longer than its one use.
+  const parsed = schema.safeParse(written, { jitless: true })
   const issues = (parsed.error?.issues ?? []).slice(0, limits.configProblems)
   const faults = repeatedKeys(document).concat(
     issues.map(({ path, message }) => ({ offset: offsetOf(document, path), message: `${nameOf(path)} ${message}` })),
