@@ -1,5 +1,5 @@
 import { useErrorBoundary } from 'preact/hooks'
-import { Failure } from '../failure.js'
+import { hasCode } from '../failure.js'
 import { second } from '../limits.js'
 import { routes } from '../server/routes.js'
 import { hrefOf, useAddress } from './address.js'
@@ -9,7 +9,9 @@ import { call } from './data/api.js'
 import { token } from './data/token.js'
 import { useReply } from './data/use-reply.js'
 import { Deeds } from './parts/action.js'
-import { Awaited, Empty, Problem } from './parts/panel.js'
+import { Awaited } from './parts/awaited.js'
+import { Problem } from './parts/notice.js'
+import { Empty } from './parts/panel.js'
 import { type Tab, Tabs } from './parts/tabs.js'
 import { Recall } from './recall.js'
 import { ShiftPage } from './shift/page.js'
@@ -47,7 +49,7 @@ export function App() {
   const address = useAddress()
   const listing = useReply(() => call(routes.shifts, {}), [token()], listEveryMs)
   const [fault, recover] = useErrorBoundary()
-  const isShutOut = listing.error instanceof Failure && listing.error.code === 'token'
+  const isShutOut = hasCode(listing.error, 'unauthorized')
   return (
     <Deeds>
       <header class="bar">

@@ -15,8 +15,13 @@ export const clock = formatter(toMinute)
 export const exactClock = formatter({ ...toMinute, second: '2-digit' })
 export const dayAndClock = formatter({ weekday: 'short', day: 'numeric', month: 'short', ...toMinute })
 
+/** The end has its day too, unless that is the start's. */
+export function period(from: string, to: string): string {
+  const isOneDay = new Date(from).toDateString() === new Date(to).toDateString()
+  return `${dayAndClock(from)} to ${isOneDay ? clock(to) : dayAndClock(to)}`
+}
+
 export const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 }).format
-export const whole = new Intl.NumberFormat('en-US').format
 export const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' }).format
 
 export function duration(ms: number): string {
@@ -26,4 +31,9 @@ export function duration(ms: number): string {
 
 export function percent(fraction: number): string {
   return `${Math.min(1, Math.max(0, fraction)) * 100}%`
+}
+
+/** The facts that are there, as one line. */
+export function dotted(facts: (string | false | null | undefined)[]): string {
+  return facts.filter(Boolean).join(' · ')
 }

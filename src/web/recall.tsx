@@ -4,8 +4,9 @@ import { routes } from '../server/routes.js'
 import { hrefOf, useTitle } from './address.js'
 import { call } from './data/api.js'
 import { useReply } from './data/use-reply.js'
+import { Awaited } from './parts/awaited.js'
 import { Badge } from './parts/badge.js'
-import { Awaited, Empty, Panel } from './parts/panel.js'
+import { Empty, Panel } from './parts/panel.js'
 import { Words } from './parts/text.js'
 
 /** A task's file has no page: its path is given instead. */

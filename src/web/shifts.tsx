@@ -3,24 +3,24 @@ import type { ShiftSummary } from '../server/replies.js'
 import type { ReplyOf } from '../server/route.js'
 import type { Routes } from '../server/routes.js'
 import { hrefOf, useTitle } from './address.js'
-import { compact, dayAndClock, dollars } from './format.js'
+import { compact, dayAndClock, dollars, dotted } from './format.js'
 import { Badge } from './parts/badge.js'
-import { Empty, Panel, useSome } from './parts/panel.js'
+import { Notice } from './parts/notice.js'
+import { Empty, Panel } from './parts/panel.js'
 import { Words } from './parts/text.js'
+import { useSome } from './parts/use-some.js'
 
 export type Listing = ReplyOf<Routes['shifts']>
 
 function tally({ counters }: ShiftSummary): string {
-  return [
+  return dotted([
     plural(counters.sessions, 'session'),
     `${counters.merges} merged`,
     counters.reverts > 0 && `${counters.reverts} reverted`,
     counters.workersCrashed > 0 && `${counters.workersCrashed} crashed`,
     counters.tokens !== null && `${compact(counters.tokens)} tokens`,
     counters.costUsd !== null && dollars(counters.costUsd),
-  ]
-    .filter(Boolean)
-    .join(' · ')
+  ])
 }
 
 function Upcoming({ upcoming }: Listing) {
@@ -47,16 +47,13 @@ export function Shifts({ listing }: { listing: Listing }) {
     <div class="stack">
       <h1>Shifts</h1>
       {listing.unreadable.map(({ slot, reason, opened }) => (
-        <p key={slot} class="notice bad">
-          <span>
-            <Words text={`${slot} cannot be read: ${reason}`} />
-          </span>
+        <Notice key={slot} tone="bad" text={`${slot} cannot be read: ${reason}`}>
           {opened && (
             <a class="button" href={hrefOf('shifts', slot)}>
               Audit it
             </a>
           )}
-        </p>
+        </Notice>
       ))}
       {listing.upcoming.length > 0 && <Upcoming {...listing} />}
       <Panel title="On record" count={listing.shifts.length}>

@@ -3,11 +3,14 @@ import { routes } from '../../server/routes.js'
 import { useTitle } from '../address.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { compact, dayAndClock, dollars, duration } from '../format.js'
+import { compact, dayAndClock, dollars, dotted, duration } from '../format.js'
+import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
-import { Awaited, Empty, Field, Fields, Fold, Panel, useSome } from '../parts/panel.js'
+import { Field, Fields } from '../parts/fields.js'
+import { Empty, Fold, Panel } from '../parts/panel.js'
 import { Session } from '../parts/session.js'
 import { Output } from '../parts/text.js'
+import { useSome } from '../parts/use-some.js'
 import { lookEveryMs, scheduleOf, Warnings } from './list.js'
 
 function RunDetail({ slug, run: { run, status } }: { slug: string; run: RunSummary }) {
@@ -38,7 +41,7 @@ function RunLine({ run: { status, reason, startedAt, endedAt, usage } }: { run: 
   return (
     <>
       <time dateTime={startedAt}>{dayAndClock(startedAt)}</time> <Badge word={status} />{' '}
-      <span>{[...facts, reason].filter(Boolean).join(' · ')}</span>
+      <span>{dotted([...facts, reason])}</span>
     </>
   )
 }

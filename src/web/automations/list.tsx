@@ -5,10 +5,11 @@ import { routes } from '../../server/routes.js'
 import { hrefOf, useTitle } from '../address.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { dayAndClock } from '../format.js'
+import { dayAndClock, dotted } from '../format.js'
+import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
-import { Awaited, Empty, Panel } from '../parts/panel.js'
-import { Words } from '../parts/text.js'
+import { Notice } from '../parts/notice.js'
+import { Empty, Panel } from '../parts/panel.js'
 
 /** Each look reads every manifest and asks git about it. */
 export const lookEveryMs = 15 * second
@@ -23,11 +24,7 @@ export function Warnings({ automation: { blocked, notices, sharing } }: { automa
   return (
     <>
       {warnings.map((text) => (
-        <p key={text} class={sharing === 'private-but-tracked' ? 'notice bad' : 'notice yours'}>
-          <span>
-            <Words text={text} />
-          </span>
-        </p>
+        <Notice key={text} tone={sharing === 'private-but-tracked' ? 'bad' : 'yours'} text={text} />
       ))}
     </>
   )
@@ -39,7 +36,7 @@ function Row({ automation }: { automation: AutomationSummary }) {
     <li class="automation">
       <div>
         <a href={hrefOf('automations', slug)}>{title}</a> <Badge word={state} />
-        <p class="soft">{[scheduleOf(automation), sharing].filter(Boolean).join(' · ')}</p>
+        <p class="soft">{dotted([scheduleOf(automation), sharing])}</p>
       </div>
       {lastRun ? (
         <div class="soft">

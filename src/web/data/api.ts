@@ -12,8 +12,7 @@ interface Extras<R extends Route> {
 
 async function failureOf(response: Response): Promise<Failure> {
   const reply: Partial<ErrorReply> = await response.json().catch(() => ({}))
-  const code = response.status === 401 ? 'token' : (reply.code ?? 'unreachable')
-  return new Failure(code, reply.error ?? `The service answered ${response.status}.`)
+  return new Failure(reply.code ?? 'unreachable', reply.error ?? `The service answered ${response.status}.`)
 }
 
 /** Calls a route of the service that sent this page. A refusal is thrown, with the service's own words. */

@@ -1,7 +1,7 @@
-import type { StoredEvent } from '../../events/vocabulary.js'
+import type { EventType, StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
 
-const routineTypes = new Set(['tick.started', 'tick.ended', 'worker.metered'])
+const routineTypes = new Set<string>(['tick.started', 'tick.ended', 'worker.metered'] satisfies EventType[])
 const searchable = new WeakMap<StoredEvent, string>()
 
 /** Made at an event's first search, and kept, so that each further keystroke only compares. */

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
 import { useEffect, useState } from 'preact/hooks'
-import { Failure } from '../../failure.js'
+import { Failure, hasCode } from '../../failure.js'
 import { limits, second } from '../../limits.js'
 import { routes } from '../../server/routes.js'
 import { call } from './api.js'
@@ -19,7 +19,7 @@ export interface Feed {
 }
 
 export function isDamage(fault: Error | null): fault is Failure {
-  return fault instanceof Failure && fault.code === 'ledger-damaged'
+  return hasCode(fault, 'ledger-damaged')
 }
 
 async function catchUp(slot: string, history: History, signal: AbortSignal, onPage: () => void): Promise<void> {

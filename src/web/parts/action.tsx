@@ -2,7 +2,7 @@ import { type ComponentChildren, createContext } from 'preact'
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { second } from '../../limits.js'
 import type { Tone } from './badge.js'
-import { Problem } from './panel.js'
+import { Problem } from './notice.js'
 import { Words } from './text.js'
 import { useId } from './use-id.js'
 

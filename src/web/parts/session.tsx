@@ -2,8 +2,9 @@ import { plural } from '../../projections/text.js'
 import type { ReplyOf } from '../../server/route.js'
 import type { Routes } from '../../server/routes.js'
 import { Badge } from './badge.js'
-import { Empty, Fold, useSome } from './panel.js'
+import { Empty, Fold } from './panel.js'
 import { Output } from './text.js'
+import { useSome } from './use-some.js'
 
 type Account = Pick<ReplyOf<Routes['session']>, 'toolCalls' | 'failures' | 'denials' | 'output'>
 

@@ -2,7 +2,7 @@ import type { TaskRecord } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { Field, Fields } from '../parts/panel.js'
+import { Field, Fields } from '../parts/fields.js'
 import { Output, Words } from '../parts/text.js'
 
 /** As data, since an `img` cannot send the token, and a worker's SVG opened as a blob would share this origin. */

@@ -2,7 +2,8 @@ import { printable } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { Awaited, useSome } from '../parts/panel.js'
+import { Awaited } from '../parts/awaited.js'
+import { useSome } from '../parts/use-some.js'
 
 const kinds: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'hunk' }
 

@@ -4,7 +4,7 @@ import { currentWitness } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { capital, shortCommit } from '../../projections/text.js'
 import { Badge } from '../parts/badge.js'
-import { Field, Fields } from '../parts/panel.js'
+import { Field, Fields } from '../parts/fields.js'
 import { Output, OutsideLink, Words } from '../parts/text.js'
 
 function Witness({ task }: { task: TaskRecord }) {

@@ -1,11 +1,12 @@
 import type { Draft, Push } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
-import { clock } from '../format.js'
+import { clock, dotted } from '../format.js'
 import { Action } from '../parts/action.js'
 import { Badge } from '../parts/badge.js'
-import { Panel, useSome } from '../parts/panel.js'
+import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
+import { useSome } from '../parts/use-some.js'
 import type { Scene } from '../shift/scene.js'
 
 function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
@@ -27,7 +28,7 @@ function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
           </p>
         )}
         <p class="soft">
-          <Words text={facts.filter(Boolean).join(' · ')} />
+          <Words text={dotted(facts)} />
         </p>
       </div>
       {approved === null ? (
@@ -67,7 +68,7 @@ function PushRow({ slot, push }: { slot: string; push: Push }) {
         <p>
           <Words text={text} />
         </p>
-        <p class="soft">{[push.class, push.task, clock(push.at)].filter(Boolean).join(' · ')}</p>
+        <p class="soft">{dotted([push.class, push.task, clock(push.at)])}</p>
       </div>
       {judged ? (
         <Badge word={judged.needed ? 'needed' : 'not needed'} />

@@ -1,5 +1,6 @@
 import { plural } from '../../projections/text.js'
-import { Empty, Panel, useSome } from '../parts/panel.js'
+import { Empty, Panel } from '../parts/panel.js'
+import { useSome } from '../parts/use-some.js'
 import type { Scene } from '../shift/scene.js'
 import { Drafts, Minutes, Pushes } from './judgements.js'
 import { Packet } from './packet.js'

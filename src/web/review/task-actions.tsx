@@ -4,6 +4,7 @@ import type { TaskRecord } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { Action } from '../parts/action.js'
+import { Notice } from '../parts/notice.js'
 import { Words } from '../parts/text.js'
 
 interface Target {
@@ -68,7 +69,7 @@ function Merge({ slot, task, isFaulty }: { slot: string; task: TaskRecord; isFau
       <p>
         <Words text={`It goes into ${destinationOf(task)}, as your own merge. On record: ${evidenceOf(task)}.`} />
       </p>
-      {isFaulty && <p class="notice bad">Something is wrong with it, and the watcher would not merge it.</p>}
+      {isFaulty && <Notice tone="bad" text="Something is wrong with it, and the watcher would not merge it." />}
     </>
   )
   return (

@@ -8,12 +8,15 @@ import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
 import { exactClock } from '../format.js'
+import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
-import { Awaited, Empty, Fold, Panel, useSome } from '../parts/panel.js'
+import { Empty, Fold, Panel } from '../parts/panel.js'
 import { Session } from '../parts/session.js'
 import { Output, Words } from '../parts/text.js'
+import { useSome } from '../parts/use-some.js'
 import { leaseFacts } from '../shift/running.js'
 import type { Scene } from '../shift/scene.js'
+import { momentOf } from '../shift/scene.js'
 import { Packet } from './packet.js'
 
 /** Told once from the whole ledger, and cut at the scrubber, so that scrubbing folds nothing more. */
@@ -51,7 +54,7 @@ function LeaseSession({ slot, lease: { task, lease, end } }: { slot: string; lea
 }
 
 function Sessions({ scene, task }: { scene: Scene; task: string }) {
-  const { slot, shift, isPast, now } = scene
+  const { slot, shift } = scene
   const leases = [...shift.leases.values()].filter((lease) => lease.task === task)
   const prompt = shift.tasks.get(task)?.document.text
   return (
@@ -62,8 +65,7 @@ function Sessions({ scene, task }: { scene: Scene; task: string }) {
           key={lease.lease}
           summary={
             <>
-              {capital(leaseFacts(lease, isPast ? Date.parse(shift.at) : now))}{' '}
-              <Badge word={lease.end?.outcome ?? 'running'} />
+              {capital(leaseFacts(lease, momentOf(scene)))} <Badge word={lease.end?.outcome ?? 'running'} />
             </>
           }
         >

@@ -2,12 +2,13 @@ import type { AgendaItem, Next } from '../../projections/digest/agenda.js'
 import { capital } from '../../projections/text.js'
 import { hrefOf } from '../address.js'
 import { Badge, type Tone } from '../parts/badge.js'
-import { Empty, Panel, useSome } from '../parts/panel.js'
+import { Empty, Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
+import { useSome } from '../parts/use-some.js'
 import { Minutes } from '../review/judgements.js'
 import { Answer, Launch, Retry } from '../review/task-actions.js'
 import { Resume } from './heading.js'
-import { type Scene, taskHref } from './scene.js'
+import { pendingIn, type Scene, taskHref } from './scene.js'
 
 const tones: Record<Next, Tone> = { merge: 'yours', answer: 'yours', fix: 'bad', blocked: 'quiet', done: 'good' }
 
@@ -55,7 +56,7 @@ function Mend({ scene, item }: { scene: Scene; item: AgendaItem }) {
 export function Agenda({ scene }: { scene: Scene }) {
   const { shift, agenda } = scene
   const [items, more] = useSome(agenda, 12)
-  const pending = agenda.filter((item) => item.next !== 'done').length
+  const pending = pendingIn(scene)
   return (
     <Panel title="Needs you" count={pending}>
       {pending === 0 && <Empty>Nothing needs you{shift.closed ? '.' : ' yet.'}</Empty>}

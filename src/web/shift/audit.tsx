@@ -1,24 +1,26 @@
 import { auditRules } from '../../audit/rules.js'
-import { plural } from '../../projections/text.js'
+import { grouped, plural } from '../../projections/text.js'
 import type { ReplyOf } from '../../server/route.js'
 import { type Routes, routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { type Reply, useReply } from '../data/use-reply.js'
-import { whole } from '../format.js'
+import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
-import { Awaited, Field, Fields, Panel, useSome } from '../parts/panel.js'
+import { Field, Fields } from '../parts/fields.js'
+import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
+import { useSome } from '../parts/use-some.js'
 import type { Scene } from './scene.js'
 
 type Report = ReplyOf<Routes['audit']>
-type AuditReply = Reply<Report>
+export type AuditReply = Reply<Report>
 
 /** An audit reads the whole ledger, so it is repeated at each milestone and not at each event. */
 export function useAudit(slot: string, milestone: number): AuditReply {
   return useReply(() => call(routes.audit, { slot }), [slot, milestone])
 }
 
-export function AuditVerdict({ audit: { value, error } }: { audit: AuditReply }) {
+export function AuditBadge({ audit: { value, error } }: { audit: AuditReply }) {
   if (!value) return <Badge word={error ? 'failed to run' : '…'} />
   if (value.ok) return <Badge word="clean" tone="good" />
   return <Badge word={plural(value.findings.length, 'finding')} tone="bad" />
@@ -37,7 +39,7 @@ function Findings({ seek, report }: { seek?: Scene['seek']; report: Report }) {
             </p>
             {seek && (
               <button type="button" onClick={() => seek(seq)}>
-                Replay to event {whole(seq)}
+                Replay to event {grouped(seq)}
               </button>
             )}
           </li>

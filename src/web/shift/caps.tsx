@@ -1,5 +1,5 @@
 import type { Caps as CapsState, Meter } from '../../projections/counters.js'
-import { compact, dollars, percent } from '../format.js'
+import { compact, dollars, dotted, percent } from '../format.js'
 import { Panel } from '../parts/panel.js'
 import type { Scene } from './scene.js'
 
@@ -38,7 +38,7 @@ export function Caps({ scene: { status, shift } }: { scene: Scene }) {
     counters.costUsd !== null && `${dollars(counters.costUsd)} spent`,
   ]
   return (
-    <Panel title="Caps" aside={remarks.filter(Boolean).join(' · ')}>
+    <Panel title="Caps" aside={dotted(remarks)}>
       <dl class="caps">
         {[...shown, ...cluster].map((cap) => (
           <Cap

@@ -1,8 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
+import { grouped } from '../../projections/text.js'
 import { type EventFilter, matcherOf } from '../data/event-filter.js'
-import { exactClock, whole } from '../format.js'
+import { exactClock } from '../format.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { Output } from '../parts/text.js'
 import type { Scene } from './scene.js'
@@ -71,7 +72,7 @@ function Chosen({ scene, event }: { scene: Scene; event: StoredEvent | undefined
   )
   return (
     <div ref={top}>
-      <Panel title={event ? `Event ${whole(event.seq)}` : 'Event'} aside={replay}>
+      <Panel title={event ? `Event ${grouped(event.seq)}` : 'Event'} aside={replay}>
         {event ? (
           <Output label="As recorded" text={JSON.stringify(event, null, 2)} />
         ) : (
@@ -90,7 +91,7 @@ export function Events({ scene }: { scene: Scene }) {
   const count = events.findLastIndex((event) => event.seq <= seq) + 1
   return (
     <div class="split ledger">
-      <Panel title="Ledger" aside={<span role="status">{`${whole(count)} of ${whole(seq)} events`}</span>}>
+      <Panel title="Ledger" aside={<span role="status">{`${grouped(count)} of ${grouped(seq)} events`}</span>}>
         <div class="filter">
           <input
             type="search"

@@ -1,9 +1,10 @@
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
-import { clock, dayAndClock, duration } from '../format.js'
+import { clock, duration, period } from '../format.js'
 import { Action } from '../parts/action.js'
 import { Badge } from '../parts/badge.js'
 import type { Scene } from './scene.js'
+import { momentOf } from './scene.js'
 
 function Stop({ slot, shift }: Scene) {
   const body = (
@@ -30,9 +31,10 @@ export function Resume({ slot }: { slot: string }) {
   return <Action primary label="Resume" run={() => call(routes.resume, { slot })} />
 }
 
-function timeLeft({ shift, isPast, now }: Scene): string {
+function timeLeft(scene: Scene): string {
+  const { shift } = scene
   if (shift.closed) return `closed at ${clock(shift.closed.at)}: ${shift.closed.reason}`
-  const left = Date.parse(shift.brief.reviewAt) - (isPast ? Date.parse(shift.at) : now)
+  const left = Date.parse(shift.brief.reviewAt) - momentOf(scene)
   return left > 0 ? `${duration(left)} left` : 'the grant has ended'
 }
 
@@ -47,7 +49,7 @@ export function Heading({ scene }: { scene: Scene }) {
         {shadow && <Badge word="shadow" />}
       </div>
       <p class="soft">
-        {dayAndClock(dispatched)} to {clock(reviewAt)} · {timeLeft(scene)}
+        {period(dispatched, reviewAt)} · {timeLeft(scene)}
         {goals.length > 0 && <span class="brief">Goals: {goals.join('; ')}</span>}
       </p>
       <div class="buttons">

@@ -8,16 +8,16 @@ import { hrefOf, useTitle } from '../address.js'
 import { type Feed, isDamage, useFeed } from '../data/feed.js'
 import { type History, stateAfter } from '../data/history.js'
 import { Lock } from '../parts/action.js'
-import { Empty, Problem } from '../parts/panel.js'
+import { Notice, Problem } from '../parts/notice.js'
+import { Empty } from '../parts/panel.js'
 import { Tabs } from '../parts/tabs.js'
-import { Words } from '../parts/text.js'
 import { Review } from '../review/review.js'
 import { TaskPage } from '../review/task-page.js'
-import { Audit, AuditVerdict, useAudit, Verdict } from './audit.js'
+import { Audit, AuditBadge, type AuditReply, useAudit, Verdict } from './audit.js'
 import { Events } from './events.js'
 import { Heading } from './heading.js'
 import { Now } from './now.js'
-import type { Scene } from './scene.js'
+import { pendingIn, type Scene } from './scene.js'
 import { Scrubber } from './scrubber.js'
 
 /** The present while the grant runs. After that the ledger's own last time, so that an old shift does not age. */
@@ -49,11 +49,26 @@ interface PageProps {
   readOnly: string | undefined
 }
 
+function View({ scene, audit, address: [view, task = ''] }: { scene: Scene; audit: AuditReply; address: string[] }) {
+  switch (view) {
+    case 'review':
+      return <Review scene={scene} />
+    case 'events':
+      return <Events scene={scene} />
+    case 'audit':
+      return <Audit scene={scene} audit={audit} />
+    case 'tasks':
+      return <TaskPage key={task} scene={scene} id={task} />
+    default:
+      return <Now scene={scene} />
+  }
+}
+
 function LoadedShift({ slot, address, readOnly, feed }: PageProps & { feed: Feed }) {
   const scene = useScene(slot, feed.history)
   const audit = useAudit(slot, feed.history.latest.milestone)
-  const [view = 'now', task = ''] = address
-  const pending = scene.agenda.filter((item) => item.next !== 'done').length
+  const [view = 'now'] = address
+  const pending = pendingIn(scene)
   useTitle(pending > 0 ? `(${pending}) ${slot}` : slot)
   const offline = feed.fault && `Offline, and trying again. ${feed.fault.message} Actions are off until it is back.`
   const lock = offline || (readOnly && `${readOnly}, so actions are off.`)
@@ -63,7 +78,7 @@ function LoadedShift({ slot, address, readOnly, feed }: PageProps & { feed: Feed
       label,
       href: hrefOf('shifts', slot, name),
       current: view === name,
-      badge: name === 'audit' && <AuditVerdict audit={audit} />,
+      badge: name === 'audit' && <AuditBadge audit={audit} />,
     }
   })
   return (
@@ -71,24 +86,8 @@ function LoadedShift({ slot, address, readOnly, feed }: PageProps & { feed: Feed
       <div class="stack">
         <Heading scene={scene} />
         <Tabs label="Shift" tabs={tabs} />
-        {lock && (
-          <p class={offline ? 'notice bad' : 'notice quiet'} role="status">
-            <span>
-              <Words text={lock} />
-            </span>
-          </p>
-        )}
-        {view === 'review' ? (
-          <Review scene={scene} />
-        ) : view === 'events' ? (
-          <Events scene={scene} />
-        ) : view === 'audit' ? (
-          <Audit scene={scene} audit={audit} />
-        ) : view === 'tasks' ? (
-          <TaskPage key={task} scene={scene} id={task} />
-        ) : (
-          <Now scene={scene} />
-        )}
+        {lock && <Notice tone={offline ? 'bad' : 'quiet'} role="status" text={lock} />}
+        <View scene={scene} audit={audit} address={address} />
       </div>
       <Scrubber scene={scene} isOffline={feed.fault !== null} />
     </Lock.Provider>

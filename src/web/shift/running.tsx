@@ -6,10 +6,11 @@ import { printable } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { compact, duration } from '../format.js'
-import { Empty, Panel, useSome } from '../parts/panel.js'
+import { compact, dotted, duration } from '../format.js'
+import { Empty, Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
-import { type Scene, taskHref } from './scene.js'
+import { useSome } from '../parts/use-some.js'
+import { momentOf, type Scene, taskHref } from './scene.js'
 
 const outputEveryMs = 3 * second
 const outputLines = 3
@@ -17,14 +18,12 @@ const outputLines = 3
 export function leaseFacts(lease: Lease, now: number): string {
   const tokens = tokensOf(lease)
   const ended = lease.end ? Date.parse(lease.end.at) : now
-  return [
+  return dotted([
     lease.role,
     lease.agent?.model ?? (lease.agent?.name !== 'worker' && lease.agent?.name),
     duration(ended - Date.parse(lease.granted.at)),
     tokens !== null && `${compact(tokens)} tokens`,
-  ]
-    .filter(Boolean)
-    .join(' · ')
+  ])
 }
 
 function LatestOutput({ slot, lease }: { slot: string; lease: string }) {
@@ -37,13 +36,13 @@ function LatestOutput({ slot, lease }: { slot: string; lease: string }) {
 }
 
 function Worker({ scene, lease }: { scene: Scene; lease: Lease }) {
-  const { slot, shift, isPast, now } = scene
+  const { slot, shift, isPast } = scene
   const note = lease.role === 'work' && shift.tasks.get(lease.task)?.notes.at(-1)
   return (
     <li class="worker">
       <div class="line">
         <a href={taskHref(scene, lease.task)}>{lease.task}</a>
-        <span class="soft">{leaseFacts(lease, isPast ? Date.parse(shift.at) : now)}</span>
+        <span class="soft">{leaseFacts(lease, momentOf(scene))}</span>
       </div>
       {note && (
         <p class="brief">

@@ -24,3 +24,13 @@ export interface Scene {
 export function taskHref({ slot }: Scene, task: string): string {
   return hrefOf('shifts', slot, 'tasks', task)
 }
+
+/** The time at the scrubber. */
+export function momentOf({ isPast, shift, now }: Scene): number {
+  return isPast ? Date.parse(shift.at) : now
+}
+
+/** How many things need the person. */
+export function pendingIn({ agenda }: Scene): number {
+  return agenda.filter((item) => item.next !== 'done').length
+}

@@ -1,5 +1,6 @@
 import { describeEvent } from '../../projections/explain/describe.js'
-import { exactClock, whole } from '../format.js'
+import { grouped } from '../../projections/text.js'
+import { exactClock } from '../format.js'
 import { Badge, type Tone } from '../parts/badge.js'
 import type { Scene } from './scene.js'
 
@@ -22,7 +23,7 @@ export function Scrubber({ scene, isOffline }: { scene: Scene; isOffline: boolea
         <time dateTime={event?.at}>{event && exactClock(event.at)}</time>
         <span class="clip">{sentence}</span>
         <span class="position">
-          {whole(seq)} of {whole(last)}
+          {grouped(seq)} of {grouped(last)}
         </span>
       </p>
       <div class="controls">
