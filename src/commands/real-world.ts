@@ -96,9 +96,9 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
     tracker: onDemand(async () => (await import('../adapters/forges/github-tracker.js')).githubTracker),
     notify: async (config, notice) => (await import('../adapters/notifiers/index.js')).notify(config, notice),
     readHeart: async (config) => (await import('../adapters/heart.js')).readHeart(config),
-    cluster: onDemand(async () => (await import('../adapters/slurm.js')).slurm),
+    cluster: onDemand(async () => (await import('../adapters/slurm/index.js')).slurm),
     surroundings: openSurroundings(home),
-    timers: async () => (await import('../adapters/timers/timers.js')).openTimers(home),
+    timers: async () => (await import('../adapters/timers/index.js')).openTimers(home),
     async close() {
       await Promise.all([...logs.values()].map((log) => log.close()))
     },

@@ -2,7 +2,7 @@ import { type Task, type Tier, taskIdOf, tierSchema } from '../events/task.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
 import { oneLine } from '../projections/text.js'
-import { bare, fieldOf, itemsOf, saysNone, withoutRemark } from './markdown.js'
+import { bare, itemsOf, saysNone, withoutRemark } from './markdown.js'
 import { minutesOf } from './numbers.js'
 import { refuseText } from './size.js'
 import { folded, spelled } from './spelling.js'
@@ -95,51 +95,4 @@ function tierOf([written = '', ...others]: string[]): Tier {
   const mentioned = tierSchema.options.filter((tier) => written.includes(tier))
   if (others.length > 0 || mentioned.length > 1 || written.includes('?')) return 'judge'
   return spelled(withoutRemark(written), tierSchema.options) ?? 'judge'
-}
-
-/** The task with one header line set or added, and every other byte as it was. */
-export function withHeader(text: string, key: string, value: string): string {
-  const bom = text.startsWith('\ufeff') ? '\ufeff' : ''
-  const lines = text.slice(bom.length).split(/(?<=\n|\r(?!\n))/)
-  const newline = text.match(/\r\n|\r|\n/)?.[0] ?? '\n'
-  const line = `${key}: ${oneLine(value)}${newline}`
-  const { title, fields } = headerOf(text)
-  const replaced = fields.filter((field) => field.key === folded(key))
-  for (const { firstLine, lastLine } of replaced) {
-    lines.fill('', firstLine, lastLine)
-    lines[firstLine - 1] = line
-  }
-  if (replaced.length > 0) return bom + lines.join('')
-  const at = fields[0] ? fields[0].firstLine - 1 : (title?.number ?? 0)
-  const [before, after] = [lines.slice(0, at).join(''), lines.slice(at).join('')]
-  if (fields[0]) return `${bom}${before}${line}${after}`
-  const above = before === '' ? '' : newline.repeat(/[\r\n]$/.test(before) ? 1 : 2)
-  return `${bom}${before}${above}${line}${/^[^\r\n]/.test(after) ? newline : ''}${after}`
-}
-
-export interface Proposal {
-  title: string
-  text?: string | undefined
-  witness?: string | undefined
-  consequence?: string | undefined
-  lane?: string | undefined
-  repos?: string | undefined
-}
-
-/** A task that a worker proposes. Each of its values is one line, and its text stands below the header's end. */
-export function renderProposedDraft(proposal: Proposal, origin: string): string {
-  const header = Object.entries({
-    Status: 'proposed',
-    Consequence: proposal.consequence,
-    Witness: proposal.witness,
-    Lane: proposal.lane,
-    Repos: proposal.repos,
-    Origin: origin,
-  }).flatMap(([key, value = '']) => (oneLine(value) === '' ? [] : [`${key}: ${oneLine(value)}`]))
-  // Quoted as well, for whatever else reads tasks with a plain search for `Key:`.
-  const body = (proposal.text ?? proposal.title)
-    .replaceAll('\0', '\ufffd')
-    .split(/\r\n|\r|\n/)
-    .map((line) => (fieldOf(line) && /^[A-Z][\w-]*:/.test(line) ? `> ${line}` : line))
-  return [`# ${oneLine(proposal.title) || 'Untitled'}`, '', ...header, '', '## Proposal', '', ...body, ''].join('\n')
 }

@@ -1,5 +1,5 @@
 import { hostname } from 'node:os'
-import { newToken, openNotice } from '../adapters/home/service.js'
+import { newToken, openServiceFolder } from '../adapters/home/service.js'
 import type { RunOptions } from '../commands/shift/run.js'
 import type { World } from '../commands/world.js'
 import { appOf } from './app.js'
@@ -38,17 +38,17 @@ export async function startService(
   const subject = 'mind' in served ? served : undefined
   const sources = 'mind' in served ? mindSources(world, served) : await ledgerSources(served)
   const driver = subject && !options.readOnly ? openDriver(world, subject, options) : undefined
-  const notice = driver && (await openNotice(world.home.path))
+  const folder = driver && (await openServiceFolder(world.home.path))
   const hosts = [host, hostname(), `${hostname()}.local`, ...allowedHosts].map((name) => name.toLowerCase())
-  const access = { token, leaseToken: notice?.tokenOf, hosts, proxies: allowedHosts.map((name) => name.toLowerCase()) }
+  const access = { token, leaseToken: folder?.tokenOf, hosts, proxies: allowedHosts.map((name) => name.toLowerCase()) }
   const app = appOf({ world, sources, subject, driver, access, metrics: openMetrics(), closing })
   const { url, close } = await listen(app, { host, port })
-  await notice?.post(url).catch((error) => world.warn(`Workers cannot be told of this service: ${error.message}`))
+  await folder?.post(url).catch((error) => world.warn(`Workers cannot be told of this service: ${error.message}`))
 
   async function serve(): Promise<void> {
     const driven = driver?.drive() ?? Promise.resolve()
     if (!closing.aborted) await new Promise((resolve) => closing.addEventListener('abort', resolve))
-    await Promise.all([close(driven), notice?.withdraw()])
+    await Promise.all([close(driven), folder?.withdraw()])
   }
   return { url, token, link: `${url}/#token=${encodeURIComponent(token)}`, ended: serve() }
 }

@@ -1,6 +1,8 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { parseTask, renderProposedDraft, withHeader } from '../../src/documents/task.js'
+import { withHeader } from '../../src/documents/task/edit.js'
+import { parseTask } from '../../src/documents/task.js'
+import { renderProposedDraft } from '../../src/documents/templates/proposal.js'
 import { limits } from '../../src/limits.js'
 
 const parse = (text) => parseTask('draft/bug/rounding.md', text)

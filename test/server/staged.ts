@@ -1,6 +1,6 @@
 // The service in this process, over a shift whose ledger is staged from a story. No driver touches it.
 import { join } from 'node:path'
-import { newToken, openNotice } from '../../src/adapters/home/service.js'
+import { newToken, openServiceFolder } from '../../src/adapters/home/service.js'
 import { findHandle } from '../../src/commands/handle.js'
 import { openWorld } from '../../src/commands/real-world.js'
 import { registryOf } from '../../src/commands/registry.js'
@@ -19,7 +19,7 @@ export async function stage(root, events, slowClientMs) {
   const append = (more) => journal.log.append(more.map((event) => ({ ...event, actor: 'test' })))
   if (events.length > 0) await append(events)
 
-  const [token, closing, { tokenOf }] = [newToken(), new AbortController(), await openNotice(world.home.path)]
+  const [token, closing, { tokenOf }] = [newToken(), new AbortController(), await openServiceFolder(world.home.path)]
   const app = appOf({
     world,
     sources: mindSources(world, ref),

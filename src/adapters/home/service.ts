@@ -7,7 +7,7 @@ import { limits } from '../../limits.js'
 import { makeFolder } from './folders.js'
 
 /** How a running `serve` is known to the supervisors of its home. */
-interface Notice {
+interface ServiceFolder {
   tokenOf(slot: string, lease: string): string
   post(url: string): Promise<void>
   withdraw(): Promise<void>
@@ -26,7 +26,7 @@ function leaseToken(key: string, slot: string, lease: string): string {
 }
 
 /** Deriving a token costs as much as parsing a report. Any caller can name a lease, so only so many are kept. */
-function tokensUnder(key: string): Notice['tokenOf'] {
+function tokensUnder(key: string): ServiceFolder['tokenOf'] {
   const kept = new Map<string, string>()
   return (slot, lease) => {
     if (kept.size > limits.connections) kept.clear()
@@ -43,7 +43,7 @@ function filesOf(home: string): Record<'folder' | 'key' | 'url', string> {
 
 const textOf = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '')
 
-export async function openNotice(home: string): Promise<Notice> {
+export async function openServiceFolder(home: string): Promise<ServiceFolder> {
   const files = filesOf(home)
   await makeFolder(home, files.folder)
   const key = (await textOf(files.key)) || newToken()

@@ -1,6 +1,6 @@
 import { command as commandLine } from '../../documents/config/values.js'
 import { limits } from '../../limits.js'
-import type { Notice, Notifier } from '../ports/services.js'
+import type { Notice, Notifier } from '../ports/notifiers.js'
 import { run } from '../run.js'
 
 async function send({ command }: { command: string[] }, notice: Notice, cwd: string): Promise<void> {

@@ -2,7 +2,7 @@ import which from 'which'
 import { yesOrNo } from '../../documents/config/values.js'
 import { limits } from '../../limits.js'
 import { clip, oneLine, printable } from '../../projections/text.js'
-import type { Notice, Notifier } from '../ports/services.js'
+import type { Notice, Notifier } from '../ports/notifiers.js'
 import { run } from '../run.js'
 import { escapeMarkup } from './markup.js'
 

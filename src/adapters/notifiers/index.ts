@@ -1,7 +1,7 @@
 import type { ChannelConfig } from '../../documents/config.js'
 import { messageOf } from '../../failure.js'
 import { clip, oneLine } from '../../projections/text.js'
-import type { Notifier, Notify } from '../ports/services.js'
+import type { Notifier, Notify } from '../ports/notifiers.js'
 import { command } from './command.js'
 import { desktop } from './desktop.js'
 import { ntfy } from './ntfy.js'

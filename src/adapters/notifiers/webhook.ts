@@ -1,6 +1,6 @@
 import { choice, url } from '../../documents/config/values.js'
 import { clip, oneLine, printable } from '../../projections/text.js'
-import type { Notice, Notifier } from '../ports/services.js'
+import type { Notice, Notifier } from '../ports/notifiers.js'
 import { escapeMarkup } from './markup.js'
 import { post } from './post.js'
 

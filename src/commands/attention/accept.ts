@@ -1,5 +1,6 @@
 import type { MindTree } from '../../adapters/ports/mind.js'
-import { parseTask, withHeader } from '../../documents/task.js'
+import { withHeader } from '../../documents/task/edit.js'
+import { parseTask } from '../../documents/task.js'
 import type { PrivateOutput } from '../../events/home/attention.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'

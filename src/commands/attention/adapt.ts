@@ -1,4 +1,5 @@
-import { renderProposedDraft, withHeader } from '../../documents/task.js'
+import { withHeader } from '../../documents/task/edit.js'
+import { renderProposedDraft } from '../../documents/templates/proposal.js'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { type Pitch, pitchOf, proposalOf } from '../../projections/attention/candidate.js'

@@ -1,5 +1,7 @@
 import type { Mind, MindCommit, MindTree } from '../../adapters/ports/mind.js'
-import { parseTask, renderProposedDraft, withHeader } from '../../documents/task.js'
+import { withHeader } from '../../documents/task/edit.js'
+import { parseTask } from '../../documents/task.js'
+import { renderProposedDraft } from '../../documents/templates/proposal.js'
 import { Failure } from '../../failure.js'
 import { decided } from '../../projections/mind/drafts.js'
 import { filesByTask, obstacleAt } from '../../projections/mind/view.js'

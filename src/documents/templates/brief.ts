@@ -1,4 +1,4 @@
-import { isoTime, oneLine } from '../../projections/text.js'
+import { oneLine } from '../../projections/text.js'
 
 interface BriefStart {
   slot: string
@@ -8,15 +8,6 @@ interface BriefStart {
   /** Drafts to offer, commented out. */
   candidates: string[]
   mergeCap: number
-}
-
-/** Today's slot, or the first one after `latest` when that would not sort last. */
-export function slotAfter(latest: string | undefined, now: number): string {
-  const today = `${isoTime(now).slice(0, 10)}-${new Date(now).getUTCHours() < 12 ? 'am' : 'pm'}`
-  if (latest === undefined || today > latest) return today
-  // Slots sort as text, where 10 comes before 9.
-  const [, stem, turn] = latest.match(/^(.*)-([2-8])$/) ?? []
-  return stem === undefined ? `${latest}-2` : `${stem}-${Number(turn) + 1}`
 }
 
 export function briefTemplate({ slot, dispatched, reviewAt, tasks, candidates, mergeCap }: BriefStart): string {

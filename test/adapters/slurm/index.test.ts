@@ -1,9 +1,9 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { slurm } from '../../src/adapters/slurm.js'
-import { scratch } from '../support/scratch.js'
-import { slurmStandIn } from '../support/stand-ins/install.js'
+import { slurm } from '../../../src/adapters/slurm/index.js'
+import { scratch } from '../../support/scratch.js'
+import { slurmStandIn } from '../../support/stand-ins/install.js'
 
 afterEach(() => vi.unstubAllEnvs())
 

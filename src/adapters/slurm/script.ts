@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
-import { limits } from '../limits.js'
-import { withRegularFile } from './home/regular-file.js'
+import { limits } from '../../limits.js'
+import { withRegularFile } from '../home/regular-file.js'
 
 interface Refused {
   refused: string

@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { afterEach, expect, test, vi } from 'vitest'
-import { openTimers } from '../../../src/adapters/timers/timers.js'
+import { openTimers } from '../../../src/adapters/timers/index.js'
 import { scratch } from '../../support/scratch.js'
 import { executable, workshop } from '../../support/workshop.js'
 

@@ -1,12 +1,12 @@
 import { basename } from 'node:path'
-import type { Config } from '../documents/config.js'
-import { Failure } from '../failure.js'
-import { minute } from '../limits.js'
-import { clip, oneLine, shellWord } from '../projections/text.js'
-import type { Cluster, ClusterJob } from './ports/services.js'
-import { whyNotRunnable } from './processes/program.js'
-import { type Ran, type RunOptions, run } from './run.js'
-import { boundingFlags, scriptText } from './slurm-script.js'
+import type { Config } from '../../documents/config.js'
+import { Failure } from '../../failure.js'
+import { minute } from '../../limits.js'
+import { clip, oneLine, shellWord } from '../../projections/text.js'
+import type { Cluster, ClusterJob } from '../ports/cluster.js'
+import { whyNotRunnable } from '../processes/program.js'
+import { type Ran, type RunOptions, run } from '../run.js'
+import { boundingFlags, scriptText } from './script.js'
 
 const endedStates =
   /^(COMPLETED|FAILED|CANCELLED|TIMEOUT|OUT_OF_MEMORY|NODE_FAIL|BOOT_FAIL|DEADLINE|PREEMPTED|REVOKED)$/

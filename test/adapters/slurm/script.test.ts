@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { boundingFlags } from '../../src/adapters/slurm-script.js'
+import { boundingFlags } from '../../../src/adapters/slurm/script.js'
 
 const flags = (header, cpuHours = 4) => boundingFlags(`#!/bin/sh\n${header}\nrun\n`, cpuHours)
 
