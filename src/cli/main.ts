@@ -28,6 +28,9 @@ async function run(args: string[]): Promise<number> {
   return runProgram()
 }
 
+// The PostgreSQL driver would warn of its next version at every command that reads ~/.pgpass. No user can act on that.
+process.noDeprecation = true
+
 void run(process.argv.slice(2)).then((status) => {
   process.exitCode = status
 })
