@@ -6,7 +6,7 @@ import { limits } from '../../src/limits.js'
 import { endpoints } from '../../src/server/endpoints/index.js'
 import { routes } from '../../src/server/routes.js'
 import { opened, working } from '../support/story.js'
-import { staged } from './client.js'
+import { staged } from './in-process.js'
 
 const story = () => [...opened({ tasks: ['a'] }), ...working('a')]
 const params = { task: 'a', lease: 'a-1', draft: 'd' }

@@ -5,8 +5,6 @@ import { expect, onTestFinished } from 'vitest'
 import { errorSchema } from '../../src/server/replies.js'
 import { pathOf } from '../../src/server/route.js'
 import { routes } from '../../src/server/routes.js'
-import { scratch } from '../support/scratch.js'
-import { stage } from './staged.js'
 
 export function clientOf({ url, token }, slot = 'night') {
   const send = (path, { headers = {}, method = 'GET', body } = {}) =>
@@ -78,12 +76,5 @@ export async function serve(shop, ...args) {
   await expect.poll(() => started.output.stdout).toContain('\n')
   const first = JSON.parse(started.output.stdout)
   expect(first, started.output.stderr).toHaveProperty('url')
-  return { ...started, ...clientOf(first) }
-}
-
-/** A service in this process, over a story's events. */
-export async function staged(events, { root = scratch(), slowClientMs } = {}) {
-  const service = await stage(root, events, slowClientMs)
-  onTestFinished(service.end)
-  return { ...service, ...clientOf(service, 'slot'), root }
+  return { ...started, ...clientOf(first), link: first.link }
 }

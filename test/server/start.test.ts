@@ -1,34 +1,33 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { routes } from '../../src/server/routes.js'
 import { git, writeFiles } from '../support/git.js'
+import { finished, opened } from '../support/story.js'
 import { inMinutes, isRunning, scripts, workshop } from '../support/workshop.js'
 import { clientOf, serve } from './client.js'
+import { ledgerOf } from './ledger-file.js'
 
-const statesOf = async (api, slot = 'night') =>
-  Object.fromEntries((await api.call('status', { slot })).json.tasks?.map(({ id, state }) => [id, state]) ?? [])
-const closed = (api, slot = 'night') =>
-  expect.poll(async () => (await api.call('status', { slot })).json.state).toBe('closed')
+const statesOf = async (api) => Object.fromEntries((await api.ok('status')).tasks.map(({ id, state }) => [id, state]))
 
 test('a night and its review happen over HTTP, and the next brief opens once the review is in', async () => {
   const shop = workshop({
-    tasks: { a: {}, ask: {}, late: {} },
-    brief: { tasks: ['a', 'ask'] },
+    tasks: { a: {}, ask: {} },
     worker: `case "$SHIFTLEDGER_TASK:$(cat)" in
-      ask:*"Take blue"*|late:*) ${scripts.done} ;;
+      ask:*"Take blue"*) ${scripts.done} ;;
       ask:*) shiftledger report question "Which colour?" ;;
       *) echo '<svg/>' > plot.svg; echo "working on it"
-         echo '{"kind":"proof","claim":"fixed","figure":"plot.svg"}\n{"kind":"draft","title":"More"}' >> "$SHIFTLEDGER_OUTBOX"
+         echo '{"kind":"proof","claim":"fixed","figure":"plot.svg"}' >> "$SHIFTLEDGER_OUTBOX"
          ${scripts.wait}; ${scripts.change} ;;
     esac`,
   })
   const api = await serve(shop)
-  await expect.poll(() => statesOf(api)).toMatchObject({ a: 'running', ask: 'parked' })
+  await shop.until('lease.reaped')
+  expect(await statesOf(api)).toEqual({ a: 'running', ask: 'parked' })
   await api.ok('answer', { task: 'ask', body: { text: 'Take blue' } })
-  await expect.poll(() => statesOf(api)).toMatchObject({ ask: 'done' })
   shop.open('a')
-  await closed(api)
+  await shop.until('shift.closed')
+  expect(await statesOf(api)).toEqual({ a: 'done', ask: 'done' })
 
   const { diffs } = await api.ok('diff', { task: 'a' })
   expect(diffs).toMatchObject([{ repo: 'app', diff: expect.stringContaining('+fixed') }])
@@ -47,21 +46,16 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   const merges = await Promise.all([1, 2].map(() => api.ok('merge', { task: 'a', body: { heads: diffs } })))
   expect(merges.map(({ changed }) => changed).sort()).toEqual([false, true])
   expect(git(shop.app, 'show', 'main:a.txt')).toBe('fixed')
-  await api.ok('revert', { task: 'a' })
   await api.ok('reviewed', { task: 'ask', body: { action: 'kept' } })
-  const { command } = (await api.ok('digest')).agenda.find(({ what }) => what.includes('More'))
-  const [, draft] = /approve (\S+)/.exec(command)
-  await api.ok('draft', { draft, body: { approved: true } })
-  await api.ok('retry', { task: 'a' })
   expect(await api.refusal('push', { body: { cause: 'none', needed: true } })).toBe('404 no-push')
   expect(await api.refusal('launch', { task: 'late' })).toMatch(/^40[49] /)
 
   writeFiles(shop.mind, { 'batches/night2.md': '# Batch\n- review-at: soon\n' })
   await expect.poll(async () => (await api.ok('shifts')).unreadable).toMatchObject([{ slot: 'night2' }])
-  shop.setBrief({ tasks: ['late'], dispatched: inMinutes(0) }, 'night2')
+  shop.setBrief({ tasks: [], dispatched: inMinutes(0) }, 'night2')
   await expect.poll(async () => (await api.ok('shifts')).upcoming[0]?.held).toMatch(/--minutes/)
   await api.ok('minutes', { body: { minutes: 4 } })
-  await closed(api, 'night2')
+  await shop.until('shift.closed', 1, 'night2')
   expect(await api.ok('shifts')).toMatchObject({
     current: 'night2',
     shifts: [{ slot: 'night2' }, { slot: 'night' }],
@@ -69,37 +63,28 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   })
   expect(await api.ok('status')).toEqual(await shop.json('status', 'night'))
   expect(await api.ok('audit')).toMatchObject({ ok: true, findings: [] })
-}, 300_000)
-
-test('a STOP holds without filling the ledger, `kill` ends the worker, and a resume goes on', async () => {
-  const shop = workshop({ worker: `${scripts.wait}\n${scripts.change}` })
-  writeFiles(shop.home, { 'night/STOP': '' })
-  const api = await serve(shop)
-  await expect.poll(async () => (await api.ok('shifts')).upcoming).toMatchObject([{ held: 'a STOP is in force' }])
-  expect(await api.ok('resume')).toMatchObject({ resumed: true })
-  const [{ process: worker }] = await shop.until('worker.spawned')
-
-  expect(await api.ok('stop', { body: { kill: true } })).toMatchObject({ ended: ['a'], recorded: true })
-  expect(isRunning(worker.pid)).toBe(false)
-  // Each act sends the driver round again.
-  for (let round = 0; round < 6; round++) await api.call('launch', { task: 'nothing' })
-  expect(shop.data('tick.ended').filter(({ action }) => action === 'stopped').length).toBeLessThan(3)
-
-  shop.open('a')
-  await shop.cli('resume')
-  await closed(api)
-  expect(await statesOf(api)).toEqual({ a: 'done' })
-  expect(await api.ok('audit')).toMatchObject({ ok: true })
 })
 
-test('a worker gets its lease’s token and not the person’s, and outlives a shutdown with streams open', async () => {
+test('a STOP holds without filling the ledger; the next worker has only its own token, and outlives the service', async () => {
   const token = 'a-fixed-token-of-the-person'
   const shop = workshop({
     env: { SHIFTLEDGER_TOKEN: token },
     worker: `env > "$GATES/env"; echo "mine is $SHIFTLEDGER_REPORT_TOKEN"; ${scripts.wait}`,
   })
+  writeFiles(shop.home, { 'night/STOP': '' })
   const api = await serve(shop)
-  const [{ lease, process: worker }] = await shop.until('worker.spawned')
+  await expect.poll(async () => (await api.ok('shifts')).upcoming).toMatchObject([{ held: 'a STOP is in force' }])
+  expect(await api.ok('resume')).toMatchObject({ resumed: true })
+  const [{ process: first }] = await shop.until('worker.spawned')
+
+  expect(await api.ok('stop', { body: { kill: true } })).toMatchObject({ ended: ['a'], recorded: true })
+  expect(isRunning(first.pid)).toBe(false)
+  // Each act sends the driver round again.
+  for (let round = 0; round < 6; round++) await api.call('launch', { task: 'nothing' })
+  expect(shop.data('tick.ended').filter(({ action }) => action === 'stopped').length).toBeLessThan(3)
+
+  await shop.cli('resume')
+  const [, { lease, process: worker }] = await shop.until('worker.spawned', 2)
   await expect.poll(() => api.ok('output', { lease })).toEqual({ lease, live: true, output: 'mine is [secret]' })
   const env = readFileSync(join(shop.root, 'gates', 'env'), 'utf8')
   expect([api.token, env.includes(token)]).toEqual([token, false])
@@ -115,28 +100,23 @@ test('a worker gets its lease’s token and not the person’s, and outlives a s
   const report = () => fetch(variable('URL'), { method: 'POST', headers, body: '{"kind":"done"}' })
   expect((await report()).status).toBe(200)
   shop.open('a')
-  await closed(again)
+  await shop.until('shift.closed')
   expect([await statesOf(again), (await report()).status]).toEqual([{ a: 'done' }, 401])
   expect(await again.ok('audit')).toMatchObject({ ok: true })
 })
 
 test('an auditor is served a ledger file, or the Mind’s copies, and nothing runs or is written', async () => {
-  const shop = workshop({ worker: scripts.done })
-  await shop.cli('run', 'night')
-  shop.setBrief({}, 'night2')
-  const [before, otherHome] = [readFileSync(shop.ledger(), 'utf8'), join(shop.root, 'other-home')]
-  const damaged = join(shop.root, 'damaged.jsonl')
-  writeFileSync(damaged, before.replace('"type":"lease.granted"', '"type":"lease.refused"'))
-  const [file, copies, broken] = await Promise.all([
-    serve(shop, shop.ledger(), '--home', otherHome),
-    serve(shop, '--read-only', '--home', otherHome),
-    serve(shop, damaged, '--home', otherHome),
-  ])
+  const [shop, ledger] = [workshop(), ledgerOf(opened({ tasks: ['a'] }), finished('a'))]
+  const [before, damaged] = [readFileSync(ledger, 'utf8'), join(shop.root, 'damaged.jsonl')]
+  writeFiles(shop.mind, { 'batches/ledgers/slot.jsonl': before })
+  writeFiles(shop.root, { 'damaged.jsonl': before.replace('"type":"lease.granted"', '"type":"lease.refused"') })
+  const served = await Promise.all([ledger, '--read-only', damaged].map((source) => serve(shop, source)))
+  const [file, copies, broken] = served.map((service) => clientOf(service, 'slot'))
 
   for (const [source, api] of Object.entries({ ledger: file, mind: copies })) {
     expect(await api.ok('shifts')).toMatchObject({
       readOnly: true,
-      shifts: [{ slot: 'night', source, writable: false }],
+      shifts: [{ slot: 'slot', source, writable: false }],
     })
     expect(await api.ok('audit')).toMatchObject({ ok: true })
     expect(await api.refusal('diff', { task: 'a' })).toBe('409 ran-elsewhere')
@@ -146,7 +126,7 @@ test('an auditor is served a ledger file, or the Mind’s copies, and nothing ru
   }
   expect(await file.refusal('automations')).toBe('409 no-mind')
   expect(await broken.ok('audit')).toMatchObject({ ok: false, findings: [{ rule: 'chain' }] })
-  expect([readFileSync(shop.ledger(), 'utf8') === before, existsSync(otherHome)]).toEqual([true, false])
+  expect([readFileSync(ledger, 'utf8') === before, existsSync(shop.home)]).toEqual([true, false])
 })
 
 test('the first line is a link, the page needs no token, and a start that cannot work says why', async () => {

@@ -8,7 +8,7 @@ test('without PostgreSQL or Chromium, a run passes, and names what it skipped an
   const folder = scratch()
   // The project's own configuration would rebuild the executable under the other tests.
   writeFiles(folder, { 'bare.config.mjs': 'export default {}' })
-  const files = ['test/store/postgres/log.test.ts', 'test/web/mind.test.ts']
+  const files = ['test/store/postgres/log.test.ts', 'test/web/live.test.ts']
   const { stderr } = await execa(
     'vitest',
     ['run', '--root', '.', '--config', join(folder, 'bare.config.mjs'), ...files],
@@ -18,5 +18,5 @@ test('without PostgreSQL or Chromium, a run passes, and names what it skipped an
     },
   )
   expect(stderr).toMatch(/PostgreSQL is missing: the PostgreSQL store’s conformance.*apt-get install postgresql/)
-  expect(stderr).toMatch(/Chromium is missing: the page on a Mind.*apt-get install chromium/)
+  expect(stderr).toMatch(/Chromium is missing: the page on a running service.*apt-get install chromium/)
 })

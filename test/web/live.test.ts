@@ -1,13 +1,22 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { serve } from '../server/client.js'
 import { desktop, phone, withBrowser } from '../support/browser.js'
+import { writeFiles } from '../support/git.js'
 import { scripts, workshop } from '../support/workshop.js'
-import { act, button, expectToFit, goTo, region, serve, shows, visit } from './visit.js'
+import { act, button, expectToFit, goTo, region, shows, visit } from './visit.js'
 
 const markup = `<img src=/x onerror=alert(1)><script>alert(2)</script>${'W'.repeat(90)}`
 const say = (line) => `echo '${JSON.stringify(line)}' >> "$SHIFTLEDGER_OUTBOX"`
 const figure = '<svg xmlns="http://www.w3.org/2000/svg" width="900" height="90"><script>alert(3)</script></svg>'
+const manifest = (title) =>
+  `---\ntitle: ${title}\nschedule: { cron: "30 7 1 1 *" }\n---\n\n## Prompt\n\nList the outdated packages.\n`
+
+async function search(page, query) {
+  await page.getByLabel('Search the record').fill(query)
+  await button(page, 'Search').click()
+}
 
 withBrowser('the page on a running service', (newPage) => {
   test('a running worker is watched, stopped and resumed by keyboard, and the page outlasts a restart', async () => {
@@ -18,7 +27,8 @@ withBrowser('the page on a running service', (newPage) => {
       scripts.done,
     ]
     const shop = workshop({ worker: worker.join('\n'), env: { SHIFTLEDGER_TOKEN: 'a-token-{100%}-kept' } })
-    const [service, page] = [await serve(shop), await newPage(desktop)]
+    const [service, page] = await Promise.all([serve(shop), newPage(desktop)])
+    await shop.until('worker.reported')
     const stirred = await visit(page, service)
     await shows(region(page, 'Running'), `noted ${markup}`)
     await shows(region(page, 'Running'), `printed ${markup}`)
@@ -64,10 +74,10 @@ withBrowser('the page on a running service', (newPage) => {
     expect(stirred).toEqual([])
   })
 
-  test('a morning’s review on a phone: a worker’s markup stays text, and each choice reaches the ledger', async () => {
+  test('a morning’s review on a phone: a worker’s markup stays text, recall finds it, and each choice is recorded', async () => {
     const finish = [
-      `echo '${figure}' > plot.svg; echo '${markup}' > a.txt`,
-      say({ kind: 'proof', claim: markup, figure: 'plot.svg', output: markup }),
+      `echo 'looked around'; echo '${figure}' > plot.svg; echo '${markup}' > a.txt`,
+      say({ kind: 'proof', claim: `Quoted the Windows paths ${markup}`, figure: 'plot.svg', output: markup }),
       say({ kind: 'draft', title: 'Good idea', text: markup }),
       say({ kind: 'draft', title: 'Poor idea' }),
       say({ kind: 'push', class: 'security', text: markup }),
@@ -78,10 +88,21 @@ withBrowser('the page on a running service', (newPage) => {
       worker: `if [ "$SHIFTLEDGER_TASK" = b ]; then ${say({ kind: 'question', text: markup })}; exit; fi\n${finish.join('\n')}`,
       config: { notify: [{ command: ['true'] }] },
     })
-    const page = await newPage(phone)
-    const stirred = await visit(page, await serve(shop))
+    const [service, page] = await Promise.all([serve(shop), newPage(phone)])
+    await shop.until('shift.closed')
+    const stirred = await visit(page, service)
     await shows(region(page, 'Needs you'), 'How long did this review take?')
     await expectToFit(page)
+
+    await goTo(page, 'Recall')
+    await search(page, 'zebra/100%')
+    await shows(region(page, 'Found'), 'Nothing on record matches “zebra/100%”')
+    await search(page, 'windows path')
+    await shows(region(page, 'Found'), '<img src=/x onerror=alert(1)>')
+    await expectToFit(page)
+    await region(page, 'Found').getByRole('link', { name: 'Task a' }).click()
+    await region(page, 'Sessions').getByText(/^Work/).click()
+    await shows(region(page, 'Its last words'), 'looked around')
 
     await goTo(page, 'Review')
     const packet = page.getByRole('article', { name: 'a', exact: true })
@@ -118,9 +139,13 @@ withBrowser('the page on a running service', (newPage) => {
     expect(stirred).toEqual([])
   })
 
-  test('without its token the page asks for one, and an unknown shift is named', async () => {
-    const [service, page] = [await serve(workshop(), '--read-only'), await newPage(desktop)]
-    await page.goto(service.url)
+  test('with no shift yet: the page asks for its token, shows the automations, and names an unknown shift', async () => {
+    const shop = workshop({ worker: `echo 'Three are outdated. ${markup}'` })
+    writeFiles(shop.mind, { 'automations/deps.md': manifest('Dependencies'), 'automations/new.md': manifest('New') })
+    await shop.cli('automation', 'approve', 'deps', '--yes')
+    expect(await shop.cli('automation', 'run', 'deps')).toMatchObject({ code: 0 })
+    const [service, page] = await Promise.all([serve(shop, '--read-only'), newPage(phone)])
+    const stirred = await visit(page, { ...service, link: service.url })
     await shows(page.getByRole('main'), 'This page needs its token')
     await page.getByLabel('Token').fill('wrong')
     await button(page, 'Open').click()
@@ -128,7 +153,20 @@ withBrowser('the page on a running service', (newPage) => {
     await page.getByLabel('Token').fill(service.token)
     await button(page, 'Open').click()
     await shows(page.getByRole('main'), 'No shift has run yet')
+
+    await goTo(page, 'Automations')
+    await shows(page.getByRole('listitem').filter({ hasText: 'New' }), 'shiftledger automation approve new')
+    await expectToFit(page)
+    await page.getByRole('link', { name: 'Dependencies' }).click()
+    await shows(region(page, 'Manifest'), 'List the outdated packages.')
+    await region(page, 'Runs').getByText('ok', { exact: true }).click()
+    await shows(region(page, 'Output document'), markup)
+    await page.getByText('Session').click()
+    await shows(region(page, 'Its last words'), markup)
+    await expectToFit(page)
+
     await page.goto(new URL('#/shifts/never', service.url).href)
     await shows(page.getByRole('alert'), 'There is no shift never')
+    expect(stirred).toEqual([])
   })
 })

@@ -1,10 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
+import { serve } from '../server/client.js'
+import { ledgerOf } from '../server/ledger-file.js'
 import { desktop, phone, withBrowser } from '../support/browser.js'
 import { event, opened, working } from '../support/story.js'
 import { workshop } from '../support/workshop.js'
 import { night } from './night.js'
-import { button, expectToFit, goTo, ledgerOf, region, serve, shows, visit } from './visit.js'
+import { button, expectToFit, goTo, region, shows, visit } from './visit.js'
 
 const slider = (page) => page.getByRole('slider', { name: 'Replay to event' })
 const nodes = (page) => page.locator('*').count()

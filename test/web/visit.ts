@@ -1,33 +1,5 @@
-// The real `serve`, and a browser on it that notes whatever a page should never do.
-import { writeFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { ulid } from 'ulid'
+// A browser on the real `serve`, which notes whatever a page should never do.
 import { expect } from 'vitest'
-import { genesis, seal } from '../../src/events/chain.js'
-import { scratch } from '../support/scratch.js'
-import { eventsOf } from '../support/story.js'
-
-/** A story as a ledger file with a sound chain. */
-export function ledgerOf(...parts) {
-  const [path, id] = [join(scratch(), 'ledger.jsonl'), ulid().slice(0, 18)]
-  let previous = genesis.hash
-  const lines = eventsOf(...parts).map(({ hash: _, ...event }) => {
-    const sealed = seal(
-      previous,
-      JSON.stringify({ ...event, id: id + String(event.seq).padStart(8, '0') }).slice(0, -1),
-    )
-    previous = sealed.hash
-    return sealed.line
-  })
-  writeFileSync(path, lines.join(''))
-  return path
-}
-
-export async function serve(shop, ...args) {
-  const service = shop.start('serve', ...args, ...(args.includes('--port') ? [] : ['--port', '0']), '--json')
-  await expect.poll(() => service.output.stdout, { message: 'waiting for serve' }).toContain('\n')
-  return { ...service, ...JSON.parse(service.output.stdout.split('\n')[0]) }
-}
 
 /** Opens the link. The list that it returns gets each script error, alert, breach of policy and outside request. */
 export async function visit(page, { link, url }) {

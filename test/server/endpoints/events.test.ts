@@ -4,7 +4,7 @@ import { connect } from 'node:net'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { openLog } from '../../../src/store/open.js'
 import { event, opened } from '../../support/story.js'
-import { staged } from '../client.js'
+import { staged } from '../in-process.js'
 
 const notes = (count, text = 'a note\nof two lines, é\u2028') =>
   Array.from({ length: count }, () => event('note.added', { text }))

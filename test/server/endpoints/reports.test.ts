@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { auditLedger, knownEvents } from '../../../src/commands/evidence.js'
 import { limits } from '../../../src/limits.js'
 import { event, granted, opened, reaped, recorded, said, spawned } from '../../support/story.js'
-import { staged } from '../client.js'
+import { staged } from '../in-process.js'
 
 const atWork = (task) => [...recorded(task), ...granted(task, `${task}1`), ...spawned(task, `${task}1`)]
 const story = () => [...opened({ tasks: ['a', 'b'] }), ...atWork('a'), ...atWork('b')]
