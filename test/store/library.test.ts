@@ -19,6 +19,22 @@ test('a long ledger is read without a trace, and only its first writer checks al
   await expect(readAll(ledger)).rejects.toMatchObject({ code: 'ledger-damaged' })
 })
 
+test('the package exports these names, which it must keep', async () => {
+  expect(Object.keys(await import('../../src/index.js')).sort()).toEqual([
+    'Failure',
+    'countersOf',
+    'envelopeSchema',
+    'eventSchemas',
+    'fold',
+    'formatVersion',
+    'isKnown',
+    'openLedger',
+    'shiftProjection',
+    'statusOf',
+    'workerLineSchema',
+  ])
+})
+
 test('a location that is no path is refused', async () => {
   await expect(openLedger(undefined)).rejects.toMatchObject({ code: 'invalid-option' })
 })
