@@ -50,6 +50,9 @@ export type LedgerEvent<Type extends EventType = EventType> = Envelope & NewEven
 /** A line as it is read: a later version may have written a type that this one does not know. */
 export type StoredEvent = Envelope & { type: string; data: Record<string, unknown> }
 
+const eventTypes = new Set(Object.keys(eventSchemas))
+
+/** Whether this version knows the event's type and format, and so has checked its `data`. */
 export function isKnown(event: StoredEvent): event is LedgerEvent {
-  return event.v <= formatVersion && Object.hasOwn(eventSchemas, event.type)
+  return event.v <= formatVersion && eventTypes.has(event.type)
 }

@@ -20,3 +20,9 @@ export function headMoved(name: string, expected: number, head: number): Failure
 export function closed(name: string): Failure {
   return new Failure('ledger-closed', `${name}: this ledger was closed. Open it again.`)
 }
+
+/** For the options that name a place in a ledger. */
+export function requireSeq(option: string, value: number): void {
+  if (Number.isSafeInteger(value) && value >= 0) return
+  throw new Failure('invalid-option', `${option} must be a whole number of 0 or more, not ${JSON.stringify(value)}.`)
+}

@@ -74,12 +74,12 @@ const race: Attempt = async (log, follower, decide) => {
   })
 }
 
-/** Decides under the lock, where the store can, so that quick writers cannot starve a slow one. */
+/** Decides under the lock, so that quick writers cannot starve a slow one. */
 const insist: Attempt = (log, follower, decide) =>
-  log.appendAlone?.(follower.cursor, (missed) => {
+  log.appendAlone(follower.cursor, (missed) => {
     for (const batch of missed) follower.take(batch)
     return decide(follower)
-  }) ?? race(log, follower, decide)
+  })
 
 /** A rule may pass a wider object than its event needs; only the vocabulary's fields are recorded. */
 function trimmed({ type, data }: NewEvent): NewEvent {

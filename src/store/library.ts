@@ -22,7 +22,7 @@ export async function openLedger(location: string): Promise<Ledger> {
   }
   const log = isAddress(location) ? openLog(location) : openFile(resolve(location))
   return {
-    append: async (events, { expect } = {}) => log.append(events, { expect }),
+    append: (events, options) => log.append(events, { expect: options?.expect }),
     read: (options) => log.read(options),
     head: () => log.head(),
     close: () => log.close(),

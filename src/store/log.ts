@@ -46,7 +46,7 @@ export interface LogOptions {
   now(): number
   /** A new ULID. */
   newId(): string
-  /** Runs once, before the first append: the moment to `resume`. A writer meets its errors again, so they are dropped. */
+  /** Runs before the first append: the moment to `resume`. A writer meets its errors again, so they are dropped. */
   beforeWriting?(): Promise<unknown>
 }
 
@@ -74,7 +74,7 @@ export interface Log extends Ledger {
   /** Adds another ledger's lines as they are. False, with nothing written, unless this one ends at `after`. */
   extend(after: Cursor, batch: Batch): Promise<boolean>
   /** Holds other writers off while `decide` sees the lines after a cursor, so that its append cannot lose a race. */
-  appendAlone?(from: Cursor, decide: (missed: Iterable<Batch>) => Decision): Promise<LedgerEvent[]>
+  appendAlone(from: Cursor, decide: (missed: Iterable<Batch>) => Decision): Promise<LedgerEvent[]>
 }
 
 /** A log and one projection of it, kept in step. */

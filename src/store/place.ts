@@ -1,7 +1,6 @@
 import type { LedgerEvent } from '../events/vocabulary.js'
-import { Failure } from '../failure.js'
 import { type Encoded, type Entry, encodeLine } from './encode.js'
-import { headMoved } from './failures.js'
+import { headMoved, requireSeq } from './failures.js'
 import type { AppendOptions, Cursor } from './log.js'
 
 /** One call of `append`, validated. */
@@ -10,7 +9,7 @@ export interface Append extends AppendOptions {
 }
 
 /** The end of a ledger, as a writer who holds its lock sees it. */
-export interface LedgerEnd {
+interface LedgerEnd {
   name: string
   cursor: Cursor
   /** The last seq that a caller could have seen: the cursor's, unless that is a repair not yet written. */
@@ -26,7 +25,45 @@ interface Placement {
   added: Encoded[]
 }
 
-/** What an append adds to a ledger, all or nothing. Every store decides with this, under its lock. */
+export type Answer = { events: LedgerEvent[] } | { refusal: unknown }
+
+/** What a group of appends comes to. */
+export interface Placed {
+  /** One for each append. */
+  answers: Answer[]
+  /** The lines to write, their ids, and where the ledger then ends. */
+  text: string
+  ids: string[]
+  cursor: Cursor
+}
+
+export const hasCallersId = ({ entries }: Append): boolean => entries.some((entry) => entry.repeatable)
+
+/** Chains appends one after another, for any store. One that is refused does not stop the rest. */
+export function placeAll({ name, cursor, head, find }: LedgerEnd, appends: Append[]): Placed {
+  let text = ''
+  const ids: string[] = []
+  const unwritten = new Map<string, LedgerEvent>()
+  const end: LedgerEnd = { name, cursor, head, find: (id) => find(id) ?? unwritten.get(id) }
+  const answers = appends.map((append): Answer => {
+    try {
+      const { events, added } = place(end, append)
+      for (const { event, line, cursor } of added) {
+        text += line
+        ids.push(event.id)
+        end.cursor = cursor
+        end.head = cursor.seq
+      }
+      if (hasCallersId(append)) for (const event of events) unwritten.set(event.id.toUpperCase(), event)
+      return { events }
+    } catch (refusal) {
+      return { refusal }
+    }
+  })
+  return { answers, text, ids, cursor: end.cursor }
+}
+
+/** What one append adds to a ledger, all or nothing. */
 export function place(end: LedgerEnd, { entries, expect }: Append): Placement {
   const added: Encoded[] = []
   const byId = new Map<string, LedgerEvent>()
@@ -48,9 +85,7 @@ export function place(end: LedgerEnd, { entries, expect }: Append): Placement {
 
 /** A caller who repeats an append, after a lost reply or a crash halfway, is not refused over its own events. */
 function checkHead({ name, head }: LedgerEnd, expect: number, { events, added }: Placement): void {
-  if (!Number.isSafeInteger(expect) || expect < 0) {
-    throw new Failure('invalid-option', `expect must be a whole number of 0 or more, not ${JSON.stringify(expect)}.`)
-  }
+  requireSeq('expect', expect)
   if (events.length > 0 && added.length === 0) return
   const own = new Set(events.filter(({ seq }) => seq > expect && seq <= head).map(({ seq }) => seq))
   if (expect + own.size !== head) throw headMoved(name, expect, head)

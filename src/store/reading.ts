@@ -1,5 +1,5 @@
-import { Failure } from '../failure.js'
 import { newline, origin } from './decode.js'
+import { requireSeq } from './failures.js'
 import type { Log } from './log.js'
 
 /** The parts of a log that any store derives from its batches. */
@@ -8,9 +8,7 @@ export function readingOf(log: Pick<Log, 'name' | 'batches' | 'sync'>): Pick<Log
   let bookmark = origin
   return {
     async *read({ after = 0 } = {}) {
-      if (!Number.isSafeInteger(after) || after < 0) {
-        throw new Failure('invalid-option', `after must be a whole number of 0 or more, not ${JSON.stringify(after)}.`)
-      }
+      requireSeq('after', after)
       for await (const { events, cursor } of log.batches(bookmark.seq <= after ? bookmark : origin)) {
         if (cursor.seq > after) await log.sync()
         for (const event of events) if (event.seq > after) yield event

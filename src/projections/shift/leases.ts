@@ -25,7 +25,18 @@ function hear(lease: Lease, line: WorkerLine, at: string): void {
 
 export const leases: Handlers<Shift> = {
   'lease.granted'(shift, event) {
-    const progress = {
+    const { task, lease, role, cause, host, tick, agent, reservedTokens, heads, remark } = event.data
+    shift.leases.set(lease, {
+      task,
+      lease,
+      role,
+      cause,
+      host,
+      tick,
+      agent,
+      reservedTokens,
+      heads,
+      remark,
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,
@@ -41,10 +52,9 @@ export const leases: Handlers<Shift> = {
       metered: null,
       exit: null,
       end: null,
-    }
-    shift.leases.set(event.data.lease, Object.assign({}, event.data, progress))
-    shift.live.add(event.data.lease)
-    shift.refusals.delete(event.data.task)
+    })
+    shift.live.add(lease)
+    shift.refusals.delete(task)
   },
   'lease.refused'(shift, { data: { task, host, code, reason } }) {
     const others = [...(shift.refusals.get(task) ?? [])].filter(([name]) => name !== host)

@@ -1,12 +1,14 @@
-import type { LedgerEvent } from '../../events/vocabulary.js'
 import { entriesOf } from '../encode.js'
-import { closed } from '../failures.js'
 import type { Log, LogOptions } from '../log.js'
+import type { Answer } from '../place.js'
+import { advance, noProgress } from '../progress.js'
+import { openQueue } from '../queue.js'
 import { readingOf } from '../reading.js'
-import type { Request } from './commit.js'
-import { advance, noProgress } from './progress.js'
+import type { Group } from './commit.js'
+import { explain } from './disk.js'
 import { openReader } from './reader.js'
 import { scan } from './scan.js'
+import { takingTurns } from './turns.js'
 import { watchGrowth } from './watch.js'
 import type { Writer } from './writer.js'
 
@@ -14,8 +16,9 @@ export function openFileLog(path: string, options: LogOptions): Log {
   const progress = noProgress()
   const reader = openReader(path, progress)
   const watches = new Set<() => void>()
-  let writer: Promise<Writer> | undefined
-  let isClosed = false
+  const queue = openQueue(path, write, takingTurns())
+  let writer: Writer | undefined
+  let closing: Promise<void> | undefined
 
   /** Only a process that writes loads the native lock. */
   async function startWriter(): Promise<Writer> {
@@ -24,10 +27,13 @@ export function openFileLog(path: string, options: LogOptions): Log {
     return openWriter(path, progress, options)
   }
 
-  async function submit(request: Request): Promise<LedgerEvent[]> {
-    if (isClosed) throw closed(path)
-    writer ??= startWriter()
-    return (await writer).submit(request)
+  async function write(group: Group): Promise<Answer[]> {
+    try {
+      writer ??= await startWriter()
+      return await writer.write(group)
+    } catch (error) {
+      throw explain(error, 'write', path)
+    }
   }
 
   return {
@@ -36,13 +42,15 @@ export function openFileLog(path: string, options: LogOptions): Log {
     now: options.now,
 
     append: async (events, { expect, at = options.now() } = {}) =>
-      submit({ entries: entriesOf(events, at, options), expect }),
+      queue.submit({ entries: entriesOf(events, at, options), expect }),
 
     appendAlone: (from, decide) =>
-      submit((file) => {
-        const { events, at } = decide(scan(file, from))
-        return { entries: entriesOf(events, at, options) }
-      }),
+      queue.submit(() =>
+        write((file) => {
+          const { events, at } = decide(scan(file, from))
+          return [{ entries: entriesOf(events, at, options) }]
+        }),
+      ),
 
     extend: async (after, batch) => (await import('./extend.js')).extendFile(path, after, batch),
 
@@ -62,10 +70,10 @@ export function openFileLog(path: string, options: LogOptions): Log {
       }
     },
 
-    async close() {
-      isClosed = true
+    close() {
       for (const stop of watches) stop()
-      await (await writer)?.close()
+      closing ??= queue.close().then(() => writer?.close())
+      return closing
     },
   }
 }

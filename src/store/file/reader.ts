@@ -4,8 +4,8 @@ import { Failure, hasCode } from '../../failure.js'
 import { newline } from '../decode.js'
 import { damaged } from '../failures.js'
 import type { Log } from '../log.js'
+import { advance, type Progress, vouch } from '../progress.js'
 import { explain, withFile } from './disk.js'
-import { advance, type Progress } from './progress.js'
 import { holds, type OpenFile, readBytes, scan } from './scan.js'
 
 /** Reading takes no lock, needs no write access and keeps no file open. */
@@ -55,7 +55,7 @@ export function openReader(path: string, progress: Progress): Pick<Log, 'name' |
       if (!file) return false
       try {
         if (!holds(file, cursor)) return false
-        if (cursor.seq > progress.checked.seq) progress.checked = cursor
+        vouch(progress, cursor)
         return true
       } finally {
         closeSync(file.fd)

@@ -1,31 +1,29 @@
 import { closeSync, fdatasyncSync } from 'node:fs'
-import { setImmediate as nextTurn } from 'node:timers/promises'
-import type { LedgerEvent } from '../../events/vocabulary.js'
 import type { LogOptions } from '../log.js'
-import { type Answer, openQueue } from '../queue.js'
-import { catchUp, commit, hasCallersId, type Request, type Target } from './commit.js'
-import { explain, openToAppend } from './disk.js'
+import { type Answer, hasCallersId } from '../place.js'
+import type { Progress } from '../progress.js'
+import { catchUp, commit, type Group, measure, type Target } from './commit.js'
+import { openToAppend } from './disk.js'
 import { indexIds } from './ids.js'
 import { withLock } from './lock.js'
-import type { Progress } from './progress.js'
 
 export interface Writer {
-  submit(request: Request): Promise<LedgerEvent[]>
-  /** Waits for the queue to empty. */
-  close(): Promise<void>
+  /** One lock, one write and one sync for the whole group. */
+  write(group: Group): Promise<Answer[]>
+  close(): void
 }
 
-const largestGroup = 1024
+/** The most that a writer reads while it holds the others off. */
+const lockedReadBytes = 64 * 1024
 
-/** One queue for a process's appends. Those that wait together share a lock, a write and a sync. */
 export function openWriter(path: string, progress: Progress, options: LogOptions): Writer {
-  let target: Target | undefined
+  const target: Target = { path, fd: openToAppend(path), progress, ids: indexIds(), options }
   // After a failed sync the kernel may drop the pages and report the next sync as a success.
   let failedSync: unknown
 
-  function sync({ fd }: Target): void {
+  function sync(): void {
     try {
-      fdatasyncSync(fd)
+      fdatasyncSync(target.fd)
     } catch (error) {
       failedSync = error
       throw error
@@ -33,42 +31,24 @@ export function openWriter(path: string, progress: Progress, options: LogOptions
     progress.durable = progress.checked.offset
   }
 
-  /** Does the reading that may be long before the lock is taken. */
-  function ready(requests: Request[]): Target {
-    if (failedSync) throw failedSync
-    const isNew = target === undefined
-    target ??= { path, fd: openToAppend(path), progress, ids: indexIds(), options }
-    if (requests.some(hasCallersId)) target.ids.catchUp(catchUp(target))
-    else if (isNew) catchUp(target)
-    return target
+  function commitUnlessFarBehind(group: Group): Answer[] | undefined {
+    const file = measure(target)
+    return file.size - progress.checked.offset > lockedReadBytes ? undefined : commit(target, file, group)
   }
 
-  async function flush(requests: Request[]): Promise<Answer[]> {
-    const open = ready(requests)
-    const answers = await withLock(open, () => commit(open, requests))
-    if (progress.durable < progress.checked.offset && answers.some((answer) => 'events' in answer)) sync(open)
-    return answers
+  function catchUpAndCommit(group: Group): Promise<Answer[]> {
+    catchUp(target, measure(target))
+    return withLock(target, () => commit(target, measure(target), group))
   }
-
-  const queue = openQueue<Request>(async (waiting) => {
-    await nextTurn()
-    const group = leadingGroup(waiting)
-    return flush(group).catch((error) => group.map(() => ({ refusal: explain(error, 'write', path) })))
-  })
 
   return {
-    submit: queue.submit,
-    async close() {
-      await queue.emptied()
-      if (target) closeSync(target.fd)
-      target = undefined
+    async write(group) {
+      if (failedSync) throw failedSync
+      if (Array.isArray(group) && group.some(hasCallersId)) target.ids.catchUp(measure(target))
+      const answers = (await withLock(target, () => commitUnlessFarBehind(group))) ?? (await catchUpAndCommit(group))
+      if (progress.durable < progress.checked.offset && answers.some((answer) => 'events' in answer)) sync()
+      return answers
     },
+    close: () => closeSync(target.fd),
   }
-}
-
-/** A request that decides under the lock reads the file, so no unwritten line may come before it in its group. */
-function leadingGroup(waiting: readonly Request[]): Request[] {
-  let size = 1
-  while (size < largestGroup && typeof waiting[size] === 'object') size++
-  return waiting.slice(0, size)
 }

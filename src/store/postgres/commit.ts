@@ -1,10 +1,8 @@
-import type { LedgerEvent } from '../../events/vocabulary.js'
 import { Failure, hasCode } from '../../failure.js'
-import type { Encoded } from '../encode.js'
 import { damaged, tooNew } from '../failures.js'
 import type { Batch, Cursor } from '../log.js'
-import { type Append, type LedgerEnd, place } from '../place.js'
-import type { Answer } from '../queue.js'
+import { type Answer, type Append, type Placed, placeAll } from '../place.js'
+import { vouch } from '../progress.js'
 import { inTransaction, type Query } from './database.js'
 import { findEvents, insertLines, lock, readPage, type Stream, scan } from './stream.js'
 
@@ -27,40 +25,20 @@ function toPlace({ appends, wasSent }: Delivery): Append[] {
   return appends.map(({ entries, expect }) => ({ expect, entries: entries.map((it) => ({ ...it, repeatable: true })) }))
 }
 
-/** One that is refused does not stop the rest. */
-function placeAll(name: string, cursor: Cursor, known: Map<string, LedgerEvent>, appends: Append[]) {
-  const lines: Encoded[] = []
-  const end: LedgerEnd = { name, cursor, head: cursor.seq, find: (id) => known.get(id) }
-  const answers = appends.map((append): Answer => {
-    try {
-      const { events, added } = place(end, append)
-      for (const encoded of added) {
-        lines.push(encoded)
-        known.set(encoded.event.id.toUpperCase(), encoded.event)
-        end.cursor = encoded.cursor
-        end.head = encoded.cursor.seq
-      }
-      return { events }
-    } catch (refusal) {
-      return { refusal }
-    }
-  })
-  return { answers, lines, cursor: end.cursor }
-}
-
-type Placed = ReturnType<typeof placeAll>
-
 /** Chains the appends after the last line seen here. Undefined when that is no longer the last. */
 async function attempt(query: Query, stream: Stream, delivery: Delivery): Promise<Placed | undefined> {
   const { checked, foreign } = stream.progress
   if (foreign) throw tooNew(stream.name, foreign)
   const appends = toPlace(delivery)
   const repeatable = appends.flatMap(({ entries }) => entries.flatMap((entry) => (entry.repeatable ? entry.id : [])))
-  const placed = placeAll(stream.name, checked, await findEvents(query, stream, repeatable, checked), appends)
-  const ids = placed.lines.map(({ event }) => event.id)
+  const known = await findEvents(query, stream, repeatable, checked)
+  const placed = placeAll(
+    { name: stream.name, cursor: checked, head: checked.seq, find: (id) => known.get(id) },
+    appends,
+  )
   const { wasSent } = delivery
   delivery.wasSent = true
-  if (await insertLines(query, stream, checked, ids, placed.lines.map(({ line }) => line).join(''))) return placed
+  if (await insertLines(query, stream, checked, placed.ids, placed.text)) return placed
   delivery.wasSent = wasSent
   return undefined
 }
@@ -91,7 +69,7 @@ async function deliver(stream: Stream, delivery: Delivery, send: (query: Query) 
       await database.makeTables(query)
       return send(query)
     })
-    if (cursor.seq > progress.checked.seq) progress.checked = cursor
+    vouch(progress, cursor)
     return answers
   } catch (error) {
     if (!(delivery.wasSent && hasCode(error, 'store-unreachable'))) throw error

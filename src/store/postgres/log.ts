@@ -1,13 +1,12 @@
 import { entriesOf } from '../encode.js'
-import { closed } from '../failures.js'
-import { noProgress } from '../file/progress.js'
 import type { Log, LogOptions } from '../log.js'
+import { noProgress, vouch } from '../progress.js'
+import { openQueue } from '../queue.js'
 import { readingOf } from '../reading.js'
 import { addressOf, parseAddress } from './address.js'
-import { commitAlone } from './commit.js'
+import { commit, commitAlone } from './commit.js'
 import { openDatabase } from './database.js'
 import { listen } from './listen.js'
-import { queueFor } from './queue.js'
 import { holds, insertLines, readPage, type Stream, scan } from './stream.js'
 
 /** Its events are stamped by the database's clock, unless `now` is given. */
@@ -18,12 +17,11 @@ export function openPostgresLog(location: string, options: Pick<LogOptions, 'new
   const progress = noProgress()
   const stream: Stream = { name, key: address.stream, database, progress }
   const now = options.now ?? database.clock.now
-  const queue = queueFor(stream)
+  const queue = openQueue(name, (appends) => commit(stream, appends))
   const watchers = new Set<() => void>()
   let stopListening: (() => void) | undefined
   let closing: Promise<void> | undefined
 
-  const submit: typeof queue.submit = (request) => (closing ? Promise.reject(closed(name)) : queue.submit(request))
   const reader: Pick<Log, 'name' | 'batches' | 'sync'> = {
     name,
     batches: (from) => scan(stream, from, (after) => database.use((query) => readPage(query, stream, after))),
@@ -36,10 +34,11 @@ export function openPostgresLog(location: string, options: Pick<LogOptions, 'new
     ...readingOf(reader),
     now,
 
-    append: async (events, { expect, at = now() } = {}) => submit({ entries: entriesOf(events, at, options), expect }),
+    append: async (events, { expect, at = now() } = {}) =>
+      queue.submit({ entries: entriesOf(events, at, options), expect }),
 
     appendAlone: (from, decide) =>
-      submit(() =>
+      queue.submit(() =>
         commitAlone(stream, from, (missed) => {
           const { events, at } = decide(missed)
           return { entries: entriesOf(events, at, options) }
@@ -54,7 +53,7 @@ export function openPostgresLog(location: string, options: Pick<LogOptions, 'new
 
     async resume(cursor) {
       if (!(await database.use((query) => holds(query, stream, cursor)))) return false
-      if (cursor.seq > progress.checked.seq) progress.checked = cursor
+      vouch(progress, cursor)
       return true
     },
 
@@ -77,7 +76,7 @@ export function openPostgresLog(location: string, options: Pick<LogOptions, 'new
 
     close() {
       stopListening?.()
-      closing ??= queue.emptied().then(database.release)
+      closing ??= queue.close().then(database.release)
       return closing
     },
   }

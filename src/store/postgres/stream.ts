@@ -4,8 +4,8 @@ import type { LedgerEvent } from '../../events/vocabulary.js'
 import { limits } from '../../limits.js'
 import { decodeLines } from '../decode.js'
 import { damaged } from '../failures.js'
-import { advance, type Progress } from '../file/progress.js'
 import type { Batch, Cursor } from '../log.js'
+import { advance, type Progress } from '../progress.js'
 import type { Database, Query } from './database.js'
 
 /** One ledger's rows, and how far this process has checked them. */

@@ -38,6 +38,15 @@ test('appends that wait together share a write and a sync', async () => {
   expect(disk.calls).toEqual(['write', 'fdatasync'])
 })
 
+test('a caller who appends in a loop does not keep the event loop from turning', async () => {
+  const log = openLog(newPath())
+  await log.append([note('a')])
+  const timer = vi.fn()
+  setTimeout(timer)
+  for (let left = 5000; left > 0 && timer.mock.calls.length === 0; left--) await log.append([note('b')])
+  expect(timer).toHaveBeenCalled()
+})
+
 const id = ulid()
 test.each([
   ['a repeat', (log) => log.append([note('a', { id })])],

@@ -93,6 +93,15 @@ describe('the lock', () => {
     expect(await waiting).toMatchObject([{ seq: 2 }])
   })
 
+  test('is taken again by a writer that had far to catch up', async () => {
+    const path = newPath()
+    const log = openLog(path)
+    await log.append([note('a')])
+    await openLog(path).append([note('x'.repeat(70_000))])
+    await log.append([note('b')])
+    expect(checkChain(fs.readFileSync(path, 'utf8'))).toHaveLength(3)
+  })
+
   test('is taken by a transaction that keeps losing races', async () => {
     const path = newPath()
     const log = openLog(path)

@@ -1,6 +1,6 @@
-import { isKnown, type StoredEvent } from '../../events/vocabulary.js'
-import { origin } from '../decode.js'
-import type { Batch, Cursor } from '../log.js'
+import { isKnown, type StoredEvent } from '../events/vocabulary.js'
+import { origin } from './decode.js'
+import type { Batch, Cursor } from './log.js'
 
 /** How far this process has come in a ledger. Its reader and its writer share it, so no line is checked twice. */
 export interface Progress {
@@ -19,4 +19,9 @@ export function advance(progress: Progress, { events, cursor }: Batch): void {
   if (cursor.seq <= seq || cursor.seq - events.length > seq) return
   progress.checked = cursor
   progress.foreign ??= events.find((event) => !isKnown(event))
+}
+
+/** Takes the lines up to a cursor as checked: this process wrote them, or a snapshot covers them. */
+export function vouch(progress: Progress, cursor: Cursor): void {
+  if (cursor.seq > progress.checked.seq) progress.checked = cursor
 }
