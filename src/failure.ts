@@ -17,6 +17,10 @@ export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error)
 }
 
+export function unwritable(path: string, error: unknown): Failure {
+  return new Failure('unwritable', `${path} cannot be written (${messageOf(error)}). Check its folder's permissions.`)
+}
+
 /** Whether a `Failure`, or an error of the system, has one of these codes. */
 export function hasCode(error: unknown, ...codes: string[]): error is Error {
   return error instanceof Error && 'code' in error && codes.includes(String(error.code))

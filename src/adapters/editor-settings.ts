@@ -2,7 +2,7 @@ import { dirname } from 'node:path'
 import fs from 'fs-extra'
 import writeFileAtomic from 'write-file-atomic'
 import * as z from 'zod'
-import { Failure, messageOf } from '../failure.js'
+import { Failure, messageOf, unwritable } from '../failure.js'
 import { limits, second } from '../limits.js'
 import { readText } from './mind/files.js'
 
@@ -43,7 +43,7 @@ export async function installHook(file: string, command: string): Promise<'added
     await fs.ensureDir(dirname(file))
     await writeFileAtomic(file, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json)
   } catch (error) {
-    throw new Failure('unwritable', `${file} cannot be written (${messageOf(error)}). Check its folder's permissions.`)
+    throw unwritable(file, error)
   }
   return own ? 'updated' : 'added'
 }

@@ -3,7 +3,7 @@ import fs from 'fs-extra'
 import which from 'which'
 import { isMindFile } from '../documents/mind-files.js'
 import { configTemplate, type StartingRepo } from '../documents/templates/config.js'
-import { Failure, hasCode, messageOf } from '../failure.js'
+import { Failure, hasCode, messageOf, unwritable } from '../failure.js'
 import { git, tryGit } from './git/run.js'
 import { findMindRoot } from './mind/root.js'
 import { guessToolchain } from './toolchain.js'
@@ -44,7 +44,7 @@ export async function createFile(path: string, text: string): Promise<boolean> {
     return true
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false
-    throw new Failure('unwritable', `${path} cannot be written (${messageOf(error)}). Check its folder's permissions.`)
+    throw unwritable(path, error)
   }
 }
 

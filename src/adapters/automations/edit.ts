@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-import { Failure, hasCode, messageOf } from '../../failure.js'
+import { Failure, hasCode, unwritable } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { withLock } from '../../store/file/lock.js'
 import { readText } from '../mind/files.js'
@@ -43,8 +43,7 @@ export async function editFile(root: string, path: string, change: Change): Prom
     } catch (error) {
       if (error instanceof Failure) throw error
       const lostRace = hasCode(error, 'EEXIST', 'ENOENT') && attempt < limits.gitAttempts
-      if (!lostRace)
-        throw new Failure('unwritable', `${path} cannot be written (${messageOf(error)}). Check its folder.`)
+      if (!lostRace) throw unwritable(path, error)
     }
   }
 }
