@@ -54,7 +54,9 @@ async function converse(call: Call, handle: Handle): Promise<Reply> {
   const stopped = finished ? [] : ['Stopped. What you did is kept, and `shiftledger review` goes on from there.']
   return {
     json: { ok: refused === 0, finished, minutes: shift.reviewMinutes, ...statusOf(shift) },
-    text: ['', ...stopped, ...whatIsLeft(shift, dialogue.width)].join('\n'),
+    text: ['', ...stopped.map((line) => wrapped(line, dialogue.width)), ...whatIsLeft(shift, dialogue.width)].join(
+      '\n',
+    ),
     exitCode: refused === 0 ? 0 : 1,
   }
 }

@@ -104,7 +104,8 @@ export async function walk(handle: Handle, dialogue: Dialogue): Promise<number> 
   let refused = 0
   for (const [index, { title, take }] of steps.entries()) {
     if (dialogue.hasEnded()) break
-    dialogue.say(paint.cyan(`\n── ${index + 1} of ${steps.length}: ${oneLine(title)} `.padEnd(73, '─')))
+    const heading = `── ${index + 1} of ${steps.length}: ${oneLine(title)} `
+    dialogue.show(['', paint.cyan(heading.padEnd(Math.min(72, dialogue.width ?? 72), '─'))])
     try {
       const outcome = await take()
       if (outcome) dialogue.say(paint.green(printable(outcome.message)))

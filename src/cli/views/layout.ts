@@ -21,10 +21,12 @@ export function columns(rows: string[][], width = Number.POSITIVE_INFINITY): str
   })
 }
 
+const commandToCopy = /shiftledger .* --shift /
+
 /** Prose broken between its words, as a terminal would not, with each line's indent kept. A pipe has no width. */
 export function wrapped(text: string, width = Number.POSITIVE_INFINITY): string {
   return text.replace(/^( *(?:- )?)(.*)/gm, (line, lead: string, rest: string) => {
-    if (widthOf(line) <= width) return line
+    if (widthOf(line) <= width || commandToCopy.test(line)) return line
     return lead + new Help().boxWrap(rest, width - lead.length).replaceAll('\n', `\n${' '.repeat(lead.length)}`)
   })
 }

@@ -12,6 +12,8 @@ test('prose is broken between words, under its own indent', () => {
   ])
 })
 
-test('a pipe gets whole lines', () => {
+test('a pipe gets whole lines, and a command stays whole to be copied', () => {
+  const revert = '  - Revert: shiftledger revert fix_the_parser --shift 2026-11-04-am'
+  expect(wrapped(revert, 50)).toBe(revert)
   expect(wrapped(item)).toBe(item)
 })
