@@ -1,3 +1,4 @@
+import type { StoredEvent } from '../events/vocabulary.js'
 import { newline, origin } from './decode.js'
 import { requireSeq } from './failures.js'
 import type { Log } from './log.js'
@@ -6,15 +7,18 @@ import type { Log } from './log.js'
 export function readingOf(log: Pick<Log, 'name' | 'batches' | 'sync'>): Pick<Log, 'read' | 'text'> {
   // Where the last read got to, so that following or paging a long ledger does not start over each time.
   let bookmark = origin
+
+  async function* listsAfter(after = 0): AsyncGenerator<StoredEvent[]> {
+    requireSeq('after', after)
+    for await (const { events, cursor } of log.batches(bookmark.seq <= after ? bookmark : origin)) {
+      if (cursor.seq > after) await log.sync()
+      yield events.filter(({ seq }) => seq > after)
+      bookmark = cursor
+    }
+  }
+
   return {
-    async *read({ after = 0 } = {}) {
-      requireSeq('after', after)
-      for await (const { events, cursor } of log.batches(bookmark.seq <= after ? bookmark : origin)) {
-        if (cursor.seq > after) await log.sync()
-        for (const event of events) if (event.seq > after) yield event
-        bookmark = cursor
-      }
-    },
+    read: (options) => flatten(listsAfter(options?.after)),
 
     async text(through) {
       const parts: Uint8Array[] = []
@@ -24,6 +28,30 @@ export function readingOf(log: Pick<Log, 'name' | 'batches' | 'sync'>): Pick<Log
       }
       await log.sync()
       return Buffer.concat(parts).toString()
+    },
+  }
+}
+
+/** The items of each list in turn. Yielding them one by one from an async generator makes a replay a tenth slower. */
+function flatten<Item>(lists: AsyncGenerator<Item[]>): AsyncIterableIterator<Item> {
+  const ready: Item[] = []
+  return {
+    async next() {
+      while (ready.length === 0) {
+        const list = await lists.next()
+        if (list.done) break
+        ready.push(...list.value)
+      }
+      const value = ready.shift()
+      return value === undefined ? { done: true, value } : { done: false, value }
+    },
+    async return() {
+      ready.length = 0
+      await lists.return(undefined)
+      return { done: true, value: undefined }
+    },
+    [Symbol.asyncIterator]() {
+      return this
     },
   }
 }

@@ -66,6 +66,20 @@ describe('a file', () => {
     await expect(log.append([note('b')])).rejects.toMatchObject({ code })
   })
 
+  test('is closed by a read that is left early, and gives calls made at once its events in order', async () => {
+    const path = newPath()
+    await fileStore.plant(path, forge([note('a'), note('b'), note('c')]))
+    const log = openLog(path)
+    const atOnce = log.read()
+    const results = await Promise.all([atOnce.next(), atOnce.next(), atOnce.next(), atOnce.next()])
+    expect(results.map(({ value }) => value?.seq)).toEqual([1, 2, 3, undefined])
+
+    const openFiles = () => fs.readdirSync('/dev/fd').length
+    const before = openFiles()
+    for await (const _ of log.read()) break
+    expect(openFiles()).toBeLessThanOrEqual(before)
+  })
+
   test('that is a folder is refused by name', async () => {
     const log = openLog(scratch())
     await expect(log.head()).rejects.toMatchObject({ code: 'ledger-read-failed' })
