@@ -1,5 +1,5 @@
 import { isKnown, type StoredEvent } from '../events/vocabulary.js'
-import { limits } from '../limits.js'
+import { limits, second } from '../limits.js'
 import type { Projection } from '../projections/projection.js'
 import { origin } from './decode.js'
 import type { Batch, Cursor, Log } from './log.js'
@@ -12,7 +12,7 @@ export interface Follower<State> {
   /** The first event that a later version wrote, which the state therefore lacks. */
   foreign: StoredEvent | undefined
   take(batch: Batch): void
-  /** Writes the snapshot, if the ledger has grown enough since the last. */
+  /** Writes the snapshot, if the ledger has grown enough since the last, and at most once a second. */
   save(): Promise<void>
 }
 
@@ -24,7 +24,7 @@ export async function startFollower<State>(
 ): Promise<Follower<State>> {
   const found = snapshotPath === undefined ? undefined : readSnapshot<State>(snapshotPath, projection.name)
   const start = found && (await log.resume(found.cursor)) ? found : undefined
-  let saved = { offset: start?.cursor.offset ?? 0, bytes: start?.bytes ?? 0 }
+  let saved = { offset: start?.cursor.offset ?? 0, bytes: start?.bytes ?? 0, at: Number.NEGATIVE_INFINITY }
 
   const follower: Follower<State> = {
     state: start ? start.state : projection.initial(),
@@ -43,7 +43,9 @@ export async function startFollower<State>(
       if (snapshotPath === undefined || foreign) return
       // A large state is written less often, which keeps the cost of snapshots in proportion to the appends.
       if (cursor.offset - saved.offset < Math.max(limits.snapshotEveryBytes, saved.bytes / 8)) return
-      saved = { offset: cursor.offset, bytes: await writeSnapshot(snapshotPath, projection.name, { cursor, state }) }
+      if (performance.now() - saved.at < second) return
+      const bytes = await writeSnapshot(snapshotPath, projection.name, { cursor, state })
+      saved = { offset: cursor.offset, bytes, at: performance.now() }
     },
   }
   return follower

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { fold } from '../../src/projections/projection.js'
 import { openJournal } from '../../src/store/journal.js'
 import { openLog } from '../../src/store/open.js'
@@ -93,6 +93,18 @@ test('it is private, and written only now and then', async () => {
   await (await start(path)).journal.transact('test', () => [note('b')])
   expect(readFileSync(`${path}.snapshot`).equals(before)).toBe(true)
   expect(statSync(`${path}.snapshot`).mode & 0o777).toBe(0o600)
+})
+
+test('a busy process writes at most one a second', async () => {
+  const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
+  onTestFinished(() => clock.mockRestore())
+  const path = newPath()
+  const { journal } = await start(path)
+  for (const text of ['a', 'b', 'c']) await journal.transact('test', () => [long(text)])
+  expect((await start(path)).folded).toBe(2)
+  clock.mockReturnValue(1000)
+  await journal.transact('test', () => [long('d')])
+  expect((await start(path)).folded).toBe(0)
 })
 
 test('none hides an event of a later version from the next writer', async () => {
