@@ -9,6 +9,8 @@ const leases = inFile('rules/leases/guards')
 const merges = inFile('rules/close-out/guards')
 const mergesByRule = inFile('rules/close-out/guards', 'test/rules/close-out')
 const packets = inFile('rules/packet', 'test/rules/packet.test.ts')
+const moves = inFile('rules/close-out/moves', 'test/rules/close-out')
+const outbox = 'test/rules/outbox.test.ts'
 const durability = 'test/store/file/durability.test.ts'
 const stopFile = 'await world.home.stopFile(claim.slot)'
 
@@ -20,8 +22,14 @@ export const safeguards = [
   inFile('rules/push', 'test/rules/push.test.ts')('cap: pushes', 'tried.length >= limits.pushesPerShift'),
   packets('cap: packets', 'packets.used >= allowance.packets'),
   packets('cap: cpu-hours', 'request.cpuHours > left'),
-  inFile('rules/close-out/moves', 'test/rules/close-out')('cap: repairs', 'task.repairs >= limits.repairsPerTask'),
+  moves('cap: repairs', 'task.repairs >= limits.repairsPerTask'),
   inFile('limits', 'test/rules/leases')('cap: deaths of a task', 'deathsPerTask: 2', 'deathsPerTask: 9'),
+  inFile('rules/grant')('cap: review-at', 'if (isExpired(brief, now))', 'if (false)'),
+  inFile('rules/leases/outbox', outbox)('cap: drafts', 'drafts >= limits.draftsPerShift'),
+  inFile('rules/leases/outbox', outbox)('cap: lines of an outbox', 'tally.lines > limits.outboxLines'),
+  moves('cap: updates of a change', 'change.updates < limits.updatesPerChange', 'true'),
+  moves('cap: failures of a step', 'setback.count >= limits.failuresPerStep'),
+  inFile('rules/leases/guards', 'test/rules/leases')('cap: refused spawns', 'refused.count >= limits.refusedSpawns'),
 
   merges('merge: a witness passed on this head', '!currentWitness(task)?.passed'),
   inFile('projections/shift/lookups')(
@@ -56,7 +64,16 @@ export const safeguards = [
   mergesByRule('merge: one at a time', 'shift.merging.has(change.repo)'),
   mergesByRule('merge: the Shadow row is in', 'refuseUnlogged(shift) ??', ''),
   mergesByRule('merge: the forge was just asked', 'isFresh(shift, host, change.seen)', 'true'),
+  inFile('adapters/forges/sighting', 'test/adapters/forges/index.test.ts')(
+    'merge: the forge has the same head',
+    'seen.head !== change.head',
+  ),
+  inFile('rules/grant', 'test/rules/close-out')('merge: it is no shadow shift', 'shift.brief.shadow'),
 
+  inFile('commands/sessions/reap')(
+    'an orphan is ended before its lease is',
+    "(await endSession(world, lease, killAfter(shift, lease.host))) !== 'gone'",
+  ),
   inFile('rules/tick-lock')('the fence on a stale tick', 'claim?.tick === tick && isCurrent(claim, now)', 'true'),
   inFile('rules/tick-lock', 'test/rules/tick-lock.test.ts')(
     'the tick lock',
@@ -69,11 +86,7 @@ export const safeguards = [
   ),
   inFile('commands/tick/pushes', 'test/simulator/last-looks.test.ts')('second look at STOP: a push', stopFile),
   inFile('commands/tick/packets', 'test/simulator/last-looks.test.ts')('second look at STOP: a cluster job', stopFile),
-  inFile('rules/leases/outbox', 'test/rules/outbox.test.ts')(
-    'the outbox offset, when recording',
-    'offset >= lease.outbox.offset',
-    'true',
-  ),
+  inFile('rules/leases/outbox', outbox)('the outbox offset, when recording', 'offset >= lease.outbox.offset', 'true'),
   inFile('projections/shift/leases')('the outbox offset, in the state', 'Math.max(outbox.offset, end)', '0'),
   inFile('commands/shift/post-digest')(
     'the marker in the comment',
@@ -81,8 +94,13 @@ export const safeguards = [
     '',
   ),
   inFile('store/journal')('the sync before acting on what was read', 'await log.sync()', ''),
-  inFile('store/file/writer', durability)('the sync of an append', 'fdatasyncSync(fd)', ''),
+  inFile('store/file/writer', durability)('the sync of an append', 'fdatasyncSync(target.fd)', ''),
   inFile('store/file/reader', durability)("the sync of a dead writer's line", 'fdatasyncSync(fd)', ''),
+  inFile('store/file/disk', durability)("the sync of a ledger's name", '    syncFolder(folder)', ''),
+  inFile('store/file/disk', durability)('the sync of a new folder', 'syncFolder(dirname(made))', ';'),
+  inFile('store/file/repair', durability)('the sync of a repair', 'fdatasyncSync(fd)', ''),
+  inFile('store/file/repair', durability)("the sync of a torn line's side file", 'syncFolder(dirname(path))', ''),
+  inFile('store/file/extend', durability)("the sync of a shared ledger's copy", 'fdatasyncSync(fd)', ''),
 ]
 
 /** Throws unless the text to remove stands in the source exactly once. */

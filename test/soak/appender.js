@@ -7,5 +7,5 @@ const ledger = await openLedger(process.argv[2])
 for (let count = 1; ; count++) {
   const note = { type: 'note.added', actor: 'soak', data: { text: 'x'.repeat((count * 997) % 5000) } }
   for (const { seq, hash } of await ledger.append([note, note])) writeSync(1, `${seq}:${hash}\n`)
-  if (count % 5 === 0) await sleep(200)
+  if (count % 5 === 0) await sleep(500)
 }

@@ -1,6 +1,6 @@
-import { mkdirSync, symlinkSync } from 'node:fs'
+import { mkdirSync, symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { findMindRoot, openMindReader } from '../../../src/adapters/mind/reader.js'
 import { limits } from '../../../src/limits.js'
 import { addRemote, clone, commit, git, makeRepo, writeFiles } from '../../support/git.js'
@@ -70,4 +70,20 @@ test('the Mind is the real path of the repo around a file', async () => {
   symlinkSync(join(root, 'batches'), link)
   expect(await findMindRoot(join(link, 'unwritten.md'))).toBe(root)
   expect(await findMindRoot(scratch())).toBeUndefined()
+})
+
+test('a Mind with more tasks than the limit is refused', async () => {
+  const lowered = vi.spyOn(limits, 'tasksPerMind', 'get').mockReturnValue(2)
+  onTestFinished(() => lowered.mockRestore())
+  const root = makeRepo({ 'draft/a.md': '# A', 'active/b.md': '# B', 'complete/c.md': '# C' })
+  expect((await shelfOf(root)).tasks).toHaveLength(2)
+  writeFiles(root, { 'draft/d.md': '# D' })
+  await expect(shelfOf(root)).rejects.toThrow('has 3 tasks in draft/ and active/, and the limit is 2.')
+})
+
+test('a record past the limit is refused', async () => {
+  const root = scratch()
+  writeFiles(root, { 'batches/night.md': '' })
+  truncateSync(join(root, 'batches/night.md'), limits.recordBytes + 1)
+  await expect(openMindReader(root, null).read('batches/night.md')).rejects.toThrow('larger than the limit')
 })

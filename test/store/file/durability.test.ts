@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { ulid } from 'ulid'
 import { beforeEach, expect, test, vi } from 'vitest'
+import { origin } from '../../../src/store/decode.js'
 import { openJournal } from '../../../src/store/journal.js'
 import { openLog } from '../../../src/store/open.js'
 import { checkChain, fileStore, forge, newPath, note, notes, readAll, textsOf } from '../ledgers.js'
@@ -45,6 +46,13 @@ test('a caller who appends in a loop does not keep the event loop from turning',
   setTimeout(timer)
   for (let left = 5000; left > 0 && timer.mock.calls.length === 0; left--) await log.append([note('b')])
   expect(timer).toHaveBeenCalled()
+})
+
+test('lines copied from another store are synced', async () => {
+  const source = openLog(newPath())
+  await source.append([note('a')])
+  for await (const batch of source.batches(origin)) await openLog(newPath()).extend(origin, batch)
+  expect(disk.calls.slice(-3)).toEqual(['ftruncate', 'write', 'fdatasync'])
 })
 
 const id = ulid()
