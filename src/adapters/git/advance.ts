@@ -1,8 +1,7 @@
 import fs from 'fs-extra'
-import { Failure } from '../../failure.js'
 import { readRefs } from './branches.js'
 import { commitOf } from './history.js'
-import { tryGit } from './run.js'
+import { gitFailure, tryGit } from './run.js'
 import { tryWrite } from './write.js'
 
 /** `moved` means that someone else wrote to the branch first. */
@@ -15,7 +14,7 @@ export async function push(cwd: string, remote: string, commit: string, branch: 
   if (error === undefined) return 'advanced'
   const summary = /^!\t.*\t(.*)$/m.exec(stdout)?.[1] ?? ''
   if (summary.startsWith('[rejected]') || /cannot lock ref|incorrect old value/.test(stderr + summary)) return 'moved'
-  if (!summary.startsWith('[remote rejected]')) throw new Failure('git', `git push failed in ${cwd}: ${error}`)
+  if (!summary.startsWith('[remote rejected]')) throw gitFailure(cwd, args, error)
   const said = [...stderr.matchAll(/^remote: (.*\S)/gm)].map(([, line]) => line)
   return { refused: [`${remote} refused the push to ${branch}: ${summary}`, ...said].join('\n') }
 }

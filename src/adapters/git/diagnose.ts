@@ -28,7 +28,7 @@ async function diagnoseBranches(repo: Repo): Promise<string | undefined> {
   try {
     const { remote, base } = await fetchTips(repo, {})
     const probe = `${base}:refs/heads/${branchPrefix}doctor`
-    if (remote !== null) await git(repo.path, ['push', '--dry-run', '--no-verify', '--no-signed', remote, probe])
+    if (remote !== null) await git(repo.path, ['push', '--dry-run', '--no-signed', remote, probe])
     return undefined
   } catch (error) {
     return `${messageOf(error)}\nThe base must exist, and fetch and push must work in ${repo.path} with no prompt.`

@@ -1,5 +1,5 @@
 import { Failure } from '../../failure.js'
-import { git, tryGit } from './run.js'
+import { git, gitFailure, tryGit } from './run.js'
 
 export function split(output: string, separator = '\n'): string[] {
   return output.split(separator).filter((item) => item !== '')
@@ -18,7 +18,7 @@ export function currentBranch(cwd: string): Promise<string> {
 export async function isAncestor(cwd: string, commit: string, of: string): Promise<boolean> {
   if (commit === of) return true
   const { exitCode, error } = await tryGit(cwd, ['merge-base', '--is-ancestor', commit, of])
-  if (exitCode !== 0 && exitCode !== 1) throw new Failure('git', `git merge-base failed in ${cwd}: ${error}`)
+  if (exitCode !== 0 && exitCode !== 1) throw gitFailure(cwd, ['merge-base'], error)
   return exitCode === 0
 }
 
@@ -53,7 +53,7 @@ export async function mergeTree(
   const merge = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs]
   const ran = await tryGit(cwd, [...settings.flatMap((setting) => ['-c', setting]), ...merge])
   const [tree = '', ...files] = split(ran.stdout, '\0')
-  if (!/^[0-9a-f]{40,}$/.test(tree)) throw new Failure('git', `git merge-tree failed in ${cwd}: ${ran.error}`)
+  if (!/^[0-9a-f]{40,}$/.test(tree)) throw gitFailure(cwd, merge, ran.error)
   // A conflict over a renamed folder names no file.
   return { tree, conflicts: ran.exitCode === 0 || files.length > 0 ? files : ['a renamed folder'] }
 }

@@ -26,9 +26,14 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
   }
 }
 
+export function gitFailure(cwd: string, args: string[], error: string | undefined): Failure {
+  const verb = args.find((word) => /^[a-z-]+$/.test(word) && !word.startsWith('-'))
+  return new Failure('git', `git ${verb} failed in ${cwd}: ${error}`)
+}
+
 /** Git's standard output, less the final newline. */
 export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { stdout, error } = await tryGit(cwd, args, options)
-  if (error !== undefined) throw new Failure('git', `git ${args[0]} failed in ${cwd}: ${error}`)
+  if (error !== undefined) throw gitFailure(cwd, args, error)
   return stdout.replace(/\n$/, '')
 }

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { Ran } from '../run.js'
-import { type GitOptions, tryGit } from './run.js'
+import { type GitOptions, gitFailure, tryGit } from './run.js'
 
 /** A hook or a signing key may wait for a person, and none is there. */
 const unhindered = {
@@ -35,7 +34,7 @@ export async function tryWrite(cwd: string, args: string[], options: GitOptions 
 
 export async function write(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
   const { stdout, error } = await tryWrite(cwd, args, options)
-  if (error !== undefined) throw new Failure('git', `git ${args[0]} failed in ${cwd}: ${error}`)
+  if (error !== undefined) throw gitFailure(cwd, args, error)
   return stdout.trimEnd()
 }
 

@@ -77,7 +77,7 @@ async function diagnose(root: string, config: Config): Promise<string | undefine
     if (target.unseeded) return `${target.unseeded} has no branch ${target.baseName}. Push it once.`
     if (target.remote === null) return undefined
     const probe = `${target.tip ?? target.base}:refs/heads/${target.branch}`
-    const { error } = await tryGit(root, ['push', '--dry-run', '--no-verify', '--no-signed', target.remote, probe])
+    const { error } = await tryGit(root, ['push', '--dry-run', '--no-signed', target.remote, probe])
     return error && unreachableReason(target, error)
   } catch (error) {
     if (!(error instanceof Failure)) throw error
