@@ -31,6 +31,7 @@ function fieldsOf(json: string): [string, unknown][] | string {
   try {
     return Object.entries(JSON.parse(json))
   } catch (error) {
+    if (/\}\r\{/.test(json)) return 'its lines end in CR alone, where LF or CRLF is needed'
     return `this is not valid JSON (${oneLine(messageOf(error))})`
   }
 }

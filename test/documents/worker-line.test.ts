@@ -15,6 +15,7 @@ test.each([
 test.each([
   ['done', '"done" is not a JSON object'],
   ['{"kind":"note",}', 'not valid JSON'],
+  ['{"kind":"done"}\r{"kind":"done"}', 'its lines end in CR alone'],
   ['{"text":"a"}', 'kind is missing'],
   ['{"kind":"notes"}', 'Did you mean note?'],
   ['{"kind":"note"}', 'note needs text'],

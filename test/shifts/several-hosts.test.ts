@@ -195,7 +195,7 @@ withPostgres('several hosts', (server) => {
     await team.until('shift.closed')
     const lines = await team.lines()
     await expect.poll(() => stream.messages.slice(0, lines.length).map(({ data }) => `${data}\n`)).toEqual(lines)
-    expect((await desk.ok('diff', { task: 'a' })).changes[0].diff).toContain('+fixed')
+    expect((await desk.ok('diff', { task: 'a' })).diffs[0].diff).toContain('+fixed')
     expect(await desk.ok('audit')).toMatchObject({ ok: true })
   })
 

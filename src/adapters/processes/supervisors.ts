@@ -11,17 +11,19 @@ export function openSupervisors(home: string): Pick<Processes, 'supervise' | 'st
   const waiting = new Map<string, ChildProcess>()
   const waitingLog = (slot: string): string => join(home, slot, `standby-${process.pid}.log`)
 
-  process.once('exit', () => {
+  function removeLogs(): void {
     for (const slot of waiting.keys()) rmSync(waitingLog(slot), { force: true })
-  })
+  }
 
   return {
     async standBy(slot) {
       if (waiting.has(slot)) return
       const child = await detach(home, ['supervise', `--shift=${slot}`], waitingLog(slot), 'pipe')
+      const pipe = child.stdin as Socket
       // One that dies as it is handed a lease is found out like any supervisor that never takes it.
-      ;(child.stdin as Socket).unref().on('error', () => undefined)
+      pipe.unref().on('error', () => undefined)
       waiting.set(slot, child)
+      process.off('exit', removeLogs).on('exit', removeLogs)
     },
     async supervise(slot, lease, log) {
       const child = waiting.get(slot)
