@@ -19,7 +19,17 @@ export const event = {
   },
 } as const
 
+async function openWal(path: string) {
+  const { default: Database } = await import('better-sqlite3')
+  const database = new Database(path, { timeout: 60_000 })
+  database.pragma('journal_mode = WAL')
+  return database
+}
+
 export async function openEmmett(fileName: string, singleton: boolean) {
+  // Emmett asks for WAL mode without waiting for it, and crashes when its first transaction comes sooner.
+  const database = await openWal(fileName)
+  database.close()
   const { getSQLiteEventStore, sqliteConnection } = await import('@event-driven-io/emmett-sqlite')
   const connection = singleton ? sqliteConnection({ fileName }) : undefined
   const store = getSQLiteEventStore({ fileName, connectionOptions: { singleton, connection } })
@@ -48,9 +58,7 @@ export const appenders = {
   },
 
   async sqlite(path: string) {
-    const { default: Database } = await import('better-sqlite3')
-    const database = new Database(path, { timeout: 60_000 })
-    database.pragma('journal_mode = WAL')
+    const database = await openWal(path)
     database.pragma('synchronous = FULL')
     database.exec('CREATE TABLE IF NOT EXISTS events (seq INTEGER PRIMARY KEY, event TEXT NOT NULL)')
     const insert = database.prepare('INSERT INTO events (event) VALUES (?)')
