@@ -38,3 +38,11 @@ test('a shift is not released while a paused poster has yet to record its digest
   const sim = await survives({ faults, dice: -1585601028 })
   expect([sim.comments.length, dataOf(sim, 'digest.posted').length]).toEqual([1, 1])
 })
+
+test("a person's merge is not taken for the worker's because a clock was set back", async () => {
+  const faults = [
+    { kind: 'clock jump back', point: 'forge.publish' },
+    { kind: 'merge by hand', point: 'forge.look' },
+  ]
+  expect(dataOf(await survives({ faults }), 'merge.landed')).toMatchObject([{ by: 'person' }])
+})

@@ -10,10 +10,19 @@ import { slot } from './documents.js'
 import { folderAt, homePath } from './ports/home.js'
 import { anchorsOf } from './ports/mind.js'
 
+/** A merge by hand while a worker has the task again cannot be told from that worker's own. */
+function mergedUnderWorker({ merges, leases }) {
+  const sessionsOf = (task) => [...leases.values()].filter((lease) => lease.task === task && lease.role === 'work')
+  return merges.some(({ task, by }) => by === 'worker' && sessionsOf(task).length > 1)
+}
+
 /** Each yields what it finds wrong. */
 const questions = {
-  *audit({ events }) {
-    for (const { rule, seq, message } of auditEvents(events)) yield `${rule} at event ${seq}: ${message}`
+  *audit({ shift, events }) {
+    const excused = mergedUnderWorker(shift) ? ['worker-merge', 'merge-cap'] : []
+    for (const { rule, seq, message } of auditEvents(events)) {
+      if (!excused.includes(rule)) yield `${rule} at event ${seq}: ${message}`
+    }
   },
 
   *'swallowed error'({ text }) {
@@ -38,6 +47,8 @@ const questions = {
     if (!hadAllNight && !shift.closed?.reason.startsWith('nothing more')) return
     const plan = planOf(shift)
     const closingAt = events.find(({ type }) => type === 'shift.closing').seq
+    // A cap that is raised once the close has begun comes too late.
+    if (events.some(({ type, seq }) => type === 'brief.amended' && seq > closingAt)) return
     for (const { id, blockedBy } of sim.tasks.values()) {
       const freedAt = shift.merges.findLast(({ task }) => task === blockedBy)?.seq
       const isFreed = freedAt < closingAt && isMerged(shift.tasks.get(blockedBy))

@@ -20,10 +20,10 @@ async function measure(cwd: string, { from, head }: Span): Promise<Size> {
 
 /**
  * The commits that a task's workers got into the base themselves. Other tasks' workers commit there too, so the
- * worktree's reflog says which leases, and which commits, are this task's.
+ * reflogs of the worktree and the branch say which leases, and which commits, are this task's.
  */
-async function selfLanded(cwd: string, reflogOf: string, start: string, base: string): Promise<Span | undefined> {
-  const reflog = await log(cwd, ['%H', '%ge', '%gs'], ['--walk-reflogs', reflogOf])
+async function selfLanded(cwd: string, reflogsOf: string[], start: string, base: string): Promise<Span | undefined> {
+  const reflog = await log(cwd, ['%H', '%ge', '%gs'], ['--walk-reflogs', ...reflogsOf])
   const workers = new Set(reflog.map(([, email = '']) => email).filter(leaseOfCommitter))
   const made = reflog.filter(([, , action]) => action?.startsWith('commit')).map(([commit = '']) => commit)
   // After a squash, the reflog alone still leads to the worker's commits.
@@ -67,18 +67,19 @@ export async function seal(
   const { base, baseName, local, published } = await fetchTips(repo, { branch })
   const head = local?.commit ?? published
   if (head === undefined) throw new Failure('unsealable', `Both ${path} and the branch ${branch} are gone.`)
-  const sealed = (span: Span, size: Size): { head: string; change: SealedChange } => ({
+  const sealed = (span: Span, size: Size, landed: boolean): { head: string; change: SealedChange } => ({
     head: span.head,
-    change: { repo: repo.name, branch, base: baseName, ...span, ...size, checkedBy: checkerOf(repo) },
+    change: { repo: repo.name, branch, base: baseName, ...span, ...size, checkedBy: checkerOf(repo), landed },
   })
 
   const span = { from: await mergeBase(repo.path, base, head), head }
   const size = await measure(repo.path, span)
   if (size.files > 0) {
     await refuseCommittedCopies(repo, branch, span)
-    return sealed(span, size)
+    return sealed(span, size, (await findLanding(repo.path, span, base)) !== undefined)
   }
   if (base === start) return { head, change: undefined }
-  const landed = await (exists ? selfLanded(path, 'HEAD', start, base) : selfLanded(repo.path, branch, start, base))
-  return landed ? sealed(landed, await measure(repo.path, landed)) : { head, change: undefined }
+  const reflogs = [...(exists ? ['HEAD'] : []), ...(local ? [`refs/heads/${branch}`] : [])]
+  const own = reflogs.length > 0 ? await selfLanded(exists ? path : repo.path, reflogs, start, base) : undefined
+  return own ? sealed(own, await measure(repo.path, own), true) : { head, change: undefined }
 }

@@ -18,6 +18,8 @@ const sealedChangeSchema = z.object({
   deletions: countSchema,
   /** Who runs its checks: the repo's `check` command, the forge, or nobody. */
   checkedBy: z.enum(['command', 'forge', 'nobody']),
+  /** Whether the base held it already. If not, whoever merges it is not its worker. */
+  landed: z.boolean().optional(),
 })
 export type SealedChange = z.infer<typeof sealedChangeSchema>
 

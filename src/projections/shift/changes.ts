@@ -12,7 +12,7 @@ function newChange(sealed: SealedChange): Change {
     pullRequest: null,
     seen: null,
     stale: true,
-    seenOpen: false,
+    seenOpen: sealed.landed === false,
     updates: 0,
     check: null,
     reservation: null,

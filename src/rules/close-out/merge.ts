@@ -1,7 +1,7 @@
 import type { Sighting } from '../../events/shift/changes.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import { minute } from '../../limits.js'
+import { minute, second } from '../../limits.js'
 import { changeOf, currentWitness, hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { holdsLock } from '../tick-lock.js'
@@ -38,6 +38,13 @@ export function reserveMerge(
   return [{ type: 'merge.reserved', data: { ...on, head: change.head, ...by, witness: witness?.lease ?? '', heart } }]
 }
 
+/** False after a task's last session, and between two of them. A forge gives its times in whole seconds. */
+function mayHaveHadWorker(shift: Shift, task: TaskRecord, at: number): boolean {
+  const sessions = [...shift.leases.values()].filter((lease) => lease.task === task.id && lease.role === 'work')
+  const next = sessions.find(({ end }) => !end || at <= Date.parse(end.at))
+  return next !== undefined && (next === sessions[0] || Date.parse(next.granted.at) < at + second)
+}
+
 function mergerOf(
   shift: Shift,
   task: TaskRecord,
@@ -49,8 +56,7 @@ function mergerOf(
   const { reservation } = change
   if (intent?.task === task.id && intent.head === head) return intent.by
   if (reservation?.head === head && since(reservation.at, Date.parse(at)) < lateMerge) return 'watcher'
-  const workerEnded = shift.leases.get(task.workLease ?? '')?.end?.at ?? ''
-  return !change.seenOpen && Date.parse(at) <= Date.parse(workerEnded) ? 'worker' : 'person'
+  return !change.seenOpen && mayHaveHadWorker(shift, task, Date.parse(at)) ? 'worker' : 'person'
 }
 
 interface Look extends OnChange {

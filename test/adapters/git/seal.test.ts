@@ -1,6 +1,7 @@
 import { rmSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { worktrees } from '../../../src/adapters/git/worktrees.js'
 import { committerEnv } from '../../../src/adapters/worker-identity.js'
 import { addHook, clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
 import { asWorker, project } from './task.js'
@@ -17,7 +18,10 @@ test('what a worker left is committed and measured, once', async () => {
 
   const head = git(checkout.path, 'rev-parse', 'HEAD')
   const where = { repo: 'app', branch: 'shiftledger/fix', base: 'main', from: checkout.start, head }
-  expect(sealed).toEqual({ head, change: { ...where, files: 5, insertions: 4, deletions: 3, checkedBy: 'command' } })
+  expect(sealed).toEqual({
+    head,
+    change: { ...where, files: 5, insertions: 4, deletions: 3, checkedBy: 'command', landed: false },
+  })
   expect(git(checkout.path, 'status', '--short')).toBe('')
   expect(await seal(checkout)).toEqual(sealed)
 })
@@ -130,6 +134,17 @@ describe('a worker and the base', () => {
     const change = await publish(checkout)
     expect(filesOf(checkout.path, change)).toEqual(['a.txt'])
     expect((await look(change)).merge.commit).toBe(git(remote, 'rev-parse', 'main'))
+  })
+
+  test('so has one that only merged what an earlier session had published', async () => {
+    const { repo, prepare, publish, seal } = project()
+    const checkout = await prepare()
+    writeFiles(checkout.path, { 'a.txt': 'a' })
+    const { head } = await publish(checkout)
+    await worktrees.removeIfClean(repo, checkout.path)
+    await prepare('fix', dirname(checkout.path))
+    git(checkout.path, 'push', 'origin', 'HEAD:main')
+    expect((await seal(checkout)).change).toMatchObject({ head, landed: true })
   })
 
   test('so has one that had its work squashed, and then deleted its branch', async () => {

@@ -4,12 +4,14 @@ import {
   event,
   finished,
   given,
+  granted,
   holder,
   iso,
   landed,
   mergeable,
   opened,
   published,
+  reaped,
   reserved,
   seen,
   start,
@@ -24,6 +26,8 @@ const merged = (at = start, revertedBy = null as string | null) => ({
   state: 'merged',
   merge: { commit: 'a-merge', at: iso(at), revertedBy },
 })
+const repair = [...granted('a', 'a2', { cause: 'repair' }), ...reaped('a', 'a2', 'released')]
+const repaired = [open, finished('a'), repair.map((it) => ({ ...it, at: start + 5000 })), published('a')]
 const typesOf = (events) => events.map(({ type }) => type)
 
 function looking(story, found, { after = 0, ...look } = {} as Record<string, unknown> & { after?: number }) {
@@ -58,6 +62,8 @@ test.each([
   ['person', 'it was seen open after its worker ended', [open, mergeable('a')], start],
   ['person', 'it was made after its worker ended', [open, finished('a'), published('a')], start + 1000],
   ['worker', 'it was made while its worker ran', [open, finished('a'), published('a')], start - 1000],
+  ['person', 'it was made between two sessions', repaired, start + 4000],
+  ['worker', 'it was made in a later session', repaired, start + 5000],
 ])('a merge found at the forge is the %s’s when %s', (by, _when, story, at) => {
   expect(looking(story, merged(at))).toEqual(landed('a', by))
 })

@@ -12,10 +12,20 @@ export function simulatedWorktrees(sim, proc) {
   }
 
   function seal({ name, forge }, { branch }) {
-    const { start, local: head } = sim.repos.get(name).branches.get(branch)
+    const repo = sim.repos.get(name)
+    const { start, local: head } = repo.branches.get(branch)
     const size = { files: 1, insertions: 1, deletions: 0 }
     const checkedBy = forge === 'git' ? 'command' : 'forge'
-    const change = { repo: name, branch, base: 'main', from: start, head, ...size, checkedBy }
+    const change = {
+      repo: name,
+      branch,
+      base: 'main',
+      from: start,
+      head,
+      ...size,
+      checkedBy,
+      landed: !!repo.landingOf(head),
+    }
     return { head, change: head === start ? undefined : change }
   }
 
