@@ -11,6 +11,9 @@ describe.each([
   ['ssh: connect to host example.org port 22: Network is unreachable', true],
   ['error connecting to api.github.com', true],
   ['git@example.org: Permission denied (publickey).', false],
+  ["fatal: unable to access 'https://example.org/app/': The requested URL returned error: 503", true],
+  ['HTTP 502: Bad Gateway (https://example.org/graphql)', true],
+  ["fatal: unable to access 'https://example.org/app/': The requested URL returned error: 403", false],
   ['GraphQL: Could not resolve to a Repository', false],
 ])('after "%s"', (reason, passes) => {
   test('a task that cannot start keeps the shift open only through an outage', () => {
