@@ -50,8 +50,8 @@ export const orchestratorEvents = {
       /** Where each task's file now is. */
       tasks: z.array(z.object({ task: z.string(), path: z.string() })),
       drafts: z.array(z.object({ draft: z.string(), path: z.string() })),
-      /** Tasks whose edits could not apply. */
-      problems: z.array(z.object({ task: z.string(), reason: z.string() })),
+      /** Tasks whose edits could not apply. `shadowRow` marks the edit that logs an unattended merge. */
+      problems: z.array(z.object({ task: z.string(), reason: z.string(), shadowRow: z.boolean().optional() })),
       /** What the person must do to see the commit in their checkout, if anything. */
       advice: z.string().nullable(),
     })

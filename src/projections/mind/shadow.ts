@@ -77,5 +77,5 @@ export async function recordMerges(shift: Shift, view: MindView): Promise<Change
   const reason = obstacleAt(view, shadowLog) ?? garbled
   if (reason === undefined) return { edits: [{ path: shadowLog, text }], problems: [] }
   const waiting = merges.filter((merge) => withRows(shift, [merge], log) !== log)
-  return { edits: [], problems: waiting.map(({ task }) => ({ task, reason })) }
+  return { edits: [], problems: waiting.map(({ task }) => ({ task, reason, shadowRow: true })) }
 }

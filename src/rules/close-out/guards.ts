@@ -2,7 +2,6 @@ import type { Task } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
 import { checksOf } from '../../projections/checks.js'
 import { capsOf } from '../../projections/counters.js'
-import { shadowLog } from '../../projections/mind/shadow.js'
 import { currentWitness, hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
@@ -74,7 +73,7 @@ function refuseEvidence(task: TaskRecord, change: Change): Refusal | undefined {
 /** Why the Mind takes no Shadow row until a person has seen to it. */
 export function shadowObstacle({ commitFailure, committed }: Shift): string | undefined {
   if (commitFailure) return 'the last Mind commit failed'
-  return committed?.problems.find(({ reason }) => reason.startsWith(shadowLog))?.reason
+  return committed?.problems.find(({ shadowRow }) => shadowRow)?.reason
 }
 
 /** A merge needs a Mind that takes its Shadow row, so the last one's row must be in. */

@@ -57,7 +57,7 @@ describe('tasks', () => {
     const mind = mindOf({ 'draft/a.md': '# A\n' }, ['autonomy_log.md'])
     expect(await mind.commit(merged('a'))).toMatchObject({
       tasks: [{ task: 'a', path: 'active/a.md' }],
-      problems: [{ task: 'a', reason: expect.stringContaining('autonomy_log.md has changes') }],
+      problems: [{ task: 'a', reason: expect.stringContaining('autonomy_log.md has changes'), shadowRow: true }],
     })
     expect(await mind.commit()).toBeUndefined()
   })

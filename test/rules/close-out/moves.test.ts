@@ -118,13 +118,14 @@ test('checks that alternate between red and pending get two repairs and one esca
 })
 
 test('a commit that had to leave out a Shadow row holds the next merge, and one that left out a move does not', () => {
-  const after = (reason) => {
+  const after = (shadowRow) => {
+    const problems = [{ task: 'b', reason: 'a file has changes of yours', shadowRow }]
     const merged = [open(), mergeable('b'), reserved('b'), landed('b')]
     const head = { seq: merged.flat().length, hash: 'f'.repeat(64) }
-    const contents = { head, digest: 'batches/slot.md', tasks: [], drafts: [], problems: [{ task: 'b', reason }] }
+    const contents = { head, digest: 'batches/slot.md', tasks: [], drafts: [], problems }
     const committed = event('mind.committed', { ...contents, commit: 'c', branch: 'main', advice: null })
     return next([...merged, committed, mergeable('a')])
   }
-  expect(after('autonomy_log.md has changes of yours')).toEqual(['hold shadow-row'])
-  expect(after('draft/b.md has changes of yours')).toEqual(['merge'])
+  expect(after(true)).toEqual(['hold shadow-row'])
+  expect(after(undefined)).toEqual(['merge'])
 })
