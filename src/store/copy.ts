@@ -17,6 +17,7 @@ export async function endOf(log: Log): Promise<Cursor> {
 async function copyAfter(source: Log, target: Log, from: Cursor): Promise<boolean> {
   let end = from
   for await (const batch of source.batches(from)) {
+    await source.sync()
     if (batch.events.length > 0 && !(await target.extend(end, batch))) return false
     end = batch.cursor
   }

@@ -35,6 +35,12 @@ export function openJournal<State>(
     return follower.state
   }
 
+  /** A rule's refusal rests on what was read, too. A sync that fails here must not hide why an append did. */
+  async function refuse(error: unknown): Promise<never> {
+    await log.sync().catch(() => undefined)
+    throw error
+  }
+
   async function transact(actor: string, decide: (state: State, now: number) => NewEvent[]): Promise<LedgerEvent[]> {
     const decideOn = ({ state, foreign }: Follower<State>): Decision => {
       if (foreign) throw tooNew(log.name, foreign)
@@ -43,7 +49,7 @@ export function openJournal<State>(
     }
     for (let lost = 0; ; lost++) {
       const follower = await catchUp()
-      const events = await (lost < limits.lostRaces ? race : insist)(log, follower, decideOn)
+      const events = await (lost < limits.lostRaces ? race : insist)(log, follower, decideOn).catch(refuse)
       if (!events) continue
       await settle(events.length > 0 ? await catchUp() : follower)
       return events

@@ -9,6 +9,8 @@ export interface Progress {
   foreign: StoredEvent | undefined
   /** The offset up to which the file is known to be on disk. */
   durable: number
+  /** Why nothing beyond that can ever be known to be. */
+  failedSync?: unknown
 }
 
 export const noProgress = (): Progress => ({ checked: origin, foreign: undefined, durable: 0 })

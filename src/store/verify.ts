@@ -35,6 +35,8 @@ export async function verifyLedger(log: Log, anchors: Head[] = []): Promise<Veri
     cursor = later.cursor
     fault = later.fault
   }
+  // The head may be noted as an anchor, which a power cut must not take back.
+  await log.sync()
   fault ??= missingAnchor(cursor, anchors) ?? (torn ? tornTail(cursor) : undefined)
   return { ok: !fault, events: cursor.seq, head: { seq: cursor.seq, hash: cursor.hash }, ...fault }
 }

@@ -1,4 +1,4 @@
-import { fstatSync, writeFileSync } from 'node:fs'
+import { statSync, writeFileSync } from 'node:fs'
 import { Failure } from '../../failure.js'
 import { tooNew } from '../failures.js'
 import type { LogOptions } from '../log.js'
@@ -12,6 +12,7 @@ import { type OpenFile, scan } from './scan.js'
 export interface Target {
   path: string
   fd: number
+  inode: number
   progress: Progress
   ids: IdIndex
   options: LogOptions
@@ -20,22 +21,18 @@ export interface Target {
 /** Appends, or the way to decide them once the lock is held. */
 export type Group = Append[] | ((file: OpenFile) => Append[])
 
-export function measure({ path, fd }: Target): OpenFile {
-  const { size, nlink } = fstatSync(fd)
-  if (nlink === 0) throw new Failure('ledger-removed', `${path}: the ledger was removed or replaced while it was open.`)
-  return { path, fd, size }
+/** By its path, since a line added to a file that was moved aside would be in nobody's ledger. */
+export function measure({ path, fd, inode }: Target): OpenFile {
+  const stats = statSync(path, { throwIfNoEntry: false })
+  if (stats?.ino === inode) return { path, fd, size: stats.size }
+  throw new Failure('ledger-removed', `${path}: the ledger was removed or replaced while it was open.`)
 }
 
-/** Checks what other processes added. */
-export function catchUp({ progress }: Target, file: OpenFile): void {
-  for (const batch of scan(file, progress.checked)) advance(progress, batch)
-  if (progress.foreign) throw tooNew(file.path, progress.foreign)
-}
-
-/** Under the lock, with the file as it was measured there: chains a group of appends and writes them at once. */
+/** Under the lock, with the file as it was measured there: checks what others added, then chains and writes a group. */
 export function commit(target: Target, file: OpenFile, group: Group): Answer[] {
   const { progress, ids, options } = target
-  catchUp(target, file)
+  for (const batch of scan(file, progress.checked)) advance(progress, batch)
+  if (progress.foreign) throw tooNew(file.path, progress.foreign)
   const found = progress.checked
   const mending = file.size > found.offset ? planRepair(file, found, options) : undefined
   const { answers, text, cursor } = placeAll(
@@ -43,7 +40,7 @@ export function commit(target: Target, file: OpenFile, group: Group): Answer[] {
     typeof group === 'function' ? group(file) : group,
   )
   if (text === '') return answers
-  if (mending) repair(file, mending)
+  if (mending) repair(file, mending, progress)
   // A write that fails halfway is not taken back, as a reader may have seen its whole lines.
   writeFileSync(file.fd, text)
   progress.checked = cursor

@@ -1,12 +1,12 @@
-import { closeSync, fdatasyncSync, fstatSync, openSync } from 'node:fs'
-import { setImmediate as nextTurn } from 'node:timers/promises'
+import { closeSync, fstatSync, openSync } from 'node:fs'
 import { Failure, hasCode } from '../../failure.js'
 import { newline } from '../decode.js'
 import { damaged } from '../failures.js'
 import type { Log } from '../log.js'
 import { advance, type Progress, vouch } from '../progress.js'
 import { explain, withFile } from './disk.js'
-import { holds, type OpenFile, readBytes, scan } from './scan.js'
+import { holds, type OpenFile, readBytes, scanInTurns } from './scan.js'
+import { syncLedger } from './sync.js'
 
 /** Reading takes no lock, needs no write access and keeps no file open. */
 export function openReader(path: string, progress: Progress): Pick<Log, 'name' | 'batches' | 'sync' | 'resume'> {
@@ -20,11 +20,10 @@ export function openReader(path: string, progress: Progress): Pick<Log, 'name' |
       if (!file && from.seq > 0) throw damaged(path, from.seq, 'the line was here before, and the file is now gone')
       if (!file) return
       try {
-        for (const batch of scan(file, from)) {
+        for await (const batch of scanInTurns(file, from)) {
           advance(progress, batch)
           seen = Math.max(seen, batch.cursor.offset)
           yield batch
-          if (batch.cursor.offset < file.size) await nextTurn()
         }
       } catch (error) {
         throw explain(error, 'read', path)
@@ -41,7 +40,7 @@ export function openReader(path: string, progress: Progress): Pick<Log, 'name' |
           // One sync covers the lines still to be read, too, unless a repair may yet rewrite the last of them.
           const { size } = fstatSync(fd)
           if (size > offset && readBytes(fd, size - 1, size)[0] === newline) offset = size
-          fdatasyncSync(fd)
+          syncLedger(fd, progress)
         })
       } catch (error) {
         // A file system that cannot be written has nothing to sync.

@@ -1,10 +1,12 @@
 import { hash } from 'node:crypto'
-import { fdatasyncSync, ftruncateSync, writeFileSync, writeSync } from 'node:fs'
+import { ftruncateSync, writeFileSync, writeSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { type Encoded, type Entry, encodeLine, entriesOf } from '../encode.js'
 import type { Cursor, LogOptions, Submission } from '../log.js'
+import type { Progress } from '../progress.js'
 import { privateFile, syncFolder, withFile } from './disk.js'
 import { type OpenFile, readBytes } from './scan.js'
+import { syncLedger } from './sync.js'
 
 interface Repair {
   fragment: Buffer
@@ -26,7 +28,7 @@ export function planRepair({ path, fd, size }: OpenFile, after: Cursor, options:
  * Cutting first would leave a moment at which a crash hides the repair. So the record is written over the
  * fragment, and gets its newline last: until then the tail is still torn, and the next writer repairs it.
  */
-export function repair({ path, fd }: OpenFile, { fragment, savedAs, record }: Repair): void {
+export function repair({ path, fd }: OpenFile, { fragment, savedAs, record }: Repair, progress: Progress): void {
   writeFileSync(join(dirname(path), savedAs), fragment, { mode: privateFile, flush: true })
   syncFolder(dirname(path))
   const unended = Buffer.from(record.line.slice(0, -1))
@@ -36,6 +38,6 @@ export function repair({ path, fd }: OpenFile, { fragment, savedAs, record }: Re
       left -= writeSync(inPlace, unended, unended.length - left, left, end - left)
   })
   ftruncateSync(fd, end)
-  fdatasyncSync(fd)
+  syncLedger(fd, progress)
   writeFileSync(fd, '\n')
 }

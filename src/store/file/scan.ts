@@ -1,4 +1,5 @@
 import { readSync } from 'node:fs'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { genesis, hashDue } from '../../events/chain.js'
 import { limits } from '../../limits.js'
 import { decodeLines, newline } from '../decode.js'
@@ -34,6 +35,14 @@ export function* scan({ path, fd, size }: OpenFile, from: Cursor): Generator<Bat
       yield batch
     }
     if (cursor.offset === offset) return yield { events: [], bytes: Buffer.alloc(0), cursor, torn: true }
+  }
+}
+
+/** The same, for whoever holds no lock: the event loop turns between two batches. */
+export async function* scanInTurns(file: OpenFile, from: Cursor): AsyncGenerator<Batch> {
+  for (const batch of scan(file, from)) {
+    yield batch
+    if (batch.cursor.offset < file.size) await nextTurn()
   }
 }
 

@@ -1,11 +1,13 @@
-import { closeSync, fdatasyncSync } from 'node:fs'
+import { closeSync, fstatSync } from 'node:fs'
 import type { LogOptions } from '../log.js'
 import { type Answer, hasCallersId } from '../place.js'
-import type { Progress } from '../progress.js'
-import { catchUp, commit, type Group, measure, type Target } from './commit.js'
+import { advance, type Progress } from '../progress.js'
+import { commit, type Group, measure, type Target } from './commit.js'
 import { openToAppend } from './disk.js'
 import { indexIds } from './ids.js'
 import { withLock } from './lock.js'
+import { scanInTurns } from './scan.js'
+import { syncLedger } from './sync.js'
 
 export interface Writer {
   /** One lock, one write and one sync for the whole group. */
@@ -13,42 +15,34 @@ export interface Writer {
   close(): void
 }
 
-/** The most that a writer reads while it holds the others off. */
+/** A writer that is further behind catches up before it holds the others off. */
 const lockedReadBytes = 64 * 1024
 
 export function openWriter(path: string, progress: Progress, options: LogOptions): Writer {
-  const target: Target = { path, fd: openToAppend(path), progress, ids: indexIds(), options }
-  // After a failed sync the kernel may drop the pages and report the next sync as a success.
-  let failedSync: unknown
-
-  function sync(): void {
-    try {
-      fdatasyncSync(target.fd)
-    } catch (error) {
-      failedSync = error
-      throw error
-    }
-    progress.durable = progress.checked.offset
-  }
+  const fd = openToAppend(path)
+  const target: Target = { path, fd, inode: fstatSync(fd).ino, progress, ids: indexIds(), options }
 
   function commitUnlessFarBehind(group: Group): Answer[] | undefined {
     const file = measure(target)
     return file.size - progress.checked.offset > lockedReadBytes ? undefined : commit(target, file, group)
   }
 
-  function catchUpAndCommit(group: Group): Promise<Answer[]> {
-    catchUp(target, measure(target))
+  async function catchUpAndCommit(group: Group): Promise<Answer[]> {
+    for await (const batch of scanInTurns(measure(target), progress.checked)) advance(progress, batch)
     return withLock(target, () => commit(target, measure(target), group))
   }
 
   return {
     async write(group) {
-      if (failedSync) throw failedSync
-      if (Array.isArray(group) && group.some(hasCallersId)) target.ids.catchUp(measure(target))
+      if (progress.failedSync) throw progress.failedSync
+      if (Array.isArray(group) && group.some(hasCallersId)) await target.ids.catchUp(measure(target))
       const answers = (await withLock(target, () => commitUnlessFarBehind(group))) ?? (await catchUpAndCommit(group))
-      if (progress.durable < progress.checked.offset && answers.some((answer) => 'events' in answer)) sync()
+      if (progress.durable < progress.checked.offset && answers.some((answer) => 'events' in answer)) {
+        syncLedger(fd, progress)
+        progress.durable = progress.checked.offset
+      }
       return answers
     },
-    close: () => closeSync(target.fd),
+    close: () => closeSync(fd),
   }
 }

@@ -3,9 +3,12 @@ import { dirname, join } from 'node:path'
 import { execa } from 'execa'
 import { ulid } from 'ulid'
 import { beforeEach, expect, test, vi } from 'vitest'
+import { copyLedger } from '../../../src/store/copy.js'
 import { origin } from '../../../src/store/decode.js'
 import { openJournal } from '../../../src/store/journal.js'
+import { openLedger } from '../../../src/store/library.js'
 import { openLog } from '../../../src/store/open.js'
+import { verifyLedger } from '../../../src/store/verify.js'
 import { checkChain, fileStore, forge, newPath, note, notes, readAll, textsOf } from '../ledgers.js'
 
 // Only a power cut shows a missing sync, so these tests watch the real calls, and fail them at a chosen one.
@@ -56,6 +59,7 @@ test('lines copied from another store are synced', async () => {
 })
 
 const id = ulid()
+const refuse = () => expect.unreachable('refused')
 test.each([
   ['a repeat', (log) => log.append([note('a', { id })])],
   ['a read', (log) => log.read()[Symbol.asyncIterator]().next()],
@@ -63,6 +67,8 @@ test.each([
   ['the text', (log) => log.text(1)],
   ['a state', (log) => openJournal(log, notes).state()],
   ['a decision to do nothing', (log) => openJournal(log, notes).transact('test', () => [])],
+  ['a refusal', (log) => expect(openJournal(log, notes).transact('test', refuse)).rejects.toThrow('refused')],
+  ['a verification', (log) => verifyLedger(log)],
 ])('%s waits for the sync of a line whose writer died before it', async (_, use) => {
   const path = newPath()
   await fileStore.plant(path, forge([note('a', { id })]))
@@ -70,12 +76,34 @@ test.each([
   expect(disk.calls.at(-1)).toBe('fdatasync')
 })
 
-test('a writer whose sync failed acknowledges nothing more', async () => {
+test('a line is synced before it is copied', async () => {
+  const path = newPath()
+  await fileStore.plant(path, forge([note('a')]))
+  watchDisk()
+  await copyLedger(openLog(path), openLog(newPath()))
+  expect(disk.calls[0]).toBe('fdatasync')
+})
+
+test('a writer whose sync failed acknowledges nothing more, and hands on no line that it may have lost', async () => {
   const log = openLog(newPath())
   await log.append([note('a')])
   watchDisk(1)
   await expect(log.append([note('b', { id })])).rejects.toMatchObject({ code: 'ledger-write-failed' })
   await expect(log.append([note('b', { id })])).rejects.toMatchObject({ code: 'ledger-write-failed' })
+  await expect(openJournal(log, notes).state()).rejects.toMatchObject({ code: 'ledger-read-failed' })
+})
+
+test.each([
+  ['a read', (ledger) => expect(ledger.head()).rejects.toMatchObject({ code: 'ledger-read-failed' })],
+  ['the check before a first append', (ledger) => expect(ledger.append([note('a', { id })])).rejects.toThrow('EIO')],
+])('a sync that failed in %s is not forgotten', async (_, fail) => {
+  const path = newPath()
+  await fileStore.plant(path, forge([note('a', { id })]))
+  const ledger = await openLedger(path)
+  watchDisk(0)
+  await fail(ledger)
+  await expect(ledger.head()).rejects.toMatchObject({ code: 'ledger-read-failed' })
+  await expect(ledger.append([note('b')])).rejects.toMatchObject({ code: 'ledger-write-failed' })
 })
 
 test.each([9, 900])('a repair of %i bytes that dies at any step is finished by the next writer', async (length) => {

@@ -1,6 +1,8 @@
 import fs from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { tryLock } from 'fs-native-extensions'
+import { ulid } from 'ulid'
 import { describe, expect, test } from 'vitest'
 import { withLock } from '../../../src/store/file/lock.js'
 import { openJournal } from '../../../src/store/journal.js'
@@ -11,6 +13,11 @@ import { conformance } from '../conformance.js'
 import { checkChain, fileStore, forge, newPath, note, notes, readAll, textsOf } from '../ledgers.js'
 
 conformance(fileStore)
+
+function restore(path) {
+  fs.renameSync(path, `${path}.old`)
+  fs.copyFileSync(`${path}.old`, path)
+}
 
 describe('a file', () => {
   test('is made by the first append and not by reading, for its owner alone', async () => {
@@ -58,6 +65,7 @@ describe('a file', () => {
   test.each([
     ['shortened', (path) => fs.truncateSync(path, 0), 'ledger-damaged'],
     ['removed', (path) => fs.rmSync(path), 'ledger-removed'],
+    ['moved aside for a copy', restore, 'ledger-removed'],
   ])('that is %s under a writer stops it', async (_, harm, code) => {
     const path = newPath()
     const log = openLog(path)
@@ -114,6 +122,23 @@ describe('the lock', () => {
     await openLog(path).append([note('x'.repeat(70_000))])
     await log.append([note('b')])
     expect(checkChain(fs.readFileSync(path, 'utf8'))).toHaveLength(3)
+  })
+
+  test.each([
+    ['catch up', {}],
+    ['look for an id', { id: ulid() }],
+  ])('is free, and the event loop turns, while a writer reads far to %s', async (_, more) => {
+    const path = newPath()
+    const log = openLog(path)
+    await log.append([note('a')])
+    await openLog(path).append(Array.from({ length: 20 }, () => note('x'.repeat(60_000))))
+    const rival = fs.openSync(path, 'a')
+    const append = log.append([note('b', more)])
+    for (let turn = 0; turn < 10; turn++) await nextTurn()
+    expect(tryLock(rival)).toBe(true)
+    expect(checkChain(fs.readFileSync(path, 'utf8'))).toHaveLength(21)
+    fs.closeSync(rival)
+    expect(await append).toMatchObject([{ seq: 22 }])
   })
 
   test('is taken by a transaction that keeps losing races', async () => {
