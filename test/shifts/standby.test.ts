@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { openSupervisors } from '../../src/adapters/processes/supervisors.js'
 import { isRunning, scripts, workshop } from '../support/workshop.js'
 
 /** The pid of a watcher's supervisor that was started with no lease, and has not been given one. */
@@ -15,6 +16,8 @@ async function standingBy(shop, watcher) {
   await expect.poll(find, { interval: 200 }).toBeDefined()
   return find()
 }
+
+const logsOf = (shop) => readdirSync(join(shop.home, 'night')).filter((name) => name.startsWith('standby'))
 
 test('a supervisor that stands by takes the next lease, is done without if it dies, and ends with its watcher', async () => {
   const plain = { Repos: 'none' }
@@ -40,5 +43,26 @@ test('a supervisor that stands by takes the next lease, is done without if it di
   run.child.kill('SIGINT')
   await run.ended
   await expect.poll(() => isRunning(third)).toBe(false)
-  expect(readdirSync(join(shop.home, 'night')).filter((name) => name.startsWith('standby'))).toEqual([])
+  expect(logsOf(shop)).toEqual([])
+})
+
+test('one stands by for as long as it is asked to, so a service that goes on keeps none for a past shift', async () => {
+  const shop = workshop({ tasks: { a: { Repos: 'none' } }, worker: scripts.done })
+  await shop.cli('run', 'night')
+  const { standBy } = openSupervisors(shop.home)
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] })
+  onTestFinished(() => void vi.useRealTimers())
+
+  await standBy('night')
+  const first = await standingBy(shop, process)
+  for (let look = 0; look < 100; look++) {
+    vi.advanceTimersByTime(500)
+    await standBy('night')
+  }
+  expect(await standingBy(shop, process)).toBe(first)
+
+  vi.advanceTimersByTime(60_000)
+  vi.useRealTimers()
+  await expect.poll(() => isRunning(first)).toBe(false)
+  expect(logsOf(shop)).toEqual([])
 })

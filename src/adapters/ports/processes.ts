@@ -31,7 +31,7 @@ export interface Processes {
   detach(args: string[], log: string): Promise<void>
   /** Has a detached supervisor take a lease: the one that stands by for its shift, else a new one. */
   supervise(slot: string, lease: string, log: string): Promise<void>
-  /** Starts the shift's next supervisor ahead of its lease. If it is given none, it ends with this process. */
+  /** Starts the shift's next supervisor ahead of its lease. Given none, it ends soon after these calls stop. */
   standBy(slot: string): Promise<void>
   startGated(launch: Launch): Promise<Gated>
   /** SIGTERM to this one process, if it is still the same one. */
