@@ -4,13 +4,7 @@ import type { Ran } from '../run.js'
 import { type GitOptions, gitFailure, tryGit } from './run.js'
 
 /** A hook or a signing key may wait for a person, and none is there. */
-const unhindered = {
-  GIT_CONFIG_COUNT: '2',
-  GIT_CONFIG_KEY_0: 'core.hooksPath',
-  GIT_CONFIG_VALUE_0: '/dev/null',
-  GIT_CONFIG_KEY_1: 'commit.gpgSign',
-  GIT_CONFIG_VALUE_1: 'false',
-}
+const unhindered = ['-c', 'core.hooksPath=/dev/null', '-c', 'commit.gpgSign=false']
 
 const fallbackIdentity = {
   GIT_AUTHOR_NAME: 'shiftledger',
@@ -26,7 +20,7 @@ const contention =
 /** Runs a git command that changes a repo which others are changing too. */
 export async function tryWrite(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
   for (let attempt = 1; ; attempt++) {
-    const ran = await tryGit(cwd, args, { ...options, env: { ...unhindered, ...options.env } })
+    const ran = await tryGit(cwd, [...unhindered, ...args], options)
     if (!contention.test(ran.error ?? '') || attempt === limits.gitAttempts) return ran
     await sleep(attempt * (20 + Math.random() * 60))
   }

@@ -41,6 +41,17 @@ test('hooks, signing and a missing identity do not stop our commits', async () =
   )
 })
 
+test('settings that the environment gives git hold for our commands too', async () => {
+  const { repo, prepare, seal } = project()
+  const settings = { COUNT: '1', KEY_0: 'author.name', VALUE_0: 'From the environment' }
+  for (const [name, value] of Object.entries(settings)) vi.stubEnv(`GIT_CONFIG_${name}`, value)
+  onTestFinished(() => vi.unstubAllEnvs())
+  const checkout = await prepare()
+  writeFiles(checkout.path, { 'a.txt': 'a' })
+  const { head } = await seal(checkout)
+  expect(git(repo.path, 'log', '-1', '--format=%an', head)).toBe('From the environment')
+})
+
 describe('what came with copy and setup', () => {
   const furnished = async () => {
     const setup = ['sh', '-c', 'mkdir gen; touch gen/built; echo 2 | tee lock > other-lock']
