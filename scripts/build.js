@@ -8,7 +8,7 @@ import { globSync } from 'tinyglobby'
 process.chdir(fileURLToPath(new URL('..', import.meta.url)))
 
 // Snapshots are tied to the code that folded them, so that no one has to remember to raise a version.
-const foldSources = globSync(['src/events/**', 'src/projections/**']).sort()
+const foldSources = globSync(['src/events/**', 'src/projections/**', 'src/limits.ts']).sort()
 const foldVersion = foldSources.reduce((hash, file) => hash.update(readFileSync(file)), createHash('sha256'))
 
 const shared = {
