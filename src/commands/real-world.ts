@@ -36,7 +36,8 @@ function onDemand<Port extends object>(load: () => Promise<Port>): Port {
     (name: string) =>
     async (...args: unknown[]) =>
       ((await load()) as Methods)[name]?.(...args)
-  return new Proxy({} as Port, { get: (_port, name: string) => method(name) })
+  // With a `then`, it would be taken for a promise.
+  return new Proxy({} as Port, { get: (_port, name: string) => (name === 'then' ? undefined : method(name)) })
 }
 
 function openMind(root: string, config: string | null): Mind {
