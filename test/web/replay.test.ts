@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { serve } from '../server/client.js'
 import { ledgerOf } from '../server/ledger-file.js'
 import { desktop, phone, withBrowser } from '../support/browser.js'
-import { event, opened, working } from '../support/story.js'
+import { event, finished, mergeable, opened, working } from '../support/story.js'
 import { workshop } from '../support/workshop.js'
 import { night } from './night.js'
 import { button, expectToFit, goTo, region, shows, visit } from './visit.js'
@@ -63,6 +63,24 @@ withBrowser('the page on a ledger file', (newPage) => {
     await page.emulateMedia({ colorScheme: 'light' })
     expect(await background()).not.toBe(dark)
     expect(stirred).toEqual([])
+  })
+
+  test('a task has the buttons that `review` would offer, and the caps have the names of `status`', async () => {
+    const ledger = ledgerOf(
+      opened({ tasks: ['back', 'empty'] }),
+      [...mergeable('back'), event('task.retried', { task: 'back', text: null })],
+      [...finished('empty', { witness: null }), event('work.sealed', { task: 'empty', heads: [], changes: [] })],
+    )
+    const page = await newPage(desktop)
+    await visit(page, await serve(workshop(), ledger))
+    await shows(region(page, 'Caps'), 'Unattended merges')
+    for (const [task, offers] of Object.entries({ back: [], empty: ['Keep', 'Retry'] })) {
+      await goTo(page, 'Now')
+      await region(page, 'Timeline').getByRole('link', { name: task }).click()
+      const packet = page.getByRole('article', { name: task })
+      await packet.waitFor()
+      expect(await packet.locator('footer').getByRole('button').allInnerTexts()).toEqual(offers)
+    }
   })
 
   test('a ledger that was edited is not drawn, and the audit says where', async () => {

@@ -64,7 +64,7 @@ export function Packet({ scene, task }: { scene: Scene; task: TaskRecord }) {
       {changes.length > 0 && <ChangeFold scene={scene} task={task.id} changes={changes} />}
       <footer class="choice">
         <p class="soft">{!task.question && <Words text={capital(item?.what ?? standing?.reason ?? '')} />}</p>
-        <TaskActions slot={slot} task={task} isFaulty={item?.next === 'fix'} />
+        <TaskActions scene={scene} task={task} isFaulty={item?.next === 'fix'} />
       </footer>
     </article>
   )

@@ -1,11 +1,12 @@
 import { evidenceOf } from '../../projections/digest/evidence.js'
-import { isMerged } from '../../projections/shift/lookups.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
+import { actsOn, offersFor } from '../../rules/review/offers.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { Action } from '../parts/action.js'
 import { Notice } from '../parts/notice.js'
 import { Words } from '../parts/text.js'
+import type { Scene } from '../shift/scene.js'
 
 interface Target {
   slot: string
@@ -101,25 +102,23 @@ function Revert({ slot, task }: { slot: string; task: TaskRecord }) {
   )
 }
 
-function Leave({ slot, task }: { slot: string; task: TaskRecord }) {
-  const [label, action] = isMerged(task) ? (['Keep', 'kept'] as const) : (['Skip', 'skipped'] as const)
-  const run = () => call(routes.reviewed, { slot, task: task.id }, { body: { action } })
-  return <Action label={label} about={task.id} run={run} />
+function Leave({ label, action, ...target }: Target & { label: string; action: 'kept' | 'skipped' }) {
+  return <Action label={label} about={target.task} run={() => call(routes.reviewed, target, { body: { action } })} />
 }
 
-/** What might be done with a task as it stands. The service has the last word, and says why when it refuses. */
-export function TaskActions({ slot, task, isFaulty }: { slot: string; task: TaskRecord; isFaulty: boolean }) {
-  const changes = task.result?.changes ?? []
-  const canMerge = !task.lease && changes.some(({ merge }) => !merge)
-  const canRevert = changes.some(({ merge }) => merge && !merge.reverted)
-  const canRetry = !task.lease && !canRevert && (task.phase !== 'due' || task.deaths > 0 || task.refused.size > 0)
+/** What `shiftledger review` offers for a task. One that has been decided can still be reverted or sent back. */
+export function TaskActions({ scene, task, isFaulty }: { scene: Scene; task: TaskRecord; isFaulty: boolean }) {
+  const { slot, shift, status } = scene
+  const [acts, target] = [actsOn(shift, task), { slot, task: task.id }]
+  const question = task.question ?? status.tasks.find(({ id }) => id === task.id)?.reason ?? ''
   return (
     <div class="buttons">
-      {task.question && <Answer slot={slot} task={task.id} question={task.question} />}
-      {canMerge && <Merge slot={slot} task={task} isFaulty={isFaulty} />}
-      {(canMerge || canRevert) && !task.reviewed && <Leave slot={slot} task={task} />}
-      {canRetry && <Retry slot={slot} task={task.id} />}
-      {canRevert && <Revert slot={slot} task={task} />}
+      {acts.includes('answer') && <Answer {...target} question={question} />}
+      {acts.includes('merge') && <Merge slot={slot} task={task} isFaulty={isFaulty} />}
+      {acts.includes('merge') && !task.reviewed && <Leave {...target} label="Skip" action="skipped" />}
+      {offersFor(shift, task).includes('keep') && <Leave {...target} label="Keep" action="kept" />}
+      {acts.includes('retry') && <Retry {...target} />}
+      {acts.includes('revert') && <Revert slot={slot} task={task} />}
     </div>
   )
 }

@@ -6,9 +6,9 @@ import type { Scene } from './scene.js'
 const names: Record<keyof CapsState, string> = {
   workers: 'Workers',
   sessions: 'Sessions',
-  merges: 'Auto-merges',
+  merges: 'Unattended merges',
   tokens: 'Tokens',
-  packets: 'Cluster jobs',
+  packets: 'Packets',
   cpuHours: 'CPU-hours',
 }
 

@@ -10,7 +10,7 @@ import { TokenChart } from './token-chart.js'
 
 const marks: Record<Mark['kind'], { glyph: string; word: string }> = {
   merge: { glyph: 'M3.5 7.2 6 9.7l4.5-5.2', word: 'merged' },
-  death: { glyph: 'm4.5 4.5 5 5m0-5-5 5', word: 'died' },
+  death: { glyph: 'm4.5 4.5 5 5m0-5-5 5', word: 'crashed' },
   question: { glyph: 'M5.5 4.5v5m3-5v5', word: 'parked' },
   revert: { glyph: 'M10.5 7H4m2.5-2.7L3.8 7l2.7 2.7', word: 'reverted' },
   push: { glyph: 'M7 3.7v3.8m0 2.7v.1', word: 'push' },

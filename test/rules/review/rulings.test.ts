@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { requestMerge } from '../../../src/rules/review/merge.js'
-import { offersFor } from '../../../src/rules/review/offers.js'
+import { actsOn, offersFor } from '../../../src/rules/review/offers.js'
 import { refuseRevert } from '../../../src/rules/review/revert.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../../src/rules/review/send-back.js'
 import { decideMinutes, decideOnDrafts, decideOnPush, decideReading } from '../../../src/rules/review/verdicts.js'
@@ -30,6 +30,11 @@ const merged = [mergeable('a'), landed('a')]
 const reverted = [...merged, event('merge.reverted', { ...on, commit: 'undo', pullRequest: null })]
 const parked = [working('a'), said('a', 'a1', { kind: 'question', text: 'Which?' }), reaped('a', 'a1', 'parked')]
 const unchanged = [finished('a', { witness: null }), event('work.sealed', { task: 'a', heads: [], changes: [] })]
+const [sealed] = published('a')
+const inTwoRepos = event('work.sealed', {
+  ...sealed.data,
+  changes: ['app', 'lib'].map((repo) => ({ ...sealed.data.changes[0], repo })),
+})
 const revoked = event('autonomy.changed', {
   revoked: [{ rule: 'dispatch', slot: 'before', seq: 9, reason: 'it strayed' }],
 })
@@ -118,6 +123,7 @@ test.each([
   ['held', ['merge', 'retry'], [mergeable('a')]],
   ['merged', ['keep', 'revert'], merged],
   ['merged and kept', [], [...merged, event('task.reviewed', { task: 'a', action: 'kept' })]],
+  ['merged into one repo of two', ['merge', 'retry', 'revert'], [finished('a'), inTwoRepos, landed('a')]],
   ['reverted by hand', ['retry'], reverted],
   ['finished with no change', ['keep', 'retry'], unchanged],
   ['crashed, in an open shift', [], [working('a'), reaped('a', 'a1', 'dead')]],
@@ -125,4 +131,9 @@ test.each([
 ])('for a task that is %s, a review offers %j', (_state, offers, story) => {
   const shift = given(open, ...story)
   expect(offersFor(shift, shift.tasks.get('a'))).toEqual(offers)
+})
+
+test('a merge that was kept can still be reverted', () => {
+  const shift = given(open, ...merged, event('task.reviewed', { task: 'a', action: 'kept' }))
+  expect(actsOn(shift, shift.tasks.get('a'))).toContain('revert')
 })
