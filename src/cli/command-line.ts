@@ -46,6 +46,13 @@ function register(program: Command, spec: CommandSpec, onRun: (command: Command)
   command.description(spec.summary).action(() => onRun(command))
 }
 
+/** The words of the command at which a parse ended, such as `shiftledger automation new`. */
+function wordsReached(command: Command): string[] {
+  const [word = ''] = command.args
+  const next = command.commands.find((child) => [child.name(), ...child.aliases()].includes(word))
+  return [command.name(), ...(next ? wordsReached(next) : [])]
+}
+
 /** Only a command line that may end in the overview pays for a look at the configuration. */
 async function listedFor(catalog: CommandSpec[], args: string[]): Promise<CommandSpec[]> {
   const mayShow = args.length === 0 || args.some((word) => ['--help', '-h', 'help'].includes(word))
@@ -75,7 +82,8 @@ export function runCommandLine(catalog: CommandSpec[], args: string[]): Promise<
     } catch (error) {
       if (!(error instanceof CommanderError)) throw error
       const cause = error.code === 'commander.help' ? 'a command is missing' : error.message.replace(/^error: /, '')
-      if (error.exitCode !== 0) throw new Failure('usage', `${cause}\n\`--help\` shows how to use it.`)
+      const help = [...wordsReached(program), '--help'].join(' ')
+      if (error.exitCode !== 0) throw new Failure('usage', `${cause}\n\`${help}\` shows how to use it.`)
     }
     return chosen?.() ?? { json: undefined, text: '' }
   })

@@ -40,11 +40,11 @@ function onDemand<Port extends object>(load: () => Promise<Port>): Port {
   return new Proxy({} as Port, { get: (_port, name: string) => (name === 'then' ? undefined : method(name)) })
 }
 
-function openMind(root: string, config: string | null): Mind {
+function openMind(root: string, config: string | null, warn: World['warn']): Mind {
   const { write, traces, diagnose } = onDemand(async () =>
     (await import('../adapters/mind/writer.js')).openMindWriter(root),
   )
-  return { ...openMindReader(root, config), write, traces, diagnose }
+  return { ...openMindReader(root, config, warn), write, traces, diagnose }
 }
 
 /** Snapshots are kept only in the home: reading a ledger elsewhere leaves nothing beside it. */
@@ -58,6 +58,7 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
   const mask = secretMasker(process.env)
   const logs = new Map<string, Log>()
   const journals = new Map<string, unknown>()
+  const warned = new Set<string>()
   // Hosts judge each other's events, so all go by the clock of the database that they share.
   let timekeeper: Pick<Log, 'now'> = systemClock
   let host: string | undefined
@@ -70,6 +71,12 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
     const open = (): Journal<State> =>
       openJournal(log, projection, { snapshot, prepare: (event) => maskEvent(event, mask) })
     return remembered(journals, `${projection.name} ${ledger}`, open) as Journal<State>
+  }
+
+  /** A Mind is read again at every turn of a service. */
+  function warnOnce(message: string): void {
+    if (!warned.has(message)) warn(message)
+    warned.add(message)
   }
 
   return {
@@ -89,7 +96,7 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
     home: openHome(home),
     journal,
     store: process.env.SHIFTLEDGER_STORE || undefined,
-    mind: openMind,
+    mind: (root, config) => openMind(root, config, warnOnce),
     automationFiles: openAutomationFiles,
     agent: agentOfKind,
     worktrees: onDemand(async () => (await import('../adapters/git/worktrees.js')).worktrees),

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { catalog } from '../../src/cli/catalog/index.js'
 import { overview } from '../../src/cli/help.js'
+import { workshop } from '../support/workshop.js'
 
 test('the overview fits a screen of 24 by 80', () => {
   const lines = overview(catalog).split('\n')
@@ -12,4 +13,13 @@ test('a flag takes the same kind of value on every command', () => {
   const flags = [...new Set(catalog.flatMap(({ options = {} }) => Object.keys(options)))]
   const names = flags.map((flag) => flag.split(' ')[0].replace('--no-', '--'))
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([])
+})
+
+test.each([
+  ['automation create ci --at 07:30', 'shiftledger automation new'],
+  ['--json task', 'shiftledger task'],
+  ['bogus', 'shiftledger'],
+])('the wrong usage `%s` points to the help of `%s`', async (line, command) => {
+  const { code, stderr } = await workshop().cli(...line.split(' '))
+  expect([code, stderr]).toEqual([2, expect.stringContaining(`\`${command} --help\` shows`)])
 })

@@ -7,13 +7,15 @@ import { entriesIn, notes, readText } from './files.js'
 
 export { findMindRoot } from './root.js'
 
+type Warn = (message: string) => void
+
 /** The parsers load on first use, since an idle tick may need none of them. */
-export function openMindReader(root: string, configFile: string | null): MindReader {
+export function openMindReader(root: string, configFile: string | null, warn?: Warn): MindReader {
   return {
     root,
     config: () => readConfig(root, configFile),
     read: async (path) => readText(root, path, limits.recordBytes),
-    slots: async () => slotsIn(root),
+    slots: async () => slotsIn(root, warn),
     shelf: async (config) => (await import('./shelf.js')).readShelf(root, config),
     identity: async () => (await import('./identity.js')).identityOf(root),
   }
@@ -30,9 +32,14 @@ async function readConfig(root: string, named: string | null): Promise<Config> {
   return parseConfig(text ?? '', file, kinds, root)
 }
 
-function slotsIn(root: string): string[] {
-  return entriesIn(root, 'batches')
-    .filter((entry) => !entry.isDirectory() && entry.name.endsWith('.md') && !notes.test(entry.name))
-    .map(({ name }) => name.slice(0, -'.md'.length))
+function slotsIn(root: string, warn?: Warn): string[] {
+  const names = entriesIn(root, 'batches')
+    .filter((entry) => !entry.isDirectory() && /\.(md|markdown)$/i.test(entry.name) && !notes.test(entry.name))
+    .map(({ name }) => name)
+  for (const name of names.filter((name) => !name.endsWith('.md')))
+    warn?.(`batches/${name} will not be found as a brief. Rename it to end in ".md".`)
+  return names
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => name.slice(0, -'.md'.length))
     .sort()
 }

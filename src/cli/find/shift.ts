@@ -58,7 +58,7 @@ async function namedRef(call: Call, named: string): Promise<ShiftRef> {
   if (!isLedger(named))
     return /\/|\.md$/i.test(named) || isFile(named) ? refToBrief(call, named) : refToSlot(call, named)
   const what = isAddress(named) ? 'That address' : named
-  throw new Failure('usage', `${what} is a ledger, which can only be read. Name a brief or a slot.`)
+  throw new Failure('usage', `${what} is a ledger, and this command needs more than that. Name a brief or a slot.`)
 }
 
 /** The Mind's open shift in this home. */
@@ -81,10 +81,15 @@ async function currentRef(call: Call, purpose?: 'start'): Promise<ShiftRef> {
   return latest
 }
 
-/** Every process of a shift must agree on its configuration, so a later `--config` cannot change it. */
-function keepConfig(call: Call, { slot, mind, config }: ShiftRef): void {
-  const kept = config ?? join(mind, 'shiftledger.yaml')
-  if (pathOption(call, 'config') !== kept) ignoreOptions(call, ['config'], `${slot} opened with ${kept}, and keeps it`)
+/** Why a shift will not follow `--config`: all its processes must agree on one configuration. */
+export function whyConfigIsKept(call: Call, { slot, mind, config }: ShiftRef): string | undefined {
+  const [given, kept] = [pathOption(call, 'config'), config ?? join(mind, 'shiftledger.yaml')]
+  return given === undefined || given === kept ? undefined : `${slot} opened with ${kept}, and keeps it`
+}
+
+function keepConfig(call: Call, ref: ShiftRef): void {
+  const reason = whyConfigIsKept(call, ref)
+  if (reason) ignoreOptions(call, ['config'], reason)
 }
 
 /**

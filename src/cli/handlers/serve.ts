@@ -1,11 +1,13 @@
+import { registryOf } from '../../commands/registry.js'
 import type { RunOptions } from '../../commands/shift/run.js'
 import { Failure } from '../../failure.js'
+import { openClaimOf } from '../../projections/home/registry.js'
 import type { LedgerSubject, MindSubject } from '../../server/sources.js'
 import { startService } from '../../server/start.js'
 import type { Call, Handler } from '../command.js'
 import { mindRecordOf, shiftSource } from '../find/ledger.js'
 import { mindRef } from '../find/mind.js'
-import { isFile, isLedger, openClaim, shiftRef } from '../find/shift.js'
+import { isFile, isLedger, shiftRef, whyConfigIsKept } from '../find/shift.js'
 import { listOption, portOption, textOption } from '../options.js'
 import { print, printed, warn } from '../output.js'
 import { requirePerson } from '../person.js'
@@ -14,18 +16,21 @@ import { progressView } from '../views/progress.js'
 
 const shortestToken = 16
 
+async function wholeMind(call: Call): Promise<MindSubject> {
+  const subject = await mindRef(call)
+  const open = openClaimOf(await registryOf(await call.world()).state(), subject.mind)
+  const kept = open && whyConfigIsKept(call, open)
+  if (kept) warn(`--config holds from the next shift on: ${kept}.`)
+  return subject
+}
+
 async function subjectOf(call: Call): Promise<MindSubject | LedgerSubject> {
   const [shift] = call.args
   if (shift && isLedger(shift)) {
     const source = await shiftSource(call, shift)
     return { journal: source.journal, record: () => mindRecordOf(call, source) }
   }
-  if (!shift) {
-    const subject = await mindRef(call)
-    // It says so if the open shift will not follow `--config`, as the later ones do.
-    await openClaim(call, subject.mind)
-    return subject
-  }
+  if (!shift) return wholeMind(call)
   const named = await shiftRef(call, shift)
   // With no brief either, this says that there is no such shift.
   if (!isFile(named.brief)) await shiftSource(call, shift)

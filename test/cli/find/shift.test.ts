@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { serve } from '../../server/client.js'
 import { writeFiles } from '../../support/git.js'
 import { briefText, inMinutes, workshop } from '../../support/workshop.js'
 
@@ -61,6 +62,25 @@ test('a shift keeps the configuration that it opened with, and another --config 
   const other = await shop.cli('status', '--refresh', '--config', join(shop.root, 'other.yaml'))
   expect(other.stderr).toBe(`--config is ignored: night opened with ${shop.mind}/shiftledger.yaml, and keeps it.\n`)
   expect((await shop.cli('status', 'night', '--config', 'shiftledger.yaml')).stderr).toBe('')
+})
+
+test('`serve` says that its --config holds for the shifts after the open one', async () => {
+  const shop = workshop({ brief: { shadow: 'yes' } })
+  writeFiles(shop.root, { 'other.yaml': '' })
+  await shop.cli('tick', 'night')
+
+  const { output } = await serve(shop, '--read-only', '--config', join(shop.root, 'other.yaml'))
+
+  await expect.poll(() => output.stderr).toMatch(/^--config holds from the next shift on: night opened with/)
+})
+
+test('a brief that ends in .MD is not passed over in silence', async () => {
+  const shop = workshop()
+  renameSync(join(shop.mind, 'batches/night.md'), join(shop.mind, 'batches/night.MD'))
+
+  const { stderr } = await shop.cli('run')
+
+  expect(stderr.match(/batches\/night\.MD will not be found as a brief\. Rename it/g)).toHaveLength(1)
 })
 
 test('an earlier shift whose --config is gone does not keep the next from opening', async () => {
