@@ -9,6 +9,14 @@ function forgiveClosedPipes(): void {
   }
 }
 
+/** The PostgreSQL driver warns of its next version at every command that reads ~/.pgpass. No user can act on that. */
+function dropPgpassWarning(): void {
+  const listeners = process.listeners('warning')
+  process.removeAllListeners('warning').on('warning', (warning) => {
+    if (!warning.message.startsWith('pgpass support is deprecated')) for (const listener of listeners) listener(warning)
+  })
+}
+
 /** What runs many times a night, or keeps someone waiting, has a bundle of its own, which loads sooner. */
 async function run(args: string[]): Promise<number> {
   const [first = '', second] = args
@@ -28,8 +36,7 @@ async function run(args: string[]): Promise<number> {
   return runProgram()
 }
 
-// The PostgreSQL driver would warn of its next version at every command that reads ~/.pgpass. No user can act on that.
-process.noDeprecation = true
+dropPgpassWarning()
 
 void run(process.argv.slice(2)).then((status) => {
   process.exitCode = status

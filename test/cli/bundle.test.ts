@@ -39,3 +39,15 @@ test('a cache that cannot be written is no error', () => {
 
   expect(report()).toMatchObject({ status: 0, stderr: '' })
 })
+
+test('of Node’s warnings, only the PostgreSQL driver’s about ~/.pgpass is dropped', () => {
+  const { report, cache } = installation()
+  const preload = join(cache, '../warn.cjs')
+  const warnings = ['pgpass support is deprecated', 'another thing is deprecated']
+  const emit = `${JSON.stringify(warnings)}.forEach((it) => process.emitWarning(it, 'DeprecationWarning'))`
+  writeFileSync(preload, `process.once('beforeExit', () => ${emit})`)
+
+  const { stderr } = report({ NODE_OPTIONS: `--require "${preload}"` })
+
+  expect(warnings.filter((warning) => stderr.includes(warning))).toEqual(['another thing is deprecated'])
+})
