@@ -41,9 +41,11 @@ export function openHome(path: string): Home {
     // A projection can be rebuilt, so it is not worth a wait for the disk.
     write: async (file, text) => writeFileAtomic(await withFolder(resolve(path, file)), text, { fsync: false }),
     appendText: async (file, text) => appendFile(await withFolder(resolve(path, file)), text),
-    async freeBytes() {
+    async prepare() {
       await makeFolder(path, path)
       await access(path, constants.W_OK)
+    },
+    async freeBytes() {
       const { bavail, bsize } = await statfs(path)
       return bavail * bsize
     },

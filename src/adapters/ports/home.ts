@@ -47,6 +47,8 @@ export interface Home {
   /** Replaces a projection's file atomically. The path starts at the home. */
   write(path: string, text: string): Promise<void>
   appendText(path: string, text: string): Promise<void>
-  /** The room on the home's disk. It makes the home if need be, and throws if that cannot be written. */
+  /** Makes the home if need be, for its owner alone. Throws if it cannot be written. */
+  prepare(): Promise<void>
+  /** The room on the disk of a home that exists. */
   freeBytes(): Promise<number>
 }

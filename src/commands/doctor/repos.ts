@@ -15,8 +15,7 @@ async function reposOf({ world, mind, config, next }: Night): Promise<Repo[]> {
 
 async function rehearse({ world, signal }: Night, repo: Repo): Promise<Outcome> {
   const folder = join(world.home.path, '_work', `doctor-${world.newId()}`)
-  // The first write to a home is what makes it private.
-  await world.home.freeBytes()
+  await world.home.prepare()
   return unless(await world.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
 }
 
