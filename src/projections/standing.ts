@@ -83,7 +83,9 @@ function plannedStanding(shift: Shift, entry: PlanEntry): Omit<Standing, 'id'> {
   const state = mayStillStart ? 'waiting' : 'skipped'
   if (!entry.eligible) return { state, reason: entry.reason }
   if (shift.brief.shadow) return { state, reason: `a shadow shift starts nothing; it would have run (${entry.reason})` }
-  const refusal = lastRefusal(shift, entry.id)?.reason
+  const { code, reason: refusal } = lastRefusal(shift, entry.id) ?? {}
+  // No tick judges a task again under a STOP, though the workers that held it back may be long gone.
+  if (!shift.closed && shift.stop && code === 'max-workers') return { state, reason: 'the shift is stopped' }
   if (!shift.closed) return { state, reason: refusal ?? entry.reason }
   return { state, reason: `not started: ${refusal ?? shift.closed.reason}` }
 }
