@@ -2,8 +2,7 @@
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { isKnown } from '../src/events/vocabulary.js'
-import { openLedger } from '../src/index.js'
+import { digestOf, fold, isKnown, openLedger, shiftProjection, statusOf } from '../src/index.js'
 import { scratch } from './support/scratch.js'
 import { workshop } from './support/workshop.js'
 
@@ -15,6 +14,16 @@ test('the golden ledger of version 1 replays to the same status, and audits clea
 
   expect(await json('replay', golden('.jsonl'))).toMatchObject(status)
   expect(await json('audit', golden('.jsonl'))).toMatchObject({ ok: true, head: status.head })
+})
+
+test('the library draws the status and the digest that the commands print', async () => {
+  const [ledger, events] = [await openLedger(golden('.jsonl')), []]
+  for await (const event of ledger.read()) events.push(event)
+  await ledger.close()
+  const shift = fold(shiftProjection, events)
+
+  expect(statusOf(shift)).toMatchObject(status)
+  expect(digestOf(shift).trim()).toBe((await workshop().cli('digest', golden('.jsonl'))).stdout.trim())
 })
 
 test('each of its events is still known, and it can still be appended to', async () => {
