@@ -23,6 +23,7 @@ test('the package exports these names, which it must keep', async () => {
   expect(Object.keys(await import('../../src/index.js')).sort()).toEqual([
     'Failure',
     'countersOf',
+    'digestOf',
     'envelopeSchema',
     'eventSchemas',
     'fold',
