@@ -54,13 +54,19 @@ function parkedReason(shift: Shift, task: TaskRecord): string {
   return packet.job ? `waits for cluster job ${packet.job}` : 'its packet has not been submitted'
 }
 
+/** No tick judges a task again under a STOP, though the workers that held it back may be long gone. */
+function waitedForWorker(shift: Shift, id: string): boolean {
+  return !shift.closed && !!shift.stop && lastRefusal(shift, id)?.code === 'max-workers'
+}
+
 function dueReason(shift: Shift, task: TaskRecord, entry: PlanEntry | undefined): string {
   const { cause } = task.due
   const byPerson = cause === 'answer' ? 'answered' : cause === 'retry' ? 'sent back by a person' : undefined
   const because = byPerson ?? (cause === 'packet' ? 'its cluster job ended' : (task.ending ?? task.reason))
   const refusal = lastRefusal(shift, task.id)
-  const obstacle = entry?.eligible === false ? entry.reason : refusal?.code === 'spawn-refused' ? '' : refusal?.reason
-  return obstacle ? `${because}; ${obstacle}` : because
+  if (entry?.eligible === false) return `${because}; ${entry.reason}`
+  if (waitedForWorker(shift, task.id)) return `${because}; the shift is stopped`
+  return refusal && refusal.code !== 'spawn-refused' ? `${because}; ${refusal.reason}` : because
 }
 
 function recordStanding(shift: Shift, task: TaskRecord, entry: PlanEntry | undefined): Omit<Standing, 'id'> {
@@ -83,9 +89,8 @@ function plannedStanding(shift: Shift, entry: PlanEntry): Omit<Standing, 'id'> {
   const state = mayStillStart ? 'waiting' : 'skipped'
   if (!entry.eligible) return { state, reason: entry.reason }
   if (shift.brief.shadow) return { state, reason: `a shadow shift starts nothing; it would have run (${entry.reason})` }
-  const { code, reason: refusal } = lastRefusal(shift, entry.id) ?? {}
-  // No tick judges a task again under a STOP, though the workers that held it back may be long gone.
-  if (!shift.closed && shift.stop && code === 'max-workers') return { state, reason: 'the shift is stopped' }
+  if (waitedForWorker(shift, entry.id)) return { state, reason: 'the shift is stopped' }
+  const refusal = lastRefusal(shift, entry.id)?.reason
   if (!shift.closed) return { state, reason: refusal ?? entry.reason }
   return { state, reason: `not started: ${refusal ?? shift.closed.reason}` }
 }
