@@ -46,11 +46,24 @@ function register(program: Command, spec: CommandSpec, onRun: (command: Command)
   command.description(spec.summary).action(() => onRun(command))
 }
 
-/** The words of the command at which a parse ended, such as `shiftledger automation new`. */
-function wordsReached(command: Command): string[] {
+/** The commands that a parse went through, such as `shiftledger`, `automation` and `new`. */
+function commandsReached(command: Command): Command[] {
   const [word = ''] = command.args
   const next = command.commands.find((child) => [child.name(), ...child.aliases()].includes(word))
-  return [command.name(), ...(next ? wordsReached(next) : [])]
+  return [command, ...(next ? commandsReached(next) : [])]
+}
+
+/** Commander takes a misspelt verb for a surplus argument in `drafts aprove`, and for no verb in `help aprove`. */
+function causeOf({ code, message }: CommanderError, reached: Command | undefined): string {
+  const verb = reached?.commands.length ? reached.args.find((word) => word !== 'help') : undefined
+  if (verb && ['commander.help', 'commander.excessArguments'].includes(code)) return `unknown command '${verb}'`
+  return code === 'commander.help' ? 'a command is missing' : message.replace(/^error: /, '')
+}
+
+function wrongUsage(error: CommanderError, program: Command): Failure {
+  const reached = commandsReached(program)
+  const help = [...reached.map((command) => command.name()), '--help'].join(' ')
+  return new Failure('usage', `${causeOf(error, reached.at(-1))}\n\`${help}\` shows how to use it.`)
 }
 
 /** Only a command line that may end in the overview pays for a look at the configuration. */
@@ -81,9 +94,7 @@ export function runCommandLine(catalog: CommandSpec[], args: string[]): Promise<
       program.parse(args.length === 0 ? ['--help'] : args, { from: 'user' })
     } catch (error) {
       if (!(error instanceof CommanderError)) throw error
-      const cause = error.code === 'commander.help' ? 'a command is missing' : error.message.replace(/^error: /, '')
-      const help = [...wordsReached(program), '--help'].join(' ')
-      if (error.exitCode !== 0) throw new Failure('usage', `${cause}\n\`${help}\` shows how to use it.`)
+      if (error.exitCode !== 0) throw wrongUsage(error, program)
     }
     return chosen?.() ?? { json: undefined, text: '' }
   })

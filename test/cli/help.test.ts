@@ -23,3 +23,13 @@ test.each([
   const { code, stderr } = await workshop().cli(...line.split(' '))
   expect([code, stderr]).toEqual([2, expect.stringContaining(`\`${command} --help\` shows`)])
 })
+
+test.each([
+  ['drafts aprove', "unknown command 'aprove'"],
+  ['help aprove', "unknown command 'aprove'"],
+  ['timer', 'a command is missing'],
+  ['stats all', 'too many arguments'],
+])('the wrong usage `%s` is told as: %s', async (line, cause) => {
+  const { code, stderr } = await workshop().cli(...line.split(' '))
+  expect([code, stderr]).toEqual([2, expect.stringContaining(cause)])
+})
