@@ -24,10 +24,10 @@ export function commandsPage(): string {
 
 <!-- Written by \`npm run generate\` from src/cli/catalog. -->
 
-A \`shift\` is a brief's path or a slot; commands that only read also take a ledger file. Left out, it is the Mind's open
-shift, else its latest; for \`run\`, \`tick\`, \`plan\` and \`brief check\`, the brief that is due next. A shift keeps the
-configuration that it opened with, and says so if \`--config\` names another. A flag shown with \`,...\` takes a list with
-commas between, and may be repeated.
+A \`shift\` is a brief's path or a slot. Left out, it is the Mind's open shift, else its latest; for \`run\`, \`tick\`,
+\`plan\` and \`brief check\`, the brief that is due next. \`status\`, \`digest\`, \`serve\`, \`audit\`, \`verify\`, \`explain\`,
+\`log\` and \`replay\` also take a ledger file. A shift keeps the configuration that it opened with, and says so if
+\`--config\` names another. A flag shown with \`,...\` takes a list with commas between, and may be repeated.
 
 The exit status is 0 when all is well (a stopped, idle or busy tick too), 1 when something was refused or failed, and 2
 for wrong usage. Progress and warnings go to standard error. Every command takes these:
