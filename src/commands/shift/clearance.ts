@@ -18,7 +18,7 @@ export function ledgerCopyOf(mind: Mind, slot: string): Promise<string | undefin
 }
 
 export function closedAlready(slot: string): string {
-  return `${slot} has closed, and a slot runs once. For another shift, copy the brief to a new name.`
+  return `${slot} has closed, and a slot runs once. For another shift, run \`shiftledger brief new\`.`
 }
 
 export async function refuseRanElsewhere(mind: Mind, slot: string): Promise<Refusal | undefined> {
