@@ -46,6 +46,14 @@ test('verify names an edited line, and finds a shortened ledger by the head in t
   })
 })
 
+test.each(['verify', 'audit'])('%s warns that an empty file proves nothing', async (command) => {
+  const shop = workshop()
+  const copy = join(shop.root, 'copy.jsonl')
+  writeFileSync(copy, '')
+
+  expect((await shop.cli(command, copy)).stderr).toContain('copy.jsonl is empty')
+})
+
 test('append takes expect and a repeat-safe id, and log --follow shows it', async () => {
   const shop = workshop({ brief: { shadow: 'yes' } })
   await shop.cli('tick', 'night')

@@ -1,3 +1,4 @@
+import { statSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { findMindRoot } from '../../adapters/mind/root.js'
 import { askMind, type MindRecord, replay } from '../../commands/evidence.js'
@@ -25,8 +26,11 @@ function sourceAt(world: World, ledger: string): Source {
 
 function namedSource(world: World, ledger: string): Source {
   if (ledger.includes('://')) return sourceAt(world, ledger)
-  if (isFile(ledger)) return sourceAt(world, resolve(ledger))
-  throw new Failure('no-ledger', `There is no ledger at ${resolve(ledger)}.`)
+  const path = resolve(ledger)
+  if (!isFile(path)) throw new Failure('no-ledger', `There is no ledger at ${path}.`)
+  // No chain and no rule can fail in an empty file, which is also what a failed download leaves.
+  if (statSync(path).size === 0) world.warn(`${path} is empty, so it proves nothing. If it is a copy, copy it again.`)
+  return sourceAt(world, path)
 }
 
 async function sourceOf(world: World, ref: ShiftRef): Promise<Source> {
