@@ -1,12 +1,19 @@
 import { expect, test } from 'vitest'
 import { catalog } from '../../src/cli/catalog/index.js'
 import { overview } from '../../src/cli/help.js'
+import { workerLineSchema } from '../../src/events/worker-line.js'
 import { workshop } from '../support/workshop.js'
 
 test('the overview fits a screen of 24 by 80', () => {
   const lines = overview(catalog).split('\n')
   expect(lines.length).toBeLessThan(24)
   expect(lines.filter((line) => line.length > 80)).toEqual([])
+})
+
+test('the help of `report` names every kind of line', async () => {
+  const { stdout } = await workshop().cli('report', '--help')
+  const kinds = workerLineSchema.options.map(({ shape }) => shape.kind.value)
+  expect(stdout.split(/\W+/)).toEqual(expect.arrayContaining(kinds))
 })
 
 test('a flag takes the same kind of value on every command', () => {

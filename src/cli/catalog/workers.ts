@@ -3,7 +3,8 @@ import type { CommandSpec } from '../command.js'
 export const workers: CommandSpec[] = [
   {
     usage: 'report <kind> [text...]',
-    summary: 'Add a line to this worker’s outbox. Fields are flags: --not-checked, --tokens, --class and so on.',
+    summary:
+      'Add a line to this worker’s outbox: note, decision, question, idea, usage, proof, draft, push, packet, witness or done. Fields are flags: --not-checked, --tokens, --class and so on.',
     audience: 'Workers',
     example: 'report done "the parser takes CRLF"',
     load: () => import('../handlers/report.js'),
