@@ -47,11 +47,15 @@ const questions = {
     if (!hadAllNight && !shift.closed?.reason.startsWith('nothing more')) return
     const plan = planOf(shift)
     const closingAt = events.find(({ type }) => type === 'shift.closing').seq
-    // A cap that is raised once the close has begun comes too late.
+    // A cap that is raised, or a branch that moves, once the close has begun comes too late.
     if (events.some(({ type, seq }) => type === 'brief.amended' && seq > closingAt)) return
+    const headsOf = (state, id) => `${state.tasks.get(id)?.result?.heads.map(({ head }) => head)}`
+    const closing = fold(shiftProjection, events.slice(0, closingAt))
+    const movedLate = (id) => closing.tasks.get(id)?.result && headsOf(closing, id) !== headsOf(shift, id)
     for (const { id, blockedBy } of sim.tasks.values()) {
-      const freedAt = shift.merges.findLast(({ task }) => task === blockedBy)?.seq
-      const isFreed = freedAt < closingAt && isMerged(shift.tasks.get(blockedBy))
+      const freed = shift.merges.findLast(({ task }) => task === blockedBy)
+      const isInTime = freed?.seq < closingAt && Date.parse(freed.at) < Date.parse(shift.brief.reviewAt)
+      const isFreed = isInTime && isMerged(shift.tasks.get(blockedBy))
       if (!plan.has(id)) yield `${id} was never planned`
       if (isFreed && plan.get(id)?.code === 'blocked-for-now')
         yield `${id} still waits for ${blockedBy}, which is merged`
@@ -61,7 +65,8 @@ const questions = {
       if (isOwed && !shift.refusals.has(id)) yield `${id} was due a worker, and nothing held it back`
       const isOpen = phase === 'finished' && (!result || result.changes.some(({ merge }) => !merge))
       if (isOpen && (!hold || hold.waiting)) yield `${id} is not merged, and the ledger has no lasting reason`
-      if (isOpen && hold?.reason.endsWith('the shift ended')) yield `the shift closed on ${id}: ${hold.reason}`
+      if (isOpen && hold?.reason.endsWith('the shift ended') && !movedLate(id))
+        yield `the shift closed on ${id}: ${hold.reason}`
     }
   },
 
