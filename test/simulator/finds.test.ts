@@ -46,3 +46,32 @@ test("a person's merge is not taken for the worker's because a clock was set bac
   ]
   expect(dataOf(await survives({ faults }), 'merge.landed')).toMatchObject([{ by: 'person' }])
 })
+
+test('a merge that a queue took just before a crash keeps its place under the cap', async () => {
+  const faults = [{ kind: 'torn write and crash', point: 'log.append merge.queued' }]
+  const tasks = [{ repos: ['lib'] }, { attempts: ['crashes'] }]
+  const sim = await survives({ tasks, faults, mergeQueue: true, brief: { issue: false }, dice: 1347080234 })
+  expect(dataOf(sim, 'merge.failed')).toMatchObject([{ task: 'a', assumed: true }])
+  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ task: 'a', by: 'watcher' }])
+})
+
+test("a merge that threw in one `run` is settled by another's tick, though the first lives on", async () => {
+  const faults = [
+    { kind: 'concurrent tick', point: '', nth: 422 },
+    { kind: 'retry', point: '' },
+    { kind: 'failed call', point: 'forge.merge' },
+    { kind: 'pause', point: 'forge.look', later: 8, size: 5 },
+    { kind: 'concurrent run', point: '', nth: 541 },
+  ]
+  const sim = await survives({ faults, brief: { issue: false, packets: 0 }, dice: -810721638 })
+  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }])
+})
+
+test('a new head that is seen just before `run` closes the shift is still checked', async () => {
+  const faults = [
+    { kind: 'push to a branch', point: 'log.append shift.closing', lingers: true },
+    { kind: 'refresh', point: 'log.append shift.closing' },
+  ]
+  const sim = await survives({ faults, brief: { mergeCap: 0 } })
+  expect(dataOf(sim, 'lease.granted').filter(({ role }) => role === 'check')).toHaveLength(2)
+})

@@ -1,7 +1,6 @@
 import type { Config } from '../../documents/config.js'
-import { isLost } from '../../projections/shift/hosts.js'
 import { changeOf } from '../../projections/shift/lookups.js'
-import { type OnChange, recordLook } from '../../rules/close-out/merge.js'
+import { isLeftBehind, type OnChange, recordLook } from '../../rules/close-out/merge.js'
 import type { Handle } from '../handle.js'
 import { repoNamed } from '../sessions/job.js'
 import { isGone } from '../shift/turn.js'
@@ -14,7 +13,7 @@ export async function look(handle: Handle, config: Config, on: OnChange): Promis
   const change = changeOf(shift, on)
   if (!change) return
   const [{ seq }, { head }, intent] = [shift.head, change, shift.merging.get(on.repo)]
-  const actorGone = intent !== undefined && (isLost(shift, intent.holder.host) || (await isGone(world, intent.holder)))
+  const actorGone = intent !== undefined && (isLeftBehind(shift, intent) || (await isGone(world, intent.holder)))
   const repo = await repoNamed(handle, config, on.repo)
   const sighting = await world.forge(repo).look(repo, change)
   await journal.transact(actorOf(world, 'closeout'), (latest, now) =>

@@ -97,7 +97,9 @@ export const changeEvents = {
     .describe('The change is in its base.'),
   'merge.failed': z
     .object({ ...onChange, reason: z.string(), assumed: z.boolean().optional() })
-    .describe('The merge was not made, and its place is free. It is `assumed` when the forge never answered.'),
+    .describe(
+      'The merge was not made. Its place is free, unless that is only `assumed` of a pull request that got no answer.',
+    ),
   'merge.reverted': z
     .object({ ...onChange, commit: z.string().nullable(), pullRequest: pullRequestSchema.nullable() })
     .describe('A merge was undone by `commit` or, on a protected base, a pull request was opened to undo it.'),

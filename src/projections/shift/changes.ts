@@ -44,7 +44,8 @@ function intend(
   by: 'watcher' | 'person',
 ): void {
   const { task, repo, head, holder } = event.data
-  shift.merging.set(repo, { task, head, holder, by, queued: false, ...stampOf(event) })
+  const tick = event.type === 'merge.reserved' ? event.data.tick : null
+  shift.merging.set(repo, { task, head, holder, by, queued: false, tick, ...stampOf(event) })
   const change = changeOf(shift, event.data)
   if (change) change.stale = true
 }
@@ -133,6 +134,9 @@ export const changes: Handlers<Shift> = {
     const intent = shift.merging.get(data.repo)
     if (intent?.task === data.task) intent.queued = true
   },
+  'tick.ended'(shift, { data }) {
+    for (const intent of shift.merging.values()) if (intent.tick === data.tick) intent.tick = null
+  },
   'merge.landed'(shift, event) {
     const { data } = event
     const change = changeOf(shift, data)
@@ -143,6 +147,8 @@ export const changes: Handlers<Shift> = {
     shift.milestone = event.seq
     settle(shift, data)
     if (change) change.merge = merge
+    // A merge that a queue makes much later passes for a person's, so that one frees no place.
+    if (data.by !== 'person') shift.mergesInDoubt.delete(data.task)
   },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
@@ -152,6 +158,7 @@ export const changes: Handlers<Shift> = {
     if (!change) return
     change.stale = true
     if (!data.assumed) change.reservation = null
+    else if (intent?.by === 'watcher' && !intent.queued && change.pullRequest) shift.mergesInDoubt.add(data.task)
   },
   'merge.reverted'(shift, event) {
     const merge = shift.merges.findLast(({ task, repo }) => task === event.data.task && repo === event.data.repo)

@@ -48,6 +48,8 @@ export interface Shift {
   heart: (HeartReading & Stamp) | null
   /** By repo: merges into one repo go one at a time. */
   merging: Map<string, MergeIntent>
+  /** Tasks whose unattended merge got no answer, and may be in the forge's queue. Each keeps its place under the cap. */
+  mergesInDoubt: Set<string>
   merges: Merge[]
 
   /** By cause. */
@@ -194,11 +196,13 @@ export interface Change extends SealedChange {
   merge: Merge | null
 }
 
-interface MergeIntent extends Intent {
+export interface MergeIntent extends Intent {
   task: string
   head: string
   by: 'watcher' | 'person'
   queued: boolean
+  /** The tick that reserved it, until that tick ends. A person's has none. */
+  tick: string | null
 }
 
 export interface Merge extends DataOf<'merge.landed'>, Stamp {

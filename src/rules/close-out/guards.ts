@@ -43,10 +43,19 @@ export function refuseKindOfTask(task: Task, repos: number): Refusal | undefined
   return undefined
 }
 
+/** A merge that is tried again takes the place that it kept. */
+function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
+  const { mergeCap } = shift.brief
+  const taken = capsOf(shift).merges.used - Number(shift.mergesInDoubt.has(task.id))
+  if (taken < mergeCap) return undefined
+  const inDoubt = [...shift.mergesInDoubt].find((id) => id !== task.id)
+  const cause = inDoubt ? `: the forge never answered about ${inDoubt}, which keeps one` : ''
+  return refusal('merge-cap', `merge-cap is ${mergeCap}, and no place is left${cause}`)
+}
+
 /** Why no witness and no check could make this change merge unattended. */
 export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
   const kind = refuseKindOfTask(task.document, task.result?.changes.length ?? 0)
-  const { merges } = capsOf(shift)
   const [mindFile] = change.seen?.mindFiles ?? []
   if (kind) return kind
   if (task.decisions.length > 0)
@@ -57,9 +66,7 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   if (mindFile) return refusal('mind-files', `it changes the Mind's own file ${mindFile}`)
   if (change.checkedBy === 'nobody')
     return refusal('no-checks', `no check ran: the repo ${change.repo} has no \`check\` command`)
-  if (merges.used >= shift.brief.mergeCap)
-    return refusal('merge-cap', `merge-cap is ${shift.brief.mergeCap}, and no place is left`)
-  return refuseRevoked(shift.revoked, 'merge') ?? refuseScope(shift.brief, task.document)
+  return refuseOverCap(shift, task) ?? refuseRevoked(shift.revoked, 'merge') ?? refuseScope(shift.brief, task.document)
 }
 
 function refuseEvidence(task: TaskRecord, change: Change): Refusal | undefined {

@@ -2,8 +2,9 @@ import type { Sighting } from '../../events/shift/changes.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { minute, second } from '../../limits.js'
+import { isLost } from '../../projections/shift/hosts.js'
 import { changeOf, currentWitness, hostOf } from '../../projections/shift/lookups.js'
-import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import type { Change, MergeIntent, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { holdsLock } from '../tick-lock.js'
 import { graceOn, since } from '../time.js'
 import { refuseMerge } from './guards.js'
@@ -57,6 +58,11 @@ function mergerOf(
   if (intent?.task === task.id && intent.head === head) return intent.by
   if (reservation?.head === head && since(reservation.at, Date.parse(at)) < lateMerge) return 'watcher'
   return !change.seenOpen && mayHaveHadWorker(shift, task, Date.parse(at)) ? 'worker' : 'person'
+}
+
+/** Whether the ledger alone shows that nobody acts on an intent any more, though its maker may live on. */
+export function isLeftBehind(shift: Shift, { by, tick, holder }: MergeIntent): boolean {
+  return (by === 'watcher' && tick === null) || isLost(shift, holder.host)
 }
 
 interface Look extends OnChange {

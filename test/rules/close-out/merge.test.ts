@@ -1,11 +1,13 @@
 import { expect, test } from 'vitest'
-import { recordLook, recordMerge, reserveMerge } from '../../../src/rules/close-out/merge.js'
+import { refuseCandidate } from '../../../src/rules/close-out/guards.js'
+import { isLeftBehind, recordLook, recordMerge, reserveMerge } from '../../../src/rules/close-out/merge.js'
 import {
   event,
   finished,
   given,
   granted,
   holder,
+  host,
   iso,
   landed,
   mergeable,
@@ -93,6 +95,36 @@ test('a queued merge keeps its place until its pull request closes or moves', ()
     true,
     true,
   ])
+})
+
+const unanswered = event('merge.failed', { ...on, reason: 'lost', assumed: true })
+const pullRequest = { number: 1, url: 'https://github.example/app/pull/1' }
+const pull = event('branch.pushed', { ...on, head: 'a-head', remote: 'origin', pullRequest })
+
+test.each([
+  ['a pull request that got no answer', [pull, reserved('a'), unanswered], [undefined, 'merge-cap']],
+  [
+    'one that was then refused',
+    [pull, reserved('a'), unanswered, reserved('a'), event('merge.failed', { ...on, reason: 'a STOP came first' })],
+    [undefined, 'merge-cap'],
+  ],
+  ['one that left the queue', [pull, reserved('a'), event('merge.queued', on), unanswered], [undefined, undefined]],
+  ['a branch, which no queue can hold', [reserved('a'), unanswered], [undefined, undefined]],
+])('after a merge of %s, the last place under the cap is kept only if in doubt', (_what, story, codes) => {
+  const shift = given(opened({ tasks: ['a', 'b'], mergeCap: 1 }), mergeable('a'), mergeable('b'), ...story)
+  const tasks = [...shift.tasks.values()]
+
+  expect(tasks.map((task) => refuseCandidate(shift, task, task.result.changes[0])?.code)).toEqual(codes)
+})
+
+test('an intent is left behind once its own tick has ended, and a person’s never by a tick', () => {
+  const leftAfter = (story, tick) => {
+    const shift = given(...story, event('tick.ended', { tick, host, action: 'ticked', reason: '', spawned: [] }))
+    return isLeftBehind(shift, shift.merging.get('app'))
+  }
+
+  expect([leftAfter(intended, 't'), leftAfter(intended, 'rival')]).toEqual([true, false])
+  expect(leftAfter([open, mergeable('a'), requested], 't')).toBe(false)
 })
 
 test('a look that a later one has overtaken adds nothing', () => {
