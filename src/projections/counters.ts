@@ -77,7 +77,7 @@ export function capsOf(shift: Shift): Caps {
   const { brief } = shift
   const unspent = liveLeases(shift).map((lease) => Math.max(0, lease.reservedTokens - (tokensOf(lease) ?? 0)))
   const merging = [...shift.merging.values()].filter(({ by }) => by === 'watcher').map(({ task }) => task)
-  const reservedMerges = new Set([...merging, ...shift.mergesInDoubt]).size
+  const reservedMerges = new Set([...merging, ...shift.mergesInDoubt.keys()]).size
   const packets = [...shift.packets.values()].filter((packet) => packet.intent && packet.state !== 'failed')
   return {
     workers: { used: shift.live.size, limit: brief.maxWorkers },

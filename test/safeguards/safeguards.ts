@@ -19,7 +19,11 @@ export const safeguards = [
   leases('cap: max-sessions', 'capsOf(shift).sessions.used >= maxSessions'),
   leases('cap: token-budget', 'refuseBudget(shift)', 'undefined'),
   merges('cap: merge-cap', 'refuseOverCap(shift, task) ?? ', ''),
-  inFile('projections/counters', 'test/rules/close-out')('cap: a merge in doubt', ', ...shift.mergesInDoubt', ''),
+  inFile('projections/counters', 'test/rules/close-out')(
+    'cap: a merge in doubt',
+    ', ...shift.mergesInDoubt.keys()',
+    '',
+  ),
   inFile('rules/push', 'test/rules/push.test.ts')('cap: pushes', 'tried.length >= limits.pushesPerShift'),
   packets('cap: packets', 'packets.used >= allowance.packets'),
   packets('cap: cpu-hours', 'request.cpuHours > left'),
@@ -64,6 +68,7 @@ export const safeguards = [
   mergesByRule('merge: the grant is in force', 'refuseAction(shift, host, now)', 'undefined'),
   mergesByRule('merge: one at a time', 'shift.merging.has(change.repo)'),
   mergesByRule('merge: the Shadow row is in', 'refuseUnlogged(shift) ??', ''),
+  mergesByRule('merge: the Mind can be written', 'refuseUnwritable(shift) ??', ''),
   mergesByRule('merge: the forge was just asked', 'isFresh(shift, host, change.seen)', 'true'),
   inFile('adapters/forges/sighting', 'test/adapters/forges/index.test.ts')(
     'merge: the forge has the same head',

@@ -75,3 +75,18 @@ test('a new head that is seen just before `run` closes the shift is still checke
   const sim = await survives({ faults, brief: { mergeCap: 0 } })
   expect(dataOf(sim, 'lease.granted').filter(({ role }) => role === 'check')).toHaveLength(2)
 })
+
+test('a task is not sent back while a queue may hold its merge', async () => {
+  const faults = [
+    { kind: 'lost reply', point: 'forge.merge' },
+    { kind: 'retry', point: 'log.append merge.failed', later: 3, lingers: true },
+  ]
+  const sim = await survives({ tasks: [{ repos: ['lib'] }], faults, mergeQueue: true, queueTakes: 20_000 })
+  expect(dataOf(sim, 'task.retried')).toEqual([])
+  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }])
+})
+
+test('the close does not hide that a failed Mind commit held a merge', async () => {
+  const sim = await survives({ faults: [{ kind: 'outage', point: '', size: 2 }], dice: -169697458 })
+  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'shadow-row', waiting: false })
+})

@@ -65,7 +65,7 @@ const questions = {
       if (isOwed && !shift.refusals.has(id)) yield `${id} was due a worker, and nothing held it back`
       const isOpen = phase === 'finished' && (!result || result.changes.some(({ merge }) => !merge))
       if (isOpen && (!hold || hold.waiting)) yield `${id} is not merged, and the ledger has no lasting reason`
-      if (isOpen && hold?.reason.endsWith('the shift ended') && !movedLate(id))
+      if (isOpen && /the shift (has )?ended$/.test(hold?.reason) && !movedLate(id))
         yield `the shift closed on ${id}: ${hold.reason}`
     }
   },

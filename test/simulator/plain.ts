@@ -9,6 +9,7 @@ export function plainScenario({ brief = {}, tasks = [{}], faults = [], ...rest }
     watcher: 'run',
     heart: false,
     mergeQueue: false,
+    queueTakes: 1500,
     dice: 1,
     ...rest,
   }

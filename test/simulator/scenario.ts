@@ -79,6 +79,7 @@ export const shapes = {
   watcher: oneOf('run', 'run', 'timer', 'both'),
   heart: fc.boolean(),
   mergeQueue: rarely,
+  queueTakes: oneOf(1500, 20_000, 25 * 60_000),
   dice: fc.noShrink(fc.integer()),
 }
 

@@ -1,6 +1,6 @@
 import type { Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
-import { recordHolds } from '../../rules/close-out/holds.js'
+import { areHoldsOutdated } from '../../rules/close-out/holds.js'
 import { refuseGrant } from '../../rules/grant.js'
 import { awaitsPeer } from '../../rules/hosts/peers.js'
 import { hasFuture } from '../../rules/outlook.js'
@@ -24,8 +24,7 @@ interface TickOptions {
 
 function mayGoOn({ world, claim }: Turn, shift: Shift): boolean {
   if (hasFuture(shift) || awaitsAnswer(shift) || (claim.shared && awaitsPeer(shift, world.host))) return true
-  // Another command's look at the forge may have outdated a hold.
-  return recordHolds(shift, world.host, world.clock.now()).length > 0
+  return areHoldsOutdated(shift, world.host, world.clock.now())
 }
 
 function summaryOf({ spawned }: Turn, shift: Shift): string {

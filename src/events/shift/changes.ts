@@ -98,7 +98,7 @@ export const changeEvents = {
   'merge.failed': z
     .object({ ...onChange, reason: z.string(), assumed: z.boolean().optional() })
     .describe(
-      'The merge was not made. Its place is free, unless that is only `assumed` of a pull request that got no answer.',
+      'The merge was not made, and its place is free. It is `assumed` when the forge never answered, and then keeps its place if it may yet land.',
     ),
   'merge.reverted': z
     .object({ ...onChange, commit: z.string().nullable(), pullRequest: pullRequestSchema.nullable() })

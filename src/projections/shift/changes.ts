@@ -1,8 +1,9 @@
 import type { SealedChange } from '../../events/shift/changes.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import type { Handlers } from '../projection.js'
+import { isLost } from './hosts.js'
 import { changeOf, stamped, stampOf } from './lookups.js'
-import type { Change, Merge, SetbackStep, Shift } from './state.js'
+import type { Change, Merge, MergeIntent, SetbackStep, Shift } from './state.js'
 import { another } from './tasks.js'
 
 function newChange(sealed: SealedChange): Change {
@@ -54,6 +55,15 @@ function settle(shift: Shift, { task, repo }: { task: string; repo: string }): v
   if (shift.merging.get(repo)?.task === task) shift.merging.delete(repo)
 }
 
+function isOpenAt({ seen }: Change, head: string | undefined): boolean {
+  return seen?.state === 'open' && seen.head === head
+}
+
+/** A pull request may be in a merge queue, and a lost host may only be asleep. */
+function mayYetLand(shift: Shift, change: Change, { by, head, holder }: MergeIntent): boolean {
+  return by === 'watcher' && isOpenAt(change, head) && (!!change.pullRequest || isLost(shift, holder.host))
+}
+
 export const changes: Handlers<Shift> = {
   'work.sealed'(shift, { data, seq }) {
     const task = shift.tasks.get(data.task)
@@ -89,6 +99,7 @@ export const changes: Handlers<Shift> = {
     change.seen = stamped(event)
     change.stale = false
     change.seenOpen ||= event.data.state === 'open'
+    if (!isOpenAt(change, shift.mergesInDoubt.get(event.data.task))) shift.mergesInDoubt.delete(event.data.task)
     if (!change.merge) moveHead(shift, event.data.task, change, event.data.head, event.at)
     recover(shift, event.data.task, 'look')
   },
@@ -147,8 +158,7 @@ export const changes: Handlers<Shift> = {
     shift.milestone = event.seq
     settle(shift, data)
     if (change) change.merge = merge
-    // A merge that a queue makes much later passes for a person's, so that one frees no place.
-    if (data.by !== 'person') shift.mergesInDoubt.delete(data.task)
+    shift.mergesInDoubt.delete(data.task)
   },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
@@ -157,8 +167,8 @@ export const changes: Handlers<Shift> = {
     const change = changeOf(shift, data)
     if (!change) return
     change.stale = true
-    if (!data.assumed) change.reservation = null
-    else if (intent?.by === 'watcher' && !intent.queued && change.pullRequest) shift.mergesInDoubt.add(data.task)
+    if (data.assumed && intent && mayYetLand(shift, change, intent)) shift.mergesInDoubt.set(data.task, intent.head)
+    if (!data.assumed && !shift.mergesInDoubt.has(data.task)) change.reservation = null
   },
   'merge.reverted'(shift, event) {
     const merge = shift.merges.findLast(({ task, repo }) => task === event.data.task && repo === event.data.repo)

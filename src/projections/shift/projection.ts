@@ -88,7 +88,7 @@ export const shiftProjection: Projection<Shift> = {
     live: new Set(),
     heart: null,
     merging: new Map(),
-    mergesInDoubt: new Set(),
+    mergesInDoubt: new Map(),
     merges: [],
     pushes: new Map(),
     packets: new Map(),

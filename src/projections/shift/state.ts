@@ -48,8 +48,8 @@ export interface Shift {
   heart: (HeartReading & Stamp) | null
   /** By repo: merges into one repo go one at a time. */
   merging: Map<string, MergeIntent>
-  /** Tasks whose unattended merge got no answer, and may be in the forge's queue. Each keeps its place under the cap. */
-  mergesInDoubt: Set<string>
+  /** By task: a head whose unattended merge got no answer, and may yet land. It keeps its place under the cap. */
+  mergesInDoubt: Map<string, string>
   merges: Merge[]
 
   /** By cause. */

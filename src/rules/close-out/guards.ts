@@ -48,7 +48,7 @@ function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
   const { mergeCap } = shift.brief
   const taken = capsOf(shift).merges.used - Number(shift.mergesInDoubt.has(task.id))
   if (taken < mergeCap) return undefined
-  const inDoubt = [...shift.mergesInDoubt].find((id) => id !== task.id)
+  const inDoubt = [...shift.mergesInDoubt.keys()].find((id) => id !== task.id)
   const cause = inDoubt ? `: the forge never answered about ${inDoubt}, which keeps one` : ''
   return refusal('merge-cap', `merge-cap is ${mergeCap}, and no place is left${cause}`)
 }
@@ -83,11 +83,14 @@ export function shadowObstacle({ commitFailure, committed }: Shift): string | un
   return committed?.problems.find(({ shadowRow }) => shadowRow)?.reason
 }
 
+export function refuseUnwritable(shift: Shift): Refusal | undefined {
+  const obstacle = shadowObstacle(shift)
+  return obstacle ? refusal('shadow-row', `its Shadow row could not be written: ${obstacle}`) : undefined
+}
+
 /** A merge needs a Mind that takes its Shadow row, so the last one's row must be in. */
 function refuseUnlogged(shift: Shift): Refusal | undefined {
   const lastMerge = shift.merges.findLast((merge) => merge.by === 'watcher')
-  const obstacle = shadowObstacle(shift)
-  if (obstacle) return refusal('shadow-row', `its Shadow row could not be written: ${obstacle}`)
   if ((lastMerge?.seq ?? 0) <= (shift.committed?.head.seq ?? 0)) return undefined
   return refusal('shadow-row', "the last merge's Shadow row is not in the Mind yet")
 }
@@ -135,6 +138,7 @@ export function refuseMerge(
     refuseUnhealthy(shift, host) ??
     refuseAction(shift, host, now) ??
     refuseBusyRepo(shift, change) ??
+    refuseUnwritable(shift) ??
     refuseUnlogged(shift) ??
     refuseOutdated(shift, change, host)
   )

@@ -56,6 +56,7 @@ function mergerOf(
   const intent = shift.merging.get(change.repo)
   const { reservation } = change
   if (intent?.task === task.id && intent.head === head) return intent.by
+  if (shift.mergesInDoubt.get(task.id) === head) return 'watcher'
   if (reservation?.head === head && since(reservation.at, Date.parse(at)) < lateMerge) return 'watcher'
   return !change.seenOpen && mayHaveHadWorker(shift, task, Date.parse(at)) ? 'worker' : 'person'
 }

@@ -10,7 +10,15 @@ import type { Request } from '../leases/guards.js'
 import { isOutage } from '../outage.js'
 import { refusal } from '../refusal.js'
 import { graceOn, isPollDue, since } from '../time.js'
-import { isFresh, refuseBroken, refuseCandidate, refuseMerge, refuseRejected, shadowObstacle } from './guards.js'
+import {
+  isFresh,
+  refuseBroken,
+  refuseCandidate,
+  refuseMerge,
+  refuseRejected,
+  refuseUnwritable,
+  shadowObstacle,
+} from './guards.js'
 import { refuseOutOfTurn, refuseStranded } from './line.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
@@ -102,7 +110,9 @@ function advance(position: Position, change: Change): Move {
   const halted = refuseAction(shift, host, now)
   const isCandidate = !refuseCandidate(shift, task, change)
   const stranded = isCandidate && halted?.code === 'expired' && refuseStranded(shift, task, change)
-  if (stranded) return { kind: 'hold', refusal: stranded }
+  // That the grant is over would hide what had held it until then.
+  const earlier = stranded || (refused.code === 'expired' && refuseUnwritable(shift))
+  if (earlier) return { kind: 'hold', refusal: earlier }
   const next =
     (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
   if (next) return next

@@ -34,17 +34,22 @@ function isSentBack({ phase, due, refused }: TaskRecord, text: string | null): b
   )
 }
 
+/** No look is taken at a task that is back with a worker, so a merge that landed then would go unrecorded. */
+function refuseWhileMerging(shift: Shift, { id, result }: TaskRecord): Refusal | undefined {
+  if ([...shift.merging.values()].some(({ task }) => task === id)) return refusal('in-line', 'its merge is under way')
+  const pull = shift.mergesInDoubt.has(id) && result?.changes[0]?.pullRequest
+  if (!pull) return undefined
+  return refusal('in-line', `its merge got no answer, and may be in the forge's queue. Close ${pull.url} first`)
+}
+
 export function decideRetry(shift: Shift, id: string, text: string | null): Ruling {
   const task = shift.tasks.get(id)
   if (!task) return refuseUnknown(shift, id)
   if (isSentBack(task, text)) return []
   if (isMerged(task))
     return refusal('merged', `it is merged. \`${taskCommand(shift, 'revert', id)}\` undoes that first`)
-  if ([...shift.merging.values()].some((intent) => intent.task === id))
-    return refusal('in-line', 'its merge is under way')
-  return (
-    refuseLeased(shift, task) ?? refuseOnCluster(shift, task) ?? [{ type: 'task.retried', data: { task: id, text } }]
-  )
+  const refused = refuseWhileMerging(shift, task) ?? refuseLeased(shift, task) ?? refuseOnCluster(shift, task)
+  return refused ?? [{ type: 'task.retried', data: { task: id, text } }]
 }
 
 export function decideLaunch(shift: Shift, id: string): Ruling {

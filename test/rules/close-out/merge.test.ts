@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { refuseCandidate } from '../../../src/rules/close-out/guards.js'
+import { areHoldsOutdated } from '../../../src/rules/close-out/holds.js'
 import { isLeftBehind, recordLook, recordMerge, reserveMerge } from '../../../src/rules/close-out/merge.js'
 import {
   event,
@@ -100,6 +101,10 @@ test('a queued merge keeps its place until its pull request closes or moves', ()
 const unanswered = event('merge.failed', { ...on, reason: 'lost', assumed: true })
 const pullRequest = { number: 1, url: 'https://github.example/app/pull/1' }
 const pull = event('branch.pushed', { ...on, head: 'a-head', remote: 'origin', pullRequest })
+const hostLost = [
+  event('host.seen', { host, timeout: 1000 }),
+  event('host.lost', { host, lastSeen: iso(start), left: [] }),
+]
 
 test.each([
   ['a pull request that got no answer', [pull, reserved('a'), unanswered], [undefined, 'merge-cap']],
@@ -108,13 +113,25 @@ test.each([
     [pull, reserved('a'), unanswered, reserved('a'), event('merge.failed', { ...on, reason: 'a STOP came first' })],
     [undefined, 'merge-cap'],
   ],
-  ['one that left the queue', [pull, reserved('a'), event('merge.queued', on), unanswered], [undefined, undefined]],
+  ['one that was closed', [pull, reserved('a'), seen('a', { state: 'closed' }), unanswered], [undefined, undefined]],
+  ['one that has since moved', [pull, reserved('a'), unanswered, seen('a', { head: 'new' })], [undefined, undefined]],
+  ['one that a person then made', [pull, reserved('a'), unanswered, landed('a', 'person')], [undefined, undefined]],
+  ['a branch, by a host that was lost', [reserved('a'), hostLost, unanswered], [undefined, 'merge-cap']],
   ['a branch, which no queue can hold', [reserved('a'), unanswered], [undefined, undefined]],
 ])('after a merge of %s, the last place under the cap is kept only if in doubt', (_what, story, codes) => {
   const shift = given(opened({ tasks: ['a', 'b'], mergeCap: 1 }), mergeable('a'), mergeable('b'), ...story)
   const tasks = [...shift.tasks.values()]
 
   expect(tasks.map((task) => refuseCandidate(shift, task, task.result.changes[0])?.code)).toEqual(codes)
+})
+
+test('a merge in doubt is the watcher’s however late it lands, and keeps the gates that it passed', () => {
+  const refused = event('merge.failed', { ...on, reason: 'a STOP came first' })
+  const story = [open, mergeable('a'), pull, reserved('a'), unanswered, reserved('a'), refused]
+  const found = looking(story, merged(start + 3_600_000))
+
+  expect(found).toEqual(landed('a', 'watcher'))
+  expect(given(...story, found).merges).toMatchObject([{ reservation: { head: 'a-head' } }])
 })
 
 test('an intent is left behind once its own tick has ended, and a person’s never by a tick', () => {
@@ -125,6 +142,15 @@ test('an intent is left behind once its own tick has ended, and a person’s nev
 
   expect([leftAfter(intended, 't'), leftAfter(intended, 'rival')]).toEqual([true, false])
   expect(leftAfter([open, mergeable('a'), requested], 't')).toBe(false)
+})
+
+test('a hold is outdated once a look lets the merge go on', () => {
+  const reason = 'its pull request is labelled decision-taken'
+  const hold = event('merge.refused', { task: 'a', code: 'decision-taken', reason, waiting: false })
+  const held = [open, mergeable('a'), seen('a', { labels: ['decision-taken'] }), hold]
+
+  expect(areHoldsOutdated(given(...held), host, start)).toBe(false)
+  expect(areHoldsOutdated(given(...held, seen('a')), host, start)).toBe(true)
 })
 
 test('a look that a later one has overtaken adds nothing', () => {

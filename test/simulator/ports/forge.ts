@@ -2,7 +2,6 @@ import { refuseSighted } from '../../../src/adapters/forges/sighting.js'
 import { Failure } from '../../../src/failure.js'
 
 const checksTake = 1500
-const queueTakes = 1500
 
 /** A repo on `github` has pull requests, runs its own checks and may have a merge queue. One on `git` has none. */
 export function simulatedForge(sim, proc, { name, forge }) {
@@ -59,14 +58,16 @@ export function simulatedForge(sim, proc, { name, forge }) {
     const refused = refuseSighted(change, seen, upToDate)
     if (refused !== undefined) return { refused }
     if (seen.merge) return { commit: seen.merge.commit }
-    const by = proc.name === 'merge' ? 'person' : 'watcher'
+    const commit = repo.commits.get(change.head)
+    // What a person has asked for is theirs, even if the watcher had queued it already.
+    commit.isWanted ||= proc.name === 'merge'
     const asked = sim.referee.mergeAsked(proc, repo, change.head)
     const land = () => {
-      asked.lands()
-      return repo.land(change.head, by, now()).commit
+      if (!commit.isWanted) asked.lands()
+      return repo.land(change.head, commit.isWanted ? 'person' : 'watcher', now()).commit
     }
     if (forge === 'git' || !sim.scenario.mergeQueue) return { commit: land() }
-    kernel.after(queueTakes, () => {
+    kernel.after(sim.scenario.queueTakes, () => {
       const { state, head } = look(change)
       if (state === 'open' && head === change.head) land()
     })
