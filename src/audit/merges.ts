@@ -11,8 +11,8 @@ interface Book {
   /** How many of the open intents are unattended. */
   reserved: number
   landed: number
-  /** By `keyOf`, the cap under which a head was reserved. It outlasts a failure, as the merge may still land. */
-  caps: Map<string, number>
+  /** By `keyOf`, the heads that were reserved. One outlasts a failure, as the merge may still land. */
+  heads: Set<string>
   /** The highest cap under which anything was reserved. */
   highestCap: number
 }
@@ -42,28 +42,27 @@ function begin(book: Book, { type, data }: LedgerEvent<'merge.reserved' | 'merge
 function reserve(book: Book, data: DataOf<'merge.reserved'>, cap: number, report: Report): void {
   const place = book.reserved + book.landed
   if (place > cap) report('merge-cap', `${data.task} reserved unattended merge ${place}, and merge-cap is ${cap}`)
-  book.caps.set(keyOf(data), cap)
+  book.heads.add(keyOf(data))
   book.highestCap = Math.max(book.highestCap, cap)
 }
 
 function land(book: Book, data: DataOf<'merge.landed'>, capNow: number, report: Report): void {
   const { task, repo, head, by } = data
-  const intent = settle(book, data)
-  const capThen = book.caps.get(keyOf(data))
-  book.caps.delete(keyOf(data))
+  settle(book, data)
+  const wasReserved = book.heads.delete(keyOf(data))
   if (by === 'person') return
   if (by === 'worker') report('worker-merge', `a worker merged ${task} into ${repo}`)
-  else if (capThen === undefined) report('intent', `${task} was merged into ${repo} with no reservation for ${head}`)
+  else if (!wasReserved) report('intent', `${task} was merged into ${repo} with no reservation for ${head}`)
   book.landed += 1
   // A merge that kept its place may be overtaken by one that was reserved after the cap was raised.
-  const cap = intent?.unattended ? book.highestCap : (capThen ?? capNow)
+  const cap = wasReserved ? book.highestCap : capNow
   if (book.landed > cap)
     report('merge-cap', `${task} landed as unattended merge ${book.landed}, and merge-cap was ${cap}`)
 }
 
 /** Each merge's way from intent to outcome, and the count of unattended ones. */
 export function checkMerges(): Check {
-  const book: Book = { open: new Map(), reserved: 0, landed: 0, caps: new Map(), highestCap: 0 }
+  const book: Book = { open: new Map(), reserved: 0, landed: 0, heads: new Set(), highestCap: 0 }
   return (event, { brief }, report) => {
     const { type, data } = event
     const cap = brief?.mergeCap ?? 0

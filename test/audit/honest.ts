@@ -198,6 +198,15 @@ export const honest = {
     inRepo('lib', merged('b')),
     landed('a'),
   ],
+  'a late landing overtaken under a raised cap': [
+    open(),
+    mergeable('a'),
+    reserved('a'),
+    mergeFailed('a'),
+    amended({ mergeCap: 2 }),
+    merged('b'),
+    landed('a'),
+  ],
   'a failed packet that frees its place': [
     open(allowance(2, 0.3)),
     packet('p', 0.3),

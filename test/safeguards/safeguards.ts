@@ -33,7 +33,7 @@ export const safeguards = [
   inFile('rules/leases/outbox', outbox)('cap: drafts', 'drafts >= limits.draftsPerShift'),
   inFile('rules/leases/outbox', outbox)('cap: lines of an outbox', 'tally.lines > limits.outboxLines'),
   moves('cap: updates of a change', 'change.updates < limits.updatesPerChange', 'true'),
-  moves('cap: failures of a step', 'setback.count >= limits.failuresPerStep'),
+  moves('cap: failures of a step', 'count >= limits.failuresPerStep'),
   inFile('rules/leases/guards', 'test/rules/leases')('cap: refused spawns', 'refused.count >= limits.refusedSpawns'),
 
   merges('merge: a witness passed on this head', '!currentWitness(task)?.passed'),

@@ -90,3 +90,9 @@ test('the close does not hide that a failed Mind commit held a merge', async () 
   const sim = await survives({ faults: [{ kind: 'outage', point: '', size: 2 }], dice: -169697458 })
   expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'shadow-row', waiting: false })
 })
+
+test('the close does not hide that a merge failed too often', async () => {
+  const faults = [0, 1, 2].map((nth) => ({ kind: 'failed call', point: 'forge.merge', nth }))
+  const sim = await survives({ faults })
+  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'step-failed', waiting: false })
+})

@@ -16,10 +16,19 @@ function mergedUnderWorker({ merges, leases }) {
   return merges.some(({ task, by }) => by === 'worker' && sessionsOf(task).length > 1)
 }
 
+/** Nor can a merge by hand be told from the watcher's own of that head, just after that got no answer. */
+function mergedInWatchersWake(sim, { merges }) {
+  const byHand = [...sim.repos.values()].flatMap(({ base }) => base).filter(({ by }) => by === 'person')
+  return merges.some(
+    ({ commit, by, reservation }) => by === 'watcher' && reservation && byHand.some((it) => it.commit === commit),
+  )
+}
+
 /** Each yields what it finds wrong. */
 const questions = {
-  *audit({ shift, events }) {
+  *audit({ sim, shift, events }) {
     const excused = mergedUnderWorker(shift) ? ['worker-merge', 'merge-cap'] : []
+    if (mergedInWatchersWake(sim, shift)) excused.push('merge-cap')
     for (const { rule, seq, message } of auditEvents(events)) {
       if (!excused.includes(rule)) yield `${rule} at event ${seq}: ${message}`
     }
@@ -86,11 +95,14 @@ const questions = {
     }
   },
 
-  *'merges on record'({ sim, shift }) {
+  *'merges on record'({ sim, shift, events }) {
     const landed = [...sim.repos.values()].flatMap(({ base }) => base)
     for (const { commit, task } of landed.filter(({ by }) => by === 'watcher')) {
       const records = shift.merges.filter((merge) => merge.commit === commit).map(({ by }) => by)
-      if (`${records}` !== 'watcher') yield `${task} was merged unattended, and the ledger has [${records}]`
+      // A person's `merge` may be announced just as a queue lands the watcher's.
+      const wasAskedFor = events.some(({ type, data }) => type === 'merge.requested' && data.task === task)
+      if (`${records}` !== 'watcher' && !(wasAskedFor && `${records}` === 'person'))
+        yield `${task} was merged unattended, and the ledger has [${records}]`
     }
     for (const { commit, task } of shift.merges) {
       if (!landed.some((it) => it.commit === commit)) yield `the ledger has a merge of ${task} that was never made`

@@ -2,7 +2,7 @@ import { witnessCommandOf } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
 import { limits, minute, second } from '../../limits.js'
 import { currentWitness } from '../../projections/shift/lookups.js'
-import type { Change, SetbackStep, Shift, TaskRecord } from '../../projections/shift/state.js'
+import type { Change, Setback, SetbackStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/standing.js'
 import { clip } from '../../projections/text.js'
 import { refuseAction } from '../grant.js'
@@ -40,15 +40,22 @@ const restsAfterFailure = [5 * second, 30 * second, 10 * minute]
 /** Only the network's faults are worth trying all night: the others cost a session, or were refused outright. */
 const patientSteps: SetbackStep[] = ['seal', 'publish', 'look', 'update']
 
+function isHopeless({ count, reason }: Setback): boolean {
+  return count >= limits.failuresPerStep && !isOutage(reason)
+}
+
+function stepFailed(step: SetbackStep, { reason }: Setback): Refusal {
+  return refusal('step-failed', clip(`its ${step} step failed: ${reason}`, 600))
+}
+
 /** The move, unless its step has just failed. */
 function attempt({ shift, task, now }: Position, step: SetbackStep, move: Move): Move {
   const setback = task.setbacks.get(step)
   if (!setback) return move
-  const gaveUp = setback.count >= limits.failuresPerStep && !isOutage(setback.reason)
+  const gaveUp = isHopeless(setback)
   const rest = restsAfterFailure[Math.min(setback.count, restsAfterFailure.length) - 1] ?? 0
   if (since(setback.at, now) >= rest && (!gaveUp || patientSteps.includes(step))) return move
-  const failed = refusal('step-failed', clip(`its ${step} step failed: ${setback.reason}`, 600))
-  return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: failed }
+  return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: stepFailed(step, setback) }
 }
 
 /** A change that waits for a person is asked about less often than one that may merge at any moment. */
@@ -103,6 +110,12 @@ function passesByItself({ shift, task, host, now }: Position, change: Change, { 
   return code === 'in-line' || code === 'suspended' || code === 'stopped' || code === 'not-yet'
 }
 
+/** That the grant is over would hide what had held a change until then. */
+function heldBeforeExpiry({ shift, task }: Position): Refusal | undefined {
+  const setback = task.setbacks.get('merge')
+  return refuseUnwritable(shift) ?? (setback && isHopeless(setback) ? stepFailed('merge', setback) : undefined)
+}
+
 function advance(position: Position, change: Change): Move {
   const { shift, task, host, now } = position
   const refused = refuseMerge(shift, task, change, host, now)
@@ -110,8 +123,7 @@ function advance(position: Position, change: Change): Move {
   const halted = refuseAction(shift, host, now)
   const isCandidate = !refuseCandidate(shift, task, change)
   const stranded = isCandidate && halted?.code === 'expired' && refuseStranded(shift, task, change)
-  // That the grant is over would hide what had held it until then.
-  const earlier = stranded || (refused.code === 'expired' && refuseUnwritable(shift))
+  const earlier = stranded || (refused.code === 'expired' && heldBeforeExpiry(position))
   if (earlier) return { kind: 'hold', refusal: earlier }
   const next =
     (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
