@@ -96,3 +96,12 @@ test('the close does not hide that a merge failed too often', async () => {
   const sim = await survives({ faults })
   expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'step-failed', waiting: false })
 })
+
+test('a Mind commit that succeeds during the close does not hide that a failed one held a merge', async () => {
+  const faults = [
+    { kind: 'outage', point: '', size: 10 },
+    { kind: 'crash', point: 'log.append shift.closed' },
+  ]
+  const sim = await survives({ faults, brief: { issue: false, packets: 0, mergeCap: 1 }, dice: 738612047 })
+  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'shadow-row', waiting: false })
+})

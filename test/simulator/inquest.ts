@@ -56,11 +56,12 @@ const questions = {
     if (!hadAllNight && !shift.closed?.reason.startsWith('nothing more')) return
     const plan = planOf(shift)
     const closingAt = events.find(({ type }) => type === 'shift.closing').seq
-    // A cap that is raised, or a branch that moves, once the close has begun comes too late.
+    // A cap that is raised, or a branch that moves or is first sealed, once the close has begun comes too late.
     if (events.some(({ type, seq }) => type === 'brief.amended' && seq > closingAt)) return
     const headsOf = (state, id) => `${state.tasks.get(id)?.result?.heads.map(({ head }) => head)}`
     const closing = fold(shiftProjection, events.slice(0, closingAt))
-    const movedLate = (id) => closing.tasks.get(id)?.result && headsOf(closing, id) !== headsOf(shift, id)
+    const wasJudged = (id) => closing.tasks.get(id)?.result || closing.tasks.get(id)?.hold?.waiting === false
+    const movedLate = (id) => wasJudged(id) && headsOf(closing, id) !== headsOf(shift, id)
     for (const { id, blockedBy } of sim.tasks.values()) {
       const freed = shift.merges.findLast(({ task }) => task === blockedBy)
       const isInTime = freed?.seq < closingAt && Date.parse(freed.at) < Date.parse(shift.brief.reviewAt)

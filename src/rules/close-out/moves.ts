@@ -112,6 +112,8 @@ function passesByItself({ shift, task, host, now }: Position, change: Change, { 
 
 /** That the grant is over would hide what had held a change until then. */
 function heldBeforeExpiry({ shift, task }: Position): Refusal | undefined {
+  const { hold } = task
+  if (hold?.code === 'shadow-row' && !hold.waiting) return refusal(hold.code, hold.reason)
   const setback = task.setbacks.get('merge')
   return refuseUnwritable(shift) ?? (setback && isHopeless(setback) ? stepFailed('merge', setback) : undefined)
 }
