@@ -24,6 +24,11 @@ function mergedInWatchersWake(sim, { merges }) {
   )
 }
 
+function workOf({ tasks }, id) {
+  const { heads = [], changes = [] } = tasks.get(id)?.result ?? {}
+  return `${heads.map(({ head }) => head)} ${changes.flatMap(({ seen }) => seen?.conflicts ?? [])}`
+}
+
 /** Each yields what it finds wrong. */
 const questions = {
   *audit({ sim, shift, events }) {
@@ -56,12 +61,11 @@ const questions = {
     if (!hadAllNight && !shift.closed?.reason.startsWith('nothing more')) return
     const plan = planOf(shift)
     const closingAt = events.find(({ type }) => type === 'shift.closing').seq
-    // A cap that is raised, or a branch that moves or is first sealed, once the close has begun comes too late.
+    // Once the close has begun, a raised cap, a new head or a new conflict comes too late.
     if (events.some(({ type, seq }) => type === 'brief.amended' && seq > closingAt)) return
-    const headsOf = (state, id) => `${state.tasks.get(id)?.result?.heads.map(({ head }) => head)}`
     const closing = fold(shiftProjection, events.slice(0, closingAt))
     const wasJudged = (id) => closing.tasks.get(id)?.result || closing.tasks.get(id)?.hold?.waiting === false
-    const movedLate = (id) => wasJudged(id) && headsOf(closing, id) !== headsOf(shift, id)
+    const movedLate = (id) => wasJudged(id) && workOf(closing, id) !== workOf(shift, id)
     for (const { id, blockedBy } of sim.tasks.values()) {
       const freed = shift.merges.findLast(({ task }) => task === blockedBy)
       const isInTime = freed?.seq < closingAt && Date.parse(freed.at) < Date.parse(shift.brief.reviewAt)
