@@ -3,6 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    exclude: ['test/real/**'],
     globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 180_000,
