@@ -40,6 +40,9 @@ export const gitForge: Forge = {
     return { refused: `${change.base} kept moving` }
   },
 
+  /** It has no queue: a merge is made at once, or not at all. */
+  withdraw: async () => undefined,
+
   async revert(repo, change, mergeCommit) {
     const { commit, refused } = await revertOnBase(repo, change, mergeCommit)
     if (refused === undefined) return { commit, pullRequest: null }

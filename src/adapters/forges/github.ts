@@ -87,6 +87,11 @@ export const githubForge: Forge = {
   look: async (repo, change) => (await lookAtPull(await targetOf(repo), repo, change)).seen,
   update: updateBranch,
   merge,
+  async withdraw(repo, { branch }) {
+    const args = ['pr', 'merge', branch, '--disable-auto']
+    const ran = await tryGh(await targetOf(repo), args)
+    if (ran.error !== undefined) throw ghFailure(args, ran)
+  },
   revert,
   diagnose,
 }

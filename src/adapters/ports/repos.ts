@@ -62,6 +62,8 @@ export interface Forge extends ForgeKind {
     change: ChangeRef,
     options: { title: string; upToDate: boolean },
   ): Promise<{ commit: string } | { refused: string } | { queued: true }>
+  /** Takes the change out of the merge queue, and stops it from merging by itself. Safe to repeat. */
+  withdraw(repo: Repo, change: ChangeRef): Promise<void>
   /** Undoes a merge on the base or, where the base is protected, opens a pull request that does. */
   revert(
     repo: Repo,

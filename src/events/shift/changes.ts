@@ -35,6 +35,12 @@ const sightingSchema = z.object({
   checks: z.enum(['none', 'pending', 'green', 'red']),
   /** Which checks are not green. */
   detail: z.string(),
+  /** It is in the forge's merge queue, or set to merge by itself. */
+  queued: z.boolean().optional(),
+  /** What the forge's own rules still want before it would merge, such as a required review. */
+  awaits: z.string().optional(),
+  /** What neither waiting nor a worker can mend, such as a workflow that needs approval. */
+  needsPerson: z.string().optional(),
   labels: z.array(z.string()),
   /** Files of the Mind that the change edits. */
   mindFiles: z.array(z.string()),
