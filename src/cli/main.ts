@@ -1,12 +1,8 @@
 import { loadBundle } from './bundle.js'
 
-/** `| head` closes the pipe early, which is no fault of ours. */
+/** `| head` closes the pipe early. The command goes on to its end, and exits with its own status. */
 function forgiveClosedPipes(): void {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code === 'EPIPE' && stream === process.stdout) process.exit(0)
-    })
-  }
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
 }
 
 /** The PostgreSQL driver warns of its next version at every command that reads ~/.pgpass. No user can act on that. */
@@ -24,9 +20,9 @@ async function run(args: string[]): Promise<number> {
   const command = /^[a-z]+$/.test(first) && !wantsHelp ? first : 'other'
   if (args.length === 2 && first === 'hook' && second === 'pre-tool-use')
     return loadBundle<typeof import('./hooks/pre-tool-use.js')>('pre-tool-use', command).preToolUse()
+  forgiveClosedPipes()
   if (command === 'report' && args.length > 1)
     return loadBundle<typeof import('./report.js')>('report', command).report(args.slice(1))
-  forgiveClosedPipes()
   if (command === 'tick' || command === 'run' || command === 'supervise')
     return loadBundle<typeof import('./watcher.js')>('watcher', command).runWatcher(args)
   const runProgram = (): Promise<number> =>

@@ -1,5 +1,6 @@
+import { once } from 'node:events'
 import type { Outcome } from '../commands/review/request.js'
-import { problemOf } from '../failure.js'
+import { hasCode, problemOf } from '../failure.js'
 import { printable } from '../projections/text.js'
 import type { Reply } from './command.js'
 
@@ -9,6 +10,17 @@ export function warn(message: string): void {
 
 export function print(text: string): void {
   if (text !== '') process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)
+}
+
+/** Prints one line of a stream, no faster than it is read. Returns false once its reader has gone. */
+export async function printPaced(line: string): Promise<boolean> {
+  try {
+    if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain')
+    return true
+  } catch (error) {
+    if (hasCode(error, 'EPIPE')) return false
+    throw error
+  }
 }
 
 function printJson(value: unknown): void {

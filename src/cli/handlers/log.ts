@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import type { StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
 import { oneLine } from '../../projections/text.js'
@@ -6,7 +5,7 @@ import { follow } from '../../store/follow.js'
 import type { Handler } from '../command.js'
 import { shiftSource } from '../find/ledger.js'
 import { countOption } from '../options.js'
-import { printed } from '../output.js'
+import { printed, printPaced } from '../output.js'
 import { interruption } from '../signals.js'
 import { paint } from '../views/layout.js'
 
@@ -20,7 +19,7 @@ export const handler: Handler = async (call) => {
   const after = countOption(call, 'after') ?? 0
   const show = call.options.json ? JSON.stringify : lineOf
   for await (const event of call.options.follow ? follow(log, after, interruption()) : log.read({ after })) {
-    if (!process.stdout.write(`${show(event)}\n`)) await once(process.stdout, 'drain')
+    if (!(await printPaced(show(event)))) break
   }
   return printed
 }
