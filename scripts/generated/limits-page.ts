@@ -17,7 +17,7 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
 
   setupMs: ['A checkout, and then its `setup`', 'It is ended, and fails.'],
   outboxLineBytes: ['An outbox line', 'The line is rejected, and the rejection recorded.'],
-  outboxLines: ['Lines in one outbox', 'Further lines are refused.'],
+  outboxLines: ['Lines in one outbox', 'Only `done` is still read. `report` fails, and the change needs you.'],
   outboxLinesAtOnce: ['Outbox lines in one read', 'The next read has the rest.'],
   outputLineBytes: ['A line of an agent’s output', 'It stays in the output file, but is not read.'],
   outputChars: ['A program’s output in one event', 'It is cut.'],

@@ -1,9 +1,11 @@
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, statSync } from 'node:fs'
 import { parseArgs } from 'node:util'
+import { countOutbox } from '../adapters/home/session-output.js'
 import { parseWorkerLine } from '../documents/worker-line.js'
 import { refuseKind, type WorkerLine, workerLineSchema } from '../events/worker-line.js'
 import { Failure } from '../failure.js'
-import { kebabCase } from '../projections/text.js'
+import { limits } from '../limits.js'
+import { grouped, kebabCase } from '../projections/text.js'
 import { respond } from './output.js'
 
 const flags = workerLineSchema.options
@@ -34,8 +36,13 @@ function requireProposals(line: WorkerLine): void {
     throw new Failure('usage', `A draft from goals needs --${missing.join(' and --')}. Send it again.`)
 }
 
-/** Checks a line, and appends it to this worker's outbox. */
-export function sendLine(fields: Record<string, unknown>): WorkerLine {
+/** A line and its end take two bytes or more, so the usual outbox is never read. */
+async function hasOverflowed(outbox: string): Promise<boolean> {
+  return statSync(outbox).size > 2 * limits.outboxLines && (await countOutbox(outbox)) > limits.outboxLines
+}
+
+/** Checks a line, and appends it to this worker's outbox. One too many is appended too, so that the ledger learns of it. */
+export async function sendLine(fields: Record<string, unknown>): Promise<WorkerLine> {
   const { SHIFTLEDGER_OUTBOX: outbox, SHIFTLEDGER_ROLE: role } = process.env
   const parsed = parseWorkerLine(JSON.stringify(fields))
   if ('reason' in parsed) throw new Failure('usage', parsed.reason)
@@ -48,13 +55,18 @@ export function sendLine(fields: Record<string, unknown>): WorkerLine {
   if (refused) throw new Failure('wrong-role', `${refused}.`)
   if (role === 'decompose') requireProposals(parsed.line)
   appendFileSync(outbox, `${JSON.stringify(parsed.line)}\n`, { flush: true })
+  if (parsed.line.kind !== 'done' && (await hasOverflowed(outbox)))
+    throw new Failure(
+      'too-many-lines',
+      `This ${parsed.line.kind} will not be read: a session may send ${grouped(limits.outboxLines)} lines. Put it in the text of \`done\`, which is still taken.`,
+    )
   return parsed.line
 }
 
 /** `shiftledger report KIND [TEXT] [--field value]…`. Returns the exit status. */
 export function report(args: string[]): Promise<number> {
   return respond(args.includes('--json'), async () => ({
-    json: { ok: true, line: sendLine(fieldsOf(args)) },
+    json: { ok: true, line: await sendLine(fieldsOf(args)) },
     text: '',
   }))
 }

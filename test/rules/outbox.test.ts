@@ -1,10 +1,15 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { limits } from '../../src/limits.js'
+import { refuseCandidate } from '../../src/rules/close-out/guards.js'
 import { recordDoneFile, recordLines } from '../../src/rules/leases/outbox.js'
-import { given, granted, opened, reaped, recorded } from '../support/story.js'
+import { given, granted, opened, published, reaped, recorded } from '../support/story.js'
 
-const leased = (role = 'work') => [...opened(), ...recorded('a'), ...granted('a', 'a1', { role })]
+const leased = (role = 'work') => [
+  ...opened({ tasks: ['a'], mergeCap: 1 }),
+  ...recorded('a'),
+  ...granted('a', 'a1', { role }),
+]
 const heard = (...lines) =>
   lines.map((line, index) => ({ offset: index * 10, end: index * 10 + 10, excerpt: line.kind, line }))
 const record = (story, lines) => {
@@ -55,6 +60,18 @@ test('one rejection stands for a flood, and the `done` after it still counts', (
     expect.stringContaining('an outbox holds at most'),
     'done',
   ])
+})
+
+test.each([
+  ['a full outbox, and `done`', [done], undefined],
+  ['a decision past the limit', [{ kind: 'decision', text: 'd' }, done], 'unread-lines'],
+  ['a question after a `done` that was one too many', [done, { kind: 'question', text: 'q' }], 'unread-lines'],
+])('a change needs a person only if a line went unread: %s', (_what, last, code) => {
+  const events = record(leased(), heard(...Array(limits.outboxLines).fill(note), ...last))
+  const shift = given(leased(), events, reaped('a', 'a1', 'released'), published('a'))
+  const task = shift.tasks.get('a')
+
+  expect(refuseCandidate(shift, task, task.result.changes[0])?.code).toBe(code)
 })
 
 test('the done file counts once, and nothing counts after the lease has ended', () => {

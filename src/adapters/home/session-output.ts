@@ -13,6 +13,17 @@ export async function readOutbox(path: string, offset: number, final: boolean): 
   return lines
 }
 
+/** How many lines an outbox has. It stops at the first that is past the limit. */
+export async function countOutbox(path: string): Promise<number> {
+  let count = 0
+  await withRegularFile(path, async (file, size) => {
+    for await (const _line of lineCursor(0, limits.outboxLineBytes).advance(file, size, true)) {
+      if (++count > limits.outboxLines) break
+    }
+  })
+  return count
+}
+
 export function followLines(path: string, onLine: (line: string) => void): (final: boolean) => Promise<void> {
   let cursor = lineCursor(0, limits.outputLineBytes)
   let reading: Promise<void> = Promise.resolve()

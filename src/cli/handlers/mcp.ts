@@ -28,8 +28,8 @@ export const handler: Handler = async (call) => {
     server.registerTool(
       `report_${kind}`,
       { description, inputSchema: z.strictObject(fields), annotations },
-      (input) => {
-        sendLine({ ...input, kind })
+      async (input) => {
+        await sendLine({ ...input, kind })
         return answer('Sent.')
       },
     )

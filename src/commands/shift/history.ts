@@ -1,13 +1,17 @@
 import { isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/standing.js'
+import { unreadLinesOf } from '../../rules/leases/outbox.js'
 import type { Earlier } from '../../rules/plan/facts.js'
 import type { ShiftRef } from '../handle.js'
 import { reachHandles } from '../hosts/roster.js'
 import type { World } from '../world.js'
 
-function leftAs({ slot }: Shift, task: TaskRecord): Earlier {
-  const { phase, due, ending, decisions } = task
+function leftAs(shift: Shift, task: TaskRecord): Earlier {
+  const { slot } = shift
+  const { phase, due, ending } = task
+  const unread = unreadLinesOf(shift, task.id)
+  const decisions = unread ? [...task.decisions, `perhaps, in ${slot}: ${unread}`] : task.decisions
   const awaited = phase === 'due' && (due.cause === 'answer' || due.cause === 'retry' || due.cause === 'packet')
   const left = (state: Earlier['state'], remark: string | null): Earlier => ({
     slot,

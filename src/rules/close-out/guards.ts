@@ -8,6 +8,7 @@ import { unmergedOf } from '../../projections/standing.js'
 import { clip, clipStart, oneLine } from '../../projections/text.js'
 import { refuseRevoked } from '../autonomy.js'
 import { refuseAction } from '../grant.js'
+import { unreadLinesOf } from '../leases/outbox.js'
 import { refuseScope } from '../plan/scope.js'
 import { refusal } from '../refusal.js'
 import { refuseHeart } from './heart.js'
@@ -63,6 +64,8 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   if (change.seen?.labels.some((label) => /^decision[ _-]taken$/i.test(label))) {
     return refusal('decision-taken', 'its pull request is labelled decision-taken')
   }
+  const unread = unreadLinesOf(shift, task.id)
+  if (unread) return refusal('unread-lines', unread)
   if (mindFile) return refusal('mind-files', `it changes the Mind's own file ${mindFile}`)
   if (change.checkedBy === 'nobody')
     return refusal('no-checks', `no check ran: the repo ${change.repo} has no \`check\` command`)

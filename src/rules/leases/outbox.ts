@@ -2,6 +2,7 @@ import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { refuseKind, type WorkerLine } from '../../events/worker-line.js'
 import { limits } from '../../limits.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
+import { grouped } from '../../projections/text.js'
 
 /** A worker's line, read as far as it could be. */
 export type Said = { excerpt: string } & ({ line: WorkerLine } | { reason: string })
@@ -13,6 +14,22 @@ interface Tally {
   lines: number
   done: boolean
   packet: boolean
+  overflowed: boolean
+}
+
+const overflow = `an outbox holds at most ${limits.outboxLines} lines; from here on only \`done\` is read`
+
+/** Only a first `done` is taken afterwards, so this rejection stays the last. */
+function hasOverflowed({ outbox }: Pick<Lease, 'outbox'>): boolean {
+  return outbox.lastRejection === overflow
+}
+
+/** Why nobody knows all that a task's sessions said. A decision, a question or a verdict may be among the rest. */
+export function unreadLinesOf(shift: Shift, task: string): string | undefined {
+  const flooded = [...shift.leases.values()].find((lease) => lease.task === task && hasOverflowed(lease))
+  return (
+    flooded && `its ${flooded.role} session sent over ${grouped(limits.outboxLines)} lines, and the rest went unread`
+  )
 }
 
 function refuseLine(role: string, { kind }: WorkerLine, tally: Tally, drafts: number): string | undefined {
@@ -29,16 +46,22 @@ export function lineRecorder(shift: Shift): (lease: Lease, said: Said, place: Pl
   const tallies = new Map<string, Tally>()
   let drafts = shift.drafts.size
   return ({ task, lease, role, outbox, saidDone }, said, place) => {
-    const tally = tallies.get(lease) ?? { lines: outbox.lines, done: saidDone, packet: shift.packets.has(lease) }
+    const tally = tallies.get(lease) ?? {
+      lines: outbox.lines,
+      done: saidDone,
+      packet: shift.packets.has(lease),
+      overflowed: hasOverflowed({ outbox }),
+    }
     tallies.set(lease, tally)
     const reject = (reason: string): NewEvent => ({
       type: 'worker.rejected',
       data: { task, lease, reason, excerpt: said.excerpt, ...place },
     })
-    const isFirstDone = 'line' in said && said.line.kind === 'done' && !tally.done
-    if (tally.lines > limits.outboxLines && !isFirstDone) return undefined
-    if (tally.lines++ === limits.outboxLines && !isFirstDone) {
-      return reject(`an outbox holds at most ${limits.outboxLines} lines; from here on only \`done\` is read`)
+    const isFirstDone = 'line' in said && said.line.kind === 'done' && !tally.done && !refuseKind(role, 'done')
+    if (tally.lines++ >= limits.outboxLines && !isFirstDone) {
+      if (tally.overflowed) return undefined
+      tally.overflowed = true
+      return reject(overflow)
     }
     if ('reason' in said) return reject(said.reason)
     const { line } = said
