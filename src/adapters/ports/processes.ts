@@ -20,6 +20,8 @@ export interface Gated {
   open(): void
   /** Resolves when the group's leader ends. */
   exited: Promise<{ code: number | null; signal: string | null }>
+  /** As `endFamily`, for the moment when it exits or must be ended. */
+  end(killAfter: number): Promise<Liveness>
 }
 
 export interface Processes {
@@ -37,8 +39,8 @@ export interface Processes {
   /** SIGTERM to this one process, if it is still the same one. */
   terminate(id: ProcessId): Promise<void>
   /**
-   * SIGTERM to the group that this process leads or led, then SIGKILL after `killAfter`. It signals nothing when the
-   * pid now belongs to another program. Resolves to `gone` once no member is left.
+   * SIGTERM to this process and all that descend from it, however they detached, then SIGKILL after `killAfter`. A
+   * program that has since got its pid is not signalled. Resolves, in bounded time, to `gone` if none is left.
    */
-  endGroup(id: ProcessId, killAfter: number): Promise<Liveness>
+  endFamily(id: ProcessId, killAfter: number): Promise<Liveness>
 }

@@ -1,5 +1,5 @@
 // Not through execa, which is slow to load: these lie between one worker's end and the next one's start.
-import { type ChildProcess, type SpawnOptions, spawn } from 'node:child_process'
+import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, openSync } from 'node:fs'
 import { delimiter, dirname } from 'node:path'
@@ -11,18 +11,27 @@ import { makeFolder } from '../home/folders.js'
 import { reportingEnv } from '../home/service.js'
 import { selfCommand } from '../installation.js'
 import type { Gated, Launch } from '../ports/processes.js'
+import { endFamily } from './family.js'
+import { signal } from './group.js'
+import { type Ancestor, markOf, takeMark } from './mark.js'
 import { shimFolder } from './shim.js'
+import { identify, type ProcessTable, systemTable } from './table.js'
 
 /** The pipe closes when its other end dies, which fails the `read`. `exec` keeps the pid and the start time. */
-const gateScript = 'read -r opened <&3 || exit 125; exec "$@" 3<&-'
+const gateScript = `read -r mark <&3 || exit 125; ${takeMark}; exec "$@" 3<&-`
 
 type OpenFile = (path: string, flags: 'r' | 'a') => number
+type Surroundings = { env: NodeJS.ProcessEnv; stdio: (number | 'ignore' | 'pipe')[] }
+
+interface Held extends Pick<Gated, 'open' | 'exited'> {
+  ancestor: Ancestor
+}
 
 /** Starts a program in a session of its own. The files that `describe` opens are the child's alone afterwards. */
-async function startDetached(
-  [program = '', ...args]: string[],
+async function spawnGate(
+  command: string[],
   cwd: string,
-  describe: (open: OpenFile) => SpawnOptions,
+  describe: (open: OpenFile) => Surroundings,
 ): Promise<ChildProcess> {
   const descriptors: number[] = []
   const open: OpenFile = (path, flags) => {
@@ -31,13 +40,35 @@ async function startDetached(
     return descriptor
   }
   try {
-    const child = spawn(program, args, { ...describe(open), cwd, detached: true })
+    const { env, stdio } = describe(open)
+    const child = spawn('/bin/sh', ['-c', gateScript, 'sh', ...command], {
+      env,
+      stdio: [...stdio, 'pipe'],
+      cwd,
+      detached: true,
+    })
     await once(child, 'spawn')
     return child
   } catch (error) {
     throw new Failure('spawn', `No process could be started in ${cwd}: ${messageOf(error)}`)
   } finally {
     for (const descriptor of descriptors) closeSync(descriptor)
+  }
+}
+
+/** Identifies a process that waits at its gate. It is given its mark as the gate opens. */
+async function hold(table: ProcessTable, child: ChildProcess): Promise<Held> {
+  const exited: Gated['exited'] = new Promise((resolve) => {
+    child.once('exit', (code, signal) => resolve({ code, signal }))
+  })
+  // A gate that was ended before it opened breaks the pipe, and `exited` tells of that.
+  const gate = (child.stdio[3] as Writable).on('error', () => undefined)
+  try {
+    const ancestor = await identify(table, Number(child.pid))
+    return { ancestor, exited, open: () => void gate.end(`${markOf(ancestor)}\n`) }
+  } catch (error) {
+    gate.destroy()
+    throw error
   }
 }
 
@@ -49,35 +80,45 @@ export async function detach(
   stdin: 'ignore' | 'pipe' = 'ignore',
 ): Promise<ChildProcess> {
   await makeFolder(home, dirname(log))
-  const child = await startDetached([...selfCommand, ...args], home, (open) => ({
+  const child = await spawnGate([...selfCommand, ...args], home, (open) => ({
     env: { ...cleanEnvironment(), SHIFTLEDGER_HOME: home, SHIFTLEDGER_STORE: process.env.SHIFTLEDGER_STORE },
     stdio: [stdin, open(log, 'a'), open(log, 'a')],
   }))
+  const { open } = await hold(systemTable, child)
+  open()
   child.unref()
   return child
 }
 
 export async function startGated(
   home: string,
+  table: ProcessTable,
+  machine: Omit<ProcessId, keyof Ancestor>,
   launch: Launch,
-  identify: (pid: number) => Promise<ProcessId>,
 ): Promise<Gated> {
   const reporting = await reportingEnv(home, launch.env)
   const env: NodeJS.ProcessEnv = { ...cleanEnvironment(), ...launch.env, ...reporting, SHIFTLEDGER_HOME: home }
   env.PATH = [await shimFolder(home), env.PATH || '/usr/bin:/bin'].join(delimiter)
-  const child = await startDetached(['/bin/sh', '-c', gateScript, 'sh', ...launch.command], launch.cwd, (open) => ({
+  const child = await spawnGate(launch.command, launch.cwd, (open) => ({
     env,
-    stdio: [open(launch.stdin, 'r'), open(launch.stdout, 'a'), open(launch.stderr, 'a'), 'pipe'],
+    stdio: [open(launch.stdin, 'r'), open(launch.stdout, 'a'), open(launch.stderr, 'a')],
   }))
-  const exited: Gated['exited'] = new Promise((resolve) => {
-    child.once('exit', (code, signal) => resolve({ code, signal }))
-  })
-  // A gate that was ended before it opened breaks the pipe, and `exited` tells of that.
-  const gate = (child.stdio[3] as Writable).on('error', () => undefined)
-  try {
-    return { id: await identify(Number(child.pid)), open: () => void gate.end('\n'), exited }
-  } catch (error) {
-    gate.destroy()
-    throw error
+  const { ancestor, open, exited } = await hold(table, child)
+  // Until its parent has seen it exit, a pid cannot be reused.
+  const signalGroup = (name: NodeJS.Signals): void => {
+    if (child.exitCode === null && child.signalCode === null) signal(-ancestor.pid, name)
+  }
+  return {
+    id: { ...machine, ...ancestor },
+    open,
+    exited,
+    async end(killAfter) {
+      const left = await endFamily(table, ancestor, killAfter, true)
+      if (left === 'gone') return left
+      // This needs no look. What outlasts it must not keep this process from exiting.
+      signalGroup('SIGKILL')
+      child.unref()
+      return left
+    },
   }
 }

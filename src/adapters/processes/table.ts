@@ -1,10 +1,13 @@
 import { execFile } from 'node:child_process'
 import { readdirSync, readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
-import { hasCode } from '../../failure.js'
+import { Failure, hasCode } from '../../failure.js'
 import { second } from '../../limits.js'
+import { type Ancestor, markOf, showsMark } from './mark.js'
 
-interface Row {
+export interface Row {
+  pid: number
+  parent: number
   start: string
   group: number
   zombie: boolean
@@ -15,11 +18,12 @@ export interface ProcessTable {
   boot(): Promise<string>
   /** Undefined when no process has that pid. */
   find(pid: number): Promise<Row | undefined>
-  all(): Promise<Row[]>
+  /** Every process, and whether it has this ancestor's mark. */
+  all(ancestor: Ancestor): Promise<(Row & { marked: boolean })[]>
 }
 
-/** Whether the kernel knows a pid or, given its negative, a group. Zombies count. */
-export function exists(pid: number): boolean {
+/** Whether the kernel knows a pid. Zombies count. */
+function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {
@@ -27,20 +31,23 @@ export function exists(pid: number): boolean {
   }
 }
 
-function procRow(pid: number): Row {
-  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8')
-  // The program's name comes before these fields, and may hold spaces and parentheses.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
-  return { start: String(fields[19]), group: Number(fields[2]), zombie: fields[0] === 'Z' || fields[0] === 'X' }
-}
-
-function procRowIfVisible(pid: number): Row[] {
+/** Empty when the process has ended, or may not be looked at. */
+function procFile(pid: number, name: string): string {
   try {
-    return [procRow(pid)]
+    return readFileSync(`/proc/${pid}/${name}`, 'latin1')
   } catch (error) {
-    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return []
+    if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return ''
     throw error
   }
+}
+
+function procRow(pid: number): Row | undefined {
+  const stat = procFile(pid, 'stat')
+  if (stat === '') return undefined
+  // The program's name comes before these fields, and may hold spaces and parentheses.
+  const [state, parent, group, ...rest] = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  const zombie = state === 'Z' || state === 'X'
+  return { pid, parent: Number(parent), group: Number(group), start: String(rest[16]), zombie }
 }
 
 /** A process that the table does not show is absent only if the kernel agrees. */
@@ -51,28 +58,50 @@ function confirmed(pid: number, row: Row | undefined): Row | undefined {
 
 const procTable: ProcessTable = {
   boot: async () => readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim(),
-  find: async (pid) => confirmed(pid, procRowIfVisible(pid)[0]),
-  all: async () => readdirSync('/proc').map(Number).filter(Number.isInteger).flatMap(procRowIfVisible),
+  find: async (pid) => confirmed(pid, procRow(pid)),
+  async all(ancestor) {
+    const mark = markOf(ancestor)
+    const isMarked = ({ pid, start }: Row): boolean =>
+      Number(start) >= Number(ancestor.start) &&
+      ['limits', 'environ'].some((name) => showsMark(procFile(pid, name), mark))
+    const pids = readdirSync('/proc').map(Number).filter(Number.isInteger)
+    return pids.flatMap((pid) => procRow(pid) ?? []).map((row) => ({ ...row, marked: isMarked(row) }))
+  },
 }
 
 async function ask(program: string, args: string[]): Promise<string> {
   // `ps` formats a start time for the locale and the zone, and either may differ between two looks.
   const env = { LC_ALL: 'C', TZ: 'UTC' }
-  return (await promisify(execFile)(program, args, { env, timeout: 10 * second })).stdout.trim()
+  return (await promisify(execFile)(program, args, { env, timeout: 10 * second, maxBuffer: Infinity })).stdout.trim()
 }
 
-async function psRows(selection: string[]): Promise<Row[]> {
-  const listing = await ask('/bin/ps', ['-o', 'stat=', '-o', 'pgid=', '-o', 'lstart=', ...selection])
-  return listing.split('\n').map((line) => {
-    const [state = '', group, ...start] = line.trim().split(/\s+/)
-    return { start: start.join(' '), group: Number(group), zombie: state.startsWith('Z') }
-  })
+async function psLines(options: string[]): Promise<string[]> {
+  const columns = ['pid', 'ppid', 'pgid', 'stat', 'lstart', 'command'].flatMap((name) => ['-o', `${name}=`])
+  return (await ask('/bin/ps', [...columns, ...options])).split('\n')
 }
+
+function psRow(line: string): Row {
+  const [pid, parent, group, state = '', ...start] = line.trim().split(/\s+/, 9)
+  const zombie = state.startsWith('Z')
+  return { pid: Number(pid), parent: Number(parent), group: Number(group), start: start.join(' '), zombie }
+}
+
+const withEnvironment = process.platform === 'darwin' ? '-E' : 'e'
 
 export const psTable: ProcessTable = {
   boot: () => ask('/usr/sbin/sysctl', ['-n', 'kern.bootsessionuuid']),
-  find: async (pid) => confirmed(pid, (await psRows(['-p', String(pid)]).catch(() => []))[0]),
-  all: () => psRows(['-A']),
+  find: async (pid) => confirmed(pid, (await psLines(['-p', String(pid)]).catch(() => [])).map(psRow)[0]),
+  async all(ancestor) {
+    const mark = markOf(ancestor)
+    const lines = await psLines(['-A', '-ww', withEnvironment])
+    return lines.map((line) => ({ ...psRow(line), marked: showsMark(line, mark) }))
+  },
 }
 
 export const systemTable: ProcessTable = process.platform === 'linux' ? procTable : psTable
+
+export async function identify(table: ProcessTable, pid: number): Promise<Ancestor> {
+  const row = await table.find(pid)
+  if (row === undefined) throw new Failure('spawn', `Process ${pid} was ended before it could be recorded.`)
+  return { pid, start: row.start }
+}

@@ -13,7 +13,7 @@ export async function endSession(
   killAfter: number,
 ): Promise<Liveness> {
   if (supervisor) await processes.terminate(supervisor)
-  const agent = process ? await processes.endGroup(process, killAfter) : 'gone'
-  if (supervisor) await processes.endGroup(supervisor, killAfter + windDown)
+  const agent = process ? await processes.endFamily(process, killAfter) : 'gone'
+  if (supervisor) await processes.endFamily(supervisor, killAfter + windDown)
   return agent
 }

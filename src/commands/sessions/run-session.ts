@@ -65,7 +65,7 @@ async function watch(
 }
 
 /**
- * Runs one agent or command to its end, under its limits, and leaves no member of its process group behind.
+ * Runs one agent or command to its end, under its limits, and leaves none of its descendants behind.
  * Undefined when it was not admitted.
  */
 export async function runSession(world: World, session: Session): Promise<Finished | undefined> {
@@ -84,7 +84,7 @@ export async function runSession(world: World, session: Session): Promise<Finish
     const over = AbortSignal.any([exited.signal, session.signal])
     ending = await watch(world, session, async () => (await transcript(false)).usage, over)
   } finally {
-    await world.processes.endGroup(child.id, timing.kill)
+    await child.end(timing.kill)
   }
   const status = await child.exited
   const whole = await transcript(true)

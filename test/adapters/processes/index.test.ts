@@ -15,7 +15,7 @@ async function gated(script, { table = systemTable, env = {} } = {}) {
   const [stdin, stdout, stderr] = ['in', 'out', 'err'].map((name) => join(home, name))
   writeFileSync(stdin, 'the prompt\n')
   const child = await processes.startGated({ command: ['sh', '-c', script], cwd: home, env, stdin, stdout, stderr })
-  onTestFinished(() => processes.endGroup(child.id, 0))
+  onTestFinished(() => processes.endFamily(child.id, 0))
   const output = () => readFileSync(stdout, 'utf8')
   const printedPid = async () => {
     await expect.poll(output).toMatch(/^\d+\n/)
@@ -25,6 +25,16 @@ async function gated(script, { table = systemTable, env = {} } = {}) {
 }
 
 const isRunning = async (pid) => (await systemTable.find(pid).catch(() => ({ zombie: false })))?.zombie === false
+
+/** A session that has started a daemon which ignores SIGTERM, and has ended unless it `waits`. */
+async function daemonOf(options, waits, table) {
+  const args = ['/bin/sh', ['-c', 'trap "" TERM; echo $$; exec /bin/sleep 600'], { ...options, stdio: 'inherit' }]
+  const CODE = `child_process.spawn(...${JSON.stringify(args)})${waits ? '' : '.unref()'}`
+  const child = await gated('exec "$NODE" -e "$CODE"', { table, env: { NODE: process.execPath, CODE } })
+  child.open()
+  if (!waits) await child.exited
+  return { ...child, daemon: await child.printedPid() }
+}
 
 describe.each([
   ['the system’s table', systemTable],
@@ -46,9 +56,19 @@ describe.each([
     bystander.open()
     child.open()
     const grandchild = await child.printedPid()
-    expect(await child.processes.endGroup(child.id, 50)).toBe('gone')
+    expect(await child.processes.endFamily(child.id, 50)).toBe('gone')
     expect(await isRunning(grandchild)).toBe(false)
     expect(await bystander.processes.probe(bystander.id)).toBe('alive')
+  })
+
+  test.for([
+    ['a session of its own, whose parent has ended', { detached: true }, false],
+    ['a session of its own and no environment, under a living parent', { detached: true, env: {} }, true],
+  ])('a descendant with %s is ended, by a process that did not start it', async ([, options, waits]) => {
+    const bystander = await daemonOf({ detached: true }, false, table)
+    const { daemon, id, home } = await daemonOf(options, waits, table)
+    expect(await openProcesses('here', home, table).endFamily(id, 50)).toBe('gone')
+    expect([await isRunning(daemon), await isRunning(bystander.daemon)]).toEqual([false, true])
   })
 
   test('a zombie that nobody reaps is gone, and so is its group', async () => {
@@ -60,8 +80,29 @@ describe.each([
     await expect.poll(async () => (await table.find(pid)).zombie).toBe(true)
     const zombie = { ...parent.id, pid, start: (await table.find(pid)).start }
     expect(await parent.processes.probe(zombie)).toBe('gone')
-    expect(await parent.processes.endGroup(zombie, 600_000)).toBe('gone')
+    expect(await parent.processes.endFamily(zombie, 600_000)).toBe('gone')
   })
+})
+
+test.runIf(process.platform === 'linux')('on Linux, an orphan with no environment is ended too', async () => {
+  const { daemon, id, processes } = await daemonOf({ detached: true, env: {} })
+  expect(await processes.endFamily(id, 50)).toBe('gone')
+  expect(await isRunning(daemon)).toBe(false)
+})
+
+test('a stranger’s group that has the number of an ended process is not signalled', async () => {
+  const stranger = await gated('sleep 600 & echo $!')
+  stranger.open()
+  await stranger.exited
+  expect(await stranger.processes.endFamily({ ...stranger.id, start: '1' }, 0)).toBe('gone')
+  expect(await isRunning(await stranger.printedPid())).toBe(true)
+})
+
+test('its starter ends a process even when no look succeeds', async () => {
+  const child = await gated('sleep 600', { table: { ...systemTable, all: () => Promise.reject(new Error('EMFILE')) } })
+  child.open()
+  expect(await child.end(0)).toBe('unknown')
+  expect(await child.exited).toEqual({ code: null, signal: 'SIGKILL' })
 })
 
 test('members that outlive their leader are ended, and an empty group is not waited for', async () => {
@@ -70,9 +111,9 @@ test('members that outlive their leader are ended, and an empty group is not wai
   await child.exited
   const member = await child.printedPid()
   expect(await isRunning(member)).toBe(true)
-  expect(await child.processes.endGroup(child.id, 600_000)).toBe('gone')
+  expect(await child.processes.endFamily(child.id, 600_000)).toBe('gone')
   expect(await isRunning(member)).toBe(false)
-  expect(await child.processes.endGroup(child.id, 600_000)).toBe('gone')
+  expect(await child.processes.endFamily(child.id, 600_000)).toBe('gone')
 })
 
 test.each([
@@ -83,14 +124,14 @@ test.each([
   const { id, processes } = await gated('sleep 600')
   const recorded = { ...id, ...difference }
   await processes.terminate(recorded)
-  expect([await processes.probe(recorded), await processes.endGroup(recorded, 0)]).toEqual([liveness, liveness])
+  expect([await processes.probe(recorded), await processes.endFamily(recorded, 0)]).toEqual([liveness, liveness])
   expect(await processes.probe(id)).toBe('alive')
 })
 
 test('a look that fails is unknown, not dead', async () => {
   const { id, home, processes } = await gated('sleep 600')
   const blind = openProcesses('here', home, { ...systemTable, find: () => Promise.reject(new Error('EMFILE')) })
-  expect([await blind.probe(id), await blind.endGroup(id, 0)]).toEqual(['unknown', 'unknown'])
+  expect([await blind.probe(id), await blind.endFamily(id, 0)]).toEqual(['unknown', 'unknown'])
   expect(await processes.probe(id)).toBe('alive')
 })
 

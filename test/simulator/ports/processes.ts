@@ -21,12 +21,13 @@ export function simulatedProcesses(sim, proc) {
         child.opened = true
         if (open) kernel.after(0, open)
       },
+      end: (killAfter) => endFamily(child.id, killAfter),
       exited: new Promise((resolve) => child.onEnd.push(() => resolve(child.status))),
     }
   }
 
-  async function endGroup(id, killAfter) {
-    const target = await proc.call('processes.endGroup', () => {
+  async function endFamily(id, killAfter) {
+    const target = await proc.call('processes.endFamily', () => {
       const found = machine.find(id)
       found?.onTerminate()
       return found
@@ -54,6 +55,6 @@ export function simulatedProcesses(sim, proc) {
     standBy: async () => undefined,
     startGated: (launch) => proc.call('processes.startGated', () => startGated(launch)),
     terminate: (id) => proc.call('processes.terminate', () => void machine.find(id)?.onTerminate()),
-    endGroup,
+    endFamily,
   }
 }
