@@ -9,6 +9,7 @@ import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
 import { furnish } from './furnish.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
+import { claimBranch } from './ownership.js'
 import { discard } from './remove.js'
 import { resumePoint } from './resume.js'
 import { git } from './run.js'
@@ -63,6 +64,7 @@ async function catchUp(repo: Repo, path: string, branch: string, tips: Tips): Pr
 async function prepareOne(path: string, branch: string, repo: Repo, signal: AbortSignal): Promise<Checkout> {
   if (await isHalfMade(path)) await discard(repo, path)
   const tips = await fetchTips(repo, { branch }, signal)
+  await claimBranch(repo, branch, path, tips)
   const holder = tips.local?.checkedOutAt
   if (holder && !(await gitFolderOf(path))) await reclaim(repo, branch, holder, path)
   const exists = (await gitFolderOf(path)) !== undefined

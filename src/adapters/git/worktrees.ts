@@ -27,7 +27,7 @@ async function find(config: Config, mindRoot: string, name: string): Promise<Rep
   const repo = named(config.repos, name) ?? (await beside(mindRoot, name))
   if (repo === undefined) return undefined
   const [path, mind] = await Promise.all([repo.path, mindRoot].map((folder) => fs.realpath(folder).catch(() => folder)))
-  return { ...repo, isMind: path === mind }
+  return { ...repo, isMind: path === mind, mind }
 }
 
 /** The newest commit of the base that was merged into a branch: what it brought along is not the branch's work. */

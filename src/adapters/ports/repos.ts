@@ -6,6 +6,8 @@ import type { Checkout } from '../../events/shift/leases.js'
 export interface Repo extends RepoConfig {
   /** The repo is the Mind too, so some of its files are not a worker's to change. */
   isMind: boolean
+  /** The root of the Mind that uses it. A job that an earlier version wrote has none. */
+  mind?: string
 }
 
 /** Local git. Every method throws a Failure that says what went wrong and how to mend it. */

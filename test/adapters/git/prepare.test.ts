@@ -220,3 +220,38 @@ describe('a checkout', () => {
     expect(read((await worktrees.checkOut(scratch(), here, head, false, signal)).path, 'a.txt')).toBe('a')
   })
 })
+
+describe('two Minds with one repo and one task id', () => {
+  function twoMinds() {
+    const { repo } = project({ remote: false })
+    const [first, second] = [scratch(), scratch()]
+    const prepare = async (mind) => (await worktrees.prepare(scratch(), 'fix', [{ ...repo, mind }], signal))[0]
+    return { repo, first, second, prepare }
+  }
+
+  test('the second is refused while the first has a worktree or unmerged work, and no longer', async () => {
+    const { repo, first, second, prepare } = twoMinds()
+    const { path } = await prepare(first)
+    await expect(prepare(second)).rejects.toThrow(`the Mind ${first} has a task of the same id`)
+
+    commit(path, { 'a.txt': 'a' })
+    expect(await worktrees.removeIfClean(repo, path)).toBe(true)
+    await expect(prepare(second)).rejects.toThrow('holds its unmerged work')
+
+    git(repo.path, 'merge', 'shiftledger/fix')
+    await prepare(second)
+  })
+
+  test('of two that start at once, one is refused', async () => {
+    const { first, second, prepare } = twoMinds()
+    const results = await Promise.allSettled([prepare(first), prepare(second)])
+    expect(results.flatMap(({ reason }) => reason?.code ?? [])).toEqual(['branch-in-use'])
+  })
+
+  test('a Mind that was moved still finds its work', async () => {
+    const { first, second, prepare } = twoMinds()
+    writeFiles((await prepare(first)).path, { 'half.txt': 'half' })
+    rmSync(first, { recursive: true })
+    expect(read((await prepare(second)).path, 'half.txt')).toBe('half')
+  })
+})

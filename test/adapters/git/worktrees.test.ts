@@ -12,8 +12,8 @@ test('a repo is found in the configuration, else beside the Mind, in any letter 
   mkdirSync(join(root, 'notes'))
   const configured = repoAt(mind, { name: 'App', method: 'squash' })
   const find = (name) => worktrees.find({ repos: [configured] }, mind, name)
-  expect(await find('app')).toEqual({ ...configured, isMind: true })
-  expect(await find('lens')).toEqual(repoAt(sibling))
+  expect(await find('app')).toEqual({ ...configured, isMind: true, mind })
+  expect(await find('lens')).toEqual({ ...repoAt(sibling), mind })
   expect(await Promise.all(['notes', 'absent', '..', 'Mind/../Lens'].map(find))).toEqual(Array(4).fill(undefined))
 })
 

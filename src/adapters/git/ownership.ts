@@ -1,0 +1,52 @@
+import { hash } from 'node:crypto'
+import { join } from 'node:path'
+import fs from 'fs-extra'
+import { Failure } from '../../failure.js'
+import type { Repo } from '../ports/repos.js'
+import type { Tips } from './branches.js'
+import { changedFiles } from './history.js'
+import { resumePoint } from './resume.js'
+import { git } from './run.js'
+
+/** The Mind whose task last worked on a branch, and where. */
+interface Owner {
+  mind: string
+  worktree: string
+}
+
+async function ownerFile(repo: Repo, branch: string): Promise<string> {
+  const folder = await git(repo.path, ['rev-parse', '--path-format=absolute', '--git-common-dir'])
+  return join(folder, 'shiftledger', 'owners', hash('sha256', branch))
+}
+
+/** A Mind that is no longer at its path has been moved or deleted, and holds nothing. */
+function rivalIn(file: string, mind: string): Owner | undefined {
+  const owner: Owner | null = fs.readJsonSync(file, { throws: false })
+  return owner && owner.mind !== mind && fs.existsSync(owner.mind) ? owner : undefined
+}
+
+async function hasUnlandedWork(repo: Repo, tips: Tips): Promise<boolean> {
+  return (await changedFiles(repo.path, tips.base, await resumePoint(repo.path, tips))).length > 0
+}
+
+/**
+ * A branch is named for its task alone, so two Minds with one task id would take each other's work for their own.
+ * The first keeps the branch while it has a worktree on it, or work that has not landed.
+ */
+export async function claimBranch(repo: Repo, branch: string, worktree: string, tips: Tips): Promise<void> {
+  const { mind } = repo
+  if (mind === undefined) return
+  const file = await ownerFile(repo, branch)
+  const refuse = (rival: Owner, what: string): Failure =>
+    new Failure(
+      'branch-in-use',
+      `${repo.name}: the Mind ${rival.mind} has a task of the same id, and ${branch} holds its ${what}. Rename one of the tasks.`,
+    )
+  const earlier = rivalIn(file, mind)
+  if (earlier && (await hasUnlandedWork(repo, tips))) throw refuse(earlier, 'unmerged work')
+  // One pass of the timer may start both, so nothing is awaited between this look and the claim.
+  const rival = rivalIn(file, mind)
+  if (rival && fs.existsSync(rival.worktree)) throw refuse(rival, `worktree, ${rival.worktree}`)
+  if (!tips.local?.checkedOutAt) fs.ensureDirSync(worktree)
+  fs.outputJsonSync(file, { mind, worktree } satisfies Owner)
+}
