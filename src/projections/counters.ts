@@ -1,4 +1,4 @@
-import { liveLeases } from './shift/lookups.js'
+import { liveLeases, runningLeases } from './shift/lookups.js'
 import type { Lease, Shift } from './shift/state.js'
 import { planOf } from './standing.js'
 
@@ -80,7 +80,7 @@ export function capsOf(shift: Shift): Caps {
   const reservedMerges = new Set([...merging, ...shift.mergesInDoubt.keys()]).size
   const packets = [...shift.packets.values()].filter((packet) => packet.intent && packet.state !== 'failed')
   return {
-    workers: { used: shift.live.size, limit: brief.maxWorkers },
+    workers: { used: runningLeases(shift).length, limit: brief.maxWorkers },
     sessions: { used: sessionsOf(shift).length, limit: brief.maxSessions },
     merges: { used: unattendedMerges(shift) + reservedMerges, limit: brief.mergeCap },
     tokens: { used: sumOfKnown([spentTokens(shift), ...unspent]) ?? 0, limit: brief.tokenBudget },

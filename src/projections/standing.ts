@@ -1,7 +1,7 @@
 import type { PlanEntry } from '../events/shift/lifecycle.js'
 import { witnessCommandOf } from '../events/task.js'
-import { currentWitness, isMerged, isReverted, lastRefusal } from './shift/lookups.js'
-import type { Change, Shift, TaskRecord } from './shift/state.js'
+import { awaitsReaping, currentWitness, isMerged, isReverted, lastRefusal } from './shift/lookups.js'
+import type { Change, Lease, Shift, TaskRecord } from './shift/state.js'
 
 export type TaskState = 'waiting' | 'running' | 'parked' | 'done' | 'merged' | 'abandoned' | 'skipped'
 
@@ -69,7 +69,15 @@ function dueReason(shift: Shift, task: TaskRecord, entry: PlanEntry | undefined)
   return refusal && refusal.code !== 'spawn-refused' ? `${because}; ${refusal.reason}` : because
 }
 
+function endedStanding({ role, question, saidDone }: Lease): Omit<Standing, 'id'> {
+  if (role !== 'work') return { state: 'done', reason: `its ${role} has ended; the shift is stopped` }
+  const said = question ? 'asked a question' : saidDone ? 'said done' : undefined
+  return { state: 'waiting', reason: `its worker ${said ? `${said} and ` : ''}has ended; the shift is stopped` }
+}
+
 function recordStanding(shift: Shift, task: TaskRecord, entry: PlanEntry | undefined): Omit<Standing, 'id'> {
+  const lease = shift.leases.get(task.lease ?? '')
+  if (lease && awaitsReaping(shift, lease)) return endedStanding(lease)
   switch (task.phase) {
     case 'due':
       return { state: 'waiting', reason: dueReason(shift, task, entry) }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { standingsOf } from '../../src/projections/standing.js'
-import { event, finished, given, host, opened } from '../support/story.js'
+import { statusOf } from '../../src/projections/status.js'
+import { event, exited, finished, given, granted, host, opened, said, working } from '../support/story.js'
 
 const busy = event('lease.refused', { task: 'a', host, code: 'max-workers', reason: 'all are busy' })
 const stopped = event('shift.stopped', { host, by: 'command', kill: true })
@@ -16,4 +17,15 @@ test('nor does one that is to run again', () => {
 
   expect(standingsOf(given(...story))[0].reason).toBe('sent back by a person; all are busy')
   expect(standingsOf(given(...story, stopped))[0].reason).toBe('sent back by a person; the shift is stopped')
+})
+
+test.each([
+  ['waiting', 'its worker has ended', [working('a')], 'a1'],
+  ['waiting', 'its worker said done and has ended', [working('a'), said('a', 'a1', { kind: 'done' })], 'a1'],
+  ['done', 'its witness has ended', [finished('a'), granted('a', 'a2', { role: 'witness' })], 'a2'],
+])('a session that exits under a STOP no longer shows as running: %s, %s', (state, ended, story, lease) => {
+  const { tasks, caps } = statusOf(given(opened({ tasks: ['a'] }), ...story, stopped, exited('a', lease)))
+
+  expect(tasks).toEqual([{ id: 'a', state, reason: `${ended}; the shift is stopped` }])
+  expect(caps.workers.used).toBe(0)
 })

@@ -44,6 +44,15 @@ export function liveLeases(shift: Shift): Lease[] {
   return [...shift.live].flatMap((id) => shift.leases.get(id) ?? [])
 }
 
+/** No tick reaps under a STOP, so a lease may stay live long after its session has ended. */
+export function awaitsReaping(shift: Shift, lease: Lease): boolean {
+  return !!shift.stop && !!lease.exit && !lease.end
+}
+
+export function runningLeases(shift: Shift): Lease[] {
+  return liveLeases(shift).filter((lease) => !awaitsReaping(shift, lease))
+}
+
 export function changeOf(shift: Shift, { task, repo }: { task: string; repo: string }): Change | undefined {
   return shift.tasks.get(task)?.result?.changes.find((change) => change.repo === repo)
 }

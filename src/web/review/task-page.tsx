@@ -65,7 +65,8 @@ function Sessions({ scene, task }: { scene: Scene; task: string }) {
           key={lease.lease}
           summary={
             <>
-              {capital(leaseFacts(lease, momentOf(scene)))} <Badge word={lease.end?.outcome ?? 'running'} />
+              {capital(leaseFacts(lease, momentOf(scene)))}{' '}
+              <Badge word={lease.end?.outcome ?? (lease.exit ? 'ended' : 'running')} />
             </>
           }
         >

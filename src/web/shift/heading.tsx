@@ -1,3 +1,4 @@
+import { runningLeases } from '../../projections/shift/lookups.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
 import { clock, duration, period } from '../format.js'
@@ -10,7 +11,7 @@ function Stop({ slot, shift }: Scene) {
   const body = (
     <>
       <p>Nothing more starts or merges until you resume. Running workers are left to finish.</p>
-      {shift.live.size > 0 && (
+      {runningLeases(shift).length > 0 && (
         <label class="check">
           <input type="checkbox" name="kill" /> End the running workers too. Their files are kept.
         </label>
@@ -54,7 +55,9 @@ export function Heading({ scene }: { scene: Scene }) {
       </p>
       <div class="buttons">
         {status.state === 'stopped' && <Resume slot={slot} />}
-        {(status.state === 'open' || (status.state === 'stopped' && shift.live.size > 0)) && <Stop {...scene} />}
+        {(status.state === 'open' || (status.state === 'stopped' && runningLeases(shift).length > 0)) && (
+          <Stop {...scene} />
+        )}
       </div>
     </header>
   )

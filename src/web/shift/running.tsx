@@ -1,6 +1,6 @@
 import { second } from '../../limits.js'
 import { tokensOf } from '../../projections/counters.js'
-import { liveLeases } from '../../projections/shift/lookups.js'
+import { runningLeases } from '../../projections/shift/lookups.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { printable } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
@@ -17,7 +17,8 @@ const outputLines = 3
 
 export function leaseFacts(lease: Lease, now: number): string {
   const tokens = tokensOf(lease)
-  const ended = lease.end ? Date.parse(lease.end.at) : now
+  const last = lease.end ?? lease.exit
+  const ended = last ? Date.parse(last.at) : now
   return dotted([
     lease.role,
     lease.agent?.model ?? (lease.agent?.name !== 'worker' && lease.agent?.name),
@@ -55,9 +56,10 @@ function Worker({ scene, lease }: { scene: Scene; lease: Lease }) {
 }
 
 export function Running({ scene }: { scene: Scene }) {
-  const [leases, more] = useSome(liveLeases(scene.shift), 6)
+  const running = runningLeases(scene.shift)
+  const [leases, more] = useSome(running, 6)
   return (
-    <Panel title="Running" count={scene.shift.live.size}>
+    <Panel title="Running" count={running.length}>
       {leases.length === 0 && <Empty>No worker is running.</Empty>}
       <ul class="rows">
         {leases.map((lease) => (

@@ -39,7 +39,9 @@ function Track({ scene, scale, lane }: { scene: Scene; scale: Scale; lane: Lane 
     ({ tabIndex: -1, title: words, 'aria-label': words, onClick: () => scene.seek(seq) }) as const
   return (
     <div class="track">
-      {[...lane.spans].map(([lease, span]) => {
+      {[...lane.spans].map(([lease, leased]) => {
+        // Under a STOP, a lease outlasts its session.
+        const span = { ...leased, to: leased.to ?? scene.shift.leases.get(lease)?.exit ?? null }
         const left = scale.place(span.from.at)
         return (
           <button
