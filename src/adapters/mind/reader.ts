@@ -4,6 +4,7 @@ import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { MindReader } from '../ports/mind.js'
 import { entriesIn, notes, readText } from './files.js'
+import { checkedOutBranch, hasLeft } from './head.js'
 
 export { findMindRoot } from './root.js'
 
@@ -17,6 +18,8 @@ export function openMindReader(root: string, configFile: string | null, warn?: W
     read: async (path) => readText(root, path, limits.recordBytes),
     slots: async () => slotsIn(root, warn),
     shelf: async (config) => (await import('./shelf.js')).readShelf(root, config),
+    branch: () => checkedOutBranch(root),
+    hasLeft: (branch) => hasLeft(root, branch),
     identity: async () => (await import('./identity.js')).identityOf(root),
   }
 }

@@ -22,6 +22,10 @@ export interface MindReader {
   /** The slots that have a record in batches/, in order. */
   slots(): Promise<string[]>
   shelf(config: Config): Promise<Shelf>
+  /** The branch that is checked out, if any. */
+  branch(): Promise<string | undefined>
+  /** Whether the checkout has left a branch that still exists, for a commit in which the Mind's files differ. */
+  hasLeft(branch: string): Promise<boolean>
   /** What every clone of this Mind has in common: its first commit. */
   identity(): Promise<string>
 }

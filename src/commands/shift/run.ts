@@ -29,7 +29,7 @@ const failuresInARow = 5
 async function landmarks({ world, claim, mind }: Handle, shift: Shift): Promise<string> {
   const brief = await mind.read(claim.brief).catch(messageOf)
   const window = refuseGrant(shift, world.host, world.clock.now())?.code
-  return JSON.stringify([await world.home.stopFile(claim.slot), brief, shift.milestone, window])
+  return JSON.stringify([await world.home.stopFile(claim.slot), brief, await mind.branch(), shift.milestone, window])
 }
 
 /** Sleeps until the ledger grows, or it is time for another look. */

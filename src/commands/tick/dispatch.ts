@@ -7,6 +7,7 @@ import { agentFor, refOf } from '../sessions/agents.js'
 import { launch } from '../sessions/launch.js'
 import { survey } from '../shift/survey.js'
 import type { Turn } from '../shift/turn.js'
+import { suspendOnOtherBranch } from './terms.js'
 
 /**
  * Reads the Mind's tasks, once. The result plans, then leases and spawns all that the caps allow, as often as it is
@@ -16,6 +17,7 @@ export async function prepareDispatch(turn: Turn, config: Config): Promise<() =>
   const { world, journal, claim, tick } = turn
   const { host } = world
   const { facts, answers } = await survey(world, claim, config, await journal.state())
+  if (await suspendOnOtherBranch(turn)) return async () => false
   await turn.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
   const tried = new Set<string>()
 

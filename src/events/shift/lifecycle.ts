@@ -23,6 +23,8 @@ const hostSettingsSchema = z.object({
   heart: z.boolean(),
   /** A hash of the whole configuration: a change gives refused spawns another try. */
   fingerprint: z.string(),
+  /** The branch of the Mind that was checked out when the host joined. */
+  mindBranch: z.string().optional(),
 })
 export type HostSettings = z.infer<typeof hostSettingsSchema>
 

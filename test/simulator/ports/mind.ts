@@ -86,6 +86,8 @@ export function simulatedMind(sim, proc) {
         active: idsUnder('active/'),
         complete: idsUnder('complete/'),
       })),
+    branch: async () => undefined,
+    hasLeft: async () => false,
     write,
     traces: (_config, slot) =>
       proc.risky('mind.fetch', () => ({ anchors: anchorsOf(sim.mind, slot), workerEdits: [] })),
