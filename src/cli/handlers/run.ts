@@ -2,6 +2,7 @@ import { wakefulness } from '../../adapters/keep-awake.js'
 import { findHandle, type ShiftRef } from '../../commands/handle.js'
 import { checkBrief } from '../../commands/shift/check-brief.js'
 import { closedAlready } from '../../commands/shift/clearance.js'
+import { refuseMissingProgram } from '../../commands/shift/programs.js'
 import { readBrief } from '../../commands/shift/read-brief.js'
 import { type RunEnd, run } from '../../commands/shift/run.js'
 import type { World } from '../../commands/world.js'
@@ -26,9 +27,13 @@ function nextStep(end: RunEnd, slot: string): string {
 /** A brief for later is judged only when it is due, and by then its writer may be asleep. */
 async function warnAhead(world: World, ref: ShiftRef): Promise<void> {
   const now = world.clock.now()
-  const { brief } = await readBrief(world.mind(ref.mind, ref.config), ref.brief, now)
+  const mind = world.mind(ref.mind, ref.config)
+  const { brief } = await readBrief(mind, ref.brief, now)
   if (!brief || Date.parse(brief.dispatched) <= now) return
-  for (const { message } of (await checkBrief(world, ref, now)).errors)
+  const errors = (await checkBrief(world, ref, now)).errors.map(({ message }) => message)
+  const config = await mind.config().catch(() => undefined)
+  const missing = config && (await refuseMissingProgram(world, config, brief))
+  for (const message of missing ? [...errors, missing.reason] : errors)
     world.warn(`Unless this is mended before it is due, ${ref.slot} will be refused: ${message}`)
 }
 

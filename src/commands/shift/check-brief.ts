@@ -18,6 +18,7 @@ import { agentFor } from '../sessions/agents.js'
 import type { World } from '../world.js'
 import { closedAlready, refuseByRecord, refuseRanElsewhere, refuseRival, rivalOf } from './clearance.js'
 import { preview } from './preview.js'
+import { refuseMissingProgram } from './programs.js'
 import { readBrief } from './read-brief.js'
 
 interface BriefCheck {
@@ -120,7 +121,10 @@ async function checkTasks(
   return tasks
 }
 
-function checkAgents(found: Findings, brief: Brief, config: Config): void {
+async function checkAgents(world: World, found: Findings, brief: Brief, config: Config): Promise<void> {
+  // Only a warning, since a brief may be checked on another machine than the one that runs it.
+  const missing = await refuseMissingProgram(world, config, brief)
+  if (missing) note(found, found.warnings, 'workerBackend', `no shift will open here while ${missing.reason}`)
   const refusals = [agentFor(config, brief, 'work'), agentFor(config, brief, 'witness')].filter(
     (agent) => 'code' in agent,
   )
@@ -144,7 +148,7 @@ export async function checkBrief(world: World, ref: ShiftRef, now: number): Prom
   const due = Math.max(now, brief ? Date.parse(brief.dispatched) : now)
   await checkSlot(world, ref, found, brief, due).catch(asError)
   const config = await mind.config().catch(asError)
-  if (brief && config) checkAgents(found, brief, config)
+  if (brief && config) await checkAgents(world, found, brief, config)
   const tasks = (brief && config && (await checkTasks(world, ref, found, brief, config).catch(asError))) ?? []
   const inOrder = (problems: Problem[]): Problem[] => problems.toSorted((a, b) => a.line - b.line)
   return {

@@ -13,6 +13,7 @@ import { registryOf } from '../registry.js'
 import { actorOf, type World } from '../world.js'
 import { refuseByRecord, refuseRanElsewhere, refuseRival, rivalOf } from './clearance.js'
 import { close } from './close.js'
+import { refuseMissingProgram } from './programs.js'
 import { readBrief, requireUsableSlot, shownPath } from './read-brief.js'
 
 async function noteRefusal(world: World, { slot, mind }: ShiftRef, refused: Refusal): Promise<Refusal> {
@@ -72,11 +73,12 @@ export async function openShift(world: World, ref: ShiftRef, early = false): Pro
   if (outside?.code === 'not-yet' && !early) return outside
   const ranElsewhere = await refuseRanElsewhere(mind, ref.slot)
   if (outside?.code === 'expired') return ranElsewhere ? outside : noteRefusal(world, ref, outside)
-  const store = world.store ?? (await mind.config()).store
+  const config = await mind.config()
+  const store = world.store ?? config.store
   const membership = store === undefined ? undefined : await membershipIn(world, store, mind)
   if (membership && (await reservationOf(membership, ref.slot))) return join(world, ref, brief)
   if (ranElsewhere) return ranElsewhere
-  const refuse = () => clearTheWay(world, ref)
+  const refuse = async () => (await clearTheWay(world, ref)) ?? refuseMissingProgram(world, config, brief)
   const refused = await (membership ? openInStore(world, membership, { ...ref, grant: brief }, refuse) : refuse())
   return refused ? noteRefusal(world, ref, refused) : claimSlot(world, ref, brief, !!membership)
 }
