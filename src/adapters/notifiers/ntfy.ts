@@ -1,7 +1,7 @@
 import { text, url } from '../../documents/config/values.js'
 import { clip, oneLine, printable } from '../../projections/text.js'
 import type { Notice, Notifier } from '../ports/notifiers.js'
-import { post } from './post.js'
+import { post, webLink } from './post.js'
 
 /** A message over 4,096 bytes becomes an attachment, and one UTF-16 unit takes up to three. */
 const messageChars = 1365
@@ -20,7 +20,7 @@ async function send({ ntfy: address, token }: Topic, notice: Notice): Promise<vo
     title: clip(oneLine(notice.title), 200),
     message: clip(printable(notice.text), messageChars),
     priority: notice.urgent ? 5 : 3,
-    click: notice.link,
+    click: webLink(notice.link),
   }
   await post(root, body, token)
 }

@@ -2,11 +2,11 @@ import { choice, url } from '../../documents/config/values.js'
 import { clip, oneLine, printable } from '../../projections/text.js'
 import type { Notice, Notifier } from '../ports/notifiers.js'
 import { escapeMarkup } from './markup.js'
-import { post } from './post.js'
+import { post, webLink } from './post.js'
 
 /** The link comes before the text, where clipping spares it. */
 function message({ title, link, text }: Notice, chars: number): string {
-  return clip([oneLine(title), link, printable(text)].filter(Boolean).join('\n'), chars)
+  return clip([oneLine(title), webLink(link), printable(text)].filter(Boolean).join('\n'), chars)
 }
 
 const formats = {
@@ -19,7 +19,7 @@ const formats = {
 type Format = keyof typeof formats
 type Hook = { webhook: string; format?: Format }
 
-function formatOf({ hostname }: URL): Format {
+export function formatOf({ hostname }: URL): Format {
   if (/(?:^|\.)slack\.com$/.test(hostname)) return 'slack'
   return /(?:^|\.)discord(?:app)?\.com$/.test(hostname) ? 'discord' : 'json'
 }

@@ -62,7 +62,7 @@ async function install(home: string, settings: Settings): Promise<TimerPlan> {
   await makeFolder(home, paths.folder)
   await writeFileAtomic(paths.script, launcher(home, settings), { mode: 0o700 })
   await schedulerOf(home, settings.kind).arm()
-  await writeFileAtomic(paths.settings, JSON.stringify(settings))
+  await writeFileAtomic(paths.settings, JSON.stringify(settings), { mode: 0o600 })
   // Only once the new one works, so that a failed change leaves a timer.
   if (before && before.kind !== settings.kind) await uninstall(home, before.kind)
   return plan

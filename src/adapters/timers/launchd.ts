@@ -5,7 +5,10 @@ import { limits } from '../../limits.js'
 import { escapeMarkup } from '../notifiers/markup.js'
 import { demand, readIfThere, removeFiles, type Scheduler, succeeds, writeFiles } from './scheduler.js'
 
-/** An empty calendar interval is every minute and, unlike `StartInterval`, fires on waking. */
+/**
+ * An empty calendar interval is every minute and, unlike `StartInterval`, fires on waking. Any `ProcessType` but
+ * `Interactive` throttles the CPU and the disk, for the workers too.
+ */
 const plist = (label: string, script: string): string => `<?xml version="1.0" encoding="UTF-8"?>
 <!DOCTYPE plist PUBLIC "-//Apple//DTD PLIST 1.0//EN" "http://www.apple.com/DTDs/PropertyList-1.0.dtd">
 <plist version="1.0">
@@ -19,6 +22,8 @@ const plist = (label: string, script: string): string => `<?xml version="1.0" en
   </array>
   <key>StartCalendarInterval</key>
   <dict/>
+  <key>ProcessType</key>
+  <string>Interactive</string>
   <key>AbandonProcessGroup</key>
   <true/>
 </dict>

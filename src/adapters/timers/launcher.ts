@@ -6,12 +6,22 @@ import { selfCommand } from '../installation.js'
 import { schedulerKinds } from '../ports/timers.js'
 
 /** What was resolved at install. A scheduler starts its job with next to no environment. */
-export const settingsSchema = z.object({ kind: z.enum(schedulerKinds), path: z.string(), shell: z.string() })
+export const settingsSchema = z.object({
+  kind: z.enum(schedulerKinds),
+  path: z.string(),
+  shell: z.string(),
+  proxy: z.record(z.string(), z.string()).default({}),
+})
 export type Settings = z.infer<typeof settingsSchema>
+
+const proxyVariables = ['http_proxy', 'https_proxy', 'no_proxy'].flatMap((name) => [name, name.toUpperCase()])
 
 export function settingsNow(kind: Settings['kind']): Settings {
   const folders = new Set((process.env.PATH ?? '').split(delimiter).filter(isAbsolute))
-  return { kind, path: [...folders].join(delimiter), shell: process.env.SHELL || userInfo().shell || '/bin/sh' }
+  const proxy = Object.fromEntries(
+    proxyVariables.flatMap((name) => (process.env[name] ? [[name, process.env[name]]] : [])),
+  )
+  return { kind, path: [...folders].join(delimiter), shell: process.env.SHELL || userInfo().shell || '/bin/sh', proxy }
 }
 
 export function timerPaths(home: string): Record<'folder' | 'script' | 'settings' | 'env' | 'log', string> {
@@ -21,14 +31,15 @@ export function timerPaths(home: string): Record<'folder' | 'script' | 'settings
 }
 
 /** The script that every scheduler starts, so that only its path has to survive their quoting. */
-export function launcher(home: string, { path, shell }: Settings): string {
+export function launcher(home: string, { path, shell, proxy }: Settings): string {
   const { env, log } = timerPaths(home)
   const [node, program] = selfCommand.map(shellWord)
   const args = `dispatch --home ${shellWord(home)}`
+  const variables = Object.entries({ PATH: path, ...proxy }).map(([name, value]) => `${name}=${shellWord(value)}`)
   return `#!/bin/sh
 # Written by \`shiftledger timer install\`. Put settings of your own in the file env, beside this one.
 exec </dev/null >${shellWord(log)} 2>&1
-export PATH=${shellWord(path)}
+export ${variables.join(' ')}
 if [ -f ${shellWord(env)} ]; then set -a; . ${shellWord(env)}; set +a; fi
 if [ -x ${node} ] && [ -f ${program} ]; then exec ${node} ${program} ${args}; fi
 

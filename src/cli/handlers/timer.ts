@@ -25,7 +25,7 @@ function installView({ kind, files, envFile }: TimerPlan, minds: string[]): stri
     ...minds.map((mind) => `  ${mind}`),
     'It wrote',
     ...files.map(({ path }) => `  ${path}`),
-    `A pass gets today’s PATH, but no other variable of this shell. Put any that it needs, such as API keys, in ${envFile}`,
+    `A pass gets today’s PATH and proxy, but no other variable of this shell. Put any that it needs, such as API keys, in ${envFile}`,
     ...(kind === 'systemd' ? ['To keep it running after you log out, run `loginctl enable-linger`.'] : []),
   ]
 }
@@ -33,8 +33,13 @@ function installView({ kind, files, envFile }: TimerPlan, minds: string[]): stri
 export const install: Handler = async (call) => {
   const [kind, world] = [choiceOption(call, 'kind', schedulerKinds), await call.world()]
   const timers = await world.timers()
+  // A proxy's address may hold a password.
+  const masked = (plan: TimerPlan): TimerPlan => ({
+    ...plan,
+    files: plan.files.map(({ path, text }) => ({ path, text: world.mask(text) })),
+  })
   if (call.options.print) {
-    const plan = await timers.plan(kind)
+    const plan = masked(await timers.plan(kind))
     const text = plan.files.map(({ path, text }) => `==> ${path} <==\n${text.trimEnd()}`).join('\n\n')
     return { json: { ok: true, installed: false, ...plan }, text: printable(text) }
   }
@@ -42,7 +47,7 @@ export const install: Handler = async (call) => {
   const known = await registeredMinds(world)
   const root = await rootToRegister(call, known.size)
   if (root) await registerMind(world, root, pathOption(call, 'config') ?? known.get(root) ?? null)
-  const plan = await timers.install(kind)
+  const plan = masked(await timers.install(kind))
   const minds = [...(await registeredMinds(world)).keys()]
   return { json: { ok: true, installed: true, ...plan, minds }, text: printable(installView(plan, minds).join('\n')) }
 }

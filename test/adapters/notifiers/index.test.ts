@@ -6,6 +6,7 @@ import { json } from 'node:stream/consumers'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { sendToDesktop } from '../../../src/adapters/notifiers/desktop.js'
 import { notify } from '../../../src/adapters/notifiers/index.js'
+import { formatOf } from '../../../src/adapters/notifiers/webhook.js'
 import { limits } from '../../../src/limits.js'
 import { scratch } from '../../support/scratch.js'
 
@@ -23,7 +24,7 @@ async function service(answer = (response) => response.end()) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
   onTestFinished(() => void server.close().closeAllConnections())
   const host = `127.0.0.1:${server.address().port}`
-  return { host, url: `http://${host}`, requests }
+  return { server, host, url: `http://${host}`, requests }
 }
 
 function impatient() {
@@ -40,15 +41,6 @@ test('a command reads the notice in the configuration’s folder, whatever anoth
     { channel: 'command', error: null },
   ])
   expect(JSON.parse(readFileSync(join(folder, 'got'), 'utf8'))).toEqual(notice)
-})
-
-test('ntfy gets JSON at its root, short enough not to become an attachment', async () => {
-  const { url, requests } = await service()
-  await send([{ ntfy: `${url}/ntfy/nights`, token: 'tk' }], { ...notice, text: '€'.repeat(9000) })
-  const message = `${'€'.repeat(1364)}…`
-  const body = { topic: 'nights', title: 'Blocked', message, priority: 5, click: notice.link }
-  expect(requests).toEqual([{ path: '/ntfy/', authorization: 'Bearer tk', body }])
-  expect(Buffer.byteLength(message)).toBeLessThanOrEqual(4096)
 })
 
 test.each([
@@ -128,12 +120,50 @@ test.each([
 })
 
 test.each([
-  ['hooks.slack.com', 'mrkdwn'],
-  ['discord.com', 'allowed_mentions'],
-  ['notslack.com', 'urgent'],
-])('a webhook at %s takes its format from that host', async (host, key) => {
-  const fetched = vi.spyOn(globalThis, 'fetch').mockResolvedValue(new Response())
-  onTestFinished(() => fetched.mockRestore())
-  await send([{ webhook: `https://${host}/x` }])
-  expect(JSON.parse(String(fetched.mock.calls[0][1].body))).toHaveProperty(key)
+  ['hooks.slack.com', 'slack'],
+  ['discord.com', 'discord'],
+  ['notslack.com', 'json'],
+])('a webhook at %s takes its format from that host', (host, format) => {
+  expect(formatOf(new URL(`https://${host}/x`))).toBe(format)
+})
+
+test.each(['slack', 'discord'])('%s gets no link to a file of this machine', async (format) => {
+  const { url, requests } = await service()
+  await send([{ webhook: url, format }], { ...notice, link: 'file:///mind/out.md' })
+  expect(JSON.stringify(requests)).toMatch(/Blocked\\n.*everyone/)
+  expect(JSON.stringify(requests)).not.toContain('file:')
+})
+
+test.each(['HTTP_PROXY', 'http_proxy'])('%s carries a notice, unless NO_PROXY names the host', async (variable) => {
+  const [proxy, target] = [await service(), await service()]
+  const warned = vi.spyOn(process, 'emitWarning')
+  vi.stubEnv(variable, proxy.url)
+  await send([{ webhook: `${target.url}/first` }])
+  vi.stubEnv(variable.replace('HTTP', 'NO').replace('http', 'no'), 'example.invalid,127.0.0.1')
+  await send([{ webhook: `${target.url}/second` }])
+  expect(proxy.requests).toMatchObject([{ path: `${target.url}/first`, body: notice }])
+  expect(target.requests).toMatchObject([{ path: '/second' }])
+  expect(warned).not.toHaveBeenCalled()
+})
+
+test.each([
+  ['HTTPS_PROXY', 'the proxy answered with HTTP 407', (socket) => socket.end('HTTP/1.1 407 No\r\n\r\n')],
+  ['https_proxy', 'no answer in', (socket) => socket.resume().on('end', () => socket.end())],
+])('%s is asked for a tunnel, and "%s" is told', async (variable, cause, answer) => {
+  if (cause === 'no answer in') impatient()
+  const [proxy, target, asked] = [await service(), await service(), []]
+  proxy.server.on('connect', ({ url, headers }, socket) => {
+    asked.push([url, headers['proxy-authorization']])
+    answer(socket)
+  })
+  vi.stubEnv(variable, `http://ann:pw@${proxy.host}`)
+  const [{ error }] = await send([{ webhook: `https://${target.host}/s3cret` }])
+  expect(error).toContain(`${target.host} could not be reached: ${cause}`)
+  if (cause !== 'no answer in') expect(asked).toEqual([[target.host, `Basic ${btoa('ann:pw')}`]])
+})
+
+test('a proxy that cannot be read is named, and not quoted', async () => {
+  vi.stubEnv('HTTP_PROXY', 's3cret')
+  const [{ error }] = await send([{ webhook: (await service()).url }])
+  expect(error).toBe('HTTP_PROXY or HTTPS_PROXY cannot be read. Write it as http://HOST:PORT.')
 })

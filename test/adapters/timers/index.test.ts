@@ -66,6 +66,21 @@ test('launchd is told to leave the workers alive, and gets the path as text', as
   expect(text).toMatch(/&lt;&amp;&gt;\/_timer\/dispatch\.sh<\/string>.*AbandonProcessGroup<\/key>\s*<true\/>/s)
 })
 
+test('launchd is told not to throttle the job', async () => {
+  const [, { text }] = (await machine().timers.plan('launchd')).files
+  expect(text).toMatch(/ProcessType<\/key>\s*<string>Interactive</)
+})
+
+test('a pass gets the proxy as it was at install, whose password is not shown', async () => {
+  machine()
+  const env = { HTTPS_PROXY: 'http://ann:hunter2hunter2@127.0.0.1:1', no_proxy: '*.lab, db' }
+  const shop = workshop({ env })
+  expect((await shop.cli('timer', 'install', '--kind', 'cron', '--json')).stdout).not.toContain('hunter2')
+  writeFileSync(join(shop.home, '_timer/env'), 'echo "$HTTPS_PROXY|$no_proxy"; exit')
+  start(join(shop.home, '_timer/dispatch.sh'))
+  expect(await openTimers(shop.home).inspect()).toMatchObject({ stale: [], log: Object.values(env).join('|') })
+})
+
 test('cron’s line runs a pass, and the person’s own lines stay', async () => {
   const { bin, timers } = machine()
   const own = 'MAILTO=me\n\n0 3 * * * backup\n'
