@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import type { ClientConfig, Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg'
+import type { ClientBase, ClientConfig, Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg'
 import { limits } from '../../limits.js'
 import type { Address } from './address.js'
 import { type DatabaseClock, databaseClock } from './clock.js'
@@ -22,22 +22,23 @@ export interface Database {
 const retryMs = 100
 const shared = new Map<string, { database: Database; users: number }>()
 
-/** Whatever the server's defaults: an append is durable, and sees the head as it is once the lock is held. */
-const sessionOptions = String.raw`-c synchronous_commit=on -c default_transaction_isolation=read\ committed`
+/**
+ * Whatever the server's defaults: an append is durable, it sees the head as it is once the lock is held, and a host
+ * that falls asleep with a ledger's lock loses it. A pooler would refuse these as parameters of the connection.
+ */
+const sessionSettings = (): string => `
+  SET synchronous_commit = on;
+  SET default_transaction_isolation = 'read committed';
+  SET lock_timeout = ${limits.storeReplyMs};
+  SET idle_in_transaction_session_timeout = ${limits.storeReplyMs / 2}`
 
 export function settingsOf(connection: string): ClientConfig {
-  // Left in the address, its own options would replace ours.
-  const ownOptions = new URLSearchParams(connection.split('?')[1]).get('options') ?? ''
   return {
-    connectionString: connection.replace(/(?<=[?&])options=[^&]*/g, ''),
+    connectionString: connection,
     fallback_application_name: 'shiftledger',
     keepAlive: true,
     connectionTimeoutMillis: limits.storeReplyMs,
     query_timeout: limits.storeReplyMs,
-    lock_timeout: limits.storeReplyMs,
-    // A host that falls asleep with a ledger's lock loses it.
-    idle_in_transaction_session_timeout: limits.storeReplyMs / 2,
-    options: `${ownOptions} ${sessionOptions}`.trim(),
   }
 }
 
@@ -53,9 +54,8 @@ async function openPool(connection: string): Promise<Pool> {
   const { default: pg } = await import('pg')
   // The statement in flight fails with the same error, and an idle connection is replaced.
   const ignore = (): void => undefined
-  return new pg.Pool({ ...settingsOf(connection), max: 4, allowExitOnIdle: true })
-    .on('error', ignore)
-    .on('connect', (client) => client.on('error', ignore))
+  const onConnect = (client: ClientBase): Promise<unknown> => client.on('error', ignore).query(sessionSettings())
+  return new pg.Pool({ ...settingsOf(connection), max: 4, allowExitOnIdle: true, onConnect }).on('error', ignore)
 }
 
 async function withClient<Result>(client: PoolClient, work: (query: Query) => Promise<Result>): Promise<Result> {

@@ -1,11 +1,14 @@
-import pg from 'pg'
-import { expect, test } from 'vitest'
-import { settingsOf } from '../../../src/store/postgres/database.js'
+import { expect, onTestFinished, test } from 'vitest'
+import { parseAddress } from '../../../src/store/postgres/address.js'
+import { openDatabase } from '../../../src/store/postgres/database.js'
+import { withPostgres } from '../../support/with-postgres.js'
 
-test('options in the address are sent too, and cannot make an append less durable', () => {
-  const address = 'postgres://night@db.example/ledgers?options=-c%20synchronous_commit%3Doff&application_name=night'
-  expect(new pg.Client(settingsOf(address)).connectionParameters).toMatchObject({
-    application_name: 'night',
-    options: expect.stringMatching(/^-c synchronous_commit=off -c synchronous_commit=on /),
+withPostgres('a session', (server) => {
+  test('options in the address are sent too, and cannot make an append less durable', async () => {
+    const options = encodeURIComponent('-c synchronous_commit=off -c work_mem=5MB')
+    const database = openDatabase(parseAddress(`${await server.database()}&options=${options}#s`))
+    onTestFinished(database.release)
+    const text = `SELECT current_setting('synchronous_commit') AS durable, current_setting('work_mem') AS own`
+    expect(await database.use((query) => query({ text }))).toEqual([{ durable: 'on', own: '5MB' }])
   })
 })
