@@ -10,11 +10,12 @@ const inhibitor =
 
 /**
  * Holds off sleep while a `cat` runs. Its input is a pipe from this process, so it ends however we do, and its echo
- * shows that the inhibitor was granted.
+ * shows that the inhibitor was granted. The hold lasts `lingerMs` longer.
  */
-export function keepAwake(): Promise<{ release(): void } | { warning: string }> {
+export function keepAwake(lingerMs = 0): Promise<{ release(): void } | { warning: string }> {
+  const holder = lingerMs > 0 ? ['/bin/sh', '-c', `cat; exec sleep ${lingerMs / second}`] : ['cat']
   // With no terminal, it cannot ask for a password.
-  const child = spawn(inhibitor.program, [...inhibitor.args, 'cat'], { detached: true })
+  const child = spawn(inhibitor.program, [...inhibitor.args, ...holder], { detached: true })
   const release = (): void => void child.stdin.destroy()
   let complaint = ''
 

@@ -78,3 +78,12 @@ export async function dispatch(world: World): Promise<Pass> {
   await world.home.write(lastPassFile, JSON.stringify({ at: pass.at, problems: problemsOf(pass).map(world.mask) }))
   return pass
 }
+
+/** Whether the pass left a shift open, and not stopped. */
+export async function hasRunningShift(world: World, { shifts }: Pass): Promise<boolean> {
+  const registry = await registryOf(world).state()
+  return shifts.some(
+    ({ mind, slot, action }) =>
+      action !== 'stopped' && claimsOf(registry, mind).some((claim) => claim.open && claim.slot === slot),
+  )
+}
