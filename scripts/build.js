@@ -58,7 +58,7 @@ await Promise.all([
     entryPoints: ['program', 'watcher', 'report', 'quick-briefing', 'hooks/pre-tool-use'].map(
       (name) => `src/cli/${name}.ts`,
     ),
-    external: ['pg'],
+    external: ['pg', 'undici'],
     plugins: [lockBinary],
     logOverride: { 'require-resolve-not-external': 'silent' },
     minifyWhitespace: true,

@@ -22,6 +22,7 @@ writeFileSync(
 for (const name of Object.keys(process.env)) {
   if (/^(SHIFTLEDGER|PYAUTO|XDG|GIT|GH|CLAUDE|CODEX|ANTHROPIC|OPENAI|FORCE_COLOR)/.test(name)) delete process.env[name]
 }
+for (const name of Object.keys(process.env)) if (/^(https?|no)_proxy$/i.test(name)) delete process.env[name]
 // Node reads these certificates at every start, which can triple it, and no test speaks TLS.
 delete process.env.NODE_EXTRA_CA_CERTS
 Object.assign(process.env, {
