@@ -31,5 +31,7 @@ export const exitSchema = z.object({
   denials: z.array(z.string()),
   /** The agent's last words, or the end of a command's output. */
   output: z.string(),
+  /** Set when some of its processes outlasted SIGKILL, or could not be looked for. */
+  survivors: z.enum(['alive', 'unknown']).optional(),
 })
 export type Exit = z.infer<typeof exitSchema>

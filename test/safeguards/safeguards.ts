@@ -79,7 +79,8 @@ export const safeguards = [
 
   inFile('commands/sessions/reap')(
     'an orphan is ended before its lease is',
-    "(await endSession(world, lease, killAfter(shift, lease.host))) !== 'gone'",
+    'await endSession(world, lease, killAfter(shift, lease.host))',
+    "'gone'",
   ),
   inFile('rules/tick-lock')('the fence on a stale tick', 'claim?.tick === tick && isCurrent(claim, now)', 'true'),
   inFile('rules/tick-lock', 'test/rules/tick-lock.test.ts')(

@@ -43,4 +43,6 @@ export interface Processes {
    * program that has since got its pid is not signalled. Resolves, in bounded time, to `gone` if none is left.
    */
   endFamily(id: ProcessId, killAfter: number): Promise<Liveness>
+  /** The same for whatever this process has started, if it was itself started by `detach` or `supervise`. */
+  endDescendants(killAfter: number): Promise<Liveness>
 }

@@ -22,7 +22,7 @@ function watchFamily(table: ProcessTable, ancestor: Ancestor, ownsGroup: boolean
   const seen = new Set([identityOf(ancestor)])
   let group = ownsGroup ? ancestor.pid : undefined
   return async () => {
-    const rows = await table.all(ancestor)
+    const rows = (await table.all(ancestor)).filter(({ pid }) => pid !== process.pid)
     const roots = rows.filter((row) => row.marked || row.group === group || seen.has(identityOf(row)))
     const members = withDescendants(roots, rows)
     for (const member of members) seen.add(identityOf(member))
@@ -46,8 +46,8 @@ async function endsWithin(living: () => Promise<Row[]>, ms: number, act?: (membe
 }
 
 /**
- * Ends a process and all that descend from it, and says whether any is left. Once the process itself has ended, only
- * one who saw that just now, and so `ownsGroup`, can know that the group of its number is not a stranger's.
+ * Ends a process and all that descend from it, except the caller, and says whether any is left. Once it has ended,
+ * only a caller that saw this just now, and so `ownsGroup`, knows that the group of its number is not a stranger's.
  */
 export async function endFamily(
   table: ProcessTable,

@@ -36,6 +36,10 @@ export function openProcesses(host: string, homePath: string, table: ProcessTabl
     async terminate(id) {
       if ((await probe(id)) === 'alive') signal(id.pid, 'SIGTERM')
     },
+    async endDescendants(killAfter) {
+      const self = await identify(table, process.pid).catch(() => undefined)
+      return self ? endFamily(table, self, killAfter, false) : 'unknown'
+    },
     async endFamily(id, killAfter) {
       if ((await probe(id)) === 'unknown') return 'unknown'
       return id.boot === (await boot()) ? endFamily(table, id, killAfter, false) : 'gone'

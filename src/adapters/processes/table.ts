@@ -93,8 +93,12 @@ export const psTable: ProcessTable = {
   find: async (pid) => confirmed(pid, (await psLines(['-p', String(pid)]).catch(() => [])).map(psRow)[0]),
   async all(ancestor) {
     const mark = markOf(ancestor)
-    const lines = await psLines(['-A', '-ww', withEnvironment])
-    return lines.map((line) => ({ ...psRow(line), marked: showsMark(line, mark) }))
+    const look = (): Promise<string[]> => psLines(['-A', '-ww', withEnvironment])
+    // Whoever ends this process's family ends a look that is under way, too.
+    return (await look().catch(look)).flatMap((line) => {
+      const row = { ...psRow(line), marked: showsMark(line, mark) }
+      return row.parent === process.pid && line.includes(' /bin/ps -o ') ? [] : [row]
+    })
   },
 }
 

@@ -20,7 +20,7 @@ export async function killable(world: World, mind: Mind, slug: string): Promise<
   throw new Failure('not-running', `${slug} has no run that is live or orphaned, so there is nothing to kill.`)
 }
 
-/** Ends a live run's process group, or clears an orphaned run. Returns the run as it then stands. */
+/** Ends a live run's processes, or clears an orphaned run. Returns the run as it then stands. */
 export async function killRun(world: World, mind: Mind, target: Run): Promise<Run> {
   const journal = automationsOf(world)
   const data = { mind: target.mind, slug: target.slug, run: target.run }
@@ -30,8 +30,11 @@ export async function killRun(world: World, mind: Mind, target: Run): Promise<Ru
     return run && !run.killed && ['running', 'orphaned'].includes(run.status) ? [{ type: 'run.killed', data }] : []
   })
   const run = await current()
-  if (!(await endAgent(world, mind, run))) {
-    throw new Failure('not-ended', `Process group ${run.process?.pid} could not be ended. Look at it with ps.`)
+  if ((await endAgent(world, mind, run)) !== 'gone') {
+    throw new Failure(
+      'not-ended',
+      `Process ${run.process?.pid}, or one that it started, could not be ended. Look for it with ps.`,
+    )
   }
   for (let look = 0; look < looks && (await current()).status === 'running'; look++) {
     await recoverRun(world)

@@ -1,4 +1,5 @@
 import type { Mind } from '../../adapters/ports/mind.js'
+import type { Liveness } from '../../adapters/ports/processes.js'
 import { second } from '../../limits.js'
 import type { Run } from '../../projections/automations/state.js'
 import { failed } from '../../rules/automations/verdict.js'
@@ -12,13 +13,13 @@ import { runFolder } from './runs.js'
 
 const usualKillMs = 10 * second
 
-/** Ends the agent's process group and no other. A configuration that does not read must not stand in the way. */
-export async function endAgent(world: World, mind: Mind, { process }: Run): Promise<boolean> {
+/** Ends the agent and its descendants. A configuration that does not read must not stand in the way. */
+export async function endAgent(world: World, mind: Mind, { process }: Run): Promise<Liveness> {
   const killAfter = await mind.config().then(
     ({ timing }) => timing.kill,
     () => usualKillMs,
   )
-  return (await endSession(world, { supervisor: null, process }, killAfter)) === 'gone'
+  return endSession(world, { supervisor: null, process }, killAfter)
 }
 
 export async function isUnsupervised({ processes }: World, { status, supervisor }: Run): Promise<boolean> {
@@ -35,7 +36,7 @@ export async function recoverRun(world: World): Promise<void> {
   const mind = world.mind(run.mind, (await knownMind(world, run.mind)).config)
   const closing = { world, mind, run, actor: actorOf(world, 'dispatcher') }
   if (!run.process) return conclude(closing, failed('its supervisor died before it started'))
-  if (!(await endAgent(world, mind, run))) return
+  if ((await endAgent(world, mind, run)) === 'unknown') return
   const kind = run.setting?.kind ?? 'command'
   await conclude(closing, await readSession(world, runFolder(world, run.run), kind, 'orphaned'))
 }

@@ -4,7 +4,7 @@ import { abandon, reap, reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { settleLosses } from '../hosts/losses.js'
 import { actorOf } from '../world.js'
-import { endSession } from './end-session.js'
+import { endSession, withSurvivors } from './end-session.js'
 import { discardCheckouts, type Job } from './job.js'
 import { leaseRecord } from './lease-record.js'
 import { readSession } from './read-session.js'
@@ -25,7 +25,9 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
   const lease = shift.leases.get(id)
   if (!lease || lease.exit || lease.end) return
   const wasRunning = lease.process && (await world.processes.probe(lease.process)) === 'alive'
-  if ((await endSession(world, lease, killAfter(shift, lease.host))) !== 'gone') return
+  const left = await endSession(world, lease, killAfter(shift, lease.host))
+  // The next tick may see more. What outlasts SIGKILL would do so then too.
+  if (left === 'unknown') return
   const job = (await record.folder.job().catch(() => undefined)) as Job | undefined
   if (job) await discardCheckouts(world, lease, job)
   if (!lease.process) {
@@ -36,7 +38,7 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
   const found = await readSession(world, record.folder, job?.kind ?? 'command', ending)
   await record.drain(true)
   await record.meter(found.transcript.usage)
-  await record.exited(found.exit)
+  await record.exited(withSurvivors(found.exit, left))
 }
 
 /** Confirms which agents are gone, drains what they left, and only then decides. Returns whether a lease ended. */

@@ -1,10 +1,12 @@
 import type { SessionFolder } from '../../adapters/ports/home.js'
+import type { Gated, Liveness } from '../../adapters/ports/processes.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Ending, Usage } from '../../events/session.js'
 import type { ProcessId, Timing } from '../../events/values.js'
 import { messageOf } from '../../failure.js'
 import { minute, second } from '../../limits.js'
 import type { World } from '../world.js'
+import { withSurvivors } from './end-session.js'
 import { conclude, type Finished, openTranscript } from './read-session.js'
 
 export interface Progress {
@@ -32,6 +34,8 @@ interface Session {
 
 /** A look that comes this late means that the machine slept, or that its clock was set. */
 const sleepGap = minute
+/** How long the status of a program that was ended is waited for. One that could not be ended has none. */
+const exitNotice = 5 * second
 
 /** Watches until `over` aborts or the session must be ended. Only time awake counts towards its limits. */
 async function watch(
@@ -75,18 +79,24 @@ export async function runSession(world: World, session: Session): Promise<Finish
   await world.processes.require(command[0] ?? '', cwd)
   const child = await world.processes.startGated({ command, cwd, env, stdin, stdout, stderr })
   const transcript = openTranscript(world, folder, session.kind)
+  const exited = new AbortController()
+  let status: Awaited<Gated['exited']> = { code: null, signal: null }
+  void child.exited.then((seen) => {
+    status = seen
+    exited.abort()
+  })
   let ending: Ending | undefined
+  let left: Liveness
   try {
     if (!(await session.admit(child.id))) return undefined
     child.open()
-    const exited = new AbortController()
-    void child.exited.then(() => exited.abort())
     const over = AbortSignal.any([exited.signal, session.signal])
     ending = await watch(world, session, async () => (await transcript(false)).usage, over)
   } finally {
-    await child.end(timing.kill)
+    left = await child.end(timing.kill)
   }
-  const status = await child.exited
-  const whole = await transcript(true)
-  return conclude(world, folder, whole, { ...status, ending: ending ?? (session.signal.aborted ? 'stopped' : null) })
+  if (!exited.signal.aborted) await world.clock.sleep(exitNotice, exited.signal)
+  ending ??= session.signal.aborted ? 'stopped' : undefined
+  const finished = await conclude(world, folder, await transcript(true), { ...status, ending: ending ?? null })
+  return { ...finished, exit: withSurvivors(finished.exit, left) }
 }

@@ -1,3 +1,4 @@
+import type { Liveness } from '../../adapters/ports/processes.js'
 import { committerEnv } from '../../adapters/worker-identity.js'
 import type { Ending } from '../../events/session.js'
 import type { Checkout } from '../../events/shift/leases.js'
@@ -13,6 +14,7 @@ import type { Handle } from '../handle.js'
 import { throughOutages } from '../hosts/attend.js'
 import { holdLifeline, type Lifeline } from '../hosts/lifeline.js'
 import { actorOf } from '../world.js'
+import { withSurvivors } from './end-session.js'
 import { discardCheckouts, type Job } from './job.js'
 import { type LeaseRecord, leaseRecord } from './lease-record.js'
 import type { Finished } from './read-session.js'
@@ -103,13 +105,17 @@ function observer({
   }
 }
 
+function killTime({ job, lifeline }: Charge): number {
+  return Math.min(job.timing.kill, lifeline?.kill ?? job.timing.kill)
+}
+
 async function prepareAndRun(charge: Charge): Promise<Finished | undefined> {
   const { handle, record, job, signal, lifeline } = charge
   const checkouts = await checkOut(charge)
   const observe = observer(charge)
   return runSession(handle.world, {
     ...job,
-    timing: { ...job.timing, kill: Math.min(job.timing.kill, lifeline?.kill ?? job.timing.kill) },
+    timing: { ...job.timing, kill: killTime(charge) },
     folder: record.folder,
     cwd: checkouts[0]?.path ?? job.workspace,
     env: environmentOf(charge, checkouts),
@@ -132,11 +138,17 @@ async function recordEnd({ record }: Charge, { exit, transcript }: Finished): Pr
 
 async function carryOut(charge: Charge): Promise<void> {
   const { handle, record, lease, job } = charge
-  const finished = await prepareAndRun(charge).catch(async (error) => {
-    if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error))))) throw error
-  })
+  let left: Liveness = 'gone'
+  const finished = await prepareAndRun(charge)
+    .finally(async () => {
+      // A server that `setup` started is there for the session, and for no longer.
+      left = await handle.world.processes.endDescendants(killTime(charge))
+    })
+    .catch(async (error) => {
+      if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error))))) throw error
+    })
   await discardCheckouts(handle.world, lease, job)
-  if (finished) await recordEnd(charge, finished)
+  if (finished) await recordEnd(charge, { ...finished, exit: withSurvivors(finished.exit, left) })
 }
 
 /** Holds one lease for its life. Of any number of supervisors started for it, the ledger accepts one. */

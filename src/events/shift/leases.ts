@@ -72,7 +72,9 @@ export const leaseEvents = {
     .object({ ...onLease, reason: z.string(), excerpt: z.string(), ...outboxRange })
     .describe('An outbox line that could not be taken.'),
   'worker.metered': z.object({ ...onLease, ...usageSchema.shape }).describe('The session’s running totals.'),
-  'worker.exited': z.object({ ...onLease, ...exitSchema.shape }).describe('The agent’s process group is gone.'),
+  'worker.exited': z
+    .object({ ...onLease, ...exitSchema.shape })
+    .describe('The agent and its descendants are gone, but for any `survivors`.'),
   'lease.reaped': z
     .object({
       ...onLease,

@@ -32,7 +32,7 @@ const endings: Record<NonNullable<Exit['ending']>, string> = {
   expired: 'the grant was over',
   stopped: 'the shift was stopped',
   orphaned: 'its supervisor was gone',
-  'cut-off': 'its host could not reach the store',
+  'cut-off': 'its host could not reach the store, or had a full disk',
 }
 
 const mergers = { watcher: 'unattended', person: 'by a person', worker: 'by its own worker' }
@@ -64,9 +64,15 @@ function said(line: WorkerLine): string {
   }
 }
 
-function exited({ ending, signal, code, trouble }: Exit): string {
+const unended = { alive: 'some of its processes outlasted SIGKILL', unknown: 'some of its processes may still run' }
+
+function exited({ ending, signal, code, trouble, survivors }: Exit): string {
   const how = signal ? `was killed by ${signal}` : `exited with status ${code ?? 'unknown'}`
-  return clauses(ending ? `its process was ended because ${endings[ending]}` : `its process ${how}`, trouble?.message)
+  return clauses(
+    ending ? `its process was ended because ${endings[ending]}` : `its process ${how}`,
+    trouble?.message,
+    survivors && unended[survivors],
+  )
 }
 
 function reaped({ outcome, reason, verdict }: DataOf<'lease.reaped'>): string {

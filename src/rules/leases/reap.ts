@@ -22,7 +22,7 @@ const endings: Record<Ending, [Outcome, string]> = {
   runaway: ['runaway', 'it was ended for runaway use of tokens'],
   expired: ['interrupted', 'it was ended with the shift'],
   stopped: ['interrupted', 'it was ended by a stop'],
-  'cut-off': ['interrupted', 'it was ended, as its host could not reach the store'],
+  'cut-off': ['interrupted', 'it was ended, as its host could not reach the store, or had a full disk'],
 }
 
 function judged(outcome: Outcome, reason: string, verdict: Judgement['verdict'] = null): Judgement {

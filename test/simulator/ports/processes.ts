@@ -56,5 +56,6 @@ export function simulatedProcesses(sim, proc) {
     startGated: (launch) => proc.call('processes.startGated', () => startGated(launch)),
     terminate: (id) => proc.call('processes.terminate', () => void machine.find(id)?.onTerminate()),
     endFamily,
+    endDescendants: async () => 'gone',
   }
 }
