@@ -42,8 +42,12 @@ export async function startPostgres({ fsync = false, parent = '/tmp' } = {}) {
   const server = {
     folder,
     socket: join(folder, '.s.PGSQL.5432'),
-    async start() {
-      child = spawn(join(dirname(postgres.path), 'postgres'), settings, { ...options, stdio: 'ignore' })
+    async start(more = {}) {
+      const overrides = Object.entries(more).map(([name, value]) => `--${name}=${value}`)
+      child = spawn(join(dirname(postgres.path), 'postgres'), [...settings, ...overrides], {
+        ...options,
+        stdio: 'ignore',
+      })
       while (!(await sql(address('postgres'), 'SELECT').catch(() => false))) {
         if (child.exitCode !== null) throw new Error(`PostgreSQL did not start in ${folder}`)
         await sleep(50)
