@@ -87,6 +87,8 @@ export const limits = {
   landingCandidates: 50,
   /** A checkout, and then its `setup`. */
   setupMs: hour,
+  /** One session of `doctor --live`, or its check. */
+  trialMs: 15 * minute,
   /** With less room than the first on the home’s disk `doctor` fails; with less than the second it warns. */
   diskNeededBytes: 256 * MiB,
   diskAmpleBytes: 2048 * MiB,

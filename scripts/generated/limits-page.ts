@@ -81,6 +81,7 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   storeOutageMs: ['Tries to reach a PostgreSQL that has stopped answering', 'The command fails.'],
   hostTimeoutMs: ['A host’s silence, unless `host_timeout` is set', 'Other hosts take its tasks.'],
   diskAmpleBytes: ['Ample room on the home’s disk', 'With less, `doctor` warns.'],
+  trialMs: ['A session of `doctor --live`', 'It is ended, and the check fails.'],
   diskNeededBytes: ['The least room on the home’s disk', 'With less, `doctor` fails.'],
 }
 

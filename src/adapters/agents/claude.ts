@@ -6,6 +6,7 @@ import { selfCommand } from '../installation.js'
 import type { Agent } from '../ports/agents.js'
 import { claudeReader } from './claude-reader.js'
 import { whyNotLoggedIn } from './login.js'
+import { versionOf } from './version.js'
 
 const executable = (config: AgentConfig): string[] => config.command ?? ['claude']
 
@@ -35,5 +36,6 @@ export const claude: Agent = {
       ? 'names a sandbox of Codex. For Claude Code, use auto, dontAsk or acceptEdits.'
       : undefined,
   reader: claudeReader,
+  version: (config) => versionOf(executable(config), '2.1.358'),
   diagnose: (config) => whyNotLoggedIn(executable(config), ['auth', 'status'], 'Run `claude auth login`.'),
 }

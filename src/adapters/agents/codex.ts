@@ -2,6 +2,7 @@ import type { AgentConfig } from '../../documents/config.js'
 import type { Agent } from '../ports/agents.js'
 import { codexReader } from './codex-reader.js'
 import { whyNotLoggedIn } from './login.js'
+import { versionOf } from './version.js'
 
 const executable = (config: AgentConfig): string[] => config.command ?? ['codex']
 
@@ -25,5 +26,6 @@ export const codex: Agent = {
     '-',
   ],
   reader: codexReader,
+  version: (config) => versionOf(executable(config), '0.177.3'),
   diagnose: (config) => whyNotLoggedIn(executable(config), ['login', 'status'], 'Run `codex login`.'),
 }

@@ -4,9 +4,8 @@ import { messageOf } from '../../failure.js'
 import type { Repo } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
 import { branchPrefix, fetchTips } from './branches.js'
-import { checkOut } from './prepare.js'
-import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
+import { inScratch } from './scratch.js'
 
 export async function diagnoseGit(): Promise<string | undefined> {
   const { stdout, error } = await tryGit('.', ['version'])
@@ -42,12 +41,14 @@ export async function diagnose(repo: Repo): Promise<string | undefined> {
 
 export async function rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined> {
   try {
-    const { path } = await checkOut(folder, repo, (await fetchTips(repo, {}, signal)).base, false, signal)
-    return repo.check?.[0] && (await whyNotRunnable(repo.check[0], path))
+    const [program] = repo.check ?? []
+    return await inScratch(
+      folder,
+      [repo],
+      signal,
+      async ({ workspace }) => program && whyNotRunnable(program, join(workspace, repo.name)),
+    )
   } catch (error) {
     return `${messageOf(error)}\nMend the repo's "setup", or list the untracked files that it needs under "copy".`
-  } finally {
-    await discard(repo, join(folder, repo.name))
-    await fs.remove(folder)
   }
 }

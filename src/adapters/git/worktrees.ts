@@ -7,6 +7,7 @@ import { log, split } from './history.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
 import { git } from './run.js'
+import { inScratch } from './scratch.js'
 import { seal } from './seal.js'
 
 function named<Item extends { name: string }>(items: Item[], name: string): Item | undefined {
@@ -53,6 +54,7 @@ export const worktrees: Worktrees = {
   removeIfClean,
   discard,
   diff,
+  inScratch,
   rehearse,
   diagnoseGit,
   diagnose,

@@ -25,6 +25,14 @@ export interface TranscriptReader {
   transcript(): Transcript
 }
 
+export interface AgentVersion {
+  /** Undefined when the program would not say. */
+  found: string | undefined
+  /** The release that `npm run test:real` runs. */
+  tested: string
+  isTested: boolean
+}
+
 /** One kind of coding agent. It gets its prompt on standard input. */
 export interface Agent extends AgentKind {
   /** `writable` are folders outside the working one that the agent must be able to write. */
@@ -33,4 +41,5 @@ export interface Agent extends AgentKind {
   reader(mask?: Mask): TranscriptReader
   /** Why the agent could not work tonight, with the mend. It starts no session. */
   diagnose(config: AgentConfig): Promise<string | undefined>
+  version?(config: AgentConfig): Promise<AgentVersion>
 }

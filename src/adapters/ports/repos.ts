@@ -10,6 +10,14 @@ export interface Repo extends RepoConfig {
   mind?: string
 }
 
+/** Throwaway checkouts. A file's path starts at the first or, with none, at the workspace. */
+export interface Scratch {
+  workspace: string
+  checkouts: Checkout[]
+  has(file: string): Promise<boolean>
+  remove(file: string): Promise<void>
+}
+
 /** Local git. Every method throws a Failure that says what went wrong and how to mend it. */
 export interface Worktrees {
   /** The configured repo of that name in any letter case, else the git repo of that name beside the Mind. */
@@ -33,6 +41,13 @@ export interface Worktrees {
   discard(repo: Repo, path: string): Promise<void>
   /** What a branch changed between two commits, less what it took in from the branch `base`. */
   diff(repo: Repo, from: string, to: string, base: string): Promise<string>
+  /** Lends prepared, detached checkouts of each repo's base in a new folder, and then removes the whole folder. */
+  inScratch<Result>(
+    folder: string,
+    repos: Repo[],
+    signal: AbortSignal,
+    use: (scratch: Scratch) => Promise<Result>,
+  ): Promise<Result>
   /** Why a throwaway checkout of the base, in a new folder, could not be prepared or could not start `check`. */
   rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined>
   /** Why this machine's git will not do, with the mend. */

@@ -62,7 +62,10 @@ export const setUp: CommandSpec[] = [
     summary: 'Check all that a night depends on, and say how to mend what fails.',
     audience: 'Set up',
     example: 'doctor --trial-push',
-    options: { '--trial-push': 'send a trial push through each channel' },
+    options: {
+      '--live': 'have each agent make one edit, run the repo’s check and report. It spends tokens.',
+      '--trial-push': 'send a trial push through each channel',
+    },
     load: () => import('../handlers/doctor.js'),
   },
   {

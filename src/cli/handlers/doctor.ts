@@ -6,6 +6,7 @@ import { oneLine, plural, printable } from '../../projections/text.js'
 import type { Call, Handler } from '../command.js'
 import { mindRef } from '../find/mind.js'
 import { openClaim, shiftRef } from '../find/shift.js'
+import { requirePerson } from '../person.js'
 import { interruption } from '../signals.js'
 import { columns, paint } from '../views/layout.js'
 
@@ -32,9 +33,12 @@ async function subjectOf(call: Call): Promise<Pick<ShiftRef, 'mind' | 'config'> 
 }
 
 export const handler: Handler = async (call) => {
+  const live = call.options.live === true
+  if (live) requirePerson('start agents')
   const world = await call.world()
   const { mind, config, ref } = await subjectOf(call)
-  const options = { ring: call.options.trialPush === true, signal: interruption() }
+  const options = { ring: call.options.trialPush === true, live, signal: interruption() }
+  if (live) world.warn('Each agent is given one tiny task. That spends tokens, and may take some minutes.')
   const checkup = await doctor(world, world.mind(mind, config), ref, options)
   const text = [...columns(checkup.checks.flatMap(rowsOf)), '', verdictOf(checkup.checks)].join('\n')
   return { json: checkup, text, exitCode: checkup.ok ? 0 : 1 }

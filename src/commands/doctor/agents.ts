@@ -1,23 +1,41 @@
+import type { AgentVersion } from '../../adapters/ports/agents.js'
 import type { AgentConfig } from '../../documents/config.js'
+import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/values.js'
 import { capital } from '../../projections/text.js'
 import { agentFor } from '../sessions/agents.js'
-import { check, type Family, failed, type Night, type Outcome, unless } from './check.js'
+import { type Check, check, type Family, failed, type Night, type Outcome, ok, unless, warning } from './check.js'
 
-async function examine({ world }: Night, agent: AgentConfig): Promise<Outcome> {
-  const fine = agent.kind === 'command' ? `${agent.command?.[0]} can be run` : `${agent.kind} is found and logged in`
-  return unless(await world.agent(agent.kind).diagnose(agent), fine)
+export function wishesOf({ next }: Night): Pick<Brief, 'workerBackend' | 'workerMode'> {
+  return next?.brief ?? { workerBackend: null, workerMode: null }
+}
+
+function castOf(night: Night): (AgentConfig | Refusal)[] {
+  return (['work', 'witness'] as const).map((role) => agentFor(night.config, wishesOf(night), role))
 }
 
 /** Every configured agent, and the one that the next brief's `worker-backend` names. */
-export const checkAgents: Family = (night) => {
-  const { config, next } = night
-  const wishes = next?.brief ?? { workerBackend: null, workerMode: null }
-  const cast = [agentFor(config, wishes, 'work'), agentFor(config, wishes, 'witness')]
-  const refusals = new Set(cast.flatMap((agent) => ('code' in agent ? agent.reason : [])))
-  const all = [...cast.flatMap((agent) => ('code' in agent ? [] : agent)), ...Object.values(config.agents)]
-  const byName = new Map(all.map((agent) => [agent.name, agent]))
-  return Promise.all([
-    ...[...refusals].map((reason) => check('agents', () => failed(`${capital(reason)}.`))),
-    ...[...byName].map(([name, agent]) => check(`agent ${name}`, () => examine(night, agent))),
-  ])
+export function agentsOf(night: Night): AgentConfig[] {
+  const cast = castOf(night).flatMap((agent) => ('code' in agent ? [] : agent))
+  return [...new Map([...cast, ...Object.values(night.config.agents)].map((agent) => [agent.name, agent])).values()]
+}
+
+function judgeVersion(kind: string, { found, tested, isTested }: AgentVersion): Outcome {
+  if (isTested) return ok(`${kind} ${found}; ${tested} was tested`)
+  const what = found ? `${kind} is at ${found}` : `${kind} did not tell its version`
+  return warning(`${what}, and ${tested} was tested. \`shiftledger doctor --live\` shows whether it works.`)
+}
+
+async function checkAgent({ world }: Night, agent: AgentConfig): Promise<Check[]> {
+  const { name, kind, command } = agent
+  const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
+  const found = await check(`agent ${name}`, async () => unless(await world.agent(kind).diagnose(agent), fine))
+  const version = found.status === 'failed' ? undefined : await world.agent(kind).version?.(agent)
+  return version ? [found, { name: `version ${name}`, ...judgeVersion(kind, version) }] : [found]
+}
+
+export const checkAgents: Family = async (night) => {
+  const refusals = new Set(castOf(night).flatMap((agent) => ('code' in agent ? agent.reason : [])))
+  const agents = await Promise.all(agentsOf(night).map((agent) => checkAgent(night, agent)))
+  return [...[...refusals].map((reason) => ({ name: 'agents', ...failed(`${capital(reason)}.`) })), ...agents.flat()]
 }

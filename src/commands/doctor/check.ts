@@ -14,13 +14,24 @@ export interface Night {
   next: { ref: ShiftRef; brief: Brief | undefined } | undefined
   /** Send a real notification through each channel. */
   ring: boolean
+  /** Give each agent a tiny task. */
+  live: boolean
   signal: AbortSignal
+}
+
+/** Null is what the agent did not say. */
+export interface Cost {
+  tokens: number | null
+  costUsd: number | null
+  seconds: number
 }
 
 /** The message of a failure or a warning ends with its mend. */
 export interface Outcome {
   status: 'ok' | 'warning' | 'failed'
   message: string
+  /** Of a check that ran an agent. */
+  cost?: Cost
 }
 
 export interface Check extends Outcome {

@@ -10,6 +10,7 @@ import { type Check, type Family, failed, type Night, ok } from './check.js'
 import { checkCluster } from './cluster.js'
 import { checkHeart } from './heart.js'
 import { checkHolds } from './holds.js'
+import { checkLive } from './live.js'
 import { checkMachine } from './machine.js'
 import { checkMind } from './mind.js'
 import { checkNotifiers } from './notifiers.js'
@@ -41,15 +42,16 @@ async function runFamilies(night: Night): Promise<Check[]> {
   const running = Object.entries(families).map(([name, family]) =>
     family(night).catch((error): Check[] => [{ name, ...failed(messageOf(error)) }]),
   )
-  return (await Promise.all(running)).flat()
+  const found = (await Promise.all(running)).flat()
+  return night.live ? [...found, ...(await checkLive(night, found))] : found
 }
 
-/** Looks at all that a night depends on. It starts no session, and mends only a private file that git would publish. */
+/** Looks at all that a night depends on. It starts a session only if `live`, and mends only a private file that git would publish. */
 export async function doctor(
   world: World,
   mind: Mind,
   ref: ShiftRef | undefined,
-  options: Pick<Night, 'ring' | 'signal'>,
+  options: Pick<Night, 'ring' | 'live' | 'signal'>,
 ): Promise<Checkup> {
   const config = await mind.config().catch((error) => {
     if (error instanceof Failure) return error

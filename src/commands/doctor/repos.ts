@@ -4,13 +4,15 @@ import { preview } from '../shift/preview.js'
 import { type Check, check, type Family, type Night, type Outcome, unless } from './check.js'
 
 /** The configured repos, and those beside the Mind that the next shift's tasks use. */
-async function reposOf({ world, mind, config, next }: Night): Promise<Repo[]> {
+export async function reposOf({ world, mind, config, next }: Night): Promise<{ all: Repo[]; used: Repo[] }> {
   // A plan that cannot be made is the brief's failure, and is reported there.
   const planned = next?.brief && (await preview(world, next.ref, next.brief, config).catch(() => undefined))
-  const used = planned?.plan.filter(({ eligible, source }) => eligible || source === 'named') ?? []
-  const names = new Set([...config.repos.map(({ name }) => name), ...used.flatMap(({ repos }) => repos)])
+  const tasks = planned?.plan.filter(({ eligible, source }) => eligible || source === 'named') ?? []
+  const used = tasks.flatMap(({ repos }) => repos)
+  const names = new Set([...config.repos.map(({ name }) => name), ...used])
   const found = await Promise.all([...names].map((name) => world.worktrees.find(config, mind.root, name)))
-  return found.flatMap((repo) => repo ?? [])
+  const all = found.flatMap((repo) => repo ?? [])
+  return { all, used: all.filter(({ name }) => used.includes(name)) }
 }
 
 async function rehearse({ world, signal }: Night, repo: Repo): Promise<Outcome> {
@@ -36,4 +38,4 @@ async function checkRepo(night: Night, repo: Repo): Promise<Check[]> {
 }
 
 export const checkRepos: Family = async (night) =>
-  (await Promise.all((await reposOf(night)).map((repo) => checkRepo(night, repo)))).flat()
+  (await Promise.all((await reposOf(night)).all.map((repo) => checkRepo(night, repo)))).flat()

@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import type { Repo } from '../../adapters/ports/repos.js'
+import { committerEnv } from '../../adapters/worker-identity.js'
 import type { AgentConfig, Config } from '../../documents/config.js'
+import type { Checkout } from '../../events/shift/leases.js'
 import type { Timing } from '../../events/values.js'
 import { Failure, messageOf } from '../../failure.js'
 import type { Lease } from '../../projections/shift/state.js'
@@ -16,6 +18,38 @@ export interface Job {
   /** Where its checkouts go. */
   workspace: string
   timing: Timing
+}
+
+type Place = Pick<Job, 'repos' | 'workspace'>
+
+/** An agent may write its session's own folder, and the checkouts beside the one that it starts in. */
+export function agentJob(world: World, config: Config, agent: AgentConfig, place: Place, folder: string): Job {
+  const others = place.repos.slice(1).map(({ name }) => join(place.workspace, name))
+  const command = world.agent(agent.kind).command(agent, [folder, ...others])
+  return { kind: agent.kind, command, ...place, timing: config.timing }
+}
+
+/** A test run may well be silent for long. */
+export function commandJob({ timing }: Config, command: string[], place: Place): Job {
+  return { kind: 'command', command, ...place, timing: { ...timing, stall: timing.timeout } }
+}
+
+export function environmentOf(
+  claim: { slot: string; mind: string },
+  lease: Pick<Lease, 'task' | 'lease' | 'role'>,
+  job: Job,
+  checkouts: Checkout[],
+): Record<string, string> {
+  const mindWorktree = checkouts[job.repos.findIndex((repo) => repo.isMind)]
+  return {
+    SHIFTLEDGER_TASK: lease.task,
+    SHIFTLEDGER_LEASE: lease.lease,
+    SHIFTLEDGER_ROLE: lease.role,
+    SHIFTLEDGER_SLOT: claim.slot,
+    SHIFTLEDGER_MIND: claim.mind,
+    ...(mindWorktree && { SHIFTLEDGER_MIND_WORKTREE: mindWorktree.path }),
+    ...committerEnv(lease.lease),
+  }
 }
 
 /** A task's worktrees outlive the shift, so that the next one can go on in them. */

@@ -8,7 +8,7 @@ import { reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { actorOf } from '../world.js'
 import { agentFor } from './agents.js'
-import { type Job, repoNamed, workspaceOf } from './job.js'
+import { agentJob, commandJob, type Job, repoNamed, workspaceOf } from './job.js'
 import { leaseFolder } from './lease-record.js'
 
 async function jobOf(handle: Handle, config: Config, shift: Shift, lease: Lease): Promise<Job> {
@@ -21,18 +21,14 @@ async function jobOf(handle: Handle, config: Config, shift: Shift, lease: Lease)
   if (!lease.agent) {
     const command =
       lease.role === 'check' ? repos[0]?.check : task && ['sh', '-c', witnessCommandOf(task.document) ?? 'false']
-    // A test run may well be silent for long.
-    const timing = { ...config.timing, stall: config.timing.timeout }
-    if (command) return { kind: 'command', command, repos, workspace, timing }
+    if (command) return commandJob(config, command, { repos, workspace })
     throw new Failure('no-check', `The repo ${names[0]} no longer has a \`check\` command.`)
   }
   const agent = agentFor(config, shift.brief, lease.role)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
-  const command = world
-    .agent(agent.kind)
-    .command(agent, [folder, ...repos.slice(1).map(({ name }) => join(workspace, name))])
-  await world.processes.require(command[0] ?? '', config.folder)
-  return { kind: agent.kind, command, repos, workspace, timing: config.timing }
+  const job = agentJob(world, config, agent, { repos, workspace }, folder)
+  await world.processes.require(job.command[0] ?? '', config.folder)
+  return job
 }
 
 async function promptFor({ mind }: Handle, shift: Shift, lease: Lease, job: Job): Promise<string> {

@@ -1,5 +1,4 @@
 import type { Liveness } from '../../adapters/ports/processes.js'
-import { committerEnv } from '../../adapters/worker-identity.js'
 import type { Ending } from '../../events/session.js'
 import type { Checkout } from '../../events/shift/leases.js'
 import type { ProcessId } from '../../events/values.js'
@@ -15,7 +14,7 @@ import { throughOutages } from '../hosts/attend.js'
 import { holdLifeline, type Lifeline } from '../hosts/lifeline.js'
 import { actorOf } from '../world.js'
 import { withSurvivors } from './end-session.js'
-import { discardCheckouts, type Job } from './job.js'
+import { discardCheckouts, environmentOf, type Job } from './job.js'
 import { type LeaseRecord, leaseRecord } from './lease-record.js'
 import type { Finished } from './read-session.js'
 import { type Progress, runSession } from './run-session.js'
@@ -42,19 +41,6 @@ async function checkOut({ handle: { world }, lease, job, signal }: Charge): Prom
     checkouts.push(await world.worktrees.checkOut(job.workspace, repo, head, lease.role === 'check', signal))
   }
   return checkouts
-}
-
-function environmentOf({ handle: { claim }, lease, job }: Charge, checkouts: Checkout[]): Record<string, string> {
-  const mindWorktree = checkouts[job.repos.findIndex((repo) => repo.isMind)]
-  return {
-    SHIFTLEDGER_TASK: lease.task,
-    SHIFTLEDGER_LEASE: lease.lease,
-    SHIFTLEDGER_ROLE: lease.role,
-    SHIFTLEDGER_SLOT: claim.slot,
-    SHIFTLEDGER_MIND: claim.mind,
-    ...(mindWorktree && { SHIFTLEDGER_MIND_WORKTREE: mindWorktree.path }),
-    ...committerEnv(lease.lease),
-  }
 }
 
 /** Setup may have taken minutes, so STOP and the grant are looked at once more before the gate opens. */
@@ -118,7 +104,7 @@ async function prepareAndRun(charge: Charge): Promise<Finished | undefined> {
     timing: { ...job.timing, kill: killTime(charge) },
     folder: record.folder,
     cwd: checkouts[0]?.path ?? job.workspace,
-    env: environmentOf(charge, checkouts),
+    env: environmentOf(handle.claim, charge.lease, job, checkouts),
     signal,
     admit: (process) => admit(charge, process, checkouts),
     observe: lifeline ? (progress) => Promise.race([lifeline.cut, observe(progress)]) : observe,

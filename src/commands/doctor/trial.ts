@@ -1,0 +1,103 @@
+import { join, relative } from 'node:path'
+import type { Repo, Scratch } from '../../adapters/ports/repos.js'
+import type { AgentConfig } from '../../documents/config.js'
+import { parseTask } from '../../documents/task.js'
+import { promptOf } from '../../documents/templates/session.js'
+import { trialFile, trialText } from '../../documents/templates/trial.js'
+import { parseWorkerLine } from '../../documents/worker-line.js'
+import type { WorkerLine } from '../../events/worker-line.js'
+import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { shiftProjection } from '../../projections/shift/projection.js'
+import { agentJob, commandJob, environmentOf, type Job } from '../sessions/job.js'
+import { runSession } from '../sessions/run-session.js'
+import type { Night } from './check.js'
+import { needsControl, type Trial, type TrialSession } from './trial-verdict.js'
+
+const taskId = 'doctor'
+
+interface Setting {
+  night: Night
+  /** It is removed afterwards, with all that is in it. */
+  folder: string
+  scratch: Scratch
+}
+
+/** Runs a job as a supervisor would, but under no lease, and for no longer than a trial may take. */
+async function runUnleased(
+  { night, folder, scratch }: Setting,
+  role: 'work' | 'check',
+  jobIn: (sessionFolder: string) => Job,
+  prompt: string,
+): Promise<TrialSession> {
+  const { world, mind, next, signal } = night
+  const session = world.home.session(relative(world.home.path, folder), `_${role}`)
+  const job = jobIn(session.path)
+  const lines: WorkerLine[] = []
+  let [offset, doneAt] = [0, Number.POSITIVE_INFINITY]
+  async function drain(final: boolean): Promise<boolean> {
+    for (const { text, end } of await session.outbox(offset, final)) {
+      const parsed = parseWorkerLine(text)
+      if ('line' in parsed) lines.push(parsed.line)
+      offset = end
+    }
+    return lines.some(({ kind }) => kind === 'done') || session.hasDoneFile()
+  }
+
+  await session.create(job, prompt)
+  const began = world.clock.now()
+  const finished = await runSession(world, {
+    ...job,
+    timing: { ...job.timing, timeout: Math.min(job.timing.timeout, limits.trialMs) },
+    folder: session,
+    cwd: scratch.checkouts[0]?.path ?? job.workspace,
+    env: environmentOf(
+      { slot: next?.ref.slot ?? taskId, mind: mind.root },
+      { task: taskId, lease: world.newId(), role },
+      job,
+      scratch.checkouts,
+    ),
+    signal,
+    admit: async () => !signal.aborted,
+    async observe({ awake }) {
+      if (await drain(false)) doneAt = Math.min(doneAt, awake)
+      return awake - doneAt > job.timing.grace ? 'lingered' : undefined
+    },
+  })
+  if (!finished || signal.aborted) throw new Failure('interrupted', 'It was interrupted.')
+  return { ...finished, saidDone: await drain(true), lines, ms: world.clock.now() - began }
+}
+
+async function trialPrompt(
+  { mind, next }: Night,
+  { checkouts }: Scratch,
+  check: string[] | undefined,
+): Promise<string> {
+  return promptOf('work', await mind.read('batches/templates/work.md'), {
+    task: parseTask(`draft/${taskId}.md`, trialText(check)),
+    // The shift's goals would only tempt it to do more.
+    brief: { ...(next?.brief ?? shiftProjection.initial().brief), goals: [] },
+    mind: mind.root,
+    folders: checkouts.map(({ path }) => path),
+    remark: null,
+    lastAttempt: undefined,
+  })
+}
+
+/** Gives an agent a tiny task in a throwaway checkout of a repo's base or, with no repo, in an empty folder. */
+export async function runTrial(night: Night, agent: AgentConfig, repo: Repo | undefined): Promise<Trial> {
+  const { world, config, signal } = night
+  const [repos, check] = [repo ? [repo] : [], repo?.check]
+  const folder = join(world.home.path, '_work', `doctor-${world.newId()}`)
+  await world.home.prepare()
+  return world.worktrees.inScratch(folder, repos, signal, async (scratch) => {
+    const setting = { night, folder, scratch }
+    const place = { repos, workspace: scratch.workspace }
+    const prompt = await trialPrompt(night, scratch, check)
+    const session = await runUnleased(setting, 'work', (own) => agentJob(world, config, agent, place, own), prompt)
+    const trial: Trial = { agent, check: check?.map(world.mask), session, edited: await scratch.has(trialFile) }
+    if (!check || !needsControl(trial)) return trial
+    await scratch.remove(trialFile)
+    return { ...trial, outside: (await runUnleased(setting, 'check', () => commandJob(config, check, place), '')).exit }
+  })
+}
