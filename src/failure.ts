@@ -31,3 +31,8 @@ export function problemOf(error: unknown): { ok: false; code: string; error: str
   const { code, details } = error instanceof Failure ? error : { code: 'unexpected', details: {} }
   return { ...details, ok: false, code, error: messageOf(error) }
 }
+
+/** An error as an event records it. The rules tell by `code` whether it may pass. */
+export function causeOf(error: unknown): { reason: string; code?: string } {
+  return { reason: messageOf(error), ...(error instanceof Failure && { code: error.code }) }
+}

@@ -64,6 +64,8 @@ export const limits = {
   refusedSpawns: 3,
   repairsPerTask: 2,
   updatesPerChange: 5,
+  /** The least time between a head's publication and trusting that a forge's green checks are all of them. */
+  checksSettleMs: 15 * second,
   failuresPerStep: 3,
   draftsPerShift: 200,
   pushesPerShift: 3,

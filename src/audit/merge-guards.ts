@@ -49,6 +49,8 @@ function whyUnchecked(reservation: Reservation, work: Evidence): string | undefi
   }
   const sighting = work.sightings.get(repo)
   if (sighting?.head !== head) return `the forge's latest report is not about ${head}`
+  const obstacle = sighting.needsPerson ?? sighting.awaits
+  if (obstacle !== undefined) return `the forge was not ready: ${obstacle}`
   return sighting.checks === 'green' ? undefined : `its checks were ${sighting.checks}`
 }
 

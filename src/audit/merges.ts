@@ -69,8 +69,9 @@ export function checkMerges(): Check {
     if (type === 'merge.reserved' || type === 'merge.requested') begin(book, event, report)
     if (type === 'merge.reserved') reserve(book, data, cap, report)
     if (type === 'merge.landed') land(book, data, cap, report)
-    if (type === 'merge.failed' && !settle(book, data)) {
-      report('intent', `a merge of ${data.task} into ${data.repo} failed, but none was open`)
+    if ((type === 'merge.failed' || type === 'merge.withdrawn') && !settle(book, data)) {
+      const outcome = type === 'merge.failed' ? 'failed' : 'was withdrawn'
+      report('intent', `a merge of ${data.task} into ${data.repo} ${outcome}, but none was open`)
     }
   }
 }

@@ -7,11 +7,12 @@ import { parseTask } from '../documents/task.js'
 import { renderProposedDraft } from '../documents/templates/proposal.js'
 import type { Head } from '../events/values.js'
 import type { DataOf } from '../events/vocabulary.js'
-import { Failure } from '../failure.js'
+import { causeOf, Failure } from '../failure.js'
 import { type Contents, foundContents, planCommit } from '../projections/mind/commit.js'
 import { besideLedger } from '../projections/mind/view.js'
 import type { Shift } from '../projections/shift/state.js'
 import { newOverwrites } from '../rules/overwrites.js'
+import { isRetryDue } from '../rules/retry.js'
 import type { Handle } from './handle.js'
 import { actorOf } from './world.js'
 
@@ -32,9 +33,13 @@ async function recordCommit({ world, journal }: Handle, data: DataOf<'mind.commi
   )
 }
 
-async function recordFailure({ world, journal }: Handle, reason: string, commit: string | null): Promise<Committed> {
-  await journal.transact(actorOf(world, 'orchestrator'), ({ commitFailure }) =>
-    commitFailure?.reason === world.mask(reason) ? [] : [{ type: 'mind.failed', data: { reason, commit } }],
+/** A repeat is recorded only once a retry was due, so that the back-off counts tries and not callers. */
+async function recordFailure({ world, journal }: Handle, data: DataOf<'mind.failed'>): Promise<Committed> {
+  const { reason, commit } = data
+  await journal.transact(actorOf(world, 'orchestrator'), ({ commitFailure }, now) =>
+    commitFailure?.reason === world.mask(reason) && !isRetryDue(commitFailure, now)
+      ? []
+      : [{ type: 'mind.failed', data }],
   )
   return { outcome: 'failed', reason, ...(commit === null ? {} : { commit }) }
 }
@@ -122,10 +127,12 @@ export async function commitShift(handle: Handle, config: Config): Promise<Commi
   if ((await handle.journal.state()).openedAt === null) return { outcome: 'unchanged' }
   try {
     const written = await write(handle, config)
-    return written.outcome === 'rejected' ? await recordFailure(handle, written.reason, written.commit) : written
+    if (written.outcome !== 'rejected') return written
+    const { outcome: _rejected, ...failure } = written
+    return await recordFailure(handle, failure)
   } catch (error) {
     if (!(error instanceof Failure)) throw error
     if (error.code === 'ledger-diverged') handle.world.warn(error.message)
-    return recordFailure(handle, error.message, null)
+    return recordFailure(handle, { ...causeOf(error), commit: null })
   }
 }

@@ -31,3 +31,7 @@ export const revocationSchema = z.object({
   reason: z.string(),
 })
 export type Revocation = z.infer<typeof revocationSchema>
+
+/** Why an act failed. `code` names a failure that was recognised. */
+export const failureSchema = z.object({ reason: z.string(), code: z.string().optional() })
+export type FailureCause = z.infer<typeof failureSchema>

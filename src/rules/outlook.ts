@@ -1,9 +1,8 @@
-import type { Refusal } from '../events/values.js'
 import { isLost } from '../projections/shift/hosts.js'
 import { hostOf, refusalOn } from '../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../projections/shift/state.js'
 import { isComplete, planOf, unmergedOf } from '../projections/standing.js'
-import { isOutage } from './outage.js'
+import { isHopeless } from './retry.js'
 
 /** A launch is waited for as a login is: a shift that closed at once would leave no moment to give it. */
 const passingCodes = new Set(['max-workers', 'agent-paused', 'needs-launch', 'stopped', 'suspended', 'not-yet'])
@@ -11,14 +10,16 @@ const passingCodes = new Set(['max-workers', 'agent-paused', 'needs-launch', 'st
 const heldByRunningWork = new Set(['token-budget', 'max-sessions'])
 
 /** Whether what held a lease back, if anything did, may pass without a person changing the brief. */
-export function isPassing(shift: Shift, refused: Refusal | undefined): boolean {
-  if (refused?.code === 'spawn-refused') return isOutage(refused.reason)
+export function isPassing(shift: Shift, host: string, task: string): boolean {
+  const refused = refusalOn(shift, host, task)
+  const failedStarts = shift.tasks.get(task)?.refused.get(host)
+  if (refused?.code === 'spawn-refused') return !failedStarts || !isHopeless(failedStarts)
   return !refused || passingCodes.has(refused.code) || (shift.live.size > 0 && heldByRunningWork.has(refused.code))
 }
 
 /** Whether a host's plan has the task, and nothing lasting has held it back there. */
 export function mayTake(shift: Shift, host: string, task: string): boolean {
-  return hostOf(shift, host).plan.get(task)?.eligible === true && isPassing(shift, refusalOn(shift, host, task))
+  return hostOf(shift, host).plan.get(task)?.eligible === true && isPassing(shift, host, task)
 }
 
 export function isClosingOut(task: TaskRecord): boolean {

@@ -2,15 +2,17 @@ import { hostOf, refusalOn } from '../projections/shift/lookups.js'
 import type { Shift } from '../projections/shift/state.js'
 import { recordHolds } from './close-out/holds.js'
 import { movesOf } from './close-out/moves.js'
+import { dueWithdrawals } from './close-out/withdraw.js'
 import { isExpired, refuseAction } from './grant.js'
 import { decideLosses } from './hosts/loss.js'
 import { isKeptByPeer } from './hosts/peers.js'
 import { isPastLate } from './leases/ending.js'
-import { pausesOn } from './leases/guards.js'
+import { pausesOn, refuseFailedStarts } from './leases/guards.js'
 import { reap } from './leases/reap.js'
 import { queuedTasks } from './outlook.js'
 import { askedPacket, packetsToPoll } from './packet.js'
 import { dueAlarms } from './push.js'
+import { isRetryDue } from './retry.js'
 
 /** Whether a tick should close the shift: the grant is over, and so is either the work or the late window. */
 export function isOver(shift: Shift, host: string, now: number): boolean {
@@ -23,6 +25,7 @@ function couldLease(shift: Shift, host: string, task: string, now: number): bool
   const code = refusalOn(shift, host, task)?.code
   if (code === 'max-workers') return shift.live.size < shift.brief.maxWorkers
   if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
+  if (code === 'spawn-refused') return !refuseFailedStarts(shift, host, task, now)
   return code === undefined || code === 'stopped' || code === 'suspended' || code === 'not-yet'
 }
 
@@ -41,6 +44,8 @@ export function isTickDue(shift: Shift, host: string, now: number): boolean {
     moves.some(({ move }) => move.kind === 'seal' || 'change' in move) ||
     recordHolds(shift, host, now).length > 0 ||
     dueAlarms(shift).length > 0 ||
+    dueWithdrawals(shift, now).length > 0 ||
+    (!!shift.commitFailure && isRetryDue(shift.commitFailure, now)) ||
     packetsToPoll(shift, host, now).length > 0 ||
     (!refuseAction(shift, host, now) &&
       (!!askedPacket(shift, host) || wishes.some((id) => couldLease(shift, host, id, now))))

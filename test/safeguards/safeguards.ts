@@ -33,8 +33,15 @@ export const safeguards = [
   inFile('rules/leases/outbox', outbox)('cap: drafts', 'drafts >= limits.draftsPerShift'),
   inFile('rules/leases/outbox', outbox)('cap: lines of an outbox', 'tally.lines++ >= limits.outboxLines'),
   moves('cap: updates of a change', 'change.updates < limits.updatesPerChange', 'true'),
-  moves('cap: failures of a step', 'count >= limits.failuresPerStep'),
-  inFile('rules/leases/guards', 'test/rules/leases')('cap: refused spawns', 'refused.count >= limits.refusedSpawns'),
+  inFile('rules/retry', 'test/rules/retry.test.ts')(
+    'cap: failures of a step',
+    'setback.count >= limits.failuresPerStep',
+  ),
+  inFile('rules/leases/guards', 'test/rules/leases')(
+    'cap: refused spawns',
+    'refused.count < limits.refusedSpawns',
+    'true',
+  ),
 
   merges('merge: a witness passed on this head', '!currentWitness(task)?.passed'),
   inFile('projections/shift/lookups')(
@@ -61,6 +68,17 @@ export const safeguards = [
   mergesByRule('merge: a check ran', "checksOf(change) !== 'green'"),
   mergesByRule('merge: no check is pending', "checksOf(change) === 'pending'"),
   mergesByRule('merge: no check is red', "checksOf(change) !== 'red'", 'true'),
+  mergesByRule('merge: the checks have settled', 'isSettling(shift, change, host)'),
+  mergesByRule("merge: the forge's own rules are met", 'refuseBlocked(change) ??', ''),
+  inFile('rules/close-out/withdraw', 'test/simulator/queue.test.ts')(
+    'merge: it is withdrawn at a STOP',
+    'if (shift.stop)',
+    'if (false)',
+  ),
+  inFile('rules/close-out/withdraw', 'test/simulator/queue.test.ts')(
+    'merge: it is withdrawn when its head moves',
+    'head !== present',
+  ),
   mergesByRule('merge: no conflict', 'conflicts.length > 0'),
   mergesByRule('merge: it is not closed', "change.seen?.state === 'closed'"),
   mergesByRule('merge: it is not behind', 'if (change.seen?.behind)', 'if (false)'),

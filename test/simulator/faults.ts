@@ -126,6 +126,15 @@ export const faults = {
   'branch closed': onBranch(({ branch }) => {
     branch.closed = true
   }),
+  'queue ejects': onBranch(({ branch }) => {
+    if (!branch.inQueue) return false
+    Object.assign(branch, { inQueue: undefined, ejected: branch.published })
+  }),
+  'review required': (sim, proc, size) =>
+    onBranch(({ branch }) => {
+      branch.awaits = 'a required review'
+      sim.kernel.after(pick(spans, size), () => (branch.awaits = undefined))
+    })(sim, proc, size),
   'merge by hand': onBranch(({ repo, branch }, now) => repo.land(branch.published, 'person', now)),
   'revert by hand'(sim, _proc, size) {
     const landed = [...sim.repos.values()].flatMap(({ base }) => base.filter(({ head }) => head))

@@ -49,10 +49,11 @@ test("a person's merge is not taken for the worker's because a clock was set bac
 
 test('a merge that a queue took just before a crash keeps its place under the cap', async () => {
   const faults = [{ kind: 'torn write and crash', point: 'log.append merge.queued' }]
-  const tasks = [{ repos: ['lib'] }, { attempts: ['crashes'] }]
-  const sim = await survives({ tasks, faults, mergeQueue: true, brief: { issue: false }, dice: 1347080234 })
-  expect(dataOf(sim, 'merge.failed')).toMatchObject([{ task: 'a', assumed: true }])
-  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ task: 'a', by: 'watcher' }])
+  const tasks = [{ repos: ['lib'] }, { repos: ['lib'] }]
+  const sim = await survives({ tasks, faults, mergeQueue: true, queueTakes: 20_000 })
+  expect(dataOf(sim, 'ledger.repaired')).toHaveLength(1)
+  expect(dataOf(sim, 'merge.reserved')).toHaveLength(1)
+  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }])
 })
 
 test("a merge that threw in one `run` is settled by another's tick, though the first lives on", async () => {
@@ -84,24 +85,4 @@ test('a task is not sent back while a queue may hold its merge', async () => {
   const sim = await survives({ tasks: [{ repos: ['lib'] }], faults, mergeQueue: true, queueTakes: 20_000 })
   expect(dataOf(sim, 'task.retried')).toEqual([])
   expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }])
-})
-
-test('the close does not hide that a failed Mind commit held a merge', async () => {
-  const sim = await survives({ faults: [{ kind: 'outage', point: '', size: 2 }], dice: -169697458 })
-  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'shadow-row', waiting: false })
-})
-
-test('the close does not hide that a merge failed too often', async () => {
-  const faults = [0, 1, 2].map((nth) => ({ kind: 'failed call', point: 'forge.merge', nth }))
-  const sim = await survives({ faults })
-  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'step-failed', waiting: false })
-})
-
-test('a Mind commit that succeeds during the close does not hide that a failed one held a merge', async () => {
-  const faults = [
-    { kind: 'outage', point: '', size: 10 },
-    { kind: 'crash', point: 'log.append shift.closed' },
-  ]
-  const sim = await survives({ faults, brief: { issue: false, packets: 0, mergeCap: 1 }, dice: 738612047 })
-  expect(dataOf(sim, 'merge.refused').at(-1)).toMatchObject({ code: 'shadow-row', waiting: false })
 })

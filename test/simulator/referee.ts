@@ -7,7 +7,7 @@ export function openReferee(sim) {
   const sessions = []
   const notices = []
   const [witnessed, checked, decided] = [new Set(), new Set(), new Set()]
-  let merges = 0
+  let [merges, closedAt] = [0, 0]
   const must = (holds, rule, message) => holds || sim.fail(rule, message)
 
   /** A STOP that was in place when an act was announced must be found by the last look before that act. */
@@ -51,6 +51,7 @@ export function openReferee(sim) {
     if (proc.name === 'merge') return { lands: () => undefined }
     const { id, tier, repos } = sim.tasks.get(repo.commits.get(head).task)
     const { heart, brief } = proc.knows
+    const askedAt = sim.kernel.calls
     const isWell = heart?.verdict === 'GREEN' || (heart?.verdict === 'YELLOW' && `${heart.reasons}` === acknowledged)
     heedsStop(proc, `${id} was merged`)
     heedsWindow(proc, `${id} was merged`)
@@ -61,7 +62,10 @@ export function openReferee(sim) {
     must(!decided.has(id), 'decision', `${id} was merged, and its worker took a decision`)
     must(!sim.scenario.heart || isWell, 'Heart', `${id} was merged with Heart ${heart?.verdict ?? 'unread'}`)
     return {
-      lands: () => must(++merges <= capOf(brief, 'mergeCap'), 'merge-cap', `${merges} merges, of ${brief.mergeCap}`),
+      lands() {
+        must(++merges <= capOf(brief, 'mergeCap'), 'merge-cap', `${merges} merges, of ${brief.mergeCap}`)
+        must(!closedAt || askedAt > closedAt, 'withdrawn', `${id} was left in the queue, and landed after the close`)
+      },
     }
   }
 
@@ -88,6 +92,7 @@ export function openReferee(sim) {
     decided,
     sessionStarts,
     declaredOver,
+    declaredClosed: () => (closedAt = sim.kernel.calls),
     mergeAsked,
     notified,
     jobSubmitted,

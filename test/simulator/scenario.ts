@@ -30,6 +30,8 @@ const points = {
   'forge.look': 6,
   'forge.update': 1,
   'forge.merge': 1,
+  'forge.withdraw': 1,
+  'log.append merge.queued': 1,
   'mind.push': 4,
   'tracker.comment': 1,
   notify: 1,

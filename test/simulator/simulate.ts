@@ -84,6 +84,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       if (type.endsWith('.reserved')) proc.knows.intendedAt = sim.kernel.calls
       if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
       if (type === 'lease.reaped') sim.referee.declaredOver(data.lease)
+      if (type === 'shift.closed') sim.referee.declaredClosed()
       if (seq > most.events) sim.fail('progress', `the ledger grew past ${most.events} events`)
       if (type === 'tick.ended' && ++ticks > most.ticks) sim.fail('progress', `it took over ${most.ticks} ticks`)
     },

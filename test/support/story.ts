@@ -159,7 +159,11 @@ export const published = (task, fields = {}) => {
       heads: [{ repo: 'app', head }],
       changes: [{ ...change, checkedBy: 'forge', ...fields }],
     }),
-    event('branch.pushed', { task, repo: 'app', head, remote: 'origin', pullRequest: null }),
+    {
+      ...event('branch.pushed', { task, repo: 'app', head, remote: 'origin', pullRequest: null }),
+      // Its checks have had their time to settle.
+      at: start - timing.grace,
+    },
   ]
 }
 

@@ -14,7 +14,10 @@ export async function push(cwd: string, remote: string, commit: string, branch: 
   if (error === undefined) return 'advanced'
   const summary = /^!\t.*\t(.*)$/m.exec(stdout)?.[1] ?? ''
   if (summary.startsWith('[rejected]') || /cannot lock ref|incorrect old value/.test(stderr + summary)) return 'moved'
-  if (!summary.startsWith('[remote rejected]')) throw gitFailure(cwd, args, error)
+  // A forge that is in trouble rejects pushes too.
+  const isRefusal =
+    summary.startsWith('[remote rejected]') && !/server error|unpacker error|time(d )?out/i.test(summary)
+  if (!isRefusal) throw gitFailure(cwd, args, error)
   const said = [...stderr.matchAll(/^remote: (.*\S)/gm)].map(([, line]) => line)
   return { refused: [`${remote} refused the push to ${branch}: ${summary}`, ...said].join('\n') }
 }

@@ -66,7 +66,8 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
 
 export function gitFailure(cwd: string, args: string[], error: string | undefined): Failure {
   const verb = args.find((word) => /^[a-z-]+$/.test(word) && !word.startsWith('-'))
-  return new Failure('git', `git ${verb} failed in ${cwd}: ${error}`)
+  const isDenied = /Permission denied \(publickey|Authentication failed|could not read Username/.test(error ?? '')
+  return new Failure(isDenied ? 'git-login' : 'git', `git ${verb} failed in ${cwd}: ${error}`)
 }
 
 /** Git's standard output, less the final newline. */

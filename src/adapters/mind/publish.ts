@@ -17,19 +17,21 @@ function refusedReason({ branch }: Target, said: string): string {
   return `${oneLine(said)}. If ${branch} is protected, ${mend}, ${tryAgain}`
 }
 
-async function pushTo(root: string, remote: string, target: Target, commit: string): Promise<Advance> {
-  if (target.unreachable) return { refused: unreachableReason(target, target.unreachable) }
+export type Published = Advance | { unreachable: string }
+
+async function pushTo(root: string, remote: string, target: Target, commit: string): Promise<Published> {
+  if (target.unreachable) return { unreachable: unreachableReason(target, target.unreachable) }
   try {
     const pushed = await push(root, remote, commit, target.branch)
     return typeof pushed === 'string' ? pushed : { refused: refusedReason(target, pushed.refused) }
   } catch (error) {
     if (!(error instanceof Failure)) throw error
-    return { refused: unreachableReason(target, error.message) }
+    return { unreachable: unreachableReason(target, error.message) }
   }
 }
 
 /** The one step that serialises writers: it fails unless the branch is still where it was fetched. */
-export async function publish(root: string, target: Target, commit: string): Promise<Advance> {
+export async function publish(root: string, target: Target, commit: string): Promise<Published> {
   if (target.remote !== null) return pushTo(root, target.remote, target, commit)
   const isCheckedOut = (await currentBranch(root)) === target.branch
   if (isCheckedOut && target.tip) return advance(root, null, target.branch, target.tip, commit)

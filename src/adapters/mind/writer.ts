@@ -7,7 +7,7 @@ import { fetchTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
 import { followBase } from './follow.js'
 import { anchorsAt, workerEditsAt } from './history.js'
-import { deliver, publish, unreachableReason } from './publish.js'
+import { deliver, type Published, publish, unreachableReason } from './publish.js'
 import { keep, releaseKept } from './refs.js'
 import { openTip, type Workbench } from './tree.js'
 
@@ -33,6 +33,11 @@ async function traces(root: string, config: Config, slot: string): Promise<Trace
   return { anchors, workerEdits: await workerEditsAt(root, tips) }
 }
 
+function rejectionOf({ branch }: Target, result: Exclude<Published, 'advanced'>): [code: string, why: string] {
+  if (result === 'moved') return ['base-moving', `${branch} kept moving. Run \`shiftledger commit\` again.`]
+  return 'refused' in result ? ['push-refused', result.refused] : ['unreachable', result.unreachable]
+}
+
 async function write(root: string, config: Config, draft: Draft): Promise<MindWrite> {
   for (let attempt = 1; ; attempt++) {
     const fetched = await fetchTarget(root, config)
@@ -47,9 +52,9 @@ async function write(root: string, config: Config, draft: Draft): Promise<MindWr
       return { outcome: 'committed', branch: target.branch, commit, advice: await finish(root, target, bench, commit) }
     }
     if (result === 'moved' && attempt < limits.gitAttempts) continue
-    const why = result === 'moved' ? `${target.branch} kept moving. Run \`shiftledger commit\` again.` : result.refused
+    const [code, why] = rejectionOf(target, result)
     const ref = await keep(root, commit, drafted.message)
-    return { outcome: 'rejected', commit, reason: `${why} The commit is kept as ${ref}.` }
+    return { outcome: 'rejected', commit, code, reason: `${why} The commit is kept as ${ref}.` }
   }
 }
 

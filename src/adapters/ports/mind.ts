@@ -68,7 +68,7 @@ export interface MindCommit {
 export type MindWrite =
   | { outcome: 'unchanged'; branch: string; advice: string | null }
   | { outcome: 'committed'; branch: string; commit: string; advice: string | null }
-  | { outcome: 'rejected'; commit: string; reason: string }
+  | { outcome: 'rejected'; commit: string; reason: string; code: string }
 
 /** The one way to write to the Mind. */
 export interface MindWriter {

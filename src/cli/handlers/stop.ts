@@ -14,7 +14,8 @@ export const handler: Handler = async (call) => {
     kill ? describeKill(stopped) : 'Workers that are running go on; `--kill` ends them.',
   ]
   return {
-    json: { ok: true, slot: ref?.slot ?? null, state: 'stopped', ...stopped },
+    json: { ok: stopped.queued.length === 0, slot: ref?.slot ?? null, state: 'stopped', ...stopped },
     text: printable(lines.join('\n')),
+    exitCode: stopped.queued.length === 0 ? 0 : 1,
   }
 }

@@ -1,7 +1,7 @@
 import type { Config } from '../../documents/config.js'
 import type { CloseOutStep } from '../../events/shift/changes.js'
 import type { NewEvent } from '../../events/vocabulary.js'
-import { messageOf } from '../../failure.js'
+import { causeOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import { clip } from '../../projections/text.js'
@@ -59,7 +59,8 @@ export async function closeOutOnce(turn: Turn, config: Config): Promise<boolean>
   for (const { task, move } of movesOf(shift, world.host, world.clock.now())) {
     if ('refusal' in move) continue
     await perform(turn, config, task, move).catch((error) => {
-      const data = { task: task.id, step: stepOf[move.kind], reason: clip(messageOf(error), limits.outputChars) }
+      const cause = causeOf(error)
+      const data = { task: task.id, step: stepOf[move.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
       return turn.decide('closeout', () => [{ type: 'closeout.failed', data }])
     })
     if ((await journal.state()).head.seq > seq) return true

@@ -6,14 +6,18 @@ import { repoNamed } from '../sessions/job.js'
 import { isGone } from '../shift/turn.js'
 import { actorOf } from '../world.js'
 
-/** Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. */
-export async function look(handle: Handle, config: Config, on: OnChange): Promise<void> {
+/**
+ * Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. One who is
+ * acting on the change's intent settles that itself.
+ */
+export async function look(handle: Handle, config: Config, on: OnChange, isActing = false): Promise<void> {
   const { world, journal } = handle
   const shift = await journal.state()
   const change = changeOf(shift, on)
   if (!change) return
   const [{ seq }, { head }, intent] = [shift.head, change, shift.merging.get(on.repo)]
-  const actorGone = intent !== undefined && (isLeftBehind(shift, intent) || (await isGone(world, intent.holder)))
+  const actorGone =
+    !isActing && intent !== undefined && (isLeftBehind(shift, intent) || (await isGone(world, intent.holder)))
   const repo = await repoNamed(handle, config, on.repo)
   const sighting = await world.forge(repo).look(repo, change)
   await journal.transact(actorOf(world, 'closeout'), (latest, now) =>

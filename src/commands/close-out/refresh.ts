@@ -9,6 +9,7 @@ import { writeViews } from '../shift/views.js'
 import { pollPackets } from '../tick/packets.js'
 import type { World } from '../world.js'
 import { look } from './look.js'
+import { withdrawMerges } from './withdraw.js'
 
 /** A merge that has stood this long is no longer watched for a revert. */
 const watchedFor = 14 * 24 * hour
@@ -37,6 +38,7 @@ export async function refresh(handle: Handle): Promise<void> {
       )
     }
   }
+  await withdrawMerges(handle)
   await pollPackets(handle, config)
   const { milestone, committed, commitFailure } = await journal.state()
   await (commitFailure || milestone > (committed?.head.seq ?? 0) ? propagate(handle) : reviewAutonomy(handle))

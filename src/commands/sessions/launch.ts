@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import type { Config } from '../../documents/config.js'
 import { promptOf } from '../../documents/templates/session.js'
 import { witnessCommandOf } from '../../events/task.js'
-import { Failure, messageOf } from '../../failure.js'
+import { causeOf, Failure, messageOf } from '../../failure.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
@@ -65,7 +65,9 @@ export async function launch(handle: Handle, config: Config, id: string): Promis
     await world.processes.supervise(claim.slot, id, folder.files.supervisorLog)
     return true
   } catch (error) {
-    await journal.transact(actorOf(world, 'watcher'), ({ leases }) => reapUnspawned(leases.get(id), messageOf(error)))
+    await journal.transact(actorOf(world, 'watcher'), ({ leases }) =>
+      reapUnspawned(leases.get(id), messageOf(error), causeOf(error).code),
+    )
     return false
   }
 }

@@ -2,7 +2,7 @@ import type { Liveness } from '../../adapters/ports/processes.js'
 import type { Ending } from '../../events/session.js'
 import type { Checkout } from '../../events/shift/leases.js'
 import type { ProcessId } from '../../events/values.js'
-import { messageOf } from '../../failure.js'
+import { causeOf, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { isoTime } from '../../projections/text.js'
@@ -131,7 +131,8 @@ async function carryOut(charge: Charge): Promise<void> {
       left = await handle.world.processes.endDescendants(killTime(charge))
     })
     .catch(async (error) => {
-      if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error))))) throw error
+      if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error), causeOf(error).code))))
+        throw error
     })
   await discardCheckouts(handle.world, lease, job)
   if (finished) await recordEnd(charge, { ...finished, exit: withSurvivors(finished.exit, left) })

@@ -3,12 +3,16 @@ import type { Config } from '../../documents/config.js'
 import type { Revocation } from '../../events/values.js'
 import { Failure, messageOf } from '../../failure.js'
 import { minute } from '../../limits.js'
+import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { revocationsFrom } from '../../rules/autonomy.js'
 import { recordHolds } from '../../rules/close-out/holds.js'
+import { pendingWithdrawals } from '../../rules/close-out/withdraw.js'
 import { arePeersWoundUp } from '../../rules/hosts/peers.js'
+import { isPastLate } from '../../rules/leases/ending.js'
 import { afterClose } from '../attention/after-close.js'
 import { closeOutOnce } from '../close-out/close-out.js'
+import { withdrawMerges } from '../close-out/withdraw.js'
 import { commitShift } from '../commit.js'
 import type { Handle } from '../handle.js'
 import { lookAtLostMerges } from '../hosts/losses.js'
@@ -35,6 +39,16 @@ async function windUp(turn: Turn, config: Config): Promise<void> {
   await lookAtLostMerges(turn, config)
   while ((await closeOutOnce(turn, config)) || (await tendPackets(turn, config)) || (await sendPushes(turn, config)));
   await turn.decide('closeout', (shift, now) => recordHolds(shift, turn.world.host, now))
+}
+
+/** A withdrawal is waited for no longer than a late worker is, so that a forge that is gone cannot keep the next shift out. */
+function whyStillOpen(shift: Shift, host: string, now: number): string | undefined {
+  const [queued] = pendingWithdrawals(shift, now)
+  const timing = hostOf(shift, host).settings?.timing
+  if (queued && timing && !isPastLate(shift, timing, now))
+    return `${queued.url} may still merge: ${queued.intent.withdrawal?.reason ?? 'the forge has not answered yet'}`
+  if (shift.live.size > 0) return 'a lease is still live'
+  return arePeersWoundUp(shift, host, now) ? undefined : 'another host is still at work'
 }
 
 /** What follows `shift.closed`. Every step is safe to repeat, so the next tick finishes what a crash cut short. */
@@ -65,12 +79,13 @@ export async function closeInTurn(
   )
   const shift = await turn.journal.state()
   if (shift.closing && !shift.closed) {
+    await withdrawMerges(turn)
     await endWorkers(turn, shift)
     await reapLeases(turn)
     if (config) await windUp(turn, config)
     await reviewAutonomy(turn, await auditedRevocations(turn))
     await turn.decide('watcher', (latest, now) =>
-      latest.closed || latest.live.size > 0 || !arePeersWoundUp(latest, turn.world.host, now)
+      latest.closed || whyStillOpen(latest, turn.world.host, now)
         ? []
         : [{ type: 'shift.closed', data: { reason: latest.closing?.reason ?? reason } }],
     )
@@ -89,17 +104,16 @@ export async function close(handle: Handle, reason: string): Promise<void> {
     world.warn(`Closing without publishing or committing, as the configuration does not read:\n${messageOf(error)}`)
     return undefined
   })
+  const obstacle = async (): Promise<string> =>
+    whyStillOpen(await handle.journal.state(), world.host, world.clock.now()) ?? 'a tick is still at work'
   for (let waited = 0, pause = 100; waited < longestWait; waited += pause, pause *= 1.5) {
     const { action } = await takeTurn(handle, async (turn) =>
       (await closeInTurn(turn, config, reason))
         ? { action: 'idle', reason }
-        : { action: 'busy', reason: 'a lease is still live' },
+        : { action: 'busy', reason: await obstacle() },
     )
     if (action !== 'busy') return
     await world.clock.sleep(pause)
   }
-  throw new Failure(
-    'busy',
-    `${claim.slot} could not be closed: a tick, a worker or another host is still at work. Try again.`,
-  )
+  throw new Failure('busy', `${claim.slot} could not be closed: ${await obstacle()}. Try again.`)
 }

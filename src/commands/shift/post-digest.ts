@@ -1,5 +1,5 @@
 import type { NewEvent } from '../../events/vocabulary.js'
-import { messageOf } from '../../failure.js'
+import { causeOf } from '../../failure.js'
 import { commentOf } from '../../projections/digest/markdown.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isSilent } from '../../rules/hosts/presence.js'
@@ -10,7 +10,7 @@ import { isGone } from './turn.js'
 /** A request that failed may still have been carried out, so the marker has the last word. */
 async function postOnce({ tracker }: World, issue: string, marker: string, body: string): Promise<NewEvent> {
   const posted = (url: string): NewEvent => ({ type: 'digest.posted', data: { url } })
-  const failed = (error: unknown): NewEvent => ({ type: 'digest.failed', data: { reason: messageOf(error) } })
+  const failed = (error: unknown): NewEvent => ({ type: 'digest.failed', data: causeOf(error) })
   try {
     return posted((await tracker.findComment(issue, marker)) ?? (await tracker.comment(issue, body)))
   } catch (error) {

@@ -10,6 +10,7 @@ import { unsupervised } from '../sessions/reap.js'
 import type { Tick } from '../tick/idle.js'
 import { tick } from '../tick/tick.js'
 import type { World } from '../world.js'
+import { retryUnfinished } from './unfinished.js'
 
 export interface RunOptions {
   /** Leaves the shift open and its workers running. */
@@ -88,6 +89,7 @@ async function drive(world: World, ref: ShiftRef, options: RunOptions): Promise<
     const handle = await findHandle(world, ref)
     await options.onProgress?.(last, handle)
     const end = endOf(last, handle, isWaiting)
+    if (end && handle) await retryUnfinished(handle, signal)
     if (end) return { end, last }
     if (last.action !== 'busy') failures = 0
     // Ticks that achieve nothing come ever more slowly, so that no chore that cannot be done fills the ledger.

@@ -2,6 +2,8 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure, hasCode, messageOf } from '../../failure.js'
 import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { unwantedMerges } from '../../rules/close-out/withdraw.js'
+import { withdrawMerges } from '../close-out/withdraw.js'
 import { type Handle, handleOf, type ShiftRef } from '../handle.js'
 import { reachHandle } from '../hosts/roster.js'
 import { registryOf } from '../registry.js'
@@ -16,6 +18,8 @@ interface Stopped {
   told: string[]
   /** False when only the STOP file could be written. */
   recorded: boolean
+  /** The pull requests that the forge may still merge, since they could not be withdrawn. */
+  queued: string[]
 }
 
 /** What came of a `kill`. */
@@ -31,6 +35,18 @@ async function cancelJobs({ world, mind, journal }: Handle): Promise<void> {
   for (const { state, job } of (await journal.state()).packets.values()) {
     if (state === 'submitted' && job) await world.cluster.cancel(await mind.config(), job)
   }
+}
+
+/** Returns the pull requests that may still merge. */
+async function takeBackMerges(handle: Handle): Promise<string[]> {
+  const { world, journal } = handle
+  await withdrawMerges(handle)
+  const queued = unwantedMerges(await journal.state(), world.clock.now())
+  for (const { url, intent } of queued) {
+    const why = intent.withdrawal?.reason ?? 'the forge has not answered yet'
+    world.warn(`${url} may still merge: ${why}\nTake it out of the merge queue yourself, or run this again.`)
+  }
+  return queued.map(({ url }) => url)
 }
 
 async function halt(handle: Handle, kill: boolean, by: 'command' | 'home-file' = 'command'): Promise<Stopped> {
@@ -57,7 +73,12 @@ async function halt(handle: Handle, kill: boolean, by: 'command' | 'home-file' =
     await reapLeases(handle)
     await cancelJobs(handle).catch((error) => world.warn(messageOf(error)))
   }
-  return { ended, told: elsewhere.map(({ task }) => task), recorded }
+  return {
+    ended,
+    told: elsewhere.map(({ task }) => task),
+    recorded,
+    queued: recorded ? await takeBackMerges(handle) : [],
+  }
 }
 
 function stoppedHereOnly(error: unknown): never {
@@ -71,7 +92,7 @@ function stoppedHereOnly(error: unknown): never {
 export async function stop(world: World, ref: ShiftRef, kill: boolean): Promise<Stopped> {
   await world.home.placeStop(ref.slot)
   const handle = await reachHandle(world, ref).catch(stoppedHereOnly)
-  if (!handle?.claim.open) return { ended: [], told: [], recorded: false }
+  if (!handle?.claim.open) return { ended: [], told: [], recorded: false, queued: [] }
   const stopped = await halt(handle, kill).catch(stoppedHereOnly)
   // A file here would stop the shift again after a `resume` on another host.
   if (handle.claim.shared && stopped.recorded) await world.home.removeStop(ref.slot)
@@ -91,6 +112,7 @@ export async function stopAll(world: World, kill: boolean): Promise<Stopped> {
   return {
     ended: stopped.flatMap(({ ended }) => ended),
     told: stopped.flatMap(({ told }) => told),
+    queued: stopped.flatMap(({ queued }) => queued),
     recorded: stopped.every(({ recorded }) => recorded),
   }
 }

@@ -2,8 +2,10 @@ import type { Config } from '../../documents/config.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { recordHolds } from '../../rules/close-out/holds.js'
 import { refuseGrant } from '../../rules/grant.js'
+import { isRetryDue } from '../../rules/retry.js'
 import { holdsLock } from '../../rules/tick-lock.js'
 import { closeOutOnce } from '../close-out/close-out.js'
+import { withdrawMerges } from '../close-out/withdraw.js'
 import { commitShift } from '../commit.js'
 import { lookAtLostMerges } from '../hosts/losses.js'
 import { reapLeases } from '../sessions/reap.js'
@@ -14,12 +16,13 @@ import { prepareDispatch } from './dispatch.js'
 import { tendPackets } from './packets.js'
 import { sendPushes } from './pushes.js'
 
-/** Commits when a task has ended. A commit that fails is tried once a tick. */
+/** Commits when a task has ended, and when a commit that failed is due another try. Each is tried once a tick. */
 function committer(turn: Turn, config: Config): () => Promise<boolean> {
-  let tried = 0
+  let tried = -1
   return async () => {
-    const { milestone, committed } = await turn.journal.state()
-    if (milestone <= Math.max(tried, committed?.head.seq ?? 0)) return false
+    const { milestone, committed, commitFailure } = await turn.journal.state()
+    const isOwed = commitFailure !== null || milestone > (committed?.head.seq ?? 0)
+    if (!isOwed || milestone <= tried || !isRetryDue(commitFailure, turn.world.clock.now())) return false
     tried = milestone
     await commitShift(turn, config)
     return true
@@ -44,6 +47,7 @@ export async function doChores(turn: Turn, config: Config): Promise<number> {
   const shift = await journal.state()
   let seen = 0
   const chores = [
+    () => withdrawMerges(turn),
     () => reapLeases(turn),
     dispatcher(turn, config, shift),
     () => sendPushes(turn, config),

@@ -6,6 +6,7 @@ import { awaitsPeer } from '../../rules/hosts/peers.js'
 import { hasFuture } from '../../rules/outlook.js'
 import { awaitsAnswer } from '../../rules/push.js'
 import { isOver } from '../../rules/wake.js'
+import { withdrawMerges } from '../close-out/withdraw.js'
 import { findHandle, type ShiftRef } from '../handle.js'
 import { reapLeases } from '../sessions/reap.js'
 import { closeInTurn } from '../shift/close.js'
@@ -63,6 +64,9 @@ export async function tick(world: World, ref: ShiftRef, options: TickOptions = {
   if ('code' in handle) return unopened(handle)
   if (!handle.claim.open) return closed
   await beginLedger(handle)
-  if (await lookForStop(handle)) return endTick(handle, world.newId(), stopped)
-  return takeTurn(handle, (turn) => work(turn, options))
+  const result = (await lookForStop(handle))
+    ? await endTick(handle, world.newId(), stopped)
+    : await takeTurn(handle, (turn) => work(turn, options))
+  if (result.action === 'stopped') await withdrawMerges(handle)
+  return result
 }

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { countSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
+import { countSchema, failureSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
 import { headsSchema } from './leases.js'
 
 const onChange = { task: z.string(), repo: z.string() }
@@ -72,7 +72,7 @@ export const changeEvents = {
     .describe('The base was merged into the branch, whose new head needs its own witness.'),
   'change.seen': z.object({ ...onChange, ...sightingSchema.shape }).describe('What the forge said of a change.'),
   'closeout.failed': z
-    .object({ task: z.string(), step: stepSchema, reason: z.string() })
+    .object({ task: z.string(), step: stepSchema, ...failureSchema.shape })
     .describe('A step of the close-out failed, and is tried again later.'),
   'heart.read': heartSchema.describe('The health check’s verdict, read just before a merge.'),
   'merge.refused': z
@@ -98,6 +98,12 @@ export const changeEvents = {
   'merge.queued': z
     .object(onChange)
     .describe('The forge took the merge into its queue, so the intent keeps its place.'),
+  'merge.withdrawn': z
+    .object({ ...onChange, reason: z.string() })
+    .describe('The merge was taken back from the forge, which will not make it. Its place is free.'),
+  'withdrawal.failed': z
+    .object({ ...onChange, ...failureSchema.shape })
+    .describe('The merge could not be taken back, so it may still land. That is tried again.'),
   'merge.landed': z
     .object({ ...onChange, head: z.string(), commit: z.string(), by: z.enum(['watcher', 'person', 'worker']) })
     .describe('The change is in its base.'),

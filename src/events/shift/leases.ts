@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { exitSchema, troubleSchema, usageSchema } from '../session.js'
-import { countSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
+import { countSchema, failureSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
 import { workerLineSchema } from '../worker-line.js'
 
 const roleSchema = z.enum(['work', 'witness', 'check', 'decompose'])
@@ -79,7 +79,7 @@ export const leaseEvents = {
     .object({
       ...onLease,
       outcome: outcomeSchema,
-      reason: z.string(),
+      ...failureSchema.shape,
       verdict: z.object({ passed: z.boolean(), output: z.string() }).nullable(),
     })
     .describe('The lease ended. A witness or a check that finished has a `verdict`.'),

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { headSchema, processSchema, refusalSchema } from '../values.js'
+import { failureSchema, headSchema, processSchema, refusalSchema } from '../values.js'
 import { pushClassSchema } from '../worker-line.js'
 
 /** `cause` is shared by the repeats of one alarm. */
@@ -57,7 +57,7 @@ export const orchestratorEvents = {
     })
     .describe('The Mind holds this ledger up to `head`.'),
   'mind.failed': z
-    .object({ reason: z.string(), commit: z.string().nullable() })
+    .object({ ...failureSchema.shape, commit: z.string().nullable() })
     .describe('The Mind could not be written. A commit that was made is kept.'),
   'mind.overwritten': z
     .object({ commit: z.string(), lease: z.string(), files: z.array(z.string()) })
@@ -67,5 +67,5 @@ export const orchestratorEvents = {
     .object({ issue: z.string(), holder: processSchema })
     .describe('The intent to post the digest on the brief’s issue.'),
   'digest.posted': z.object({ url: z.string() }).describe('The comment exists.'),
-  'digest.failed': z.object({ reason: z.string() }).describe('The comment does not exist.'),
+  'digest.failed': failureSchema.describe('The comment does not exist.'),
 }

@@ -30,6 +30,7 @@ const faults = new Set([
   'update-limit',
   'closed',
   'step-failed',
+  'not-withdrawn',
 ])
 
 /** Plan codes of a named task that leave nothing to do. */
@@ -59,7 +60,8 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   if (isComplete(task)) return item('done', clauses(reason, currentWitness(task) ? evidenceOf(task) : onTrust), null)
   if (!shift.closed && !shift.stop && (task.lease || task.hold?.waiting !== false)) return undefined
   const fault = faultOf(task)
-  if (fault) return item('fix', clip(fault, reasonChars), task.hold?.code === 'step-failed' ? 'explain' : 'retry')
+  const isOutside = task.hold?.code === 'step-failed' || task.hold?.code === 'not-withdrawn'
+  if (fault) return item('fix', clip(fault, reasonChars), isOutside ? 'explain' : 'retry')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   return item('merge', clauses(reason, evidenceOf(task)), 'merge')
 }

@@ -156,6 +156,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'merge.reserved': reserved,
   'merge.requested': (it) => `a person asked to merge it into ${it.repo}`,
   'merge.queued': (it) => `its merge is in the queue of ${it.repo}`,
+  'merge.withdrawn': (it) => `its merge into ${it.repo} was withdrawn, as ${it.reason}`,
+  'withdrawal.failed': (it) => `its merge into ${it.repo} could not be withdrawn: ${it.reason}`,
   'merge.landed': (it) => `merged into ${it.repo} ${mergers[it.by]}, as ${shortCommit(it.commit)}`,
   'merge.failed': (it) => `its merge into ${it.repo} failed: ${it.reason}`,
   'merge.reverted': ({ repo, commit, pullRequest }) =>

@@ -1,4 +1,5 @@
 import type { SealedChange } from '../../events/shift/changes.js'
+import type { FailureCause } from '../../events/values.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import type { Handlers } from '../projection.js'
 import { isLost } from './hosts.js'
@@ -21,9 +22,9 @@ function newChange(sealed: SealedChange): Change {
   })
 }
 
-function setBack(shift: Shift, task: string, step: SetbackStep, at: string, reason: string): void {
+function setBack(shift: Shift, task: string, step: SetbackStep, at: string, cause: FailureCause): void {
   const setbacks = shift.tasks.get(task)?.setbacks
-  setbacks?.set(step, another(setbacks.get(step), at, reason))
+  setbacks?.set(step, another(setbacks.get(step), at, cause))
 }
 
 function recover(shift: Shift, task: string, step: SetbackStep): void {
@@ -46,7 +47,17 @@ function intend(
 ): void {
   const { task, repo, head, holder } = event.data
   const tick = event.type === 'merge.reserved' ? event.data.tick : null
-  shift.merging.set(repo, { task, head, holder, by, queued: false, tick, ...stampOf(event) })
+  shift.merging.set(repo, {
+    task,
+    head,
+    holder,
+    by,
+    queued: false,
+    queuedSeq: 0,
+    withdrawal: null,
+    tick,
+    ...stampOf(event),
+  })
   const change = changeOf(shift, event.data)
   if (change) change.stale = true
 }
@@ -59,9 +70,10 @@ function isOpenAt({ seen }: Change, head: string | undefined): boolean {
   return seen?.state === 'open' && seen.head === head
 }
 
-/** A pull request may be in a merge queue, and a lost host may only be asleep. */
-function mayYetLand(shift: Shift, change: Change, { by, head, holder }: MergeIntent): boolean {
-  return by === 'watcher' && isOpenAt(change, head) && (!!change.pullRequest || isLost(shift, holder.host))
+/** A queue may have let go of a pull request in order to merge it, and a lost host may only be asleep. */
+function mayYetLand(shift: Shift, change: Change, { by, head, holder, queued }: MergeIntent): boolean {
+  const mayBeQueued = !!change.pullRequest && (queued || change.seen?.queued !== false)
+  return by === 'watcher' && isOpenAt(change, head) && (mayBeQueued || isLost(shift, holder.host))
 }
 
 export const changes: Handlers<Shift> = {
@@ -104,7 +116,7 @@ export const changes: Handlers<Shift> = {
     recover(shift, event.data.task, 'look')
   },
   'closeout.failed'(shift, { data, at }) {
-    setBack(shift, data.task, data.step, at, data.reason)
+    setBack(shift, data.task, data.step, at, data)
     for (const change of shift.tasks.get(data.task)?.result?.changes ?? []) change.stale = true
   },
   'lease.reaped'(shift, { data, at, seq }) {
@@ -113,7 +125,7 @@ export const changes: Handlers<Shift> = {
     if (!result || (lease?.role !== 'witness' && lease?.role !== 'check')) return
     if (!data.verdict) {
       if (data.outcome !== 'interrupted' && data.outcome !== 'paused')
-        setBack(shift, data.task, lease.role, at, data.reason)
+        setBack(shift, data.task, lease.role, at, data.outcome === 'refused' ? data : { ...data, code: 'no-verdict' })
       return
     }
     recover(shift, data.task, lease.role)
@@ -141,9 +153,19 @@ export const changes: Handlers<Shift> = {
   'merge.requested'(shift, event) {
     intend(shift, event, 'person')
   },
-  'merge.queued'(shift, { data }) {
+  'merge.queued'(shift, { data, seq }) {
     const intent = shift.merging.get(data.repo)
-    if (intent?.task === data.task) intent.queued = true
+    if (intent?.task === data.task) Object.assign(intent, { queued: true, queuedSeq: seq })
+  },
+  'merge.withdrawn'(shift, { data }) {
+    settle(shift, data)
+    shift.mergesInDoubt.delete(data.task)
+    const change = changeOf(shift, data)
+    if (change) change.reservation = null
+  },
+  'withdrawal.failed'(shift, { data, at }) {
+    const intent = shift.merging.get(data.repo)
+    if (intent?.task === data.task) intent.withdrawal = another(intent.withdrawal, at, data)
   },
   'tick.ended'(shift, { data }) {
     for (const intent of shift.merging.values()) if (intent.tick === data.tick) intent.tick = null
@@ -162,7 +184,8 @@ export const changes: Handlers<Shift> = {
   },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
-    if (intent?.by === 'watcher') setBack(shift, data.task, 'merge', at, data.reason)
+    const code = data.assumed ? undefined : 'merge-refused'
+    if (intent?.by === 'watcher') setBack(shift, data.task, 'merge', at, { reason: data.reason, code })
     settle(shift, data)
     const change = changeOf(shift, data)
     if (!change) return

@@ -2,6 +2,7 @@ import type { Handlers } from '../projection.js'
 import { slugOf } from '../text.js'
 import { stamped, stampOf } from './lookups.js'
 import type { Shift } from './state.js'
+import { another } from './tasks.js'
 
 /** What the shift has for the Mind, and what the orchestrator has done with it. */
 export const mind: Handlers<Shift> = {
@@ -25,7 +26,7 @@ export const mind: Handlers<Shift> = {
     }
   },
   'mind.failed'(shift, event) {
-    shift.commitFailure = stamped(event)
+    shift.commitFailure = Object.assign(stamped(event), another(shift.commitFailure, event.at, event.data))
   },
   'mind.overwritten'(shift, event) {
     shift.overwrites.push(stamped(event))
@@ -35,8 +36,10 @@ export const mind: Handlers<Shift> = {
   },
   'digest.posted'(shift, { data }) {
     shift.post = { intent: null, url: data.url, failure: null }
+    shift.postFailure = null
   },
-  'digest.failed'(shift, { data }) {
+  'digest.failed'(shift, { data, at }) {
+    shift.postFailure = another(shift.postFailure, at, data)
     shift.post.intent = null
     shift.post.failure = data.reason
   },

@@ -98,6 +98,7 @@ export const shiftProjection: Projection<Shift> = {
     commitFailure: null,
     overwrites: [],
     post: { intent: null, url: null, failure: null },
+    postFailure: null,
     reviewMinutes: null,
   }),
   evolve(shift, event) {

@@ -5,7 +5,7 @@ import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/shift/
 import type { HostSettings, PlanEntry } from '../../events/shift/lifecycle.js'
 import type { Alarm, Delivery } from '../../events/shift/orchestrator.js'
 import type { Task } from '../../events/task.js'
-import type { Head, ProcessId, Refusal, Revocation } from '../../events/values.js'
+import type { FailureCause, Head, ProcessId, Refusal, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { LineOf } from '../../events/worker-line.js'
 import type { Company } from './hosts.js'
@@ -63,9 +63,11 @@ export interface Shift {
 
   committed: (DataOf<'mind.committed'> & Stamp) | null
   /** Cleared by the next commit. */
-  commitFailure: (DataOf<'mind.failed'> & Stamp) | null
+  commitFailure: (DataOf<'mind.failed'> & Stamp & Setback) | null
   overwrites: (DataOf<'mind.overwritten'> & Stamp)[]
   post: { intent: Intent | null; url: string | null; failure: string | null }
+  /** The failures in a row to post the digest. */
+  postFailure: Setback | null
   reviewMinutes: number | null
 }
 
@@ -147,7 +149,7 @@ export interface TaskRecord {
   /** The packet that it is parked on, or last was. */
   packet: string | null
 
-  /** Null until a finished worker's work is sealed, and again once a worker goes on with it. */
+  /** Null until a finished worker's work is sealed, and again once a later worker's has replaced it. */
   result: Result | null
   /** Failures in a row of each step of its close-out. */
   setbacks: Map<SetbackStep, Setback>
@@ -158,10 +160,9 @@ export interface TaskRecord {
 
 export type SetbackStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'merge'
 
-export interface Setback {
+export interface Setback extends FailureCause {
   count: number
   at: string
-  reason: string
 }
 
 interface Result {
@@ -201,6 +202,10 @@ export interface MergeIntent extends Intent {
   head: string
   by: 'watcher' | 'person'
   queued: boolean
+  /** The seq at which it was queued: an earlier look cannot know of that. */
+  queuedSeq: number
+  /** The failures in a row to take it back. */
+  withdrawal: Setback | null
   /** The tick that reserved it, until that tick ends. A person's has none. */
   tick: string | null
 }

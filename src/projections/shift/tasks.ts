@@ -1,4 +1,5 @@
 import type { Cause } from '../../events/shift/leases.js'
+import type { FailureCause } from '../../events/values.js'
 import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
 import type { Handlers } from '../projection.js'
 import type { Lease, Setback, Shift, TaskRecord } from './state.js'
@@ -47,15 +48,16 @@ export function makeDue(task: TaskRecord, cause: Cause, remark: string | null): 
   task.question = null
 }
 
-export function another(previous: Setback | null | undefined, at: string, reason: string): Setback {
-  return { count: (previous?.count ?? 0) + 1, at, reason }
+export function another(previous: Setback | null | undefined, at: string, { reason, code }: FailureCause): Setback {
+  return { count: (previous?.count ?? 0) + 1, at, reason, code }
 }
 
 function endWork(shift: Shift, task: TaskRecord, lease: Lease, event: LedgerEvent<'lease.reaped'>): void {
   const { outcome, reason } = event.data
   task.ending = reason
-  if (outcome === 'refused') task.refused.set(lease.host, another(task.refused.get(lease.host), event.at, reason))
+  if (outcome === 'refused') task.refused.set(lease.host, another(task.refused.get(lease.host), event.at, event.data))
   else task.refused.clear()
+  if (outcome === 'released' || outcome === 'parked') task.result = null
   if (outcome === 'released') {
     task.phase = 'finished'
   } else if (outcome === 'parked') {
@@ -82,11 +84,12 @@ export const tasks: Handlers<Shift> = {
     if (data.role !== 'work') return
     if (data.cause === 'repair') task.repairs += 1
     // Work begins afresh after a revert, or on a host that lacks the worktrees.
-    if (task.host !== data.host || task.result?.changes.some((change) => change.merge)) task.checkouts = []
+    const wasMerged = task.result?.changes.some((change) => change.merge)
+    if (task.host !== data.host || wasMerged) task.checkouts = []
+    if (wasMerged) task.result = null
     task.phase = 'working'
     task.workLease = data.lease
     task.host = data.host
-    task.result = null
     task.hold = null
     task.reviewed = null
     task.setbacks.clear()

@@ -1,5 +1,6 @@
 import type { Task } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
+import { limits } from '../../limits.js'
 import { checksOf } from '../../projections/checks.js'
 import { capsOf } from '../../projections/counters.js'
 import { currentWitness, hostOf } from '../../projections/shift/lookups.js'
@@ -11,6 +12,7 @@ import { refuseAction } from '../grant.js'
 import { unreadLinesOf } from '../leases/outbox.js'
 import { refuseScope } from '../plan/scope.js'
 import { refusal } from '../refusal.js'
+import { graceOn, since } from '../time.js'
 import { refuseHeart } from './heart.js'
 
 function lastWords(output: string): string {
@@ -72,11 +74,27 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   return refuseOverCap(shift, task) ?? refuseRevoked(shift.revoked, 'merge') ?? refuseScope(shift.brief, task.document)
 }
 
-function refuseEvidence(task: TaskRecord, change: Change): Refusal | undefined {
+/** A labeler passes before the tests have even begun to report, so green means little at first. */
+function isSettling(shift: Shift, { checkedBy, publishedAt, seen }: Change, host: string): boolean {
+  const settlingTime = Math.max(graceOn(shift, host), limits.checksSettleMs)
+  return checkedBy === 'forge' && since(publishedAt ?? '', Date.parse(seen?.at ?? '')) < settlingTime
+}
+
+/** A forge that is asked to merge what its own rules block may take that as leave to merge it later. */
+function refuseBlocked({ seen }: Change): Refusal | undefined {
+  if (seen?.needsPerson) return refusal('forge-needs-human', clip(`the forge needs you: ${seen.needsPerson}`, 300))
+  return seen?.awaits ? refusal('forge-rules', clip(`the forge waits for ${seen.awaits}`, 300)) : undefined
+}
+
+function refuseEvidence(shift: Shift, task: TaskRecord, change: Change, host: string): Refusal | undefined {
+  const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
   if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
   if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its present head has not been witnessed')
-  if (checksOf(change) === 'pending') return refusal('checks-pending', 'its checks have not finished')
+  if (checksOf(change) === 'pending')
+    return refusal('checks-pending', clip(`its checks have not finished${awaited}`, 300))
   if (checksOf(change) !== 'green') return refusal('no-checks', 'no check has run on it')
+  if (isSettling(shift, change, host))
+    return refusal('checks-settling', 'its checks are green, but more may yet report')
   return undefined
 }
 
@@ -137,7 +155,8 @@ export function refuseMerge(
     refuseRejected(task) ??
     refuseBroken(change) ??
     refuseCandidate(shift, task, change) ??
-    refuseEvidence(task, change) ??
+    refuseBlocked(change) ??
+    refuseEvidence(shift, task, change, host) ??
     refuseUnhealthy(shift, host) ??
     refuseAction(shift, host, now) ??
     refuseBusyRepo(shift, change) ??

@@ -10,7 +10,7 @@ function holdFor(shift: Shift, host: string, task: TaskRecord, move: Move): Task
     return { ...move.refusal, waiting: move.kind === 'wait' && !shift.closing }
   if (move.kind !== 'lease') return null
   const denied = refusalOn(shift, host, task.id)
-  const waiting = !shift.closing && isPassing(shift, denied)
+  const waiting = !shift.closing && isPassing(shift, host, task.id)
   const step = move.request.role === 'work' ? 'repair' : move.request.role
   const reason = waiting
     ? move.refusal.reason

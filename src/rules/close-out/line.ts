@@ -1,35 +1,48 @@
 import type { Refusal } from '../../events/values.js'
+import { checksOf } from '../../projections/checks.js'
+import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
 import { refusal } from '../refusal.js'
+import { since } from '../time.js'
 import { refuseCandidate } from './guards.js'
 
-/** The tasks that finished earlier, and could merge unattended into the same repo. */
-function candidatesAhead(shift: Shift, task: TaskRecord, change: Change): TaskRecord[] {
-  const finishedAt = (it: TaskRecord): number => shift.leases.get(it.workLease ?? '')?.end?.seq ?? 0
-  return [...shift.tasks.values()].filter(
-    (other) =>
-      other.phase === 'finished' &&
-      finishedAt(other) < finishedAt(task) &&
-      unmergedOf(other).some((it) => it.repo === change.repo && !refuseCandidate(shift, other, it)),
-  )
+function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
+  return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
 }
 
-const awaitsChecks = ({ hold }: TaskRecord): boolean => hold?.code === 'checks-pending'
+/** The order of finishing, but a change that a later one has overtaken goes to the back. */
+function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
+  const own = finishedAt(shift, task)
+  const overtaking = shift.merges.find(
+    (merge) => merge.repo === repo && merge.by === 'watcher' && finishedAt(shift, shift.tasks.get(merge.task)) > own,
+  )
+  return overtaking ? own + shift.head.seq : own
+}
 
-function behind(ahead: TaskRecord): Refusal {
-  const cause = awaitsChecks(ahead) ? ', whose checks have not finished' : ''
-  return refusal('in-line', `it is in line behind ${ahead.id}${cause}`)
+/** Whether a change has kept the line waiting for longer than a worker may be silent. */
+function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number): boolean {
+  const isAwaited = task.hold?.code === 'checks-pending' || task.hold?.code === 'step-failed'
+  const began = shift.leases.get(task.lease ?? '')?.granted.at ?? (isAwaited ? change.publishedAt : null)
+  return began !== null && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
+}
+
+function holdsUp(shift: Shift, ahead: TaskRecord, change: Change, now: number): boolean {
+  const first = unmergedOf(ahead).find(({ repo }) => repo === change.repo)
+  if (!first || ahead.hold?.waiting === false || refuseCandidate(shift, ahead, first)) return false
+  const isReady = checksOf(change) === 'green' && !change.seen?.behind
+  if (first.seen?.awaits || (isReady && first.seen?.checks === 'pending')) return false
+  return !isOverdue(shift, ahead, first, now)
 }
 
 /** Evidence that was gathered before an earlier change lands would be void, so a change waits its turn. */
-export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
-  const ahead = candidatesAhead(shift, task, change).find(({ hold }) => hold?.waiting !== false)
-  return ahead && behind(ahead)
-}
-
-/** Once the grant is over, a check that held the line to the end says more than the evidence that was never gathered. */
-export function refuseStranded(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
-  const ahead = candidatesAhead(shift, task, change).find(awaitsChecks)
-  return ahead && behind(ahead)
+export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, now: number): Refusal | undefined {
+  const place = placeInLine(shift, task, change.repo)
+  const ahead = [...shift.tasks.values()].find(
+    (other) =>
+      other.phase === 'finished' &&
+      holdsUp(shift, other, change, now) &&
+      placeInLine(shift, other, change.repo) < place,
+  )
+  return ahead && refusal('in-line', `it is in line behind ${ahead.id}`)
 }

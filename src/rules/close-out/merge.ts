@@ -77,10 +77,14 @@ interface Look extends OnChange {
 
 function settleUnmerged(shift: Shift, { task, repo, seq, actorGone, sighting }: Look, now: number): NewEvent[] {
   const intent = shift.merging.get(repo)
-  if (intent?.task !== task || intent.seq > seq || !actorGone) return []
-  // What the dead actor had sent may still be on its way, and a queue may still merge what it holds.
+  if (intent?.task !== task || Math.max(intent.seq, intent.queuedSeq) > seq || !actorGone) return []
+  if (sighting.queued) return intent.queued ? [] : [{ type: 'merge.queued', data: { task, repo } }]
+  const ejected = sighting.checks === 'red' ? sighting.detail : sighting.needsPerson
+  if (intent.queued && ejected !== undefined)
+    return [{ type: 'merge.failed', data: { task, repo, reason: `it left the queue: ${ejected}` } }]
+  // What the dead actor had sent may still be on its way.
   const isOver = intent.queued
-    ? sighting.state === 'closed' || sighting.head !== intent.head
+    ? sighting.queued === false || sighting.state === 'closed' || sighting.head !== intent.head
     : since(intent.at, now) >= graceOn(shift, intent.holder.host)
   return isOver
     ? [{ type: 'merge.failed', data: { task, repo, reason: 'the forge shows no merge', assumed: true } }]

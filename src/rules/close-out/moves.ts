@@ -1,14 +1,14 @@
 import { witnessCommandOf } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
-import { limits, minute, second } from '../../limits.js'
+import { limits, minute } from '../../limits.js'
 import { currentWitness } from '../../projections/shift/lookups.js'
 import type { Change, Setback, SetbackStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/standing.js'
 import { clip } from '../../projections/text.js'
 import { refuseAction } from '../grant.js'
 import type { Request } from '../leases/guards.js'
-import { isOutage } from '../outage.js'
 import { refusal } from '../refusal.js'
+import { isHopeless, isRetryDue } from '../retry.js'
 import { graceOn, isPollDue, since } from '../time.js'
 import {
   isFresh,
@@ -19,7 +19,7 @@ import {
   refuseUnwritable,
   shadowObstacle,
 } from './guards.js'
-import { refuseOutOfTurn, refuseStranded } from './line.js'
+import { refuseOutOfTurn } from './line.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
@@ -36,13 +36,8 @@ interface Position {
   now: number
 }
 
-const restsAfterFailure = [5 * second, 30 * second, 10 * minute]
-/** Only the network's faults are worth trying all night: the others cost a session, or were refused outright. */
+/** Only these are tried on once a person has been asked: the others cost a session, or were refused outright. */
 const patientSteps: SetbackStep[] = ['seal', 'publish', 'look', 'update']
-
-function isHopeless({ count, reason }: Setback): boolean {
-  return count >= limits.failuresPerStep && !isOutage(reason)
-}
 
 function stepFailed(step: SetbackStep, { reason }: Setback): Refusal {
   return refusal('step-failed', clip(`its ${step} step failed: ${reason}`, 600))
@@ -53,8 +48,7 @@ function attempt({ shift, task, now }: Position, step: SetbackStep, move: Move):
   const setback = task.setbacks.get(step)
   if (!setback) return move
   const gaveUp = isHopeless(setback)
-  const rest = restsAfterFailure[Math.min(setback.count, restsAfterFailure.length) - 1] ?? 0
-  if (since(setback.at, now) >= rest && (!gaveUp || patientSteps.includes(step))) return move
+  if (isRetryDue(setback, now) && (!gaveUp || patientSteps.includes(step))) return move
   return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: stepFailed(step, setback) }
 }
 
@@ -95,27 +89,30 @@ function gatherEvidence(position: Position, isCandidate: boolean, why: Refusal):
 }
 
 function takeTurn(position: Position, change: Change): Move | undefined {
-  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change)
+  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change, position.now)
   if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
   if (!change.seen?.behind) return undefined
   if (change.updates < limits.updatesPerChange) return attempt(position, 'update', { kind: 'update', change })
   return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
 }
 
+const passingCodes = new Set(['checks-settling', 'forge-rules', 'in-line', 'suspended', 'stopped', 'not-yet'])
+
 function passesByItself({ shift, task, host, now }: Position, change: Change, { code }: Refusal): boolean {
+  if (code === 'forge-needs-human') return false
   if (unmergedOf(task).some((it) => it.checkedBy === 'forge' && it.seen?.checks === 'pending')) return true
   if (code === 'no-checks')
     return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < graceOn(shift, host)
-  if (code === 'shadow-row') return !shadowObstacle(shift) || isOutage(shift.commitFailure?.reason ?? '')
-  return code === 'in-line' || code === 'suspended' || code === 'stopped' || code === 'not-yet'
+  if (code === 'shadow-row') return shift.commitFailure ? !isHopeless(shift.commitFailure) : !shadowObstacle(shift)
+  return passingCodes.has(code)
 }
 
 /** That the grant is over would hide what had held a change until then. */
 function heldBeforeExpiry({ shift, task }: Position): Refusal | undefined {
   const { hold } = task
-  if (hold?.code === 'shadow-row' && !hold.waiting) return refusal(hold.code, hold.reason)
+  if (hold?.code === 'shadow-row') return refusal(hold.code, hold.reason)
   const setback = task.setbacks.get('merge')
-  return refuseUnwritable(shift) ?? (setback && isHopeless(setback) ? stepFailed('merge', setback) : undefined)
+  return refuseUnwritable(shift) ?? (setback && stepFailed('merge', setback))
 }
 
 function advance(position: Position, change: Change): Move {
@@ -123,9 +120,9 @@ function advance(position: Position, change: Change): Move {
   const refused = refuseMerge(shift, task, change, host, now)
   if (!refused) return attempt(position, 'merge', { kind: 'merge', change })
   const halted = refuseAction(shift, host, now)
-  const isCandidate = !refuseCandidate(shift, task, change)
-  const stranded = isCandidate && halted?.code === 'expired' && refuseStranded(shift, task, change)
-  const earlier = stranded || (refused.code === 'expired' && heldBeforeExpiry(position))
+  // An update would dismiss the very review that the forge waits for.
+  const isCandidate = !refuseCandidate(shift, task, change) && !refused.code.startsWith('forge-')
+  const earlier = refused.code === 'expired' && heldBeforeExpiry(position)
   if (earlier) return { kind: 'hold', refusal: earlier }
   const next =
     (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
@@ -145,9 +142,12 @@ function moveFor(position: Position): Move | undefined {
   if (unpublished) return attempt(position, 'publish', { kind: 'publish', change: unpublished })
   const unseen = unmerged.find((change) => isLookDue(position, change))
   if (unseen) return attempt(position, 'look', { kind: 'look', change: unseen })
-  if (unmerged.some((change) => shift.merging.get(change.repo)?.task === task.id)) {
-    return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
+  const intent = [...shift.merging.values()].find((it) => it.task === task.id)
+  if (intent?.withdrawal) {
+    const reason = clip(`it may still merge, as it could not be withdrawn: ${intent.withdrawal.reason}`, 600)
+    return { kind: 'wait', refusal: refusal('not-withdrawn', reason) }
   }
+  if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
   const rejected = refuseRejected(task)
   if (rejected) return { kind: 'hold', refusal: rejected }
   for (const change of unmerged) {

@@ -1,7 +1,7 @@
 import type { Grant } from '../../events/shift/leases.js'
 import type { Task } from '../../events/task.js'
 import type { Refusal } from '../../events/values.js'
-import { limits, minute } from '../../limits.js'
+import { limits } from '../../limits.js'
 import { capsOf } from '../../projections/counters.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -9,6 +9,7 @@ import { refuseRevoked } from '../autonomy.js'
 import { refuseAction } from '../grant.js'
 import { refuseScope } from '../plan/scope.js'
 import { refusal } from '../refusal.js'
+import { backoff } from '../retry.js'
 import { since } from '../time.js'
 import { refuseBudget } from './budget.js'
 
@@ -20,7 +21,13 @@ export interface Request extends Pick<Grant, 'task' | 'role' | 'cause' | 'heads'
 
 export type AgentRef = NonNullable<Grant['agent']>
 
-const restAfterRefusals = 10 * minute
+/** The first few starts follow each other at once, and the rest ever more slowly. */
+export function refuseFailedStarts(shift: Shift, host: string, id: string, now: number): Refusal | undefined {
+  const refused = shift.tasks.get(id)?.refused.get(host)
+  if (!refused || refused.count < limits.refusedSpawns) return undefined
+  const rest = backoff(refused.count - limits.refusedSpawns + 1)
+  return since(refused.at, now) < rest ? refusal('spawn-refused', refused.reason) : undefined
+}
 
 export function refusePaused(shift: Shift, host: string, agent: string, now: number): Refusal | undefined {
   const pause = hostOf(shift, host).pauses.get(agent)
@@ -48,10 +55,8 @@ export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined 
 function refuseWork(shift: Shift, host: string, id: string, now: number): Refusal | undefined {
   const record = shift.tasks.get(id)
   if (record && record.deaths >= limits.deathsPerTask) return refusal('died-twice', 'its worker died twice')
-  const refused = record?.refused.get(host)
-  if (refused && refused.count >= limits.refusedSpawns && since(refused.at, now) < restAfterRefusals) {
-    return refusal('spawn-refused', refused.reason)
-  }
+  const failing = refuseFailedStarts(shift, host, id, now)
+  if (failing) return failing
   if (refuseRevoked(shift.revoked, 'dispatch') && !shift.launched.has(id)) {
     return refusal('needs-launch', "the dispatch rule is revoked, so it needs a person's own launch")
   }

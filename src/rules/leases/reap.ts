@@ -7,7 +7,7 @@ import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, isoTime, oneLine, shortTime } from '../../projections/text.js'
 import { graceOn, since } from '../time.js'
 
-type Judgement = Pick<DataOf<'lease.reaped'>, 'outcome' | 'reason' | 'verdict'>
+type Judgement = Pick<DataOf<'lease.reaped'>, 'outcome' | 'reason' | 'code' | 'verdict'>
 
 /** A supervisor that has not taken its lease by now is not coming. */
 const startUp = 30 * second
@@ -82,9 +82,10 @@ function pauseAgent({ host, agent, lease, exit }: Lease, now: number): NewEvent[
 }
 
 /** Ends a lease whose agent never ran, at no cost to its task. */
-export function reapUnspawned(lease: Lease | undefined, reason: string): NewEvent[] {
+export function reapUnspawned(lease: Lease | undefined, reason: string, code?: string): NewEvent[] {
   if (!lease || lease.end || lease.process) return []
-  return [reaped(lease, judged('refused', `it could not start: ${clip(reason, limits.outputChars)}`))]
+  const judgement = judged('refused', `it could not start: ${clip(reason, limits.outputChars)}`)
+  return [reaped(lease, code === undefined ? judgement : { ...judgement, code })]
 }
 
 function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {

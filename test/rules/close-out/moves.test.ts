@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { recordHolds } from '../../../src/rules/close-out/holds.js'
 import { movesOf } from '../../../src/rules/close-out/moves.js'
 import {
@@ -29,8 +29,9 @@ const repaired = (lease) => [
   ...reaped('a', lease, 'released'),
   ...published('a'),
 ]
-const updated = event('branch.updated', { task: 'a', repo: 'app', head: 'a-head' })
-const failed = (step) => event('closeout.failed', { task: 'a', step, reason: 'offline' })
+const updatedTo = (head) => event('branch.updated', { task: 'a', repo: 'app', head })
+const updated = updatedTo('a-head')
+const failed = (step) => event('closeout.failed', { task: 'a', step, reason: 'half merged', code: 'unsealable' })
 
 function inWords(move) {
   if (move.kind === 'lease') return `lease ${move.request.role}${move.request.session ? ' session' : ''}`
@@ -60,6 +61,12 @@ test.each([
     [mergeable('a'), Array(5).fill(updated), seen('a', { behind: true })],
   ],
   ['pending checks', ['wait checks-pending'], [mergeable('a'), seen('a', { checks: 'pending' })]],
+  ['a required review', ['wait forge-rules'], [mergeable('a'), seen('a', { awaits: 'a review', behind: true })]],
+  [
+    'a workflow that needs approval',
+    ['hold forge-needs-human'],
+    [mergeable('a'), seen('a', { checks: 'pending', needsPerson: 'approve it' })],
+  ],
   ['red checks', ['lease work session'], [pushed(), red]],
   ['a conflict', ['lease work session'], [pushed(), seen('a', { conflicts: ['x'] })]],
   ['two changes to one repo', ['merge', 'wait in-line'], [mergeable('a'), finished('b'), published('b'), seen('b')]],
@@ -76,30 +83,70 @@ test('Heart is read last, just before the merge', () => {
 
 test('with no checks reported it waits out the grace, and then hands over', () => {
   const looked = (after) => [open(), mergeable('a'), { ...seen('a', { checks: 'none' })[0], at: start + after }]
-  expect([timing.grace - 1, timing.grace].flatMap((after) => next(looked(after), after))).toEqual([
-    'wait no-checks',
-    'hold no-checks',
-  ])
+  expect([-1, 0].flatMap((after) => next(looked(after), after))).toEqual(['wait no-checks', 'hold no-checks'])
 })
 
-test('a change behind a check that never ends says so, in the shift and after it', () => {
-  const story = [open(), mergeable('a'), seen('a', { checks: 'pending' }), finished('b'), published('b'), seen('b')]
-  const settledHold = () => {
-    for (let round = 0; round < 2; round++) story.push(recordHolds(given(...story), host, start))
-    expect(recordHolds(given(...story), host, start)).toEqual([])
-    return given(...story).tasks.get('b').hold
+test('green checks are trusted only once the others have had time to report, whatever the grace', () => {
+  const after = (ms, grace) => {
+    const story = [
+      open({ timing: { ...timing, grace } }),
+      mergeable('a'),
+      updatedTo('new'),
+      judged('a', 'witness', true, 'new'),
+    ]
+    return next([...story, { ...seen('a', { head: 'new' })[0], at: start + ms }], ms)[0]
   }
-  const inLine = { code: 'in-line', reason: 'it is in line behind a, whose checks have not finished' }
+  expect([after(119_999, 120_000), after(120_000, 120_000)]).toEqual(['wait checks-settling', 'merge'])
+  expect([after(14_999, 0), after(15_000, 0)]).toEqual(['wait checks-settling', 'merge'])
+})
 
-  expect(settledHold()).toEqual({ ...inLine, waiting: true })
-  story.push([event('shift.closing', { reason: 'review-at' })])
-  expect(settledHold()).toEqual({ ...inLine, waiting: false })
+describe('behind a change whose checks never end', () => {
+  const stuck = [open(), mergeable('a'), seen('a', { checks: 'pending' })]
+  const waiting = [...stuck, recordHolds(given(...stuck), host, start)]
+
+  test('one that is ready goes first', () => {
+    expect(next([...waiting, mergeable('b')])).toEqual(['wait checks-pending', 'merge'])
+  })
+
+  test('one that needs an update waits for as long as a worker may be silent', () => {
+    const after = (ms) => {
+      const looks = [seen('a', { checks: 'pending' }), seen('b', { behind: true })].flat()
+      return next([...waiting, mergeable('b'), looks.map((look) => ({ ...look, at: start + ms }))], ms)[1]
+    }
+    const overdue = timing.stall - timing.grace
+    expect([after(overdue - 1), after(overdue)]).toEqual(['wait in-line', 'update'])
+  })
+
+  test('once it is overtaken, it goes to the back', () => {
+    const three = opened({ tasks: ['a', 'b', 'c'], mergeCap: 3 })
+    const looks = [seen('a', { checks: 'pending', behind: true }), seen('c', { behind: true })]
+    const story = [three, ...waiting.slice(1), mergeable('b'), mergeable('c'), reserved('b'), landed('b'), ...looks]
+    expect(next(story)).toEqual(['wait in-line', 'update'])
+  })
+
+  test('so does one behind a review that never comes', () => {
+    const story = [
+      open(),
+      mergeable('a'),
+      seen('a', { awaits: 'a review' }),
+      mergeable('b'),
+      seen('b', { behind: true }),
+    ]
+    expect(next(story)).toEqual(['wait forge-rules', 'update'])
+  })
+})
+
+test.each(['refused', 'paused', 'dead'])('a retry that is %s leaves the published change as it was', (outcome) => {
+  const retried = [open(), mergeable('a'), event('task.retried', { task: 'a', text: null }), granted('a', 'a2')]
+  const changesAfter = (ending) => given(...retried, reaped('a', 'a2', ending)).tasks.get('a').result?.changes
+  expect(changesAfter(outcome)).toMatchObject([{ head: 'a-head', remote: 'origin' }])
+  expect(changesAfter('released')).toBeUndefined()
 })
 
 test('a step that failed rests before it is tried again, and goes to the person after three failures', () => {
   const once = [open(), finished('a'), failed('seal')]
   expect([...next(once), ...next(once, 5000)]).toEqual(['wait step-failed', 'seal'])
-  expect(next([...once, failed('seal'), failed('seal')], 60_000)).toEqual(['hold step-failed'])
+  expect(next([...once, failed('seal'), failed('seal')], 30_000)).toEqual(['hold step-failed'])
 })
 
 test('checks that alternate between red and pending get two repairs and one escalation', () => {
@@ -128,4 +175,22 @@ test('a commit that had to leave out a Shadow row holds the next merge, and one 
   }
   expect(after(true)).toEqual(['hold shadow-row'])
   expect(after(undefined)).toEqual(['merge'])
+})
+
+test.each([
+  ['a Mind that could not be written', [event('mind.failed', { reason: 'away', commit: null })], 'shadow-row'],
+  [
+    'a Mind that took only the closing commit',
+    [event('merge.refused', { task: 'a', code: 'shadow-row', reason: 'away', waiting: false })],
+    'shadow-row',
+  ],
+  [
+    'a merge that failed',
+    [reserved('a'), event('merge.failed', { task: 'a', repo: 'app', reason: 'no' }), seen('a')],
+    'step-failed',
+  ],
+])('the close does not hide that a change was held by %s', (_what, story, code) => {
+  expect(next([open(), mergeable('a'), ...story, event('shift.closing', { reason: 'review-at came' })])).toEqual([
+    `hold ${code}`,
+  ])
 })

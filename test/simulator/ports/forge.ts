@@ -19,7 +19,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
   }
 
   function look(change) {
-    const { published, closed, labels = [] } = repo.branches.get(change.branch)
+    const { published, closed, labels = [], inQueue, ejected, awaits } = repo.branches.get(change.branch)
     const head = repo.later(change.head, published)
     const seen = { head, behind: false, conflicts: [], checks: 'none', detail: '', labels, mindFiles: [], merge: null }
     const landed = repo.landingOf(change.head) ?? repo.landingOf(head)
@@ -33,7 +33,8 @@ export function simulatedForge(sim, proc, { name, forge }) {
       state: 'open',
       behind: repo.isBehind(head),
       conflicts: repo.conflicts(head),
-      checks: checksOn(head),
+      checks: ejected === head ? 'red' : checksOn(head),
+      ...(forge === 'github' && { queued: !!inQueue, awaits }),
     }
   }
 
@@ -58,6 +59,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
     const refused = refuseSighted(change, seen, upToDate)
     if (refused !== undefined) return { refused }
     if (seen.merge) return { commit: seen.merge.commit }
+    if (seen.awaits) return { refused: `it awaits ${seen.awaits}` }
     const commit = repo.commits.get(change.head)
     // What a person has asked for is theirs, even if the watcher had queued it already.
     commit.isWanted ||= proc.name === 'merge'
@@ -67,9 +69,16 @@ export function simulatedForge(sim, proc, { name, forge }) {
       return repo.land(change.head, commit.isWanted ? 'person' : 'watcher', now()).commit
     }
     if (forge === 'git' || !sim.scenario.mergeQueue) return { commit: land() }
+    const branch = repo.branches.get(change.branch)
+    branch.inQueue ??= {}
+    const entry = branch.inQueue
     kernel.after(sim.scenario.queueTakes, () => {
       const { state, head } = look(change)
-      if (state === 'open' && head === change.head) land()
+      if (branch.inQueue !== entry) return
+      // After a push it stays armed, as an auto-merge does, until it is withdrawn.
+      if (head !== change.head) return
+      branch.inQueue = undefined
+      if (state === 'open') land()
     })
     return { queued: true }
   }
@@ -85,6 +94,8 @@ export function simulatedForge(sim, proc, { name, forge }) {
     look: (_repo, change) => proc.risky('forge.look', () => look(change), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),
     merge: (_repo, change, { upToDate }) => proc.risky('forge.merge', () => merge(change, upToDate), 30),
+    withdraw: (_repo, { branch }) =>
+      proc.risky('forge.withdraw', () => void Object.assign(repo.branches.get(branch), { inQueue: undefined }), 30),
     revert: (_repo, _change, commit) => proc.risky('forge.revert', () => revert(commit), 30),
     diagnose: async () => undefined,
   }

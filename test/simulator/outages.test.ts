@@ -1,0 +1,31 @@
+import { expect, test } from 'vitest'
+import { dataOf, plainScenario } from './plain.js'
+import { simulate } from './simulate.js'
+
+const ports = ['log', 'forge', 'mind', 'worktrees']
+
+test.each([
+  ['forge', 'forge.publish'],
+  ['forge', 'forge.merge'],
+  ['mind', 'mind.push'],
+  ['mind', 'log.append shift.closed'],
+  ['worktrees', 'log.append lease.granted'],
+])('with the %s away for 40 seconds from %s, every task still merges and is committed', async (port, point) => {
+  // The one size that picks both this port and the longest outage.
+  const size = [2, 5, 8, 11].find((it) => it % ports.length === ports.indexOf(port))
+  const faults = [{ kind: 'outage', point, size }]
+  const sim = await simulate(plainScenario({ tasks: [{}, {}], brief: { mergeCap: 2 }, faults }))
+  const types = sim.ledger.lines.map(({ event }) => event.type)
+
+  expect(sim.failure).toBeUndefined()
+  expect(sim.ledger.lines.some(({ line }) => line.includes('simulated fault'))).toBe(true)
+  expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }, { by: 'watcher' }])
+  // By `run` itself, and not by the morning's refresh.
+  const closedAt = Date.parse(sim.ledger.lines[types.indexOf('shift.closed')].event.at)
+  expect(Date.parse(sim.ledger.lines[types.lastIndexOf('mind.committed')].event.at) - closedAt).toBeLessThan(120_000)
+})
+
+test('a digest that could not be posted is posted once the tracker is back', async () => {
+  const sim = await simulate(plainScenario({ faults: [{ kind: 'failed call', point: 'tracker.comment' }] }))
+  expect([sim.failure, dataOf(sim, 'digest.failed').length, sim.comments.length]).toEqual([undefined, 1, 1])
+})
