@@ -1,10 +1,10 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openLedger } from '../../src/index.js'
 import { git, writeFiles } from '../support/git.js'
 import { agentStandIn, slurmStandIn } from '../support/stand-ins/install.js'
-import { workshop } from '../support/workshop.js'
+import { isRunning, scripts, workshop } from '../support/workshop.js'
 
 const byName = ({ checks }) =>
   Object.fromEntries(checks.map(({ name, status, message }) => [name, `${status}: ${message}`]))
@@ -122,4 +122,52 @@ test('a revoked rule is named, with the command that gives it back', async () =>
   await home.close()
 
   expect(byName(await shop.json('doctor')).rules).toMatch(/^warning: The merge rule is revoked.*reinstate merge/)
+})
+
+test('an agent of an untested version is a warning', async () => {
+  const shop = workshop({ config: { agents: { worker: { kind: 'claude', command: ['../worker.sh'] } } } })
+  shop.setWorker('echo "9.0.1 (Claude Code)"')
+
+  expect(byName(await shop.json('doctor'))['version worker']).toMatch(/^warning: claude is at 9.0.1, .*--live/)
+})
+
+const leaveServer = 'nohup sleep 300 >/dev/null 2>&1 & echo $! >> "$GATES/pids"'
+
+function leftBehind(shop) {
+  const pids = readFileSync(join(shop.root, 'gates/pids'), 'utf8').trim().split('\n').map(Number)
+  const worktrees = git(shop.app, 'worktree', 'list').split('\n').slice(1)
+  return [...pids.filter(isRunning), ...worktrees, ...readdirSync(join(shop.home, '_work'))]
+}
+
+test('a live trial runs a command agent after the setup, and ends what either left running', async () => {
+  const shop = workshop({
+    worker: `test -f built || exit 9\n${leaveServer}\nshiftledger report usage 42\n${scripts.done}`,
+    repo: { setup: ['sh', '-c', `touch built; ${leaveServer}`], check: ['true'] },
+  })
+
+  expect((await shop.json('doctor', '--live')).checks.at(-1)).toMatchObject({
+    name: 'live worker in app',
+    status: 'ok',
+    cost: { tokens: 42, costUsd: null },
+  })
+  expect([leftBehind(shop), existsSync(shop.ledger())]).toEqual([[], false])
+})
+
+test('a live trial that hangs is ended at its timeout', async () => {
+  const shop = workshop({ worker: scripts.wait, config: { timing: { timeout: '1s' } } })
+
+  expect(byName(await shop.json('doctor', '--live'))['live worker in app']).toMatch(/^failed: It was ended \(timeout\)/)
+})
+
+test('a live trial that is interrupted leaves nothing behind', async () => {
+  const shop = workshop({ worker: `${leaveServer}\n${scripts.wait}` })
+  const pids = join(shop.root, 'gates/pids')
+  writeFileSync(pids, '')
+  const { child, ended } = shop.start('doctor', '--live')
+  await expect.poll(() => readFileSync(pids, 'utf8')).not.toBe('')
+
+  child.kill('SIGINT')
+
+  expect(await ended).toMatchObject({ code: 1, stdout: expect.stringContaining('interrupted') })
+  expect(leftBehind(shop)).toEqual([])
 })

@@ -45,4 +45,6 @@ export interface Processes {
   endFamily(id: ProcessId, killAfter: number): Promise<Liveness>
   /** The same for whatever this process has started, if it was itself started by `detach` or `supervise`. */
   endDescendants(killAfter: number): Promise<Liveness>
+  /** Lets `endDescendants` find what any other process starts from now on. */
+  markDescendants(): Promise<void>
 }

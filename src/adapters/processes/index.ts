@@ -3,6 +3,7 @@ import { Failure } from '../../failure.js'
 import type { Liveness, Processes } from '../ports/processes.js'
 import { endFamily } from './family.js'
 import { signal } from './group.js'
+import { handDown, markOf } from './mark.js'
 import { whyNotRunnable } from './program.js'
 import { detach, startGated } from './start.js'
 import { openSupervisors } from './supervisors.js'
@@ -36,6 +37,7 @@ export function openProcesses(host: string, homePath: string, table: ProcessTabl
     async terminate(id) {
       if ((await probe(id)) === 'alive') signal(id.pid, 'SIGTERM')
     },
+    markDescendants: async () => handDown(markOf(await identify(table, process.pid))),
     async endDescendants(killAfter) {
       const self = await identify(table, process.pid).catch(() => undefined)
       return self ? endFamily(table, self, killAfter, false) : 'unknown'

@@ -21,6 +21,11 @@ export const takeMark = [
   ...(process.platform === 'linux' ? ['ulimit -S -m "$mark" 2>/dev/null'] : []),
 ].join('; ')
 
+/** Hands a mark down from a process that did not start behind a gate, by its environment alone. */
+export function handDown(mark: number): void {
+  process.env[variable] = `${process.env[variable] ?? ''}:${mark}`
+}
+
 /** Whether a process's environment, or its limits as Linux lists them, hold a mark. */
 export function showsMark(text: string, mark: number): boolean {
   return new RegExp(`${variable}=[\\d:]*:${mark}|Max resident set +${mark * 1024} `).test(text)

@@ -30,8 +30,9 @@ async function checkAgent({ world }: Night, agent: AgentConfig): Promise<Check[]
   const { name, kind, command } = agent
   const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
   const found = await check(`agent ${name}`, async () => unless(await world.agent(kind).diagnose(agent), fine))
-  const version = found.status === 'failed' ? undefined : await world.agent(kind).version?.(agent)
-  return version ? [found, { name: `version ${name}`, ...judgeVersion(kind, version) }] : [found]
+  const version = await world.agent(kind).version?.(agent)
+  if (!version || (!version.found && found.status === 'failed')) return [found]
+  return [found, { name: `version ${name}`, ...judgeVersion(kind, version) }]
 }
 
 export const checkAgents: Family = async (night) => {

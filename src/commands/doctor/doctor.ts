@@ -39,10 +39,14 @@ interface Checkup {
 }
 
 async function runFamilies(night: Night): Promise<Check[]> {
+  const { processes } = night.world
+  await processes.markDescendants()
   const running = Object.entries(families).map(([name, family]) =>
     family(night).catch((error): Check[] => [{ name, ...failed(messageOf(error)) }]),
   )
   const found = (await Promise.all(running)).flat()
+  // A repo's `setup` may have started a server.
+  await processes.endDescendants(night.config.timing.kill)
   return night.live ? [...found, ...(await checkLive(night, found))] : found
 }
 

@@ -3,7 +3,7 @@ import type { AgentConfig } from '../../documents/config.js'
 import { capital } from '../../projections/text.js'
 import { agentFor } from '../sessions/agents.js'
 import { agentsOf, wishesOf } from './agents.js'
-import { type Check, check, type Night, type Outcome, warning } from './check.js'
+import { type Check, check, failed, type Night, type Outcome, warning } from './check.js'
 import { reposOf } from './repos.js'
 import { runTrial } from './trial.js'
 import { judgeTrial } from './trial-verdict.js'
@@ -17,8 +17,9 @@ async function reposToTry(night: Night): Promise<(Repo | undefined)[]> {
 }
 
 async function tryOut(night: Night, agent: AgentConfig, repo: Repo | undefined, earlier: Check[]): Promise<Outcome> {
-  const { world, config, next } = night
-  const needed = [`agent ${agent.name}`, `repo ${repo?.name}`, `setup ${repo?.name}`, 'git', 'disk']
+  const { world, config, next, signal } = night
+  if (signal.aborted) return failed('It was interrupted.')
+  const needed = [`repo ${repo?.name}`, `setup ${repo?.name}`, 'git', 'disk']
   const obstacle = earlier.find(({ name, status }) => status === 'failed' && needed.includes(name))
   if (obstacle) return warning(`Not tried. Mend "${obstacle.name}" first.`)
   if (await world.home.stopFile(next?.ref.slot)) return warning('Not tried: nothing starts under a STOP.')
@@ -27,7 +28,8 @@ async function tryOut(night: Night, agent: AgentConfig, repo: Repo | undefined, 
   const onlyWitnesses = agent.name === 'witness' && ('code' in worker || worker.name !== agent.name)
   const cast = agentFor(config, { ...wishes, workerBackend: agent.name }, onlyWitnesses ? 'witness' : 'work')
   if ('code' in cast) return warning(`Not tried, since no shift would run it. ${capital(cast.reason)}.`)
-  return judgeTrial(await runTrial(night, cast, repo), !onlyWitnesses)
+  const trial = await runTrial(night, cast, repo).finally(() => world.processes.endDescendants(config.timing.kill))
+  return judgeTrial(trial, !onlyWitnesses)
 }
 
 /** Tries each agent on each repo, one at a time, since two runs of a check may want the same port. */
