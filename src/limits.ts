@@ -42,6 +42,9 @@ export const limits = {
   outboxLineBytes: 64 * KiB,
   outboxLines: 10_000,
   outboxLinesAtOnce: 250,
+  /** A session's output file that passes the first loses its middle. The second is kept of its start. */
+  outputBytes: 32 * MiB,
+  outputStartBytes: MiB,
   /** A longer line of an agent's output stays in its file, but is not read. */
   outputLineBytes: 8 * MiB,
   /** The newest tool calls and failures that a transcript keeps. */

@@ -19,6 +19,8 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   outboxLineBytes: ['An outbox line', 'The line is rejected, and the rejection recorded.'],
   outboxLines: ['Lines in one outbox', 'Only `done` is still read. `report` fails, and the change needs you.'],
   outboxLinesAtOnce: ['Outbox lines in one read', 'The next read has the rest.'],
+  outputBytes: ['Each of a session’s two output files', 'Its middle is removed, once read. The last 8 MiB stay.'],
+  outputStartBytes: ['The start that stays of such a file', 'A line marks the gap.'],
   outputLineBytes: ['A line of an agent’s output', 'It stays in the output file, but is not read.'],
   outputChars: ['A program’s output in one event', 'It is cut.'],
   transcriptEntries: ['Tool calls, and failures, in a transcript', 'The oldest are dropped.'],

@@ -90,3 +90,49 @@ test('a worker that finishes on a full disk is not dispatched again', async ({ s
   expect(shop.data('lease.reaped')).toMatchObject([{ lease, outcome: 'released' }])
   await expectSound(shop)
 })
+
+/** Leaves the ledger not even the rest of its last page. */
+async function fillUp({ shop, fill }) {
+  fill()
+  while ((await shop.cli('append', 'x'.repeat(1000))).code === 0);
+  while ((await shop.cli('append', 'x'.repeat(100))).code === 0);
+}
+
+test('`run` waits for space, and then finishes the shift', async ({ skip }) => {
+  const disk = onSmallDisk(skip, { tasks: { a: { Repos: 'none' } }, worker: `${scripts.wait}; ${scripts.done}` })
+  const { shop } = disk
+  const watcher = shop.start('run', 'night')
+  await shop.until('worker.spawned')
+  await fillUp(disk)
+  shop.open('a')
+  await expect.poll(() => watcher.output.stderr).toMatch(/no room.*Trying again/)
+
+  disk.free()
+
+  expect(await watcher.ended).toMatchObject({ code: 0 })
+  expect(await shop.states()).toEqual({ a: 'done' })
+  await expectSound(shop)
+})
+
+test('under a token budget, a worker whose use cannot be seen is interrupted, and the cause is kept', async ({
+  skip,
+}) => {
+  const disk = onSmallDisk(skip, {
+    tasks: { a: { Repos: 'none' } },
+    brief: { 'token-budget': 1000, 'max-sessions': 1 },
+    worker: scripts.wait,
+  })
+  const { shop } = disk
+  await shop.cli('tick', 'night')
+  await shop.until('worker.spawned')
+  await fillUp(disk)
+  const [{ supervisor }] = shop.data('lease.accepted')
+  await expect.poll(() => isRunning(supervisor.pid)).toBe(false)
+
+  disk.free()
+  await shop.cli('tick', 'night')
+
+  expect(shop.data('lease.reaped')).toMatchObject([
+    { outcome: 'interrupted', reason: expect.stringMatching(/full disk/) },
+  ])
+})

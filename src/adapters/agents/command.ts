@@ -5,7 +5,7 @@ import { emptyTranscript } from './transcript.js'
 /** Any program. What it prints is only text: it tells of its tokens and its result through the outbox. */
 export const command: Agent = {
   command: (config) => config.command ?? [],
-  reader: () => ({ read: () => undefined, transcript: emptyTranscript }),
+  reader: () => ({ transcript: emptyTranscript }),
   async diagnose(config) {
     const [program] = config.command ?? []
     if (program === undefined) return `agents.${config.name} has no command. Give it one, or a kind.`

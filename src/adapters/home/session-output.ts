@@ -1,5 +1,6 @@
 import { limits } from '../../limits.js'
 import type { OutboxLine } from '../ports/home.js'
+import { cutMiddle } from './bounded-output.js'
 import { lineCursor } from './lines.js'
 import { readRange, withRegularFile } from './regular-file.js'
 
@@ -24,20 +25,33 @@ export async function countOutbox(path: string): Promise<number> {
   return count
 }
 
-export function followLines(path: string, onLine: (line: string) => void): (final: boolean) => Promise<void> {
+export interface Follower {
+  readOn(final: boolean): Promise<void>
+  /** Reads on, removes the file's middle, and keeps its place. */
+  shorten(): Promise<void>
+}
+
+export function followLines(path: string, onLine: (line: string) => void): Follower {
   let cursor = lineCursor(0, limits.outputLineBytes)
-  let reading: Promise<void> = Promise.resolve()
+  let last: Promise<void> = Promise.resolve()
+  /** Calls that overlap take turns, since they share the cursor. */
+  const inTurn = (work: () => Promise<void>): Promise<void> => {
+    last = last.then(work, work)
+    return last
+  }
   const catchUp = (final: boolean): Promise<void> =>
     withRegularFile(path, async (file, size) => {
       // On Linux, a script's `> /dev/stdout` empties the file.
       if (size < cursor.position()) cursor = lineCursor(0, limits.outputLineBytes)
       for await (const line of cursor.advance(file, size, final)) if (!line.tooLong) onLine(line.text)
     })
-  return (final) => {
-    // Calls that overlap take turns, since they share the cursor.
-    const next = (): Promise<void> => catchUp(final)
-    reading = reading.then(next, next)
-    return reading
+  return {
+    readOn: (final) => inTurn(() => catchUp(final)),
+    shorten: () =>
+      inTurn(async () => {
+        await catchUp(false)
+        cursor = lineCursor(await cutMiddle(path, cursor.position()), limits.outputLineBytes)
+      }),
   }
 }
 

@@ -18,8 +18,8 @@ export interface Transcript {
 export type Mask = (text: string) => string
 
 export interface TranscriptReader {
-  /** Never throws: a line that it cannot use is ignored. */
-  read(line: string): void
+  /** Never throws: a line that it cannot use is ignored. Absent where no line could say anything. */
+  read?(line: string): void
   /** Reads on in whatever the agent writes beside its output. Never throws. */
   consult?(): Promise<void>
   transcript(): Transcript

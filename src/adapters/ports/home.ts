@@ -1,4 +1,5 @@
 import type { Exit } from '../../events/session.js'
+import type { Suspend } from './processes.js'
 
 /** A line of an outbox, from byte `offset` to `end`. `text` is cut short when the line is `tooLong`. */
 export interface OutboxLine {
@@ -21,16 +22,19 @@ export interface SessionFolder {
    */
   outbox(offset: number, final: boolean): Promise<OutboxLine[]>
   hasDoneFile(): Promise<boolean>
-  /** A number that grows whenever the session prints or reports. */
+  /** A number that changes whenever the session prints or reports. */
   activity(): Promise<number>
   /** Each call of the result passes on the whole lines of standard output that are new since the last. */
   follow(onLine: (line: string) => void): (final: boolean) => Promise<void>
+  /** Keeps both outputs near their limit, until the result is called. `follow` still passes on every line. */
+  boundOutput(suspend: Suspend): () => Promise<void>
+  isDiskFull(): Promise<boolean>
   /** The last characters of both outputs, or of one; undefined when there is no output file. */
   tail(chars: number, only?: 'stdout'): Promise<string | undefined>
   /** Copies a proof's figure here, where it outlives the worktree. One that cannot be read is passed over. */
   keepFigure(figure: string, cwd: string): Promise<void>
   figure(figure: string): Promise<Uint8Array | undefined>
-  /** For a supervisor that cannot append. */
+  /** For a supervisor that cannot append. It needs no free block. */
   leaveExit(exit: Exit): Promise<void>
   leftExit(): Promise<Exit | undefined>
 }

@@ -14,10 +14,14 @@ export interface Launch {
   stderr: string
 }
 
+/** Does `work` while a program stands still. */
+export type Suspend = (work: () => Promise<unknown>) => Promise<unknown>
+
 /** A program in a process group of its own, which has not run yet, and never will if this process dies first. */
 export interface Gated {
   id: ProcessId
   open(): void
+  suspend: Suspend
   /** Resolves when the group's leader ends. */
   exited: Promise<{ code: number | null; signal: string | null }>
   /** As `endFamily`, for the moment when it exits or must be ended. */

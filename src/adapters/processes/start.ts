@@ -112,6 +112,10 @@ export async function startGated(
     id: { ...machine, ...ancestor },
     open,
     exited,
+    suspend(work) {
+      signalGroup('SIGSTOP')
+      return work().finally(() => signalGroup('SIGCONT'))
+    },
     async end(killAfter) {
       const left = await endFamily(table, ancestor, killAfter, true)
       if (left === 'gone') return left

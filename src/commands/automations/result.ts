@@ -50,7 +50,7 @@ export async function resultOf(world: World, run: Run, { exit, transcript }: Fin
   const result = world.mask(transcript.result ?? printed ?? '')
   const { tokens, remarks } = await readOutbox(folder)
   const cut =
-    printed?.length === limits.resultChars ? [`Only the end is kept here. All of it is in ${folder.files.stdout}`] : []
+    printed?.length === limits.resultChars ? [`Only the end is kept here. More of it is in ${folder.files.stdout}`] : []
   return {
     ...verdictOf(run, exit, transcript.succeeded, result),
     result,

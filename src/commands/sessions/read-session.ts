@@ -21,9 +21,9 @@ export function openTranscript(
   kind: AgentConfig['kind'],
 ): (final: boolean) => Promise<Transcript> {
   const reader: TranscriptReader = world.agent(kind).reader(world.mask)
-  const readOn = folder.follow((line) => reader.read(line))
+  const readOn = reader.read && folder.follow((line) => reader.read?.(line))
   return async (final) => {
-    await readOn(final)
+    await readOn?.(final)
     await reader.consult?.()
     return reader.transcript()
   }
@@ -50,6 +50,7 @@ export async function readSession(
   ending: Ending | null,
 ): Promise<Finished> {
   const transcript = await openTranscript(world, folder, kind)(true)
+  await folder.boundOutput((work) => work())()
   const found = await conclude(world, folder, transcript, { code: null, signal: null, ending })
   return { transcript, exit: (await folder.leftExit()) ?? found.exit }
 }

@@ -46,6 +46,8 @@ async function watch(
 ): Promise<Ending | undefined> {
   const { clock } = world
   let [awake, activeAt, activity, lastLook] = [0, 0, 0, clock.now()]
+  let used: Usage = { tokens: null, cacheReadTokens: null, costUsd: null }
+  const warn = (error: unknown): undefined => void world.warn(messageOf(error))
   for (;;) {
     const interval = Math.min(Math.max(awake / 10, 50), second)
     await clock.sleep(interval, over)
@@ -54,15 +56,12 @@ async function watch(
     const slept = to - from > sleepGap ? { from, to } : undefined
     awake += slept || to < from ? interval : to - from
     lastLook = to
-    try {
-      const latest = await session.folder.activity()
-      if (latest !== activity) [activity, activeAt] = [latest, awake]
-      const asked = await session.observe({ usage: await usage(), awake, slept })
-      if (asked) return asked
-    } catch (error) {
-      // A full disk must not lift the timeout.
-      world.warn(messageOf(error))
-    }
+    // No failure to look may lift a limit.
+    const latest = (await session.folder.activity().catch(warn)) ?? activity
+    if (latest !== activity) [activity, activeAt] = [latest, awake]
+    used = (await usage().catch(warn)) ?? used
+    const asked = await session.observe({ usage: used, awake, slept }).catch(warn)
+    if (asked) return asked
     if (awake >= session.timing.timeout) return 'timeout'
     if (awake - activeAt >= session.timing.stall) return 'stall'
   }
@@ -85,6 +84,7 @@ export async function runSession(world: World, session: Session): Promise<Finish
     status = seen
     exited.abort()
   })
+  const stopBounding = folder.boundOutput(child.suspend)
   let ending: Ending | undefined
   let left: Liveness
   try {
@@ -94,6 +94,7 @@ export async function runSession(world: World, session: Session): Promise<Finish
     ending = await watch(world, session, async () => (await transcript(false)).usage, over)
   } finally {
     left = await child.end(timing.kill)
+    await stopBounding()
   }
   if (!exited.signal.aborted) await world.clock.sleep(exitNotice, exited.signal)
   ending ??= session.signal.aborted ? 'stopped' : undefined

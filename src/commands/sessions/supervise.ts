@@ -1,13 +1,10 @@
 import type { Liveness } from '../../adapters/ports/processes.js'
-import type { Ending } from '../../events/session.js'
 import type { Checkout } from '../../events/shift/leases.js'
 import type { ProcessId } from '../../events/values.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
 import type { Lease } from '../../projections/shift/state.js'
-import { isoTime } from '../../projections/text.js'
 import { refuseGrant } from '../../rules/grant.js'
-import { endingOf } from '../../rules/leases/ending.js'
 import { reapUnspawned } from '../../rules/leases/reap.js'
 import type { Handle } from '../handle.js'
 import { throughOutages } from '../hosts/attend.js'
@@ -16,8 +13,9 @@ import { actorOf } from '../world.js'
 import { withSurvivors } from './end-session.js'
 import { discardCheckouts, environmentOf, type Job } from './job.js'
 import { type LeaseRecord, leaseRecord } from './lease-record.js'
+import { observeLease } from './observe-lease.js'
 import type { Finished } from './read-session.js'
-import { type Progress, runSession } from './run-session.js'
+import { runSession } from './run-session.js'
 
 interface Charge {
   handle: Handle
@@ -28,7 +26,6 @@ interface Charge {
   lifeline: Lifeline | undefined
 }
 
-const meterEvery = 5 * second
 /** How long a new supervisor waits for a store that is restarting. */
 const firstContact = 20 * second
 
@@ -66,39 +63,14 @@ async function admit(
   return !!current?.process && !current.end
 }
 
-function observer({
-  handle: { world, journal },
-  record,
-  lease,
-  job,
-}: Charge): (progress: Progress) => Promise<Ending | undefined> {
-  let meteredAt = Number.NEGATIVE_INFINITY
-  let finishedAt: number | undefined
-  return async ({ usage, awake, slept }) => {
-    if (slept) {
-      const data = { host: world.host, from: isoTime(slept.from), to: isoTime(slept.to) }
-      await record.decide(() => [{ type: 'host.slept', data }])
-    }
-    await record.drain(false)
-    if (usage.tokens !== null && awake - meteredAt >= meterEvery) {
-      await record.meter(usage)
-      meteredAt = awake
-    }
-    const shift = await journal.state()
-    const current = shift.leases.get(lease.lease) ?? lease
-    if (current.finishedAt) finishedAt ??= awake
-    return endingOf(shift, current, job.timing, awake - (finishedAt ?? awake), world.clock.now())
-  }
-}
-
 function killTime({ job, lifeline }: Charge): number {
   return Math.min(job.timing.kill, lifeline?.kill ?? job.timing.kill)
 }
 
 async function prepareAndRun(charge: Charge): Promise<Finished | undefined> {
-  const { handle, record, job, signal, lifeline } = charge
+  const { handle, record, lease, job, signal, lifeline } = charge
   const checkouts = await checkOut(charge)
-  const observe = observer(charge)
+  const observe = observeLease(handle, record, { shift: await handle.journal.state(), lease }, job.timing)
   return runSession(handle.world, {
     ...job,
     timing: { ...job.timing, kill: killTime(charge) },

@@ -1,15 +1,15 @@
 import { messageOf } from '../../failure.js'
 import { minute, second } from '../../limits.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { isExpired, refuseGrant } from '../../rules/grant.js'
+import { refuseGrant } from '../../rules/grant.js'
 import { isTickDue } from '../../rules/wake.js'
 import { findHandle, type Handle, type ShiftRef } from '../handle.js'
-import { attending, throughOutages } from '../hosts/attend.js'
-import { registryOf } from '../registry.js'
+import { attending } from '../hosts/attend.js'
 import { unsupervised } from '../sessions/reap.js'
 import type { Tick } from '../tick/idle.js'
 import { tick } from '../tick/tick.js'
 import type { World } from '../world.js'
+import { patienceOf } from './patience.js'
 import { retryUnfinished } from './unfinished.js'
 
 export interface RunOptions {
@@ -24,7 +24,6 @@ export type RunEnd = 'closed' | 'stopped' | 'refused' | 'interrupted'
 const lookEvery = 500
 /** For what no look shows, such as a new task file. */
 const tickEvery = minute
-const failuresInARow = 5
 
 /** What a tick would find changed, beyond the chores that the ledger shows. */
 async function landmarks({ world, claim, mind }: Handle, shift: Shift): Promise<string> {
@@ -73,25 +72,25 @@ function endOf({ action, refusal }: Tick, handle: Handle | undefined, isWaiting:
   return handle || refusal?.code === 'not-yet' || (isWaiting && refusal?.code === 'bad-brief') ? undefined : 'refused'
 }
 
-async function drive(world: World, ref: ShiftRef, options: RunOptions): Promise<{ end: RunEnd; last: Tick }> {
+/** Ticks a shift whenever there is cause, until nothing more can happen without a person. */
+export async function run(world: World, ref: ShiftRef, options: RunOptions): Promise<{ end: RunEnd; last: Tick }> {
   const { signal } = options
-  for (let [failures, fruitless, isWaiting] = [0, 0, false]; ; isWaiting = true) {
+  const patience = patienceOf(world, ref, signal)
+  let [fruitless, isWaiting] = [0, false]
+  let last: Tick = { action: 'busy', reason: 'no tick has ended yet', spawned: [] }
+
+  async function tickAndWait(): Promise<RunEnd | undefined> {
     const known = await findHandle(world, ref)
     const shift = await known?.journal.state()
     const news = shift?.news
     const before = known && shift ? await landmarks(known, shift) : ''
-    const last = await tick(world, ref, { closeWhenDone: true }).catch((error): Tick => {
-      // Workers are running, and a full disk or a lost connection may pass.
-      if (!known || ++failures >= failuresInARow) throw error
-      world.warn(messageOf(error))
-      return { action: 'busy', reason: messageOf(error), spawned: [] }
-    })
+    last = await tick(world, ref, { closeWhenDone: true })
     const handle = await findHandle(world, ref)
     await options.onProgress?.(last, handle)
     const end = endOf(last, handle, isWaiting)
     if (end && handle) await retryUnfinished(handle, signal)
-    if (end) return { end, last }
-    if (last.action !== 'busy') failures = 0
+    if (end) return end
+    isWaiting = true
     // Ticks that achieve nothing come ever more slowly, so that no chore that cannot be done fills the ledger.
     fruitless = (await handle?.journal.state())?.news === news ? fruitless + 1 : 0
     const restless =
@@ -100,15 +99,17 @@ async function drive(world: World, ref: ShiftRef, options: RunOptions): Promise<
       if (restless && fruitless > 1) await world.clock.sleep(Math.min(100 * 2 ** fruitless, 10 * second), signal)
       await (handle ? awaitWork(handle, before, last, options) : world.clock.sleep(lookEvery, signal))
     })
+    return undefined
+  }
+
+  for (;;) {
+    try {
+      const end = await tickAndWait()
+      if (end) return { end, last }
+      patience.succeeded()
+    } catch (error) {
+      await patience.waitOut(error, isWaiting)
+    }
     if (signal.aborted) return { end: 'interrupted', last }
   }
-}
-
-/** Ticks a shift whenever there is cause, until nothing more can happen without a person. */
-export function run(world: World, ref: ShiftRef, options: RunOptions): ReturnType<typeof drive> {
-  const isWorthWaiting = async (): Promise<boolean> => {
-    const claim = (await registryOf(world).state()).claims.get(ref.slot)
-    return !!claim?.open && !options.signal.aborted && !isExpired(claim.grant, world.clock.now())
-  }
-  return throughOutages(world, isWorthWaiting, () => drive(world, ref, options))
 }

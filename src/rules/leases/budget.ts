@@ -31,7 +31,7 @@ export function refuseBudget(shift: Shift): Refusal | undefined {
   return refusal('token-budget', `another session would not fit in the budget of ${plural(limit, 'token')}`)
 }
 
-export function isRunaway(shift: Shift): boolean {
+export function isRunaway(shift: Shift, unrecorded: number): boolean {
   const budget = shift.brief.tokenBudget
-  return budget !== null && (spentTokens(shift) ?? 0) > budget * runawayFactor
+  return budget !== null && (spentTokens(shift) ?? 0) + unrecorded > budget * runawayFactor
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
@@ -118,4 +118,24 @@ test('the job, the done file and a left exit are read back', async () => {
   writeFileSync(folder.files.done, '')
   await folder.leaveExit(exit)
   expect([await folder.hasDoneFile(), await folder.leftExit()]).toEqual([true, exit])
+})
+
+test('an output past the limit keeps its start and its end, and each line is still read once', async () => {
+  const folder = await session()
+  const seen = []
+  const poll = folder.follow((line) => seen.push(line.slice(0, 8).trim()))
+  const names = Array.from({ length: 40 }, (_, index) => `line ${index}`)
+  const text = `${names.map((name) => name.padEnd(1 << 20)).join('\n')}\nunfin`
+  for (const name of ['stdout', 'stderr']) writeFileSync(folder.files[name], text)
+
+  await folder.boundOutput((work) => work())()
+  appendFileSync(folder.files.stdout, 'ish\n')
+  await poll(true)
+
+  expect(seen).toEqual([...names, 'unfinish'])
+  for (const name of ['stdout', 'stderr']) {
+    const kept = readFileSync(folder.files[name], 'utf8')
+    expect(kept.length).toBeLessThan(limits.outputBytes / 3)
+    expect(kept.replace(/ +/g, ' ')).toMatch(/^line 0 \n.*middle is left out.*line 39 \nunfin/s)
+  }
 })

@@ -38,6 +38,8 @@ function sessionFolder(proc, path) {
           while (next < held.stdout.length) onLine(held.stdout[next++])
         })
     },
+    boundOutput: () => async () => undefined,
+    isDiskFull: async () => false,
     tail: () => proc.call('home.tail', () => held.stdout.join('\n')),
     keepFigure: () => proc.call('home.keepFigure', () => undefined),
     figure: () => proc.call('home.figure', () => undefined),

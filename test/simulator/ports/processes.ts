@@ -21,6 +21,7 @@ export function simulatedProcesses(sim, proc) {
         child.opened = true
         if (open) kernel.after(0, open)
       },
+      suspend: (work) => work(),
       end: (killAfter) => endFamily(child.id, killAfter),
       exited: new Promise((resolve) => child.onEnd.push(() => resolve(child.status))),
     }
