@@ -10,7 +10,7 @@ import type { SessionFolder } from '../ports/home.js'
 import { cutMiddle, keepBounded } from './bounded-output.js'
 import { makeFolder } from './folders.js'
 import { readRange, withRegularFile } from './regular-file.js'
-import { type Follower, followLines, lastChars, readOutbox, tailOfBoth } from './session-output.js'
+import { type Follower, lastChars, openFollower, readOutbox, tailOfBoth } from './session-output.js'
 
 const imageName = /\.(png|jpe?g|gif|webp|svg)$/i
 /** Taken while there is room, and written over if the disk is full by the time of the exit. */
@@ -68,7 +68,7 @@ export function sessionFolder(home: string, path: string): SessionFolder {
     hasDoneFile: async () => existsSync(files.done),
     activity: () => totalSize([files.stdout, files.stderr, files.outbox]),
     follow(onLine) {
-      follower = followLines(files.stdout, onLine)
+      follower = openFollower(files.stdout, onLine)
       return follower.readOn
     },
     boundOutput: (suspend) =>

@@ -31,7 +31,7 @@ export interface Follower {
   shorten(): Promise<void>
 }
 
-export function followLines(path: string, onLine: (line: string) => void): Follower {
+export function openFollower(path: string, onLine: (line: string) => void): Follower {
   let cursor = lineCursor(0, limits.outputLineBytes)
   let last: Promise<void> = Promise.resolve()
   /** Calls that overlap take turns, since they share the cursor. */
@@ -53,6 +53,10 @@ export function followLines(path: string, onLine: (line: string) => void): Follo
         cursor = lineCursor(await cutMiddle(path, cursor.position()), limits.outputLineBytes)
       }),
   }
+}
+
+export function followLines(path: string, onLine: (line: string) => void): Follower['readOn'] {
+  return openFollower(path, onLine).readOn
 }
 
 export function lastChars(path: string, chars: number): Promise<string | undefined> {

@@ -114,7 +114,7 @@ const specs: Omit<CommandSpec, 'audience'>[] = [
   },
   {
     usage: 'automation kill <slug>',
-    summary: 'End its live run’s process group, or clear its orphaned run.',
+    summary: 'End its live run’s processes, or clear its orphaned run.',
     example: 'automation kill deps',
     load: verb(running, 'kill'),
   },

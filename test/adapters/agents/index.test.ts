@@ -100,6 +100,5 @@ test.each([
 test('a command runs as written, and what it prints measures nothing', () => {
   expect(agents.command.command(configOf('command', { command: ['work', '-x'] }), ['/a'])).toEqual(['work', '-x'])
   const reader = agents.command.reader()
-  reader.read('{"type":"result","usage":{"input_tokens":5}}')
-  expect(reader.transcript().usage.tokens).toBeNull()
+  expect([reader.read, reader.transcript().usage.tokens]).toEqual([undefined, null])
 })
