@@ -7,7 +7,6 @@ import { fleet } from '../support/fleet.js'
 import { addHook, writeFiles } from '../support/git.js'
 import { sql } from '../support/postgres.js'
 import { proxyTo } from '../support/postgres-proxy.js'
-import { standInGitHub } from '../support/stand-ins/gh.js'
 import { withPostgres } from '../support/with-postgres.js'
 import { briefText, isRunning, scripts, workshop } from '../support/workshop.js'
 
@@ -17,12 +16,11 @@ const copyIn = ({ home }) => readFileSync(join(home, 'night/leases/ledger.jsonl'
 const pairs = (list, a, b) => list.map((item) => `${item[a]} ${item[b]}`)
 
 withPostgres('several hosts', (server) => {
-  test('each takes its lanes, the shift waits for the one that is late, and the digest is posted once', async () => {
-    const github = standInGitHub()
+  test('each takes its lanes, and the shift waits for the one that is late', async () => {
     const team = await fleet(server, {
       inConfig: true,
       tasks: { a: plain, g: { ...plain, Lane: 'gpu', 'Blocked-by': 'a' } },
-      brief: { lanes: 'any local-dev gpu', issue: 'https://github.com/example/mind/issues/7' },
+      brief: { lanes: 'any local-dev gpu' },
     })
     const [laptop, box] = [team.host('laptop'), team.host('box')]
     appendFileSync(join(box.mind, 'shiftledger.yaml'), 'lanes: [any, local-dev, gpu]\n')
@@ -37,7 +35,7 @@ withPostgres('several hosts', (server) => {
     expect([late.exitCode, early.exitCode], late.stderr + early.stderr).toEqual([0, 0])
     expect(late.stderr).toContain('differs from the one in force')
     expect(pairs(await team.data('lease.granted'), 'task', 'host')).toEqual(['a laptop', 'g box'])
-    expect([await team.data('brief.amended'), github.comments().length]).toEqual([[], 1])
+    expect(await team.data('brief.amended')).toEqual([])
   })
 
   test('a host that is cut off ends its worker before another takes the task, and its late word is fenced', async () => {

@@ -6,12 +6,12 @@ import { git } from '../git/run.js'
 import type { Repo } from '../ports/repos.js'
 import { type Ran, run } from '../run.js'
 
-/** Which repo gh is to talk about. What is left out, gh works out from `cwd` and its own settings. */
+/** Which repo gh is to talk about. With no host, gh uses the one that it is logged in to. */
 export interface Target {
   cwd?: string
   host?: string
   /** OWNER/REPO. */
-  slug?: string
+  slug: string
 }
 
 const unattended = {
@@ -22,7 +22,15 @@ const unattended = {
   CLICOLOR_FORCE: '0',
 }
 
+export const graphql = ['api', 'graphql', '--input', '-']
+
 const hostedUrl = /^(?:\w+:\/\/)?(?:[^@/]+@)?(\w[\w.-]*)(?::\d+\/|:\/?|\/)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/
+const onGitHub = /(^|\.)github\.com($|[-_])/
+
+/** `work` may stand for any host in ssh's configuration. This only prints the settings, and connects to nothing. */
+async function sshHostOf(alias: string): Promise<string> {
+  return /^hostname (.+)$/m.exec((await run(['ssh', '-G', alias])).stdout)?.[1] ?? alias
+}
 
 /** Left to itself gh prefers a remote named upstream, which is not where the branch is pushed. */
 export async function targetOf(repo: Repo): Promise<Target> {
@@ -30,16 +38,23 @@ export async function targetOf(repo: Repo): Promise<Target> {
   if (remote === null) {
     throw new Failure('no-remote', `${repo.name} has forge: github but no remote. Add one, or use forge: git.`)
   }
-  const url = await git(repo.path, ['config', '--get', `remote.${remote}.url`])
-  const [, host = '', slug] = (url.includes(':') && hostedUrl.exec(url)) || []
-  // An ssh alias, such as `work` or `github.com-work`, is no host that gh could reach.
-  if (/(^|\.)github\.com($|[-_])/.test(host)) return { cwd: repo.path, host: 'github.com', slug }
-  return host.includes('.') ? { cwd: repo.path, host, slug } : { cwd: repo.path }
+  const written = await git(repo.path, ['config', '--get', `remote.${remote}.url`])
+  const url = hostedUrl.test(written) ? written : await git(repo.path, ['remote', 'get-url', '--push', remote])
+  const [, named, slug] = (url.includes(':') && hostedUrl.exec(url)) || []
+  if (!named || !slug) {
+    const mend = `Run git remote set-url ${remote} URL, or use forge: git.`
+    throw new Failure('no-remote', `${repo.name} has forge: github, but its ${remote} names no OWNER/REPO. ${mend}`)
+  }
+  const host = onGitHub.test(named) || url.startsWith('http') ? named : await sshHostOf(named)
+  if (onGitHub.test(host)) return { cwd: repo.path, host: 'github.com', slug }
+  return { cwd: repo.path, slug, ...(host.includes('.') && { host }) }
 }
 
 export function tryGh({ cwd, host, slug }: Target, args: string[], input?: string): Promise<Ran> {
-  const where: Record<string, string> = host ? { GH_HOST: host, GH_REPO: `${host}/${slug}` } : { GH_REPO: '' }
-  return run(['gh', ...args], { cwd, input, env: { ...unattended, ...where } })
+  const name = host ? `${host}/${slug}` : slug
+  const env = { ...unattended, GH_REPO: name, ...(host && { GH_HOST: host }) }
+  // `gh api` has no such flag, and reads the environment.
+  return run(['gh', ...args, ...(args[0] === 'api' ? [] : ['--repo', name])], { cwd, input, env })
 }
 
 export function ghFailure(args: string[], { exitCode, error = '' }: Ran): Failure {
@@ -64,8 +79,13 @@ export async function gh(target: Target, args: string[], input?: string): Promis
   return ran.stdout.trim()
 }
 
-export async function ghJson<Value>(target: Target, args: string[], schema: z.ZodType<Value>): Promise<Value> {
-  const output = await gh(target, args)
+export async function ghJson<Value>(
+  target: Target,
+  args: string[],
+  schema: z.ZodType<Value>,
+  input?: string,
+): Promise<Value> {
+  const output = await gh(target, args, input)
   try {
     return schema.parse(JSON.parse(output))
   } catch (error) {
@@ -74,9 +94,27 @@ export async function ghJson<Value>(target: Target, args: string[], schema: z.Zo
   }
 }
 
+/** For what gh's own commands lack. The query names the repo as `$owner` and `$name`. */
+export async function queryRepo<Value>(
+  target: Target,
+  query: string,
+  variables: object,
+  schema: z.ZodType<Value>,
+): Promise<Value> {
+  const [owner, name] = target.slug.split('/')
+  const request = JSON.stringify({ query, variables: { owner, name, ...variables } })
+  const answer = z.object({ data: z.object({ repository: z.unknown() }) }).transform(({ data }) => data.repository)
+  return ghJson(target, graphql, answer.pipe(schema), request)
+}
+
 /** The middle goes, since a marker may stand at either end. */
 export function fitBody(body: string): string {
   if (body.length <= limits.githubBodyChars) return body
   const ending = `\n\n… cut to fit GitHub's size limit …\n\n${body.slice(-1000)}`
   return body.slice(0, limits.githubBodyChars - ending.length) + ending
+}
+
+/** A GraphQL connection, as the list that it holds. */
+export function nodesOf<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
+  return z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes)
 }

@@ -14,7 +14,9 @@ export const checkSchema = z.object({
   state: z.string().optional(),
   targetUrl: z.string().nullish(),
 })
-type Check = z.infer<typeof checkSchema>
+export type Check = z.infer<typeof checkSchema>
+
+export const nameOf = (check: Check): string => check.name ?? check.context ?? ''
 
 const resultOf = (check: Check): string => (check.conclusion || check.state || 'pending').toLowerCase()
 
@@ -23,12 +25,12 @@ function colourOf(check: Check): Sighting['checks'] {
   const result = resultOf(check)
   if (result === 'success') return 'green'
   if (result === 'skipped' || result === 'neutral') return 'none'
-  return result === 'pending' || result === 'expected' ? 'pending' : 'red'
+  return ['pending', 'expected', 'action_required'].includes(result) ? 'pending' : 'red'
 }
 
 function describe(check: Check): string {
   const url = check.detailsUrl || check.targetUrl
-  return `${check.name ?? check.context}: ${resultOf(check)}${url ? ` (${url})` : ''}`
+  return `${nameOf(check)}: ${resultOf(check)}${url ? ` (${url})` : ''}`
 }
 
 /**
@@ -44,10 +46,21 @@ function isSuperseded(check: Check, all: Check[]): boolean {
   return resultOf(check) === 'cancelled' && all.some(replaces)
 }
 
-export function judgeChecks(all: Check[]): Pick<Sighting, 'checks' | 'detail'> {
-  const rollup = all.filter((check) => !isSuperseded(check, all))
+const listed = (checks: Check[]): string => clip(checks.map(describe).sort().join(', '), limits.outputChars)
+
+/** An `expected` check that has not reported is pending, so that a quick one cannot stand for them all. */
+export function judgeChecks(
+  reported: Check[],
+  expected: string[] = [],
+): Pick<Sighting, 'checks' | 'detail' | 'needsPerson'> {
+  const missing = [...new Set(expected)].filter((name) => !reported.some((check) => nameOf(check) === name))
+  const rollup: Check[] = [
+    ...reported.filter((check) => !isSuperseded(check, reported)),
+    ...missing.map((context) => ({ context, state: 'EXPECTED' })),
+  ]
   const colours = rollup.map(colourOf)
   const checks = (['red', 'pending', 'green'] as const).find((colour) => colours.includes(colour)) ?? 'none'
-  const culprits = checks === 'green' ? [] : rollup.filter((check) => colourOf(check) === checks)
-  return { checks, detail: clip(culprits.map(describe).sort().join(', '), limits.outputChars) }
+  const detail = checks === 'green' ? '' : listed(rollup.filter((check) => colourOf(check) === checks))
+  const stuck = listed(rollup.filter((check) => resultOf(check) === 'action_required'))
+  return { checks, detail, ...(stuck && { needsPerson: `a check needs a person: ${stuck}` }) }
 }

@@ -7,7 +7,9 @@ import { write } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 import type { Target } from './gh.js'
 import { judgeChecks } from './github-checks.js'
+import { expectedChecks } from './github-expected.js'
 import { findPull, type Pull, viewPull } from './github-pulls.js'
+import { sightQueue, viewQueue } from './github-queue.js'
 import { sight, sightMerged } from './sighting.js'
 
 async function sightMergedPull(repo: Repo, change: ChangeRef, pull: Pull, tips: Tips): Promise<Sighting> {
@@ -28,26 +30,45 @@ async function sightMergedPull(repo: Repo, change: ChangeRef, pull: Pull, tips: 
   return { ...seen, merge: { ...seen.merge, at: isoTime(Date.parse(pull.mergedAt)) } }
 }
 
-function sightOpenPull(seen: Sighting, pull: Pull): Sighting {
+function checksOf(seen: Sighting, pull: Pull, expected: string[]): Partial<Sighting> {
   // No field says which commit a check ran on, so until the heads agree the results may be an earlier commit's.
   if (pull.headRefOid !== seen.head) {
-    return { ...seen, checks: 'pending', detail: `GitHub has not yet seen ${shortCommit(seen.head)}` }
+    return { checks: 'pending', detail: `GitHub has not yet seen ${shortCommit(seen.head)}` }
   }
   if (pull.mergeable === 'UNKNOWN') {
-    return { ...seen, checks: 'pending', detail: 'GitHub is still working out whether it can be merged' }
+    return { checks: 'pending', detail: 'GitHub is still working out whether it can be merged' }
   }
-  // A protection rule may insist on an up-to-date branch even where only the Mind's files changed.
-  const behind = seen.behind || pull.mergeStateStatus === 'BEHIND'
-  return { ...seen, behind, ...judgeChecks(pull.statusCheckRollup ?? []) }
+  return judgeChecks(pull.statusCheckRollup ?? [], expected)
 }
 
-async function sightPull(repo: Repo, change: ChangeRef, pull: Pull, tips: Tips): Promise<Sighting> {
+/** GitHub says only that a pull request is blocked. Its reviews and checks are the usual reasons why. */
+function demandsOf(pull: Pull, { checks, detail }: Sighting): Partial<Sighting> {
+  if (pull.isDraft) return { needsPerson: 'its pull request is a draft' }
+  if (pull.reviewDecision === 'CHANGES_REQUESTED') return { needsPerson: 'a reviewer has requested changes' }
+  if (pull.reviewDecision === 'REVIEW_REQUIRED') return { awaits: 'a required review' }
+  if (pull.mergeStateStatus !== 'BLOCKED') return {}
+  if (checks === 'pending' || checks === 'red') return { awaits: `its checks (${detail})` }
+  return { awaits: `a rule of ${pull.baseRefName}, such as resolved conversations or signed commits` }
+}
+
+async function sightOpenPull(target: Target, seen: Sighting, pull: Pull): Promise<Sighting> {
+  const [expected, queue] = await Promise.all([
+    expectedChecks(target, pull.baseRefName),
+    viewQueue(target, pull.number),
+  ])
+  // A protection rule may insist on an up-to-date branch even where only the Mind's files changed.
+  const behind = seen.behind || pull.mergeStateStatus === 'BEHIND'
+  const checked = { ...seen, behind, ...checksOf(seen, pull, expected) }
+  return { ...checked, ...demandsOf(pull, checked), queued: false, ...sightQueue(queue, seen.head) }
+}
+
+async function sightPull(target: Target, repo: Repo, change: ChangeRef, pull: Pull, tips: Tips): Promise<Sighting> {
   const isForBase = pull.baseRefName === change.base
   if (pull.state === 'MERGED' && isForBase) return sightMergedPull(repo, change, pull, tips)
   const seen = await sight(repo, change, tips)
   if (seen.state !== 'open') return seen
   if (!isForBase) return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }
-  return pull.state === 'OPEN' ? sightOpenPull(seen, pull) : { ...seen, state: 'closed' }
+  return pull.state === 'OPEN' ? sightOpenPull(target, seen, pull) : { ...seen, state: 'closed' }
 }
 
 /** GitHub is asked first, so that the fetch brings every commit that it names. */
@@ -59,6 +80,6 @@ export async function lookAtPull(
   const pull = await (change.pullRequest ? viewPull(target, change.pullRequest.number) : findPull(target, repo, change))
   const tips = await fetchTips(repo, change)
   if (pull === undefined) return { pull, seen: await sight(repo, change, tips) }
-  const seen = await sightPull(repo, { ...change, pullRequest: pull }, pull, tips)
+  const seen = await sightPull(target, repo, { ...change, pullRequest: pull }, pull, tips)
   return { pull, seen: { ...seen, labels: pull.labels.map(({ name }) => name) } }
 }

@@ -18,6 +18,7 @@ const pullSchema = z.object({
   headRefOid: z.string().regex(/^[0-9a-f]{40,}$/),
   mergeable: z.string(),
   mergeStateStatus: z.string(),
+  reviewDecision: z.string(),
   mergeCommit: z.object({ oid: z.string() }).nullable(),
   mergedAt: z.string().nullable(),
   labels: z.array(z.object({ name: z.string() })),
@@ -59,16 +60,14 @@ export async function findPull(target: Target, repo: Repo, change: ChangeRef): P
   return undefined
 }
 
-/** Null when the base already has every commit of the branch. */
 export async function openPull(
   target: Target,
   branch: string,
   base: string,
   { title, body }: Description,
-): Promise<PullRequest | null> {
+): Promise<PullRequest> {
   const args = ['pr', 'create', '--head', branch, '--base', base, '--title', fitTitle(title) || branch]
   const ran = await tryGh(target, [...args, '--body-file', '-'], fitBody(body))
-  if (ran.error?.includes('No commits between')) return null
   if (ran.error !== undefined && !ran.error.includes('already exists')) throw ghFailure(args, ran)
   const [url, number] = /https?:\/\/\S+\/pull\/(\d+)/.exec(ran.error ?? ran.stdout) ?? []
   if (url === undefined) throw new Failure('gh', `gh pr create named no pull request: ${ran.error ?? ran.stdout}`)

@@ -5,22 +5,27 @@ import { fitBody, gh, ghJson, type Target, targetOf } from './gh.js'
 
 const issueUrlPattern = /^https:\/\/(\w[\w.-]*)\/(\w[\w-]*\/(?!\.+\/)[\w.-]+)\/(?:issues|pull)\/(\d+)\/?(?:[?#]\S*)?$/i
 const commentsSchema = z.array(z.object({ body: z.string().nullish(), html_url: z.string() }))
+const issueSchema = z.object({
+  state: z.string(),
+  pull_request: z.object({ merged_at: z.string().nullable() }).optional(),
+})
 const pageSize = 100
 
 function parseIssueUrl(url: string): { target: Target; number: string } {
   const [, host, slug, number] = issueUrlPattern.exec(url.trim()) ?? []
-  if (host && number) return { target: { host: host.toLowerCase().replace(/^www\./, ''), slug }, number }
+  if (host && slug && number) return { target: { host: host.toLowerCase().replace(/^www\./, ''), slug }, number }
   throw new Failure('bad-issue', `issue must be a URL like https://github.com/OWNER/REPO/issues/1, not "${url}".`)
 }
 
 export const githubTracker: Tracker = {
-  async isClosed(repo, number) {
+  async isClosed(repo, number, slug) {
     try {
-      const target = await targetOf(repo)
+      const own = await targetOf(repo)
       // A repo on GitHub may well be merged with plain git.
-      if (repo.forge !== 'github' && target.host !== 'github.com') return false
+      if (repo.forge !== 'github' && own.host !== 'github.com') return false
       const args = ['api', `repos/{owner}/{repo}/issues/${number}`]
-      return (await ghJson(target, args, z.object({ state: z.string() }))).state === 'closed'
+      const { state, pull_request } = await ghJson({ ...own, slug: slug ?? own.slug }, args, issueSchema)
+      return state === 'closed' && pull_request?.merged_at !== null
     } catch {
       return false
     }

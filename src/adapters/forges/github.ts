@@ -1,14 +1,16 @@
-import * as z from 'zod'
-import { Failure, messageOf } from '../../failure.js'
+import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../projections/text.js'
 import { push } from '../git/advance.js'
-import { branchPrefix, remoteOf } from '../git/branches.js'
+import { branchPrefix, fetchTips, remoteOf } from '../git/branches.js'
+import { isAncestor } from '../git/history.js'
 import type { Forge } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
-import { ghFailure, ghJson, targetOf, tryGh } from './gh.js'
+import { ghFailure, targetOf, tryGh } from './gh.js'
+import { diagnose } from './github-diagnose.js'
 import { lookAtPull } from './github-look.js'
-import { describePull, findPull, fitTitle, openPull, viewPull } from './github-pulls.js'
+import { describePull, findPull, fitTitle, openPull, type Pull, viewPull } from './github-pulls.js'
+import { viewQueue, withdrawPull } from './github-queue.js'
 import { revertOnBase } from './revert.js'
 import { refuseSighted } from './sighting.js'
 
@@ -22,9 +24,16 @@ const publish: Forge['publish'] = async (repo, change, description) => {
   // A push now could only bring back a branch that was deleted on purpose.
   if (pull && pull.state !== 'OPEN') return { remote: await remoteOf(repo), pullRequest }
   const remote = await publishBranch(repo, change)
-  if (pull) await describePull(target, pull.number, description)
-  return { remote, pullRequest: pullRequest ?? (await openPull(target, change.branch, change.base, description)) }
+  if (pull) {
+    await describePull(target, pull.number, description)
+    return { remote, pullRequest }
+  }
+  const { base, published = change.head } = await fetchTips(repo, change)
+  if (await isAncestor(repo.path, published, base)) return { remote, pullRequest: null }
+  return { remote, pullRequest: await openPull(target, change.branch, change.base, description) }
 }
+
+const isBlocked = ({ mergeStateStatus }: Pull): boolean => ['BLOCKED', 'BEHIND'].includes(mergeStateStatus)
 
 const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
   const target = await targetOf(repo)
@@ -35,17 +44,31 @@ const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
     if (seen.merge) return { commit: seen.merge.commit }
     if (pull === undefined) return { refused: `${change.branch} has no pull request` }
     if (pull.isDraft) return { refused: `${pull.url} is a draft` }
+    // Where there is a queue, gh would answer a blocked pull request by arming auto-merge.
+    if (isBlocked(pull))
+      return { refused: seen.needsPerson ?? `it awaits ${seen.awaits ?? `an update from ${change.base}`}` }
 
     const args = ['pr', 'merge', String(pull.number), `--${repo.method}`, '--match-head-commit', seen.head]
     const ran = await tryGh(target, [...args, '--subject', `${fitTitle(title)} (#${pull.number})`])
     // The exit code is 0 for a merge that is only queued, and may not be for one that happened.
-    const { state, mergeCommit } = await viewPull(target, pull.number)
-    if (state === 'MERGED' && mergeCommit) return { commit: mergeCommit.oid }
-    if (ran.error === undefined) return { queued: true }
+    const after = await viewPull(target, pull.number)
+    if (after.state === 'MERGED' && after.mergeCommit) return { commit: after.mergeCommit.oid }
+    const queue = await viewQueue(target, pull.number)
+    if (queue.autoMergeRequest && !queue.isInMergeQueue && isBlocked(after)) {
+      await withdrawPull(target, pull.number)
+      return { refused: `${pull.url} became blocked as it was being merged` }
+    }
+    if (ran.error === undefined || queue.isInMergeQueue) return { queued: true }
     if (!definiteNo.test(ran.error)) throw ghFailure(args, ran)
     if (!ran.error.includes('Base branch was modified')) return { refused: ran.error.split('\n', 1).join('') }
   }
   return { refused: `${change.base} kept moving` }
+}
+
+const withdraw: Forge['withdraw'] = async (repo, change) => {
+  const target = await targetOf(repo)
+  const pull = change.pullRequest ?? (await findPull(target, repo, change))
+  if (pull) await withdrawPull(target, pull.number)
 }
 
 const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
@@ -61,37 +84,13 @@ const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
   return { commit: null, pullRequest: await openPull(target, branch, change.base, { title, body }) }
 }
 
-const settingsSchema = z.object({
-  full_name: z.string(),
-  permissions: z.object({ push: z.boolean() }).optional(),
-  allow_merge_commit: z.boolean().optional(),
-  allow_squash_merge: z.boolean().optional(),
-})
-
-const diagnose: Forge['diagnose'] = async (repo) => {
-  try {
-    const settings = await ghJson(await targetOf(repo), ['api', 'repos/{owner}/{repo}'], settingsSchema)
-    const name = settings.full_name
-    if (settings.permissions?.push === false)
-      return `gh's account cannot write to ${name}. Run gh auth login as one that can.`
-    const allowed = repo.method === 'squash' ? settings.allow_squash_merge : settings.allow_merge_commit
-    return allowed === false ? `${name} does not allow method: ${repo.method}. Change the repo's "method".` : undefined
-  } catch (error) {
-    return messageOf(error)
-  }
-}
-
 export const githubForge: Forge = {
   summary: 'opens pull requests',
   publish,
   look: async (repo, change) => (await lookAtPull(await targetOf(repo), repo, change)).seen,
   update: updateBranch,
   merge,
-  async withdraw(repo, { branch }) {
-    const args = ['pr', 'merge', branch, '--disable-auto']
-    const ran = await tryGh(await targetOf(repo), args)
-    if (ran.error !== undefined) throw ghFailure(args, ran)
-  },
+  withdraw,
   revert,
   diagnose,
 }

@@ -92,8 +92,11 @@ export interface Forge extends ForgeKind {
 }
 
 export interface Tracker {
-  /** Whether a repo's issue or pull request is closed or merged. False when that cannot be found out. */
-  isClosed(repo: Repo, number: number): Promise<boolean>
+  /**
+   * Whether an issue is closed, or a pull request merged. False when that cannot be found out. It belongs to `repo` or,
+   * given an OWNER/REPO, to that one on the same host.
+   */
+  isClosed(repo: Repo, number: number, slug?: string): Promise<boolean>
   /** The URL of the comment on an issue that holds the marker. Throws when it cannot look. */
   findComment(issueUrl: string, marker: string): Promise<string | undefined>
   /** Returns the new comment's URL. */

@@ -47,8 +47,11 @@ async function askForge(
     const issue = issueOf(blocker)
     const known = shift.blockers.get(blocker)
     if (!issue || known?.closed || (known && since(known.at, world.clock.now()) < askAgainAfter)) continue
-    const repo = await world.worktrees.find(config, ref.mind, issue.repo)
-    if (repo) answers.push({ blocker, closed: await world.tracker.isClosed(repo, issue.number) })
+    const find = (name: string) => world.worktrees.find(config, ref.mind, name)
+    // Somebody else's repo is looked for on the host of ours.
+    const neighbour = issue.slug && config.repos.find(({ forge }) => forge === 'github')
+    const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
+    if (repo) answers.push({ blocker, closed: await world.tracker.isClosed(repo, issue.number, issue.slug) })
   }
   return answers
 }

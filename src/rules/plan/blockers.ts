@@ -1,9 +1,10 @@
 import { type Task, taskIdOf } from '../../events/task.js'
 import { isSettled } from './status.js'
 
-export function issueOf(blocker: string): { repo: string; number: number } | undefined {
-  const [, repo, number] = blocker.match(/^(?:[\w.-]+\/)?([\w.-]+)#(\d+)$/) ?? []
-  return repo ? { repo, number: Number(number) } : undefined
+/** `app#12`, or `acme/app#12`, whose slug is `acme/app`. */
+export function issueOf(blocker: string): { repo: string; slug?: string; number: number } | undefined {
+  const [, owner, repo, number] = blocker.match(/^(?:([\w.-]+)\/)?([\w.-]+)#(\d+)$/) ?? []
+  return repo ? { repo, slug: owner && `${owner}/${repo}`, number: Number(number) } : undefined
 }
 
 /** For each task of an epic, an open task of the nearest earlier phase. The order of phases follows from those. */

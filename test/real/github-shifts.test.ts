@@ -1,73 +1,62 @@
 import { expect, test } from 'vitest'
 import { git, protectMain } from '../support/git.js'
 import { byTask, expectCleanAudit, filesOn, glance, ok, onMain, reasonsOf } from '../support/reviewing.js'
-import { standInGitHub } from '../support/stand-ins/gh.js'
-import { scripts, workshop } from '../support/workshop.js'
-
-const issue = 'https://github.com/example/mind/issues/7'
-
-function onGitHub({ brief = {}, ...rest }) {
-  const gh = standInGitHub()
-  const shop = workshop({
-    tasks: { a: glance('a') },
-    ...rest,
-    brief: { 'merge-cap': 1, ...brief },
-    repo: { forge: 'github' },
-    remotes: true,
-  })
-  return { gh, shop }
-}
+import { scripts } from '../support/workshop.js'
+import { issue, onGitHub } from './github/workshop.js'
 
 test('a pull request carries its proof packet and merges once, and the digest is posted once, though both replies are lost', async () => {
   const proof =
     'printf "\\211PNG\\r\\n\\032\\n" > "$GATES/plot.png"; shiftledger report proof --claim "It parses" --figure "$GATES/plot.png"'
-  const { gh, shop } = onGitHub({ brief: { issue, packet: 'yes' }, worker: `${proof}\n${scripts.change}` })
-  gh.loseReply('pr merge')
-  gh.loseReply('issue comment')
+  const { github, app, mind, shop } = await onGitHub({
+    brief: { issue, packet: 'yes' },
+    worker: `${proof}\n${scripts.change}`,
+  })
+  github.loseReply('mergePullRequest')
+  github.loseReply('addComment')
 
   const status = await ok(shop, 'run', 'night')
   await ok(shop, 'commit')
   await ok(shop, 'review', '--minutes', '2')
 
   expect(status.counters).toMatchObject({ merges: 1, glanceAutoMerges: 1 })
-  expect(gh.pulls()).toMatchObject([{ state: 'MERGED', body: expect.stringContaining('Claim: It parses') }])
-  expect(gh.comments()).toMatchObject([{ issue, body: expect.stringContaining('merged unattended') }])
-  expect(shop.data('digest.posted')).toEqual([{ url: gh.comments()[0].url }])
+  expect(app.pulls).toMatchObject([{ state: 'MERGED', body: expect.stringContaining('Claim: It parses') }])
+  expect(mind.commentsOn(7)).toMatchObject([{ body: expect.stringContaining('merged unattended') }])
+  expect(shop.data('digest.posted')).toEqual([{ url: mind.commentsOn(7)[0].url }])
   // The prompt has moved to complete/ since the pull request linked it.
-  expect(decodeURIComponent(gh.pulls()[0].body)).toContain('path:"/a.md"')
+  expect(decodeURIComponent(app.pulls[0].body)).toContain('path:"/a.md"')
   expect(filesOn(shop.mindRemote)).toContain('complete/a.md')
   expect(onMain(shop.mindRemote, 'batches/ledgers/night.html')).toContain('src="data:image/png;base64,')
   await expectCleanAudit(shop)
 })
 
 test('with no checks reported it waits, then hands over; the person merges, and reverts through a protected base', async () => {
-  const { gh, shop } = onGitHub({ config: { timing: { grace: '1h' } } })
-  gh.setChecks([])
+  const { app, shop } = await onGitHub({ config: { timing: { grace: '1h' } } })
+  app.ci = () => ({})
   await expect
     .poll(async () => (await ok(shop, 'tick', 'night')) && shop.data('merge.refused').at(-1))
     .toMatchObject({ code: 'no-checks', waiting: true })
 
   shop.setConfig({ timing: { grace: '0s' } })
   expect(reasonsOf(await ok(shop, 'run', 'night'))).toEqual({ a: 'no check has run on it' })
-  expect(gh.pulls()).toMatchObject([{ state: 'OPEN' }])
+  expect(app.pulls).toMatchObject([{ state: 'OPEN' }])
 
   await ok(shop, 'merge', 'a', '--shift', 'night')
   expect(onMain(shop.appRemote, 'a.txt')).toBe('fixed')
   protectMain(shop.appRemote)
-  expect((await ok(shop, 'revert', 'a')).message).toContain(gh.pulls()[1].url)
+  expect((await ok(shop, 'revert', 'a')).message).toContain(app.pulls[1].url)
   expect(await ok(shop, 'revert', 'a')).toMatchObject({ changed: false })
-  expect(gh.pulls()).toHaveLength(2)
+  expect(app.pulls).toHaveLength(2)
   await expectCleanAudit(shop)
 })
 
 test('a merge that the forge queues is not asked for twice, and a refresh sees it land', async () => {
-  const { gh, shop } = onGitHub({ tasks: { a: {} } })
+  const { app, shop } = await onGitHub({ tasks: { a: {} } })
   await ok(shop, 'run', 'night')
-  gh.queueMerges()
+  app.hasQueue = true
 
   expect((await ok(shop, 'merge', 'a')).message).toContain('is in the merge queue')
   expect(await shop.json('merge', 'a')).toMatchObject({ ok: false, code: 'in-line' })
-  gh.mergeByHand(1, { deleteBranch: true })
+  app.merge(1, { deleteBranch: true })
 
   expect(reasonsOf(await ok(shop, 'status', '--refresh'))).toEqual({ a: 'merged by a person' })
   expect(shop.events('merge.requested')).toHaveLength(1)
@@ -77,14 +66,14 @@ test('a merge that the forge queues is not asked for twice, and a refresh sees i
 
 test('a worker that merges its own pull request is found, counted against the cap, and an audit finding', async () => {
   const push = 'echo fixed > a.txt; git add a.txt; git commit -qm Fix; git push -q origin HEAD'
-  const { gh, shop } = onGitHub({
+  const { app, shop } = await onGitHub({
     tasks: { a: glance('a'), b: glance('b', { 'Blocked-by': 'a' }) },
     worker: byTask({ a: `${push}; ${scripts.wait}; ${scripts.done}` }),
   })
   const run = shop.start('run', 'night', '--json')
   await expect.poll(() => git(shop.appRemote, 'branch', '--list', 'shiftledger/a')).not.toBe('')
 
-  gh.mergeByHand(gh.openPull(shop.appRemote, 'shiftledger/a').number)
+  app.merge(app.openPull('shiftledger/a').number)
   shop.open('a')
 
   expect(reasonsOf(JSON.parse((await run.ended).stdout))).toEqual({

@@ -1,0 +1,94 @@
+import * as z from 'zod'
+import type { Sighting } from '../../events/shift/changes.js'
+import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { gh, graphql, nodesOf, queryRepo, type Target } from './gh.js'
+import { checkSchema, judgeChecks } from './github-checks.js'
+
+const query = `query Queue($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) {
+    pullRequest(number: $number) {
+      id state headRefOid isInMergeQueue autoMergeRequest { enabledAt }
+      timelineItems(last: 50, itemTypes: [
+        PULL_REQUEST_COMMIT, HEAD_REF_FORCE_PUSHED_EVENT, ISSUE_COMMENT,
+        ADDED_TO_MERGE_QUEUE_EVENT, REMOVED_FROM_MERGE_QUEUE_EVENT
+      ]) {
+        nodes {
+          type: __typename
+          ... on IssueComment { body viewerDidAuthor }
+          ... on RemovedFromMergeQueueEvent {
+            reason
+            beforeCommit { statusCheckRollup { contexts(first: 100) { nodes {
+              ... on CheckRun { name conclusion detailsUrl }
+              ... on StatusContext { context state targetUrl }
+            } } } }
+          }
+        }
+      }
+    }
+  }
+}`
+
+const eventSchema = z.object({
+  type: z.string(),
+  body: z.string().optional(),
+  viewerDidAuthor: z.boolean().optional(),
+  reason: z.string().nullish(),
+  beforeCommit: z.object({ statusCheckRollup: z.object({ contexts: nodesOf(checkSchema) }).nullable() }).nullish(),
+})
+const queueSchema = z.object({
+  id: z.string(),
+  state: z.string(),
+  headRefOid: z.string(),
+  isInMergeQueue: z.boolean(),
+  autoMergeRequest: z.object({}).nullable(),
+  timelineItems: nodesOf(eventSchema),
+})
+type Queue = z.infer<typeof queueSchema>
+
+/** We act as the person's own account, so only this comment tells our withdrawal from theirs. */
+const withdrawalNote = 'shiftledger took this out of the merge queue: its shift stopped or closed, or the head moved.'
+
+export async function viewQueue(target: Target, number: number): Promise<Queue> {
+  return (await queryRepo(target, query, { number }, z.object({ pullRequest: queueSchema }))).pullRequest
+}
+
+/** The removal that ended the head's last stay in the queue, unless it was our own. */
+function removalOf({ timelineItems }: Queue): z.infer<typeof eventSchema> | undefined {
+  const start = timelineItems.findLastIndex(({ type }) => !/^(IssueComment|RemovedFromMergeQueueEvent)$/.test(type))
+  const since = timelineItems.slice(start + 1)
+  if (since.some(({ body, viewerDidAuthor }) => viewerDidAuthor && body === withdrawalNote)) return undefined
+  return since.findLast(({ type }) => type === 'RemovedFromMergeQueueEvent')
+}
+
+export function sightQueue(queue: Queue, head: string): Partial<Sighting> {
+  // One that was merged a moment ago is left in the queue, for the next look to find on the base.
+  if (queue.isInMergeQueue || queue.autoMergeRequest || queue.state === 'MERGED') return { queued: true }
+  const removal = queue.headRefOid === head ? removalOf(queue) : undefined
+  if (!removal) return {}
+  const reason = (removal.reason ?? 'no reason given').toLowerCase().replaceAll('_', ' ')
+  if (reason === 'merged') return { queued: true }
+  // Git sees the conflict too, once what was ahead in the queue has landed.
+  if (reason.includes('conflict')) return {}
+  if (!/fail|time/.test(reason)) return { needsPerson: `it was taken out of the merge queue (${reason})` }
+  const { detail } = judgeChecks(removal.beforeCommit?.statusCheckRollup?.contexts ?? [])
+  return { checks: 'red', detail: `the merge queue ejected it (${reason})${detail && `: ${detail}`}` }
+}
+
+/** One request, so that no crash comes between the removal and its note. */
+const dequeue = `mutation Dequeue($id: ID!, $body: String!) {
+  dequeuePullRequest(input: { id: $id }) { clientMutationId }
+  addComment(input: { subjectId: $id, body: $body }) { clientMutationId }
+}`
+
+/** gh disarms nothing that is in the queue, and what is armed may enter it at any moment, so each step is read back. */
+export async function withdrawPull(target: Target, number: number): Promise<void> {
+  for (let step = 0; step < limits.gitAttempts; step++) {
+    const { id, state, isInMergeQueue, autoMergeRequest } = await viewQueue(target, number)
+    if (state !== 'OPEN' || !(isInMergeQueue || autoMergeRequest)) return
+    if (isInMergeQueue)
+      await gh(target, graphql, JSON.stringify({ query: dequeue, variables: { id, body: withdrawalNote } }))
+    else await gh(target, ['pr', 'merge', String(number), '--disable-auto'])
+  }
+  throw new Failure('gh', `${target.slug}#${number} is still set to merge. Take it out of the queue on GitHub.`)
+}

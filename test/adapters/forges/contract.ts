@@ -1,0 +1,86 @@
+import { expect, test } from 'vitest'
+import { clone, commit, git } from '../../support/git.js'
+import { scratch } from '../../support/scratch.js'
+import { description, project } from '../git/task.js'
+
+/** What every forge does alike. `host` puts a new checkout's origin on the forge. */
+export function testForge(kind, host = (_checkout) => undefined) {
+  const start = async (settings = {}) => {
+    const made = project({ ...kind, ...settings })
+    await host(made.repo.path)
+    /** Someone commits to main, where others see it. */
+    const onBase = (files) => {
+      const path = made.remote ? clone(made.remote) : made.repo.path
+      const id = commit(path, files)
+      if (made.remote) git(path, 'push')
+      return id
+    }
+    const main = () => git(made.shared, 'rev-parse', 'main')
+    /** A published branch with one commit for each set of files. A forge needs no prepared or sealed worktree. */
+    const finish = async (task, ...commits) => {
+      const [path, branch, from] = [scratch(), `shiftledger/${task}`, main()]
+      git(made.repo.path, 'worktree', 'add', '--quiet', '-b', branch, path, from)
+      const head = commits.map((files) => commit(path, files)).at(-1)
+      const change = { branch, base: 'main', from, head, path, pullRequest: null }
+      return { ...change, pullRequest: (await made.forge.publish(made.repo, change, description)).pullRequest }
+    }
+    return { ...made, onBase, main, finish }
+  }
+
+  // The method shapes the commit, and the remote only where it goes.
+  test.each(kind.remote ? ['merge', 'squash'] : ['squash'])(
+    'publishes, merges by %s and reverts, each safe to repeat',
+    async (method) => {
+      const { repo, shared, forge, finish, look, merge, onBase, main } = await start({ method })
+      const change = await finish('fix', { 'a.txt': 'a' }, { 'b.txt': 'b' })
+      const published = { remote: kind.remote ? 'origin' : null, pullRequest: change.pullRequest }
+      expect(await forge.publish(repo, change, description)).toEqual(published)
+      const quiet = { head: change.head, behind: false, conflicts: [], detail: '', labels: [], mindFiles: [] }
+      const own = kind.forge === 'github' ? { checks: 'green', queued: false } : { checks: 'none' }
+      expect(await look(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
+
+      const merged = await merge(change)
+      expect([merged, await merge(change)]).toEqual([{ commit: main() }, { commit: main() }])
+      const parents = method === 'merge' ? `${change.from} ${change.head}` : change.from
+      expect(git(shared, 'log', '-1', '--format=%P', 'main')).toBe(parents)
+
+      onBase({ 'later.txt': 'later' })
+      const reverted = await forge.revert(repo, change, merged.commit)
+      expect(await forge.revert(repo, change, merged.commit)).toEqual(reverted)
+      expect(reverted).toEqual({ commit: main(), pullRequest: null })
+      expect(git(shared, 'ls-tree', '--name-only', 'main')).toBe('README.md\nlater.txt')
+      const landing = { ...merged, at: expect.stringMatching(/^\d{4}-.*Z$/), revertedBy: main() }
+      expect(await look(change)).toEqual({ ...quiet, state: 'merged', checks: 'none', merge: landing })
+    },
+  )
+
+  test('a commit pushed after the witness is seen, and so is a conflict; neither merges', async () => {
+    const { repo, forge, finish, look, merge, onBase, main } = await start()
+    const witnessed = await finish('fix', { 'a.txt': 'a' })
+    const head = commit(witnessed.path, { 'a b.txt': 'ours' })
+    if (kind.remote) git(witnessed.path, 'push', 'origin', 'HEAD')
+    expect(await merge(witnessed)).toEqual({ refused: `shiftledger/fix has moved to ${head}` })
+    expect(main()).toBe(witnessed.from)
+
+    onBase({ 'a b.txt': 'theirs' })
+    expect(await look(witnessed)).toMatchObject({ state: 'open', head, behind: true, conflicts: ['a b.txt'] })
+    await expect(forge.update(repo, { ...witnessed, head })).rejects.toThrow('conflicts in a b.txt')
+    expect(await merge({ ...witnessed, head }, false)).toEqual({ refused: 'it conflicts with main in a b.txt' })
+  })
+
+  test('a change merges only on top of the newest code, and the Mind’s own commits are none', async () => {
+    const { repo, forge, finish, look, merge, onBase, main } = await start({ isMind: true })
+    const change = await finish('fix', { 'a.txt': 'a', 'draft/x.md': 'x' })
+    onBase({ 'other.txt': 'merged first' })
+    expect(await merge(change)).toEqual({ refused: 'it is behind main' })
+    const head = await forge.update(repo, change)
+    expect(await forge.update(repo, change)).toBe(head)
+
+    onBase({ 'batches/night.md': 'digest' })
+    const updated = { ...change, head }
+    expect(await look(change)).toMatchObject({ state: 'open', head, behind: false, mindFiles: ['draft/x.md'] })
+    expect(await forge.look({ ...repo, isMind: false }, updated)).toMatchObject({ behind: true, mindFiles: [] })
+    expect(await merge(updated)).toEqual({ commit: main() })
+    expect((await look(updated)).mindFiles).toEqual(['draft/x.md'])
+  })
+}
