@@ -85,8 +85,10 @@ describe('nothing starts, and no ledger begins, under', () => {
 })
 
 test('a refused spawn leaves no live lease, and costs no attempt or session', async () => {
-  const shop = workshop({ brief: { 'max-sessions': 1 } })
+  const shop = workshop({ brief: { 'max-sessions': 1, tasks: [] } })
+  await shop.cli('tick', 'night')
   rmSync(join(shop.root, 'worker.sh'))
+  shop.setBrief({ tasks: ['a'] })
 
   expect(await shop.json('tick', 'night')).toMatchObject({ action: 'ticked', spawned: [] })
   expect(await shop.json('status')).toMatchObject({

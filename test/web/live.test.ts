@@ -169,4 +169,19 @@ withBrowser('the page on a running service', (newPage) => {
     await shows(page.getByRole('alert'), 'There is no shift never')
     expect(stirred).toEqual([])
   })
+
+  test('a worker that exits under a STOP leaves the running', async () => {
+    const shop = workshop({ worker: `${scripts.wait}\n${scripts.done}` })
+    const [service, page] = await Promise.all([serve(shop), newPage(desktop)])
+    await shop.until('worker.spawned')
+    await shop.cli('stop', 'night')
+    await visit(page, service)
+    await shows(region(page, 'Running'), 'work')
+
+    shop.open('a')
+
+    await shows(region(page, 'Running'), 'No worker is running')
+    expect(await page.locator('.track .span.open').count()).toBe(0)
+    expect(shop.events('lease.reaped')).toEqual([])
+  })
 })
