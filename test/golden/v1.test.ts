@@ -2,11 +2,11 @@
 import { copyFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { digestOf, fold, isKnown, openLedger, shiftProjection, statusOf } from '../src/index.js'
-import { scratch } from './support/scratch.js'
-import { workshop } from './support/workshop.js'
+import { digestOf, fold, isKnown, openLedger, shiftProjection, statusOf } from '../../src/index.js'
+import { scratch } from '../support/scratch.js'
+import { workshop } from '../support/workshop.js'
 
-const golden = (suffix) => join(import.meta.dirname, `../ledger/golden-v1${suffix}`)
+const golden = (suffix) => join(import.meta.dirname, `../../ledger/golden-v1${suffix}`)
 const status = JSON.parse(readFileSync(golden('.status.json'), 'utf8'))
 
 test('the golden ledger of version 1 replays to the same status, and audits clean', async () => {
