@@ -12,6 +12,9 @@ import { scratch } from '../../support/scratch.js'
 
 afterEach(() => vi.unstubAllEnvs())
 
+// For the whole file, since a library warns only at its first use.
+const warned = vi.spyOn(process, 'emitWarning')
+
 const notice = { title: 'Blocked', text: '<!channel> & @everyone', urgent: true, link: 'https://example.invalid/1' }
 const send = (channels, sent = notice, folder = scratch()) => notify({ folder, notify: channels }, sent)
 
@@ -136,7 +139,6 @@ test.each(['slack', 'discord'])('%s gets no link to a file of this machine', asy
 
 test.each(['HTTP_PROXY', 'http_proxy'])('%s carries a notice, unless NO_PROXY names the host', async (variable) => {
   const [proxy, target] = [await service(), await service()]
-  const warned = vi.spyOn(process, 'emitWarning')
   vi.stubEnv(variable, proxy.url)
   await send([{ webhook: `${target.url}/first` }])
   vi.stubEnv(variable.replace('HTTP', 'NO').replace('http', 'no'), 'example.invalid,127.0.0.1')
