@@ -1,14 +1,24 @@
+import { readFileSync } from 'node:fs'
+import { globSync } from 'tinyglobby'
 import { defineConfig } from 'vitest/config'
+
+const files = globSync('test/**/*.test.ts')
+/** A mock takes no effect on a module that an earlier file has loaded. */
+const mocking = files.filter((file) => readFileSync(file, 'utf8').includes('vi.mock('))
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    exclude: ['test/real/**'],
-    globalSetup: ['test/support/build.ts'],
     setupFiles: ['test/support/isolate.ts'],
+    globalSetup: ['test/support/build.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: '100%',
+    experimental: { fsModuleCache: true },
+    projects: [
+      // Loading the source takes longer than most files' tests, so files share their processes.
+      { extends: true, test: { name: 'shared', include: files, exclude: mocking, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: mocking } },
+    ],
   },
 })

@@ -6,16 +6,21 @@ import type { Call, CommandSpec, Reply } from './command.js'
 import { commonOptions, overview, wordsOf } from './help.js'
 import { respond, warn } from './output.js'
 
-async function perform(spec: CommandSpec, command: Command): Promise<Reply> {
+/** Opens the world around the home that `--home` names, or else around the usual one. */
+export type OpenWorld = (home: string | undefined) => Promise<RealWorld>
+
+export const openRealWorld: OpenWorld = async (home) => {
+  const [{ openWorld }, { homePath }] = await Promise.all([
+    import('../commands/real-world.js'),
+    import('../adapters/home/index.js'),
+  ])
+  return openWorld(homePath(home), warn)
+}
+
+async function perform(spec: CommandSpec, command: Command, openWorld: OpenWorld): Promise<Reply> {
   const options: Call['options'] = command.optsWithGlobals()
   let opening: Promise<RealWorld> | undefined
-  const open = async (): Promise<RealWorld> => {
-    const [{ openWorld }, { homePath }] = await Promise.all([
-      import('../commands/real-world.js'),
-      import('../adapters/home/index.js'),
-    ])
-    return openWorld(homePath(typeof options.home === 'string' ? options.home : undefined), warn)
-  }
+  const open = (): Promise<RealWorld> => openWorld(typeof options.home === 'string' ? options.home : undefined)
   const { handler } = await spec.load()
   try {
     return await handler({ args: command.args, options, world: () => (opening ??= open()) })
@@ -74,7 +79,7 @@ async function listedFor(catalog: CommandSpec[], args: string[]): Promise<Comman
 }
 
 /** Parses a command line, runs its command, and returns the exit status. */
-export function runCommandLine(catalog: CommandSpec[], args: string[]): Promise<number> {
+export function runCommandLine(catalog: CommandSpec[], args: string[], openWorld = openRealWorld): Promise<number> {
   let chosen: (() => Promise<Reply>) | undefined
   const program = new Command('shiftledger')
     .version(manifest.version)
@@ -84,7 +89,7 @@ export function runCommandLine(catalog: CommandSpec[], args: string[]): Promise<
   for (const [flags, meaning] of Object.entries(commonOptions)) program.option(flags, meaning)
   for (const spec of catalog) {
     register(program, spec, (command) => {
-      chosen = () => perform(spec, command)
+      chosen = () => perform(spec, command, openWorld)
     })
   }
   return respond(args.includes('--json'), async () => {

@@ -2,10 +2,11 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { delimiter, join } from 'node:path'
-import { afterAll } from 'vitest'
+import { afterAll, vi } from 'vitest'
 
 const shadowed =
   'claude codex gh systemctl systemd-run systemd-inhibit caffeinate launchctl crontab sbatch sacct squeue scancel'
+const before = { ...process.env }
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'shiftledger-test-')))
 
 for (const folder of ['bin', 'home', 'tmp']) mkdirSync(join(root, folder))
@@ -32,4 +33,10 @@ Object.assign(process.env, {
   GIT_CONFIG_NOSYSTEM: '1',
 })
 
-afterAll(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }))
+// The next test file runs in this same process.
+afterAll(() => {
+  vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs()
+  for (const name of Object.keys(process.env)) delete process.env[name]
+  Object.assign(process.env, before)
+  rmSync(root, { recursive: true, force: true, maxRetries: 5 })
+})

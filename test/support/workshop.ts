@@ -1,14 +1,14 @@
-// A real Mind, a real code repo and a home in a scratch folder, driven through the real executable.
-import { execFile, spawn } from 'node:child_process'
+// A real Mind, a real code repo and a home in a scratch folder, driven through the command line.
+import { spawn } from 'node:child_process'
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
 import { stringify } from 'yaml'
+import { executable, runExecutable, runInProcess } from './command-line.js'
 import { addRemote, makeRepo, writeFiles } from './git.js'
 import { scratch } from './scratch.js'
 
-export const executable = fileURLToPath(new URL('../../bin/shiftledger.js', import.meta.url))
+export { executable }
 export const inMinutes = (minutes) => new Date(Date.now() + minutes * 60_000).toISOString()
 
 /** Bodies of the worker's shell script. `$GATES` is a folder in which `open(name)` makes a file. */
@@ -58,6 +58,7 @@ export function isRunning(pid) {
 /**
  * `tasks` maps ids to their header lines, and all are named in the brief `night` unless `brief.tasks` says otherwise.
  * `worker` is a shell script. `config` and `repo` are merged into shiftledger.yaml and its repo `app`.
+ * `realProcesses` makes `cli` start the executable, as a test must that kills or inspects a command or its supervisors.
  */
 export function workshop({
   tasks = { a: {} },
@@ -68,6 +69,7 @@ export function workshop({
   remotes = false,
   env = {},
   home: givenHome = undefined,
+  realProcesses = worker.includes('PPID'),
 } = {}) {
   const root = scratch()
   const [home, gates] = [givenHome ?? join(root, 'home'), join(root, 'gates')]
@@ -103,14 +105,8 @@ export function workshop({
     setConfig: (more) => writeFiles(mind, { 'shiftledger.yaml': settings(more) }),
     setBrief: (more, slot = 'night') => writeFiles(mind, { [`batches/${slot}.md`]: record(more) }),
     open: (name) => writeFiles(gates, { [name]: '' }),
-    /** Runs the executable in the Mind, to its end. */
-    cli: (...args) =>
-      new Promise((resolve) => {
-        const options = { cwd: mind, env: environment(), maxBuffer: 1 << 26 }
-        execFile(process.execPath, [executable, ...args], options, (error, stdout, stderr) =>
-          resolve({ code: error?.code ?? 0, stdout, stderr }),
-        ).stdin.end()
-      }),
+    /** Runs a command in the Mind, to its end. */
+    cli: (...args) => (realProcesses ? runExecutable : runInProcess)(args, { cwd: mind, env: environment() }),
     /** The `--json` output of a command, whatever its exit status. */
     json: async (...args) => JSON.parse((await shop.cli(...args, '--json')).stdout),
     /** Starts the executable in the background. It is ended with the test. */
