@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs'
 import { globSync } from 'tinyglobby'
 import { defineConfig } from 'vitest/config'
 
-const files = globSync('test/**/*.test.ts')
+/** These have commands of their own. `npm run soak` sets the variable. */
+const ignore = ['test/real', ...(process.env.SOAK_KILLS ? [] : ['test/soak'])]
+const files = globSync('test/**/*.test.ts', { ignore })
 /** A mock takes no effect on a module that an earlier file has loaded. */
 const mocking = files.filter((file) => readFileSync(file, 'utf8').includes('vi.mock('))
 

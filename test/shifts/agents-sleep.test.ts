@@ -1,4 +1,4 @@
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { findHandle } from '../../src/commands/handle.js'
 import { openWorld } from '../../src/commands/real-world.js'
 import { supervise } from '../../src/commands/sessions/supervise.js'
@@ -19,9 +19,11 @@ async function sleepThrough(reviewMinutes) {
       await real.clock.sleep(ms, signal)
     },
   }
-  const world = { ...real, processes: { ...real.processes, detach: async () => undefined } }
+  const launch = vi.fn(async () => undefined)
+  const world = { ...real, processes: { ...real.processes, supervise: launch } }
   const ref = { slot: 'night', mind: shop.mind, brief: `${shop.mind}/batches/night.md`, config: null }
   await tick(world, ref)
+  expect(launch).toHaveBeenCalledOnce()
   // Under another identity, so that whatever ends the supervisor does not end this test's process.
   const self = async () => ({ ...(await real.processes.self()), start: 'another' })
   const handle = await findHandle({ ...world, clock, processes: { ...world.processes, self } }, ref)

@@ -23,7 +23,7 @@ test('the demo fixes real bugs, survives a crash, merges one change and holds tw
   })
   const repro = (name) => execFileSync(process.execPath, [`repro/${name}.js`], { cwd: join(folder, 'shop') }).toString()
   expect(repro('slug')).toContain('big-blue-mug')
-  expect(() => repro('median')).toThrow()
+  expect(() => repro('median')).toThrow(expect.objectContaining({ status: 1, stderr: Buffer.from('') }))
   expect(existsSync(join(folder, 'mind/batches/ledgers', `${shown.slot}.jsonl`))).toBe(true)
   expect(readdirSync(process.env.HOME)).toEqual(['.gitconfig'])
 })

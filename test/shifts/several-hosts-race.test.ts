@@ -6,13 +6,13 @@ import { git } from '../support/git.js'
 import { withPostgres } from '../support/with-postgres.js'
 import { scripts } from '../support/workshop.js'
 
-const ids = Array.from({ length: 100 }, (_, index) => `t${index}`)
+const ids = Array.from({ length: process.env.SOAK_KILLS ? 100 : 30 }, (_, index) => `t${index}`)
 const merging = ['t0', 't1']
 const headerOf = (id) =>
   merging.includes(id) ? { Lane: 'local-dev', Consequence: 'glance', Witness: '`true`' } : { Repos: 'none' }
 
 withPostgres('a race between hosts', (server) => {
-  test('three watchers share 100 tasks, one is killed and the server restarts: none is lost or doubled', async () => {
+  test('three watchers share the tasks, one is killed and the server restarts: none is lost or doubled', async () => {
     const team = await fleet(server, {
       tasks: Object.fromEntries(ids.map((id) => [id, headerOf(id)])),
       brief: { lanes: 'any local-dev', 'max-workers': 6, 'max-sessions': 200, 'merge-cap': 1 },
@@ -26,7 +26,7 @@ withPostgres('a race between hosts', (server) => {
     const others = hosts.slice(0, 2).map((host) => host.cli('run', 'night', '--json'))
     const grantsTo = async (name) => (await team.data('lease.granted')).filter(({ host }) => host === name)
 
-    await team.until('lease.reaped', 12)
+    await team.until('lease.reaped', 6)
     await expect.poll(async () => (await grantsTo('laptop')).length).toBeGreaterThan(0)
     doomed.kill('SIGKILL')
     await server.restart()

@@ -1,13 +1,16 @@
 import { execFileSync } from 'node:child_process'
-import { statSync } from 'node:fs'
+import { statSync, utimesSync, writeFileSync } from 'node:fs'
 import { globSync } from 'tinyglobby'
 
-const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0
+const stamp = 'dist/.built'
 
-/** Some tests run the real executable, so it is built before them, unless it is newer than all that it is made of. */
+/** Some tests run the real executable, so it is built before them, unless nothing has changed since the last time. */
 export default function build() {
-  const inputs = globSync(['src/**', 'scripts/build.js', 'package*.json'], { onlyFiles: false })
-  const builtAt = Math.min(...['dist/cli/main.cjs', 'dist/index.js', 'dist/web/app.js'].map(changedAt))
-  if (inputs.some((path) => changedAt(path) >= builtAt))
-    execFileSync(process.execPath, ['scripts/build.js'], { stdio: 'inherit' })
+  const began = new Date()
+  const builtAt = statSync(stamp, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  const inputs = globSync(['src', 'src/**', 'scripts/build.js', 'package*.json'], { onlyFiles: false })
+  if (inputs.every((path) => statSync(path).ctimeMs < builtAt)) return
+  execFileSync(process.execPath, ['scripts/build.js'], { stdio: 'inherit' })
+  writeFileSync(stamp, '')
+  utimesSync(stamp, began, began)
 }

@@ -28,6 +28,13 @@ const streamTo = (take) =>
     },
   })
 
+/** A real supervisor is given its mark as it is started. */
+async function openMarkedWorld(home) {
+  const world = await openRealWorld(home)
+  await world.processes.markDescendants()
+  return world
+}
+
 /** A world whose supervisors run in this process too. */
 async function openHostingWorld(home) {
   const world = await openRealWorld(home)
@@ -35,7 +42,7 @@ async function openHostingWorld(home) {
     mkdirSync(dirname(log), { recursive: true })
     const output = streamTo((chunk) => appendFileSync(log, chunk))
     const env = { ...cleanEnvironment(), SHIFTLEDGER_HOME: world.home.path, SHIFTLEDGER_STORE: world.store }
-    const main = () => runCommandLine(catalog, ['supervise', lease, `--shift=${slot}`])
+    const main = () => runCommandLine(catalog, ['supervise', lease, `--shift=${slot}`], openMarkedWorld)
     void host(main, { env, stdout: output, stderr: output })
   }
   Object.assign(world.processes, { supervise, standBy: async () => undefined })

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished } from 'vitest'
+import { runInProcess } from './command-line.js'
 import { clone, git, writeFiles } from './git.js'
 import { sql } from './postgres.js'
 import { scratch } from './scratch.js'
@@ -18,7 +19,9 @@ function hostOf(shop, name, env) {
     onTestFinished(() => void child.kill('SIGKILL'))
     return child
   }
-  return { home, mind, cli, json: async (...args) => JSON.parse((await cli(...args, '--json')).stdout) }
+  /** Unlike `cli`, it gives no process to watch or to kill. */
+  const call = (...args) => runInProcess(args, options)
+  return { home, mind, cli, call, json: async (...args) => JSON.parse((await call(...args, '--json')).stdout) }
 }
 
 /** Takes a workshop's options. The store is in each host's environment, unless `inConfig`. */

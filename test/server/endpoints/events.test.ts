@@ -62,6 +62,7 @@ test('streams that are level share each read, and all get each event', async () 
   const batches = vi.spyOn(api.log, 'batches')
   await api.append(notes(3))
   await expect.poll(() => streams.map(({ ids }) => ids())).toEqual(streams.map(() => [5, 6, 7]))
+  expect(batches).toHaveBeenCalled()
   expect(batches.mock.calls.length).toBeLessThan(15)
 })
 
