@@ -17,6 +17,7 @@ test('a worker gets its prompt, a prepared worktree on its own branch, and no in
     worker: `cat > "$GATES/prompt"; env > "$GATES/env"; { git branch --show-current; cat prepared; } > "$GATES/place"
       echo new > left.txt; shiftledger report done "all done"`,
     env: { GIT_DIR: '/nowhere', SHIFTLEDGER_OUTBOX: '/nowhere/outbox', SHIFTLEDGER_TASK: 'other', CLAUDECODE: '1' },
+    realProcesses: true,
   })
   writeFiles(shop.app, { '.env': 'secret\n' })
 

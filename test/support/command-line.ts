@@ -59,7 +59,11 @@ let isBusy = false
  */
 export async function runInProcess(args, { cwd, env, input }) {
   const names = Object.keys({ ...process.env, ...env }).filter((name) => readByNode.test(name))
-  if (isBusy || ['hook', 'report'].includes(args[0]) || names.some((name) => env[name] !== process.env[name]))
+  if (
+    isBusy ||
+    ['hook', 'report', 'briefing'].includes(args[0]) ||
+    names.some((name) => env[name] !== process.env[name])
+  )
     return runExecutable(args, { cwd, env, input })
   const printed = { stdout: '', stderr: '' }
   const [stdout, stderr] = ['stdout', 'stderr'].map((name) => streamTo((chunk) => (printed[name] += chunk)))
