@@ -13,6 +13,8 @@ interface GrantedLease extends Grant {
 
 /** What several families of rules need to know. Whatever only one needs, it keeps for itself. */
 export interface Facts {
+  /** The rules that the shift opened under, by which it is judged for ever. */
+  policy: number
   brief: Brief | null
   hosts: Map<string, HostSettings>
   tasks: Map<string, Task>
@@ -20,7 +22,7 @@ export interface Facts {
 }
 
 export function noFacts(): Facts {
-  return { brief: null, hosts: new Map(), tasks: new Map(), leases: new Map() }
+  return { policy: 1, brief: null, hosts: new Map(), tasks: new Map(), leases: new Map() }
 }
 
 export function liveLease(facts: Facts, id: string): GrantedLease | undefined {
@@ -36,6 +38,7 @@ export function isDecomposition({ role, cause, task }: Grant): boolean {
 /** A repeated grant or reap changes nothing here, so that one fault is not reported again at every later event. */
 export function learn(facts: Facts, { type, data, seq }: LedgerEvent): void {
   if (type === 'shift.opened' || type === 'brief.amended') facts.brief = data.brief
+  if (type === 'shift.opened') facts.policy = data.policy ?? 1
   if (type === 'host.configured') facts.hosts.set(data.host, data)
   if (type === 'task.recorded') facts.tasks.set(data.task, data.document)
   if (type === 'lease.granted' && !facts.leases.has(data.lease)) {

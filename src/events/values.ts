@@ -10,10 +10,6 @@ export type ProcessId = z.infer<typeof processSchema>
 export const headSchema = z.object({ seq: countSchema, hash: z.string() })
 export type Head = z.infer<typeof headSchema>
 
-/** Why a guard said no: `code` is for programs, `reason` for people. */
-export const refusalSchema = z.object({ code: z.string(), reason: z.string() })
-export type Refusal = z.infer<typeof refusalSchema>
-
 export const timingSchema = z
   .object({ grace: countSchema, timeout: countSchema, stall: countSchema, late: countSchema, kill: countSchema })
   .describe('Milliseconds')

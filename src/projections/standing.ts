@@ -1,6 +1,8 @@
+import { traitsOf } from '../events/refusals.js'
 import type { PlanEntry } from '../events/shift/lifecycle.js'
 import { witnessCommandOf } from '../events/task.js'
-import { awaitsReaping, currentWitness, isMerged, isReverted, lastRefusal } from './shift/lookups.js'
+import { currentWitness } from './checks.js'
+import { awaitsReaping, isMerged, isReverted, lastRefusal } from './shift/lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from './shift/state.js'
 
 export type TaskState = 'waiting' | 'running' | 'parked' | 'done' | 'merged' | 'abandoned' | 'skipped'
@@ -21,6 +23,11 @@ export function planOf(shift: Shift): Map<string, PlanEntry> {
     }
   }
   return plan
+}
+
+/** It is eligible, or will be once tasks of this shift have ended. */
+export function mayStart({ eligible, code }: { eligible: boolean; code: string }): boolean {
+  return eligible || traitsOf(code).transient === true
 }
 
 export function unmergedOf(task: TaskRecord): Change[] {
@@ -93,7 +100,7 @@ function recordStanding(shift: Shift, task: TaskRecord, entry: PlanEntry | undef
 }
 
 function plannedStanding(shift: Shift, entry: PlanEntry): Omit<Standing, 'id'> {
-  const mayStillStart = !shift.closed && !shift.brief.shadow && (entry.eligible || entry.code === 'blocked-for-now')
+  const mayStillStart = !shift.closed && !shift.brief.shadow && mayStart(entry)
   const state = mayStillStart ? 'waiting' : 'skipped'
   if (!entry.eligible) return { state, reason: entry.reason }
   if (shift.brief.shadow) return { state, reason: `a shadow shift starts nothing; it would have run (${entry.reason})` }

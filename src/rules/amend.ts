@@ -1,10 +1,23 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Brief } from '../events/brief.js'
 import type { HostSettings } from '../events/shift/lifecycle.js'
+import { currentPolicy } from '../events/shift/lifecycle.js'
 import type { Revocation } from '../events/values.js'
-import type { NewEvent } from '../events/vocabulary.js'
+import type { DataOf, NewEvent } from '../events/vocabulary.js'
+import { Failure } from '../failure.js'
 import { hostOf } from '../projections/shift/lookups.js'
 import type { Shift } from '../projections/shift/state.js'
+
+/** A shift's first events, less those that it has: a crash may come between them. */
+export function decideOpening(shift: Shift, opening: DataOf<'shift.opened'>): NewEvent[] {
+  const policy = shift.openedAt ? shift.policy : currentPolicy
+  if (policy > currentPolicy) {
+    const mend = 'Upgrade shiftledger to go on with it.'
+    throw new Failure('upgrade', `${shift.slot} runs under policy ${policy}, which this version does not know. ${mend}`)
+  }
+  const events: NewEvent[] = shift.openedAt ? [] : [{ type: 'shift.opened', data: { ...opening, policy } }]
+  return policy > shift.requiredPolicy ? [...events, { type: 'policy.required', data: { policy } }] : events
+}
 
 /** What a host has just read. Where a file did not read, `problem` says why. */
 export interface Terms {

@@ -1,6 +1,7 @@
-import type { Refusal, Revocation, Rule } from '../events/values.js'
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
+import type { Revocation, Rule } from '../events/values.js'
 import type { Shift } from '../projections/shift/state.js'
-import { refusal } from './refusal.js'
 
 export function refuseRevoked(revoked: Revocation[], rule: Rule): Refusal | undefined {
   const found = revoked.find((revocation) => revocation.rule === rule)

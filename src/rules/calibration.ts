@@ -1,6 +1,6 @@
-import type { Refusal } from '../events/values.js'
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
 import { shellWord } from '../projections/text.js'
-import { refusal } from './refusal.js'
 
 /** Planned review minutes are only worth something if each shift's real ones are written down before the next. */
 export function refuseUncalibrated(previous: string): Refusal {

@@ -1,12 +1,12 @@
 import type { Brief } from '../events/brief.js'
-import type { Refusal } from '../events/values.js'
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
 import type { NewEvent } from '../events/vocabulary.js'
 import { liveLeases } from '../projections/shift/lookups.js'
 import type { Shift } from '../projections/shift/state.js'
 import { refuseGrant } from './grant.js'
 import { estimateTokens } from './leases/budget.js'
 import { type AgentRef, refuseCaps, refusePaused } from './leases/guards.js'
-import { refusal } from './refusal.js'
 
 /** What a decomposition's lease has in place of a task. */
 export const goalsTask = '(goals)'

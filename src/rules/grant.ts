@@ -1,9 +1,9 @@
 import type { Brief } from '../events/brief.js'
-import type { Refusal } from '../events/values.js'
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
 import { hostOf } from '../projections/shift/lookups.js'
 import type { Shift } from '../projections/shift/state.js'
 import { shortTime } from '../projections/text.js'
-import { refusal } from './refusal.js'
 
 export function isExpired(brief: Brief, now: number): boolean {
   return now >= Date.parse(brief.reviewAt)

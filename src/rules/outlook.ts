@@ -1,20 +1,27 @@
+import { traitsOf } from '../events/refusals.js'
 import { isLost } from '../projections/shift/hosts.js'
-import { hostOf, refusalOn } from '../projections/shift/lookups.js'
+import { hostOf, liveLeases, refusalOn } from '../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../projections/shift/state.js'
 import { isComplete, planOf, unmergedOf } from '../projections/standing.js'
-import { isHopeless } from './retry.js'
+import { isoTime } from '../projections/text.js'
+import { backoff, isHopeless } from './retry.js'
 
-/** A launch is waited for as a login is: a shift that closed at once would leave no moment to give it. */
-const passingCodes = new Set(['max-workers', 'agent-paused', 'needs-launch', 'stopped', 'suspended', 'not-yet'])
-/** A running session may yet give back its place, or use less than it reserved. */
-const heldByRunningWork = new Set(['token-budget', 'max-sessions'])
+/** Something that may yet come about without a person changing the brief. */
+export interface Wait {
+  task: string | null
+  /** In words that follow "waits for". */
+  what: string
+  /** When it ends or is tried again, if that is known. No wait outlasts `review-at`. */
+  until: string | null
+}
 
 /** Whether what held a lease back, if anything did, may pass without a person changing the brief. */
 export function isPassing(shift: Shift, host: string, task: string): boolean {
   const refused = refusalOn(shift, host, task)
   const failedStarts = shift.tasks.get(task)?.refused.get(host)
   if (refused?.code === 'spawn-refused') return !failedStarts || !isHopeless(failedStarts)
-  return !refused || passingCodes.has(refused.code) || (shift.live.size > 0 && heldByRunningWork.has(refused.code))
+  const transient = refused ? traitsOf(refused.code).transient : true
+  return transient === 'while-sessions-run' ? shift.live.size > 0 : transient
 }
 
 /** Whether a host's plan has the task, and nothing lasting has held it back there. */
@@ -41,13 +48,34 @@ function awaitsCluster(shift: Shift, task: TaskRecord): boolean {
   return state === 'asked' || state === 'reserved' || state === 'submitted'
 }
 
-/** Whether anything more can happen in this shift without a person. */
-export function hasFuture(shift: Shift): boolean {
-  return (
-    shift.live.size > 0 ||
-    [...shift.merging.values()].some(({ holder }) => !isLost(shift, holder.host)) ||
-    [...shift.hosts].some(([name, { suspended }]) => suspended && !isLost(shift, name)) ||
-    [...shift.tasks.values()].some((task) => isClosingOut(task) || awaitsCluster(shift, task)) ||
-    queuedTasks(shift).some((id) => [...shift.hosts.keys()].some((host) => mayTake(shift, host, id)))
-  )
+function waitOfTask(shift: Shift, task: TaskRecord): Wait[] {
+  const [retry] = task.setbacks.values()
+  const wait = (what: string, until: string | null = null): Wait[] => [{ task: task.id, what, until }]
+  if (awaitsCluster(shift, task)) return wait('its cluster job')
+  if (task.lease || !isClosingOut(task)) return []
+  return retry ? wait('another try', isoTime(Date.parse(retry.at) + backoff(retry.count))) : wait('its merge')
+}
+
+function waitForLease(shift: Shift, task: string): Wait[] {
+  const host = [...shift.hosts.keys()].find((name) => mayTake(shift, name, task))
+  if (host === undefined) return []
+  const [pause] = refusalOn(shift, host, task)?.code === 'agent-paused' ? hostOf(shift, host).pauses.values() : []
+  return [{ task, what: pause ? `the agent ${pause.agent}` : 'a worker', until: pause?.until ?? null }]
+}
+
+/** All that can still happen in this shift without a person. */
+export function pendingWork(shift: Shift): Wait[] {
+  const merging = [...shift.merging.values()].filter(({ holder }) => !isLost(shift, holder.host))
+  const suspended = [...shift.hosts].filter(([name, host]) => host.suspended && !isLost(shift, name))
+  return [
+    ...liveLeases(shift).map(({ task, role }) => ({
+      task,
+      what: `its ${role === 'work' ? 'worker' : role} to end`,
+      until: null,
+    })),
+    ...merging.map(({ task }) => ({ task, what: 'the forge to merge it', until: null })),
+    ...suspended.map(([name]) => ({ task: null, what: `the brief to read again on ${name}`, until: null })),
+    ...[...shift.tasks.values()].flatMap((task) => waitOfTask(shift, task)),
+    ...queuedTasks(shift).flatMap((task) => waitForLease(shift, task)),
+  ]
 }

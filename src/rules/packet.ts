@@ -1,11 +1,12 @@
-import type { ProcessId, Refusal } from '../events/values.js'
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
+import type { ProcessId } from '../events/values.js'
 import type { NewEvent } from '../events/vocabulary.js'
 import { minute } from '../limits.js'
 import { capsOf } from '../projections/counters.js'
 import type { Packet, Shift } from '../projections/shift/state.js'
 import { plural } from '../projections/text.js'
 import { refuseAction } from './grant.js'
-import { refusal } from './refusal.js'
 import { isPollDue } from './time.js'
 
 function refuseAllowance(shift: Shift, { request }: Packet): Refusal | undefined {
@@ -25,7 +26,9 @@ function refuseAllowance(shift: Shift, { request }: Packet): Refusal | undefined
 }
 
 /** A packet of this host's that awaits a decision. Its worker must have ended, so that its files hold still. */
-export function askedPacket(shift: Shift, host: string): Packet | undefined {
+function askedPacket(shift: Shift, host: string, now: number): Packet | undefined {
+  const halted = refuseAction(shift, host, now)
+  if (halted && halted.code !== 'expired') return undefined
   return [...shift.packets.values()].find(({ id, task, state }) => {
     const record = shift.tasks.get(task)
     return state === 'asked' && record?.phase === 'parked' && record.workLease === id && record.host === host
@@ -33,9 +36,9 @@ export function askedPacket(shift: Shift, host: string): Packet | undefined {
 }
 
 export function decidePacket(shift: Shift, holder: ProcessId, now: number): NewEvent[] {
-  const packet = askedPacket(shift, holder.host)
+  const packet = askedPacket(shift, holder.host, now)
   const halted = refuseAction(shift, holder.host, now)
-  if (!packet || (halted && halted.code !== 'expired')) return []
+  if (!packet) return []
   const on = { task: packet.task, packet: packet.id }
   const refused = halted ?? refuseAllowance(shift, packet)
   if (refused) return [{ type: 'packet.refused', data: { ...on, ...refused } }]
@@ -51,4 +54,8 @@ export function packetsToPoll(shift: Shift, host: string, now: number): Packet[]
       intent?.holder.host === host &&
       isPollDue(intent.at, at, 5 * minute, now),
   )
+}
+
+export function isPacketDue(shift: Shift, host: string, now: number): boolean {
+  return askedPacket(shift, host, now) !== undefined || packetsToPoll(shift, host, now).length > 0
 }

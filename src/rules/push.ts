@@ -1,5 +1,7 @@
+import type { Refusal } from '../events/refusals.js'
+import { refusal } from '../events/refusals.js'
 import type { Alarm } from '../events/shift/orchestrator.js'
-import type { ProcessId, Refusal } from '../events/values.js'
+import type { ProcessId } from '../events/values.js'
 import type { NewEvent } from '../events/vocabulary.js'
 import type { PushClass } from '../events/worker-line.js'
 import { limits } from '../limits.js'
@@ -9,8 +11,7 @@ import { planOf } from '../projections/standing.js'
 import { refuseRevoked } from './autonomy.js'
 import { isExpired } from './grant.js'
 import { refuseCaps } from './leases/guards.js'
-import { hasFuture } from './outlook.js'
-import { refusal } from './refusal.js'
+import { pendingWork } from './outlook.js'
 
 /** A job runs a little past its limit before Slurm ends it. */
 const clusterOverrun = 1.1
@@ -32,7 +33,7 @@ function askingTasks(shift: Shift): TaskRecord[] {
 /** Nothing else can happen, other tasks wait behind one question, and the caps would let its answer be acted on. */
 function standstill(shift: Shift): Alarm[] {
   const [asking, ...others] = askingTasks(shift)
-  if (!asking || others.length > 0 || hasFuture(shift) || refuseCaps(shift, true)) return []
+  if (!asking || others.length > 0 || pendingWork(shift).length > 0 || refuseCaps(shift, true)) return []
   const waitsForIt = [...planOf(shift).values()].some(
     ({ code, reason }) => code === 'blocked-for-now' && reason.split(/^blocked by |, /).includes(asking.id),
   )
@@ -40,8 +41,11 @@ function standstill(shift: Shift): Alarm[] {
 }
 
 /** A person was woken for an answer, which would be pointless if the shift closed before they gave it. */
-export function awaitsAnswer(shift: Shift): boolean {
-  return askingTasks(shift).some((task) => shift.pushes.get(questionAlarm(shift, task).cause)?.state === 'sent')
+export function awaitedAnswers(shift: Shift): string[] {
+  const isSent = (task: TaskRecord): boolean => shift.pushes.get(questionAlarm(shift, task).cause)?.state === 'sent'
+  return askingTasks(shift)
+    .filter(isSent)
+    .map(({ id }) => id)
 }
 
 /** What the watcher can see for itself that should not wait for the review. */

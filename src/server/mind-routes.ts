@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { refusalSchema } from '../events/refusals.js'
 import { usageSchema } from '../events/session.js'
-import { refusalSchema, timeSchema } from '../events/values.js'
+import { timeSchema } from '../events/values.js'
 import { sessionSchema } from './replies.js'
 import type { Route } from './route.js'
 

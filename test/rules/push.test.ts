@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { awaitsAnswer, decidePush, dueAlarms } from '../../src/rules/push.js'
+import { awaitedAnswers, decidePush, dueAlarms } from '../../src/rules/push.js'
 import {
   entryOf,
   event,
@@ -115,7 +115,7 @@ describe('a question', () => {
     const answered = [...settled(standstill), event('task.answered', { task: 'a', text: 'This.' })]
     const stories = [standstill, [...standstill, ...lost], settled(standstill), answered]
 
-    expect(stories.map((story) => awaitsAnswer(given(story)))).toEqual([false, false, true, false])
+    expect(stories.map((story) => awaitedAnswers(given(story)).length > 0)).toEqual([false, false, true, false])
     expect(classes(answered, granted('a', 'a2'), asks('a', 'a2'))).toEqual(['blocked'])
   })
 })

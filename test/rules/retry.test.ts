@@ -1,8 +1,19 @@
 import { describe, expect, test } from 'vitest'
 import { movesOf } from '../../src/rules/close-out/moves.js'
-import { hasFuture } from '../../src/rules/outlook.js'
-import { isTickDue } from '../../src/rules/wake.js'
-import { event, finished, given, granted, host, mergeable, opened, reaped, recorded, start } from '../support/story.js'
+import {
+  event,
+  finished,
+  given,
+  granted,
+  hasPendingWork,
+  hasSteps,
+  host,
+  mergeable,
+  opened,
+  reaped,
+  recorded,
+  start,
+} from '../support/story.js'
 
 const open = opened({ tasks: ['a'], mergeCap: 1 })
 const next = (shift, after = 0) => movesOf(shift, host, start + after).map(({ move }) => move.kind)
@@ -22,8 +33,8 @@ describe.each([
     const starts = thrice((turn) => [...granted('a', `a${turn}`), ...reaped('a', `a${turn}`, 'refused', cause)])
     const resting = event('lease.refused', { task: 'a', host, code: 'spawn-refused', reason: cause.reason })
     const shift = given(open, recorded('a'), starts, resting)
-    expect(hasFuture(shift)).toBe(passes)
-    expect([4999, 5000].map((after) => isTickDue(shift, host, start + after))).toEqual([false, true])
+    expect(hasPendingWork(shift)).toBe(passes)
+    expect([4999, 5000].map((after) => hasSteps(shift, host, start + after))).toEqual([false, true])
   })
 
   test('a step that keeps failing goes to the person only then', () => {

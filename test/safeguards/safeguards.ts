@@ -44,11 +44,7 @@ export const safeguards = [
   ),
 
   merges('merge: a witness passed on this head', '!currentWitness(task)?.passed'),
-  inFile('projections/shift/lookups')(
-    'merge: the head has not moved',
-    'sameHeads(result.witness.heads, result.heads)',
-    'true',
-  ),
+  inFile('projections/checks')('merge: the head has not moved', 'sameHeads(it.heads, heads)', 'true'),
   mergesByRule('merge: the witness did not fail', 'witness?.passed === false'),
   inFile('events/worker-line')(
     'merge: a worker is not its own witness',
@@ -65,9 +61,9 @@ export const safeguards = [
   mergesByRule('merge: no decision label', '/^decision[ _-]taken$/i.test(label)'),
   mergesByRule("merge: it leaves the Mind's files alone", 'change.seen?.mindFiles', 'undefined'),
   mergesByRule('merge: the repo has a check', "change.checkedBy === 'nobody'"),
-  mergesByRule('merge: a check ran', "checksOf(change) !== 'green'"),
-  mergesByRule('merge: no check is pending', "checksOf(change) === 'pending'"),
-  mergesByRule('merge: no check is red', "checksOf(change) !== 'red'", 'true'),
+  mergesByRule('merge: a check ran', "checksOf(task, change) !== 'green'"),
+  mergesByRule('merge: no check is pending', "checksOf(task, change) === 'pending'"),
+  mergesByRule('merge: no check is red', "checksOf(task, change) !== 'red'", 'true'),
   mergesByRule('merge: the checks have settled', 'isSettling(shift, change, host)'),
   mergesByRule("merge: the forge's own rules are met", 'refuseBlocked(change) ??', ''),
   inFile('rules/close-out/withdraw', 'test/simulator/queue.test.ts')(

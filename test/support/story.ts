@@ -1,7 +1,10 @@
 // Builds a shift's events by hand, for tests of the pure layers. Each builder returns a list of new events.
+
 import { eventSchemas } from '../../src/events/vocabulary.js'
 import { fold } from '../../src/projections/projection.js'
 import { shiftProjection } from '../../src/projections/shift/projection.js'
+import { nextSteps } from '../../src/rules/next-steps.js'
+import { pendingWork } from '../../src/rules/outlook.js'
 
 export const start = Date.parse('2026-11-04T08:30:00Z')
 export const iso = (ms) => new Date(ms).toISOString()
@@ -217,3 +220,6 @@ export const eventsOf = (...parts) =>
   }))
 
 export const given = (...parts) => fold(shiftProjection, eventsOf(...parts))
+
+export const hasPendingWork = (shift) => pendingWork(shift).length > 0
+export const hasSteps = (shift, host, now) => nextSteps(shift, { host }, now).steps.length > 0

@@ -1,17 +1,17 @@
 import { relative } from 'node:path'
+import type { Previewed } from '../../commands/shift/preview.js'
 import { preview } from '../../commands/shift/preview.js'
 import { readBrief } from '../../commands/shift/read-brief.js'
 import { describeProblems } from '../../documents/problem.js'
 import { Failure } from '../../failure.js'
 import { oneLine, plural } from '../../projections/text.js'
 import { refuseWindow } from '../../rules/grant.js'
-import type { Planned } from '../../rules/plan/facts.js'
 import type { Handler } from '../command.js'
 import { shiftRef } from '../find/shift.js'
 import { timeOption } from '../options.js'
 import { columns, paint } from '../views/layout.js'
 
-function planView(plan: Planned[]): string {
+function planView(plan: Previewed[]): string {
   const running = plan.filter(({ eligible }) => eligible)
   const unreached = plan.filter(({ code }) => code === 'out-of-scope')
   const skipped = plan.filter(({ eligible, code }) => !eligible && code !== 'out-of-scope')

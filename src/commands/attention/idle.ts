@@ -1,5 +1,5 @@
+import { refusal } from '../../events/refusals.js'
 import { openClaimOf } from '../../projections/home/registry.js'
-import { refusal } from '../../rules/refusal.js'
 import { registryOf } from '../registry.js'
 import { adaptStep } from './adapt.js'
 import { type ChainOptions, type ChainResult, runChain, skipped } from './chain.js'

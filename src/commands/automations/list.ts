@@ -1,7 +1,7 @@
 import type { Mind } from '../../adapters/ports/mind.js'
 import type { Problem } from '../../documents/problem.js'
 import type { Schedule } from '../../events/home/automations.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
 import { messageOf } from '../../failure.js'
 import type { AutomationRecord, Run } from '../../projections/automations/state.js'
 import { automationCommand } from '../../projections/command-line.js'

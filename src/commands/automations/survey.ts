@@ -3,10 +3,11 @@ import { parseManifest } from '../../documents/automations/manifest.js'
 import type { Config } from '../../documents/config.js'
 import { describeProblems, type Problem } from '../../documents/problem.js'
 import { nearest, quoted } from '../../documents/spelling.js'
+import type { RefusalCode } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { Failure } from '../../failure.js'
 import { type Candidate, termsOf } from '../../rules/automations/approval.js'
 import type { Manifest } from '../../rules/automations/manifest.js'
-import { refusal } from '../../rules/refusal.js'
 import { agentNamed } from '../sessions/agents.js'
 import type { World } from '../world.js'
 
@@ -31,7 +32,7 @@ function asValue(error: unknown): Failure {
 }
 
 export function termsUnder(config: Config | Failure, manifest: Manifest): Candidate['terms'] {
-  if (config instanceof Failure) return refusal(config.code, config.message)
+  if (config instanceof Failure) return refusal(config.code as RefusalCode, config.message)
   const agent = agentNamed(config, manifest.agent)
   const mend = 'Add it under `agents` in shiftledger.yaml.'
   return agent

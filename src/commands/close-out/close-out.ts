@@ -5,14 +5,12 @@ import { causeOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import { clip } from '../../projections/text.js'
-import { type Move, movesOf } from '../../rules/close-out/moves.js'
+import type { Act } from '../../rules/close-out/moves.js'
 import { repoNamed } from '../sessions/job.js'
 import type { Turn } from '../shift/turn.js'
 import { look } from './look.js'
 import { mergeUnattended } from './merge.js'
 import { publish, recordStep, seal, tidy } from './publish.js'
-
-type Act = Exclude<Move, { kind: 'lease' | 'wait' | 'hold' }>
 
 /** The step that is blamed when an act throws. A merge that throws has an unknown outcome, which a look settles. */
 const stepOf: Record<Act['kind'], CloseOutStep> = {
@@ -51,19 +49,13 @@ async function perform(turn: Turn, config: Config, task: TaskRecord, act: Act): 
   }
 }
 
-/** Makes the next move in the close-out of any finished task. Returns whether the ledger has moved on. */
-export async function closeOutOnce(turn: Turn, config: Config): Promise<boolean> {
-  const { world, journal } = turn
-  const shift = await journal.state()
-  const { seq } = shift.head
-  for (const { task, move } of movesOf(shift, world.host, world.clock.now())) {
-    if ('refusal' in move) continue
-    await perform(turn, config, task, move).catch((error) => {
-      const cause = causeOf(error)
-      const data = { task: task.id, step: stepOf[move.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
-      return turn.decide('closeout', () => [{ type: 'closeout.failed', data }])
-    })
-    if ((await journal.state()).head.seq > seq) return true
-  }
-  return false
+/** Makes one move in the close-out of a finished task, and records its failure. */
+export async function closeOut(turn: Turn, config: Config, id: string, act: Act): Promise<void> {
+  const task = (await turn.journal.state()).tasks.get(id)
+  if (!task) return
+  await perform(turn, config, task, act).catch((error) => {
+    const cause = causeOf(error)
+    const data = { task: id, step: stepOf[act.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
+    return turn.decide('closeout', () => [{ type: 'closeout.failed', data }])
+  })
 }

@@ -25,16 +25,14 @@ async function withdraw(handle: Handle, unwanted: UnwantedMerge): Promise<void> 
   }
 }
 
-/** Takes back each merge that a forge may still carry out, and should not. Returns whether the ledger has moved on. */
-export async function withdrawMerges(handle: Handle): Promise<boolean> {
+/** Takes back each merge that a forge may still carry out, and should not. */
+export async function withdrawMerges(handle: Handle): Promise<void> {
   const { world, journal } = handle
   const shift = await journal.state()
-  const { seq } = shift.head
   for (const unwanted of dueWithdrawals(shift, world.clock.now())) {
     const intent = { ...unwanted.intent }
     // Whoever is still asking for the merge withdraws it, once the answer has come.
     const isAsked = intent.queued || isLeftBehind(shift, intent) || (await isGone(world, intent.holder))
     if (isAsked) await withdraw(handle, { ...unwanted, intent })
   }
-  return (await journal.state()).head.seq > seq
 }

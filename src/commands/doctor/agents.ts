@@ -1,7 +1,7 @@
 import type { AgentVersion } from '../../adapters/ports/agents.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
 import { capital } from '../../projections/text.js'
 import { agentFor } from '../sessions/agents.js'
 import { type Check, check, type Family, failed, type Night, type Outcome, ok, unless, warning } from './check.js'

@@ -1,7 +1,7 @@
 import type { Repo } from '../../adapters/ports/repos.js'
+import { refusal } from '../../events/refusals.js'
 import type { SealedChange } from '../../events/shift/changes.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
-import { refusal } from '../../rules/refusal.js'
 import { refuseUnknown } from '../../rules/review/ruling.js'
 import type { Handle } from '../handle.js'
 import { repoNamed } from '../sessions/job.js'

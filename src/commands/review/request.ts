@@ -1,4 +1,4 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
 import { commandLine } from '../../projections/command-line.js'

@@ -1,9 +1,9 @@
 import type { AgentConfig, Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { Role } from '../../events/shift/leases.js'
-import type { Refusal } from '../../events/values.js'
 import type { AgentRef } from '../../rules/leases/guards.js'
-import { refusal } from '../../rules/refusal.js'
 
 export function isUnguarded(permissions: string | undefined): boolean {
   return permissions === 'bypassPermissions' || permissions === 'danger-full-access'

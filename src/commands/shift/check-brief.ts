@@ -2,14 +2,14 @@ import type { ParsedBrief } from '../../documents/brief/parse.js'
 import type { Config } from '../../documents/config.js'
 import type { Problem } from '../../documents/problem.js'
 import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
 import { Failure } from '../../failure.js'
+import { mayStart } from '../../projections/standing.js'
 import { plural } from '../../projections/text.js'
 import { refuseRevoked } from '../../rules/autonomy.js'
 import { refuseKindOfTask } from '../../rules/close-out/guards.js'
 import { refuseWindow } from '../../rules/grant.js'
-import type { Planned } from '../../rules/plan/facts.js'
 import { isNamed } from '../../rules/plan/scope.js'
 import type { ShiftRef } from '../handle.js'
 import { reachHandle } from '../hosts/roster.js'
@@ -17,6 +17,7 @@ import { knownMind } from '../registry.js'
 import { agentFor } from '../sessions/agents.js'
 import type { World } from '../world.js'
 import { closedAlready, refuseByRecord, refuseRanElsewhere, refuseRival, rivalOf } from './clearance.js'
+import type { Previewed } from './preview.js'
 import { preview } from './preview.js'
 import { refuseMissingProgram } from './programs.js'
 import { readBrief } from './read-brief.js'
@@ -66,7 +67,7 @@ async function whyAttended(
   ref: ShiftRef,
   brief: Brief,
   config: Config,
-  { task, repos }: Planned,
+  { task, repos }: Previewed,
 ): Promise<string | undefined> {
   const repo = repos[0] === undefined ? undefined : await world.worktrees.find(config, ref.mind, repos[0])
   const { revoked } = await knownMind(world, ref.mind)
@@ -78,7 +79,7 @@ async function whyAttended(
   return brief.mergeCap === 0 ? 'merge-cap is 0' : undefined
 }
 
-function checkSessions(found: Findings, brief: Brief, running: Planned[], tasks: BriefCheck['tasks']): void {
+function checkSessions(found: Findings, brief: Brief, running: Previewed[], tasks: BriefCheck['tasks']): void {
   const named = running.filter(({ source }) => source === 'named').length
   const witnesses = running.filter(
     ({ task }, index) => tasks[index]?.unattended && task && !witnessCommandOf(task),
@@ -103,7 +104,7 @@ async function checkTasks(
   config: Config,
 ): Promise<BriefCheck['tasks']> {
   const { plan, facts } = await preview(world, ref, brief, config)
-  const running = plan.filter(({ eligible, code }) => eligible || code === 'blocked-for-now')
+  const running = plan.filter(mayStart)
   for (const { id, reason } of plan.filter((entry) => entry.source === 'named' && !running.includes(entry))) {
     found.warnings.push({ line: found.lines.tasks.get(id) ?? 1, message: `${id} will not start: ${reason}.` })
   }

@@ -6,20 +6,16 @@ import { minute } from '../../limits.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { revocationsFrom } from '../../rules/autonomy.js'
-import { recordHolds } from '../../rules/close-out/holds.js'
 import { pendingWithdrawals } from '../../rules/close-out/withdraw.js'
 import { arePeersWoundUp } from '../../rules/hosts/peers.js'
 import { isPastLate } from '../../rules/leases/ending.js'
 import { afterClose } from '../attention/after-close.js'
-import { closeOutOnce } from '../close-out/close-out.js'
 import { withdrawMerges } from '../close-out/withdraw.js'
 import { commitShift } from '../commit.js'
 import type { Handle } from '../handle.js'
-import { lookAtLostMerges } from '../hosts/losses.js'
 import { registryOf } from '../registry.js'
 import { endWorkers, reapLeases } from '../sessions/reap.js'
-import { tendPackets } from '../tick/packets.js'
-import { sendPushes } from '../tick/pushes.js'
+import { takeSteps } from '../tick/steps.js'
 import { actorOf } from '../world.js'
 import { reviewAutonomy } from './autonomy.js'
 import { postDigest } from './post-digest.js'
@@ -32,13 +28,6 @@ async function auditedRevocations({ claim, journal }: Handle): Promise<Revocatio
   const audit = startAudit()
   for await (const event of journal.log.read()) audit.see(event)
   return revocationsFrom(claim.slot, audit.findings())
-}
-
-/** Publishes what is finished, and settles what is in flight. The guards let nothing new begin. */
-async function windUp(turn: Turn, config: Config): Promise<void> {
-  await lookAtLostMerges(turn, config)
-  while ((await closeOutOnce(turn, config)) || (await tendPackets(turn, config)) || (await sendPushes(turn, config)));
-  await turn.decide('closeout', (shift, now) => recordHolds(shift, turn.world.host, now))
 }
 
 /** A withdrawal is waited for no longer than a late worker is, so that a forge that is gone cannot keep the next shift out. */
@@ -65,29 +54,27 @@ async function handOver(turn: Turn, config: Config | undefined): Promise<void> {
 }
 
 /**
- * Ends the workers with their work kept, then closes, commits and posts. False while a lease is still live, as
- * another host's may be, or when `unless` finds that the shift should go on after all.
+ * If `whyClose` gives a reason, ends the workers with their work kept, then closes, commits and posts. False while the
+ * shift is still open, as for another host's lease.
  */
 export async function closeInTurn(
   turn: Turn,
   config: Config | undefined,
-  reason: string,
-  unless: (shift: Shift) => boolean = () => false,
+  whyClose: (shift: Shift, now: number) => string | undefined,
 ): Promise<boolean> {
-  await turn.decide('watcher', (shift) =>
-    shift.closing || shift.closed || unless(shift) ? [] : [{ type: 'shift.closing', data: { reason } }],
-  )
-  const shift = await turn.journal.state()
-  if (shift.closing && !shift.closed) {
+  await turn.decide('watcher', (shift, now) => {
+    const reason = shift.closing || shift.closed ? undefined : whyClose(shift, now)
+    return reason === undefined ? [] : [{ type: 'shift.closing', data: { reason } }]
+  })
+  const { closing, closed } = await turn.journal.state()
+  if (closing && !closed) {
     await withdrawMerges(turn)
-    await endWorkers(turn, shift)
-    await reapLeases(turn)
-    if (config) await windUp(turn, config)
+    await endWorkers(turn, await turn.journal.state())
+    // What is finished is published, and what is in flight is settled. The guards let nothing new begin.
+    await (config ? takeSteps(turn, config) : reapLeases(turn))
     await reviewAutonomy(turn, await auditedRevocations(turn))
     await turn.decide('watcher', (latest, now) =>
-      latest.closed || whyStillOpen(latest, turn.world.host, now)
-        ? []
-        : [{ type: 'shift.closed', data: { reason: latest.closing?.reason ?? reason } }],
+      latest.closed || whyStillOpen(latest, turn.world.host, now) ? [] : [{ type: 'shift.closed', data: closing }],
     )
   }
   if (!(await turn.journal.state()).closed) return false
@@ -108,7 +95,7 @@ export async function close(handle: Handle, reason: string): Promise<void> {
     whyStillOpen(await handle.journal.state(), world.host, world.clock.now()) ?? 'a tick is still at work'
   for (let waited = 0, pause = 100; waited < longestWait; waited += pause, pause *= 1.5) {
     const { action } = await takeTurn(handle, async (turn) =>
-      (await closeInTurn(turn, config, reason))
+      (await closeInTurn(turn, config, () => reason))
         ? { action: 'idle', reason }
         : { action: 'busy', reason: await obstacle() },
     )

@@ -2,6 +2,7 @@ import type { Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
 import { shiftProjection } from '../../projections/shift/projection.js'
 import type { Shift } from '../../projections/shift/state.js'
+import type { TaskState } from '../../projections/standing.js'
 import { standingsOf } from '../../projections/standing.js'
 import type { PlanFacts, Planned } from '../../rules/plan/facts.js'
 import { planTasks } from '../../rules/plan/plan.js'
@@ -11,9 +12,12 @@ import { reachHandle } from '../hosts/roster.js'
 import type { World } from '../world.js'
 import { survey } from './survey.js'
 
+/** A task that this shift has begun has its state for a code. */
+export type Previewed = Omit<Planned, 'code'> & { code: Planned['code'] | TaskState }
+
 interface Preview {
   /** Eligible tasks in dispatch order, then the rest in the order of the plan. */
-  plan: Planned[]
+  plan: Previewed[]
   facts: PlanFacts
 }
 
@@ -24,7 +28,7 @@ export async function preview(world: World, ref: ShiftRef, brief: Brief, config:
   const { facts } = await survey(world, ref, config, shift)
   const plan = planTasks(shift, facts)
   const standings = new Map(standingsOf(shift).map((standing) => [standing.id, standing]))
-  const withProgress = (entry: Planned, eligible: boolean): Planned => {
+  const withProgress = (entry: Planned, eligible: boolean): Previewed => {
     const standing = entry.eligible && shift.tasks.has(entry.id) ? standings.get(entry.id) : undefined
     if (!standing) return entry
     return {

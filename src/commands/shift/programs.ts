@@ -1,8 +1,8 @@
 import type { Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { hasCode, messageOf } from '../../failure.js'
-import { refusal } from '../../rules/refusal.js'
 import { agentFor } from '../sessions/agents.js'
 import type { World } from '../world.js'
 

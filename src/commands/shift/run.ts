@@ -2,7 +2,7 @@ import { messageOf } from '../../failure.js'
 import { minute, second } from '../../limits.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { refuseGrant } from '../../rules/grant.js'
-import { isTickDue } from '../../rules/wake.js'
+import { nextSteps } from '../../rules/next-steps.js'
 import { findHandle, type Handle, type ShiftRef } from '../handle.js'
 import { attending } from '../hosts/attend.js'
 import { unsupervised } from '../sessions/reap.js'
@@ -25,7 +25,7 @@ const lookEvery = 500
 /** For what no look shows, such as a new task file. */
 const tickEvery = minute
 
-/** What a tick would find changed, beyond the chores that the ledger shows. */
+/** What a tick would find changed, beyond the steps that the ledger shows. */
 async function landmarks({ world, claim, mind }: Handle, shift: Shift): Promise<string> {
   const brief = await mind.read(claim.brief).catch(messageOf)
   const window = refuseGrant(shift, world.host, world.clock.now())?.code
@@ -51,14 +51,19 @@ function standBy({ world, claim }: Handle): Promise<void> {
   return world.processes.standBy(claim.slot).catch(() => undefined)
 }
 
+async function hasSteps(handle: Handle): Promise<boolean> {
+  const { world, journal } = handle
+  const facts = { host: world.host, hasOrphans: (await unsupervised(handle)).length > 0 }
+  return nextSteps(await journal.state(), facts, world.clock.now()).steps.length > 0
+}
+
 async function awaitWork(handle: Handle, before: string, last: Tick, options: RunOptions): Promise<void> {
   const { world, journal } = handle
   const began = world.clock.now()
   for (let now = began; !options.signal.aborted && Math.abs(now - began) < tickEvery; now = world.clock.now()) {
     const shift = await journal.state()
     const { seq } = shift.head
-    if (shift.closed || isTickDue(shift, world.host, now) || (await landmarks(handle, shift)) !== before) return
-    if ((await unsupervised(handle)).length > 0) return
+    if ((await landmarks(handle, shift)) !== before || (await hasSteps(handle))) return
     if (shift.live.size > 0 && now - began >= lookEvery) await standBy(handle)
     await options.onProgress?.(last, handle)
     await doze(handle, seq, lookEvery, options.signal)
@@ -91,10 +96,9 @@ export async function run(world: World, ref: ShiftRef, options: RunOptions): Pro
     if (end && handle) await retryUnfinished(handle, signal)
     if (end) return end
     isWaiting = true
-    // Ticks that achieve nothing come ever more slowly, so that no chore that cannot be done fills the ledger.
+    // Ticks that achieve nothing come ever more slowly, so that no step that cannot be done fills the ledger.
     fruitless = (await handle?.journal.state())?.news === news ? fruitless + 1 : 0
-    const restless =
-      handle && (last.action === 'busy' || isTickDue(await handle.journal.state(), world.host, world.clock.now()))
+    const restless = handle && (last.action === 'busy' || (await hasSteps(handle)))
     await attending(handle, async () => {
       if (restless && fruitless > 1) await world.clock.sleep(Math.min(100 * 2 ** fruitless, 10 * second), signal)
       await (handle ? awaitWork(handle, before, last, options) : world.clock.sleep(lookEvery, signal))

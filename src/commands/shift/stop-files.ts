@@ -1,4 +1,4 @@
-import { dueWithdrawals } from '../../rules/close-out/withdraw.js'
+import { nextSteps } from '../../rules/next-steps.js'
 import { decideStop, isStopped } from '../../rules/stop.js'
 import type { Handle } from '../handle.js'
 import { actorOf } from '../world.js'
@@ -8,7 +8,8 @@ export async function isAtRest({ world, claim, journal }: Handle): Promise<boole
   const shift = await journal.state()
   const fact = { host: world.host, file: await world.home.stopFile(claim.slot), seq: shift.head.seq }
   const isHeld = shift.closed ? fact.file !== undefined : shift.stop !== null
-  return isHeld && decideStop(shift, fact).length === 0 && dueWithdrawals(shift, world.clock.now()).length === 0
+  const mustWithdraw = nextSteps(shift, fact, world.clock.now()).steps.some(({ kind }) => kind === 'withdraw')
+  return isHeld && !mustWithdraw && decideStop(shift, fact).length === 0
 }
 
 /** Brings the ledger in line with the STOP files, and says whether the shift is stopped. */

@@ -5,6 +5,7 @@ import { messageOf } from '../../failure.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { clip } from '../../projections/text.js'
+import { decideOpening } from '../../rules/amend.js'
 import { claimLock, holdsLock } from '../../rules/tick-lock.js'
 import type { Handle } from '../handle.js'
 import { attending } from '../hosts/attend.js'
@@ -21,6 +22,8 @@ export interface Turn extends Handle {
   self: ProcessId
   /** The tasks that it has started work on. */
   spawned: string[]
+  /** How many events it has appended. The ledger's head moves with every worker's report too. */
+  appended(): number
   /** Decides as the lock's holder: nothing, once the lock is lost. Returns what was appended. */
   decide(part: Parameters<typeof actorOf>[1], rule: (shift: Shift, now: number) => NewEvent[]): Promise<NewEvent[]>
 }
@@ -42,7 +45,7 @@ export async function beginLedger(handle: Handle): Promise<void> {
     briefPath: shownPath(claim.mind, claim.brief),
     brief: claim.grant,
   }
-  await journal.transact(actorOf(world, 'watcher'), (shift) => (shift.openedAt ? [] : [{ type: 'shift.opened', data }]))
+  await journal.transact(actorOf(world, 'watcher'), (shift) => decideOpening(shift, data))
 }
 
 export async function endTick(handle: Handle, tick: string, result: TickResult): Promise<TickResult> {
@@ -71,16 +74,27 @@ export async function takeTurn(
     return endTick(handle, tick, { action: 'busy', reason: 'another tick holds the lock', spawned: [] })
 
   const spawned: string[] = []
+  let appended = 0
+  const transact: typeof journal.transact = async (...args) => {
+    const events = await journal.transact(...args)
+    appended += events.length
+    return events
+  }
   const decide: Turn['decide'] = (part, rule) =>
-    journal.transact(actorOf(world, part), (shift, now) =>
-      holdsLock(shift, world.host, tick, now) ? rule(shift, now) : [],
-    )
-  const result = await attending(handle, () => work({ ...handle, tick, self, spawned, decide })).catch(
-    async (error) => {
-      const failed: TickResult = { action: 'ticked', reason: `failed: ${messageOf(error)}`, spawned }
-      await endTick(handle, tick, failed).catch((also) => world.warn(messageOf(also)))
-      throw error
-    },
-  )
+    transact(actorOf(world, part), (shift, now) => (holdsLock(shift, world.host, tick, now) ? rule(shift, now) : []))
+  const turn: Turn = {
+    ...handle,
+    journal: { ...journal, transact },
+    tick,
+    self,
+    spawned,
+    appended: () => appended,
+    decide,
+  }
+  const result = await attending(handle, () => work(turn)).catch(async (error) => {
+    const failed: TickResult = { action: 'ticked', reason: `failed: ${messageOf(error)}`, spawned }
+    await endTick(handle, tick, failed).catch((also) => world.warn(messageOf(also)))
+    throw error
+  })
   return endTick(handle, tick, { ...result, spawned })
 }

@@ -11,13 +11,13 @@ import { suspendOnOtherBranch } from './terms.js'
 
 /**
  * Reads the Mind's tasks, once. The result plans, then leases and spawns all that the caps allow, as often as it is
- * called in this turn; it returns whether it granted anything.
+ * called in this turn.
  */
-export async function prepareDispatch(turn: Turn, config: Config): Promise<() => Promise<boolean>> {
+export async function prepareDispatch(turn: Turn, config: Config): Promise<() => Promise<void>> {
   const { world, journal, claim, tick } = turn
   const { host } = world
   const { facts, answers } = await survey(world, claim, config, await journal.state())
-  if (await suspendOnOtherBranch(turn)) return async () => false
+  if (await suspendOnOtherBranch(turn)) return async () => undefined
   await turn.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
   const tried = new Set<string>()
 
@@ -44,8 +44,6 @@ export async function prepareDispatch(turn: Turn, config: Config): Promise<() =>
       plan = listedIn(shift, whole)
       return recordPlan(shift, host, plan, countUnlisted(whole, plan))
     })
-    let grants = 0
-    while (await grant(plan)) grants += 1
-    return grants > 0
+    while (await grant(plan));
   }
 }

@@ -1,4 +1,4 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
 import { refuseWindow } from '../../rules/grant.js'
 import { findHandle, type ShiftRef } from '../handle.js'
 import { readBrief, requireUsableSlot } from '../shift/read-brief.js'

@@ -75,17 +75,16 @@ async function askSlurm(
   }
 }
 
-/** Asks Slurm about the jobs whose turn it is. Returns whether there were any. */
-export async function pollPackets(handle: Handle, config: Config): Promise<boolean> {
+/** Asks Slurm about the jobs whose turn it is. */
+export async function pollPackets(handle: Handle, config: Config): Promise<void> {
   const due = packetsToPoll(await handle.journal.state(), handle.world.host, handle.world.clock.now())
   for (const packet of due) await record(handle, packet.id, packet.state, await askSlurm(handle, config, packet))
-  return due.length > 0
 }
 
-/** Submits or refuses the next packet, else polls. Returns whether there was anything to do. */
-export async function tendPackets(turn: Turn, config: Config): Promise<boolean> {
+/** Submits or refuses the next packet, else polls. */
+export async function tendPackets(turn: Turn, config: Config): Promise<void> {
   const [decided] = await turn.decide('orchestrator', (shift, now) => decidePacket(shift, turn.self, now))
   if (decided?.type === 'packet.reserved')
     await record(turn, decided.data.packet, 'reserved', [await submit(turn, config, decided.data)])
-  return decided !== undefined || pollPackets(turn, config)
+  if (!decided) await pollPackets(turn, config)
 }

@@ -1,7 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import type { Alarm } from '../../events/shift/orchestrator.js'
 import type { NewEvent } from '../../events/vocabulary.js'
-import type { Shift } from '../../projections/shift/state.js'
 import { clip } from '../../projections/text.js'
 import { decidePush } from '../../rules/push.js'
 import { isGone, type Turn } from '../shift/turn.js'
@@ -24,18 +23,22 @@ async function deliver(
   return failed(cause, reasons.join('; ') || 'no channel is set under `notify`')
 }
 
-/** Sends or withholds the next alarm. Returns whether there was one. */
-export async function sendPushes(turn: Turn, config: Config): Promise<boolean> {
-  const { world, journal } = turn
-  const settle = (cause: string, outcome: NewEvent): Promise<unknown> =>
-    journal.transact(actorOf(world, 'orchestrator'), (shift: Shift) =>
-      shift.pushes.get(cause)?.intent ? [outcome] : [],
-    )
-  for (const { cause, intent } of [...(await journal.state()).pushes.values()]) {
-    // No channel can be asked what it delivered, and to wake someone twice is worse than to say so in the digest.
-    if (intent && (await isGone(world, intent.holder))) await settle(cause, failed(cause, 'unknown: its sender died'))
+async function settle({ world, journal }: Turn, cause: string, outcome: NewEvent): Promise<void> {
+  await journal.transact(actorOf(world, 'orchestrator'), ({ pushes }) => (pushes.get(cause)?.intent ? [outcome] : []))
+}
+
+/** No channel can be asked what it delivered, and to wake someone twice is worse than to say so in the digest. */
+export async function settleLostPushes(turn: Turn): Promise<void> {
+  const { pushes } = await turn.journal.state()
+  const open = [...pushes.values()].flatMap(({ cause, intent }) => (intent ? { cause, holder: intent.holder } : []))
+  for (const { cause, holder } of open) {
+    if (await isGone(turn.world, holder)) await settle(turn, cause, failed(cause, 'unknown: its sender died'))
   }
+}
+
+/** Sends or withholds the next alarm. */
+export async function sendPush(turn: Turn, config: Config): Promise<void> {
   const [decided] = await turn.decide('orchestrator', (shift, now) => decidePush(shift, turn.self, now))
-  if (decided?.type === 'push.reserved') await settle(decided.data.cause, await deliver(turn, config, decided.data))
-  return decided !== undefined
+  if (decided?.type === 'push.reserved')
+    await settle(turn, decided.data.cause, await deliver(turn, config, decided.data))
 }

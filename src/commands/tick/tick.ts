@@ -1,11 +1,7 @@
 import type { Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
-import { areHoldsOutdated } from '../../rules/close-out/holds.js'
 import { refuseGrant } from '../../rules/grant.js'
-import { awaitsPeer } from '../../rules/hosts/peers.js'
-import { hasFuture } from '../../rules/outlook.js'
-import { awaitsAnswer } from '../../rules/push.js'
-import { isOver } from '../../rules/wake.js'
+import { nextSteps } from '../../rules/next-steps.js'
 import { withdrawMerges } from '../close-out/withdraw.js'
 import { findHandle, type ShiftRef } from '../handle.js'
 import { reapLeases } from '../sessions/reap.js'
@@ -14,18 +10,13 @@ import { openShift } from '../shift/open.js'
 import { lookForStop } from '../shift/stop-files.js'
 import { beginLedger, endTick, type TickResult, type Turn, takeTurn } from '../shift/turn.js'
 import type { World } from '../world.js'
-import { doChores } from './chores.js'
 import { closed, idleTick, stopped, type Tick, unopened } from './idle.js'
+import { takeSteps } from './steps.js'
 import { readTerms } from './terms.js'
 
 interface TickOptions {
   /** Close the shift as soon as nothing more can happen without a person, and not only at `review-at`. */
   closeWhenDone?: boolean
-}
-
-function mayGoOn({ world, claim }: Turn, shift: Shift): boolean {
-  if (hasFuture(shift) || awaitsAnswer(shift) || (claim.shared && awaitsPeer(shift, world.host))) return true
-  return areHoldsOutdated(shift, world.host, world.clock.now())
 }
 
 function summaryOf({ spawned }: Turn, shift: Shift): string {
@@ -37,20 +28,15 @@ async function work(turn: Turn, { closeWhenDone }: TickOptions): Promise<Omit<Ti
   const { world, journal } = turn
   const config = (await journal.state()).closed ? await turn.mind.config() : await readTerms(turn)
   if (!config) await reapLeases(turn)
-  const seen = config ? await doChores(turn, config) : 0
-  const shift = await journal.state()
-  const refused = refuseGrant(shift, world.host, world.clock.now())
+  const planned = config ? await takeSteps(turn, config) : 0
+  const refused = refuseGrant(await journal.state(), world.host, world.clock.now())
   if (refused?.code === 'stopped') return stopped
-  if (isOver(shift, world.host, world.clock.now())) await closeInTurn(turn, config, 'review-at came')
-  else if (closeWhenDone && !refused) {
-    await closeInTurn(
-      turn,
-      config,
-      'nothing more could happen without a person',
-      // A person's merge since the last plan may have freed a task.
-      (now) => !!now.stop || now.milestone > seen || mayGoOn(turn, now),
-    )
-  }
+  await closeInTurn(turn, config, (latest, now) => {
+    // A person's merge since the last plan may have freed a task.
+    const facts = { host: world.host, closeWhenDone, mustPlan: latest.milestone > planned }
+    return nextSteps(latest, facts, now).steps.find((step) => step.kind === 'close')?.reason
+  })
+  const shift = await journal.state()
   if (refused)
     return { action: 'idle', reason: shift.closed ? `${refused.reason}, and the shift is closed` : refused.reason }
   return { action: 'ticked', reason: shift.closed ? `closed: ${shift.closed.reason}` : summaryOf(turn, shift) }

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { countSchema, failureSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
+import { refusalSchema } from '../refusals.js'
+import { countSchema, failureSchema, processSchema, timeSchema } from '../values.js'
 import { headsSchema } from './leases.js'
 
 const onChange = { task: z.string(), repo: z.string() }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { refusalSchema } from '../refusals.js'
 import { exitSchema, troubleSchema, usageSchema } from '../session.js'
-import { countSchema, failureSchema, processSchema, refusalSchema, timeSchema } from '../values.js'
+import { countSchema, failureSchema, processSchema, timeSchema } from '../values.js'
 import { workerLineSchema } from '../worker-line.js'
 
 const roleSchema = z.enum(['work', 'witness', 'check', 'decompose'])

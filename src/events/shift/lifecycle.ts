@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { briefSchema } from '../brief.js'
+import type { RefusalCode } from '../refusals.js'
 import { laneSchema, taskSchema } from '../task.js'
 import { countSchema, processSchema, revocationSchema, timeSchema, timingSchema } from '../values.js'
 
@@ -9,7 +10,7 @@ const planEntrySchema = z.object({
   source: z.enum(['named', 'backlog']),
   eligible: z.boolean(),
   /** The guard that held it back; `named` or `picked` when it is eligible. */
-  code: z.string(),
+  code: z.string() as z.ZodType<RefusalCode | 'named' | 'picked'>,
   reason: z.string(),
   /** What its review is expected to take. */
   minutes: z.number().nonnegative(),
@@ -28,12 +29,29 @@ const hostSettingsSchema = z.object({
 })
 export type HostSettings = z.infer<typeof hostSettingsSchema>
 
+/** The rules under which this version opens a shift. Whatever changes a rule between two releases shares one number. */
+export const currentPolicy = 2
+const policySchema = z.int().positive()
+
 const tickActionSchema = z.enum(['stopped', 'busy', 'idle', 'ticked'])
 
 export const lifecycleEvents = {
   'shift.opened': z
-    .object({ slot: z.string(), mind: z.string(), briefPath: z.string(), brief: briefSchema })
-    .describe('The shift began. `mind` is the name of the Mind’s folder; `briefPath` starts there.'),
+    .object({
+      slot: z.string(),
+      mind: z.string(),
+      briefPath: z.string(),
+      brief: briefSchema,
+      policy: policySchema.optional(),
+    })
+    .describe(
+      'The shift began. `mind` is the name of the Mind’s folder; `briefPath` starts there. It keeps the rules of its `policy`, which is 1 if absent.',
+    ),
+  'policy.required': z
+    .object({ policy: policySchema })
+    .describe(
+      'Follows the opening of a shift under policy 2 or later. The first release ignores `policy`, but does not know this type, and so says to upgrade.',
+    ),
   'brief.amended': z.object({ brief: briefSchema }).describe('The brief changed; this one is now in force.'),
   'brief.suspended': z
     .object({ host: z.string(), reason: z.string() })

@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { failureSchema, headSchema, processSchema, refusalSchema } from '../values.js'
+import { refusalSchema } from '../refusals.js'
+import { failureSchema, headSchema, processSchema } from '../values.js'
 import { pushClassSchema } from '../worker-line.js'
 
 /** `cause` is shared by the repeats of one alarm. */

@@ -1,5 +1,4 @@
-import { checksOf } from '../checks.js'
-import { currentWitness } from '../shift/lookups.js'
+import { checksOf, currentWitness } from '../checks.js'
 import type { TaskRecord } from '../shift/state.js'
 import { plural } from '../text.js'
 
@@ -9,7 +8,7 @@ const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no che
 export function evidenceOf(task: TaskRecord): string {
   const verdict = currentWitness(task)
   const witness = verdict ? `witness ${verdict.passed ? 'passed' : 'failed'}` : 'not witnessed'
-  const found: string[] = task.result?.changes.map(checksOf) ?? []
+  const found: string[] = task.result?.changes.map((change) => checksOf(task, change)) ?? []
   const checks = Object.entries(checkWords).find(([state]) => found.includes(state))?.[1]
   return checks ? `${witness}, ${checks}` : witness
 }
@@ -26,5 +25,7 @@ export function crashCause(reason: string): string {
 
 /** Where an unfinished task's work is. */
 export function keptFilesOf(task: TaskRecord): string | undefined {
-  return task.folder && !task.result ? `its files are kept in \`${task.folder}\` on ${task.host}` : undefined
+  return task.folder && (task.phase !== 'finished' || !task.result)
+    ? `its files are kept in \`${task.folder}\` on ${task.host}`
+    : undefined
 }

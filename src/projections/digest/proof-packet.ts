@@ -1,8 +1,8 @@
 import { witnessCommandOf } from '../../events/task.js'
-import { checksOf, sightingOf } from '../checks.js'
+import { checksOf, currentCheck, currentWitness, sightingOf, whyUnwitnessed } from '../checks.js'
 import { taskCommand } from '../command-line.js'
 import { bullet, code, fence, link, prose } from '../markdown.js'
-import { currentWitness, isMerged } from '../shift/lookups.js'
+import { isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { capital, clip, clipStart, plural, shortCommit } from '../text.js'
 import { crashCause, keptFilesOf } from './evidence.js'
@@ -71,8 +71,7 @@ function witnessLine(shift: Shift, task: TaskRecord): string {
   const witness = command ? span(command) : line(task.document.witness)
   const verdict = currentWitness(task)
   if (!verdict) {
-    const setback = task.setbacks.get('witness')?.reason
-    const why = task.result?.witness ? 'the branch moved after its last run' : setback
+    const why = whyUnwitnessed(task)
     return `Witness **not run**${why ? ` on this commit (${line(why)})` : ''}: ${witness}`
   }
   const agent = shift.leases.get(verdict.lease)?.agent
@@ -82,13 +81,13 @@ function witnessLine(shift: Shift, task: TaskRecord): string {
   return withOutput(`${found}: ${witness}`, verdict.output)
 }
 
-function checksLine(change: Change): string {
-  const checks = checksOf(change)
+function checksLine(task: TaskRecord, change: Change): string {
+  const checks = checksOf(task, change)
   const { detail = '', conflicts = [] } = sightingOf(change) ?? {}
   const state = checks === 'none' ? (change.checkedBy === 'nobody' ? 'none configured' : 'none reported') : checks
   const conflict = conflicts.length > 0 ? `; it conflicts in ${line(conflicts.join(', '))}` : ''
   const text = `Checks in ${line(change.repo)}: **${state}**${detail && ` (${line(detail)})`}${conflict}`
-  return withOutput(text, checks === 'red' ? change.check?.output : undefined)
+  return withOutput(text, checks === 'red' ? currentCheck(task, change)?.output : undefined)
 }
 
 function changeLine({ repo, branch, base, files, insertions, deletions, pullRequest, merge }: Change): string {
@@ -122,7 +121,7 @@ function part(title: string, lines: string[]): string {
 function unfinishedPart(shift: Shift, task: TaskRecord): string {
   const { end, exit } = shift.leases.get(task.workLease ?? '') ?? {}
   const kept = keptFilesOf(task)
-  return part('Unfinished, so nothing was checked', [
+  return part(task.result ? 'Its latest session is unfinished' : 'Unfinished, so nothing was checked', [
     ...(end?.outcome === 'dead' ? [withOutput(`It crashed: ${line(crashCause(end.reason))}`, exit?.output)] : []),
     ...(kept ? [prose(capital(kept))] : []),
     `What it did: ${code(taskCommand(shift, 'session', task.id))}`,
@@ -132,8 +131,10 @@ function unfinishedPart(shift: Shift, task: TaskRecord): string {
 function outcomeParts(shift: Shift, task: TaskRecord): string[] {
   if (!task.result) return [unfinishedPart(shift, task)]
   const { changes } = task.result
+  const lastEnd = shift.leases.get(task.workLease ?? '')?.end?.outcome
   return [
-    part('Checked independently', [witnessLine(shift, task), ...changes.map(checksLine)]),
+    ...(lastEnd === 'released' ? [] : [unfinishedPart(shift, task)]),
+    part('Checked independently', [witnessLine(shift, task), ...changes.map((change) => checksLine(task, change))]),
     part('The change', changeLines(shift, task, changes)),
   ]
 }

@@ -1,7 +1,8 @@
+import { traitsOf } from '../../events/refusals.js'
 import type { PlanEntry } from '../../events/shift/lifecycle.js'
-import { checksOf, sightingOf } from '../checks.js'
+import { checksOf, currentWitness, sightingOf } from '../checks.js'
 import { commandLine, type TaskVerb, taskCommand } from '../command-line.js'
-import { currentWitness, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
+import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { isComplete, type Standing, unmergedOf } from '../standing.js'
 import { clauses, clip } from '../text.js'
@@ -21,21 +22,6 @@ export interface AgendaItem {
 const reasonChars = 300
 const onTrust = 'not witnessed, so only its worker’s word completes it and frees any task that it blocked'
 
-/** Holds that a person's merge would not mend. Under any other, known or not, the choice is theirs. */
-const faults = new Set([
-  'witness-failed',
-  'checks-red',
-  'conflict',
-  'repair-limit',
-  'update-limit',
-  'closed',
-  'step-failed',
-  'not-withdrawn',
-])
-
-/** Plan codes of a named task that leave nothing to do. */
-const settled = new Set(['complete', 'finished-earlier', 'duplicate', 'excluded'])
-
 function itemsFor(shift: Shift, task: string): (next: Next, what: string, verb: TaskVerb | null) => AgendaItem {
   return (next, what, verb) => ({ next, task, what, command: verb && taskCommand(shift, verb, task) })
 }
@@ -43,9 +29,9 @@ function itemsFor(shift: Shift, task: string): (next: Next, what: string, verb: 
 /** A hold names only the first guard that refused, so a judge-tier task may have a failed witness behind it. */
 function faultOf(task: TaskRecord): string | undefined {
   const changes = unmergedOf(task)
-  if (task.hold && faults.has(task.hold.code)) return task.hold.reason
+  if (task.hold && ['worker', 'person'].includes(traitsOf(task.hold.code).next)) return task.hold.reason
   if (currentWitness(task)?.passed === false) return 'its witness failed'
-  if (changes.some((change) => checksOf(change) === 'red')) return 'its checks are red'
+  if (changes.some((change) => checksOf(task, change) === 'red')) return 'its checks are red'
   if (changes.some((change) => sightingOf(change)?.conflicts.length)) return 'it conflicts with its base'
   return undefined
 }
@@ -60,7 +46,7 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   if (isComplete(task)) return item('done', clauses(reason, currentWitness(task) ? evidenceOf(task) : onTrust), null)
   if (!shift.closed && !shift.stop && (task.lease || task.hold?.waiting !== false)) return undefined
   const fault = faultOf(task)
-  const isOutside = task.hold?.code === 'step-failed' || task.hold?.code === 'not-withdrawn'
+  const isOutside = task.hold && traitsOf(task.hold.code).next === 'person'
   if (fault) return item('fix', clip(fault, reasonChars), isOutside ? 'explain' : 'retry')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   return item('merge', clauses(reason, evidenceOf(task)), 'merge')
@@ -118,6 +104,7 @@ export function plannedItem(shift: Shift, entry: PlanEntry, standing: Standing):
   const reason = clip(standing.reason, reasonChars)
   const needsLaunch = entry.eligible && lastRefusal(shift, entry.id)?.code === 'needs-launch'
   if (needsLaunch && !shift.closed && !shift.launched.has(entry.id)) return item('blocked', reason, 'launch')
-  if (entry.source !== 'named' || standing.state !== 'skipped' || settled.has(entry.code)) return undefined
+  if (entry.source !== 'named' || standing.state !== 'skipped' || traitsOf(entry.code).next === 'nobody')
+    return undefined
   return entry.eligible && shift.brief.shadow ? undefined : item('blocked', reason, 'explain')
 }

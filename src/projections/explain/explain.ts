@@ -1,7 +1,7 @@
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { isReverted, lastRefusal } from '../shift/lookups.js'
 import { shiftProjection } from '../shift/projection.js'
-import { isComplete, planOf, standingsOf, type TaskState } from '../standing.js'
+import { isComplete, mayStart, planOf, standingsOf, type TaskState } from '../standing.js'
 import { capital } from '../text.js'
 import { changedKeys, describeAmendment, keysBehind, planKeys } from './amendment.js'
 import { plainLine, sentenceOf } from './describe.js'
@@ -21,7 +21,7 @@ function isPending({ shift, task: id }: Inquiry): boolean {
   const task = shift.tasks.get(id)
   const entry = planOf(shift).get(id)
   if (shift.closed) return false
-  if (!task) return !!entry && (entry.eligible || entry.code === 'blocked-for-now')
+  if (!task) return !!entry && mayStart(entry)
   if (task.phase === 'finished') return !isComplete(task) && !isReverted(task) && task.hold?.waiting !== false
   return task.phase === 'due' || task.phase === 'working'
 }

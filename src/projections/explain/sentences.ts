@@ -111,6 +111,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'note.added': (it) => `Note: ${it.text}`,
 
   'shift.opened': (it) => `Shift ${it.slot} opened, with a grant until ${shortTime(it.brief.reviewAt)}`,
+  'policy.required': (it) => `It runs under the rules of policy ${it.policy}`,
   'brief.amended': () => 'The brief was amended',
   'brief.suspended': (it) => `The brief is suspended on ${it.host}: ${it.reason}`,
   'brief.restored': (it) => `The brief reads again on ${it.host}`,

@@ -22,12 +22,12 @@ function newChange(sealed: SealedChange): Change {
   })
 }
 
-function setBack(shift: Shift, task: string, step: SetbackStep, at: string, cause: FailureCause): void {
+export function setBack(shift: Shift, task: string, step: SetbackStep, at: string, cause: FailureCause): void {
   const setbacks = shift.tasks.get(task)?.setbacks
   setbacks?.set(step, another(setbacks.get(step), at, cause))
 }
 
-function recover(shift: Shift, task: string, step: SetbackStep): void {
+export function recover(shift: Shift, task: string, step: SetbackStep): void {
   shift.tasks.get(task)?.setbacks.delete(step)
 }
 
@@ -80,7 +80,7 @@ export const changes: Handlers<Shift> = {
   'work.sealed'(shift, { data, seq }) {
     const task = shift.tasks.get(data.task)
     if (!task) return
-    task.result = { heads: data.heads, changes: data.changes.map(newChange), witness: null }
+    task.result = { heads: data.heads, changes: data.changes.map(newChange), evidence: [], witness: null }
     recover(shift, data.task, 'seal')
     shift.milestone = seq
   },
@@ -118,25 +118,6 @@ export const changes: Handlers<Shift> = {
   'closeout.failed'(shift, { data, at }) {
     setBack(shift, data.task, data.step, at, data)
     for (const change of shift.tasks.get(data.task)?.result?.changes ?? []) change.stale = true
-  },
-  'lease.reaped'(shift, { data, at, seq }) {
-    const lease = shift.leases.get(data.lease)
-    const result = shift.tasks.get(data.task)?.result
-    if (!result || (lease?.role !== 'witness' && lease?.role !== 'check')) return
-    if (!data.verdict) {
-      if (data.outcome !== 'interrupted' && data.outcome !== 'paused')
-        setBack(shift, data.task, lease.role, at, data.outcome === 'refused' ? data : { ...data, code: 'no-verdict' })
-      return
-    }
-    recover(shift, data.task, lease.role)
-    const verdict = { lease: lease.lease, heads: lease.heads, ...data.verdict }
-    if (lease.role === 'witness') result.witness = verdict
-    if (result.changes.length === 0) shift.milestone = seq
-    for (const change of result.changes) {
-      change.stale = true
-      const judged = lease.heads.some(({ repo, head }) => repo === change.repo && head === change.head)
-      if (judged && lease.role === 'check') change.check = verdict
-    }
   },
   'heart.read'(shift, event) {
     shift.heart = stamped(event)

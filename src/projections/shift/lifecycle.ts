@@ -10,7 +10,11 @@ export const lifecycle: Handlers<Shift> = {
     shift.mind = data.mind
     shift.briefPath = data.briefPath
     shift.brief = data.brief
+    shift.policy = data.policy ?? 1
     shift.openedAt = at
+  },
+  'policy.required'(shift, { data }) {
+    shift.requiredPolicy = data.policy
   },
   'brief.amended'(shift, { data }) {
     shift.brief = data.brief

@@ -1,6 +1,5 @@
-import type { Heads } from '../../events/shift/leases.js'
-import type { Refusal } from '../../events/values.js'
-import type { Change, Host, Lease, Shift, Stamp, TaskRecord, Verdict } from './state.js'
+import type { Refusal } from '../../events/refusals.js'
+import type { Change, Host, Lease, Shift, Stamp, TaskRecord } from './state.js'
 
 export function stampOf({ seq, at }: Stamp): Stamp {
   return { seq, at }
@@ -55,15 +54,6 @@ export function runningLeases(shift: Shift): Lease[] {
 
 export function changeOf(shift: Shift, { task, repo }: { task: string; repo: string }): Change | undefined {
   return shift.tasks.get(task)?.result?.changes.find((change) => change.repo === repo)
-}
-
-function sameHeads(a: Heads, b: Heads): boolean {
-  return a.length === b.length && a.every(({ repo, head }) => b.some((it) => it.repo === repo && it.head === head))
-}
-
-/** The witness's verdict, if it is about the commits that the task has now. */
-export function currentWitness({ result }: TaskRecord): Verdict | undefined {
-  return result?.witness && sameHeads(result.witness.heads, result.heads) ? result.witness : undefined
 }
 
 export function isMerged({ result }: TaskRecord): boolean {

@@ -1,5 +1,6 @@
 import type { Brief } from '../../events/brief.js'
 import type { EventType } from '../../events/vocabulary.js'
+import { evidence } from '../checks.js'
 import { evolveBy, type Projection } from '../projection.js'
 import { changes } from './changes.js'
 import { hosts, noCompany } from './hosts.js'
@@ -40,6 +41,7 @@ const noGrant: Brief = {
 
 /** Events that never cause a commit to the Mind. */
 const bookkeeping = new Set<EventType>([
+  'policy.required',
   'tick.started',
   'tick.ended',
   'host.configured',
@@ -58,7 +60,7 @@ const bookkeeping = new Set<EventType>([
   'digest.failed',
 ])
 
-const evolveParts = evolveBy(hosts, lifecycle, leases, tasks, changes, pushes, packets, mind)
+const evolveParts = evolveBy(hosts, lifecycle, leases, tasks, evidence, changes, pushes, packets, mind)
 
 export const shiftProjection: Projection<Shift> = {
   name: 'shift',
@@ -71,6 +73,8 @@ export const shiftProjection: Projection<Shift> = {
     mind: '',
     briefPath: '',
     brief: noGrant,
+    policy: 1,
+    requiredPolicy: 1,
     openedAt: null,
     stop: null,
     resumedSeq: 0,

@@ -1,11 +1,12 @@
 import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
 import type { Exit, Usage } from '../../events/session.js'
 import type { HeartReading, PullRequest, SealedChange, Sighting } from '../../events/shift/changes.js'
 import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/shift/leases.js'
 import type { HostSettings, PlanEntry } from '../../events/shift/lifecycle.js'
 import type { Alarm, Delivery } from '../../events/shift/orchestrator.js'
 import type { Task } from '../../events/task.js'
-import type { FailureCause, Head, ProcessId, Refusal, Revocation } from '../../events/values.js'
+import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { LineOf } from '../../events/worker-line.js'
 import type { Company } from './hosts.js'
@@ -25,6 +26,10 @@ export interface Shift {
   briefPath: string
   /** Grants nothing until the shift is opened. */
   brief: Brief
+  /** The rules that it opened under, and keeps. */
+  policy: number
+  /** The policy that a writer is told it must know. */
+  requiredPolicy: number
   openedAt: string | null
   stop: (DataOf<'shift.stopped'> & Stamp) | null
   resumedSeq: number
@@ -168,7 +173,9 @@ export interface Setback extends FailureCause {
 interface Result {
   heads: Heads
   changes: Change[]
-  /** It may be about heads that have since moved. */
+  /** All that was found about it, oldest first. Some may be about heads that have since moved. */
+  evidence: Evidence[]
+  /** @deprecated The latest witness in `evidence`. */
   witness: Verdict | null
 }
 
@@ -177,6 +184,12 @@ export interface Verdict {
   heads: Heads
   passed: boolean
   output: string
+}
+
+export type EvidenceKind = 'witness' | 'check'
+
+export interface Evidence extends Verdict {
+  kind: EvidenceKind
 }
 
 export interface Change extends SealedChange {
@@ -190,7 +203,7 @@ export interface Change extends SealedChange {
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
   seenOpen: boolean
   updates: number
-  /** The repo's `check` command on its present head. */
+  /** @deprecated The check of its present head, in its task's `evidence`. */
   check: Verdict | null
   /** Its last place under the cap, unless that merge is known to have failed. */
   reservation: (DataOf<'merge.reserved'> & Stamp) | null

@@ -1,9 +1,9 @@
 import type { Chain } from '../../events/home/attention.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { hour } from '../../limits.js'
 import type { ChainRun, Desk } from '../../projections/attention/state.js'
 import { isoTime, shortTime } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 import { since } from '../time.js'
 
 /** No chain takes this long, so a claim that is older stands in nobody's way. */

@@ -1,9 +1,9 @@
 import type { Evidence } from '../../events/home/attention.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { limits } from '../../limits.js'
 import { type Attention, type Desk, deskOf, openItems } from '../../projections/attention/state.js'
-import { refusal } from '../refusal.js'
 import type { Finding } from './findings.js'
 import { joinTopic, nearestTopic, topicOf, topicsOf } from './topics.js'
 

@@ -1,11 +1,11 @@
 import { hash } from 'node:crypto'
 import type { Terms } from '../../events/home/automations.js'
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import type { AutomationRecord, AutomationRef } from '../../projections/automations/state.js'
 import { automationCommand } from '../../projections/command-line.js'
 import { shellWord } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 import type { Manifest } from './manifest.js'
 import { isSameSchedule } from './schedule.js'
 

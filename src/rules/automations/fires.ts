@@ -1,5 +1,6 @@
 import type { Fire } from '../../events/home/automations.js'
-import type { ProcessId, Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import type { ProcessId } from '../../events/values.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { hour, limits } from '../../limits.js'
 import { type AutomationRecord, type Automations, recordOf, recordsOf } from '../../projections/automations/state.js'

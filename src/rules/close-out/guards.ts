@@ -1,9 +1,10 @@
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
 import { limits } from '../../limits.js'
-import { checksOf } from '../../projections/checks.js'
+import { checksOf, currentCheck, currentWitness } from '../../projections/checks.js'
 import { capsOf } from '../../projections/counters.js'
-import { currentWitness, hostOf } from '../../projections/shift/lookups.js'
+import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
 import { clip, clipStart, oneLine } from '../../projections/text.js'
@@ -11,7 +12,6 @@ import { refuseRevoked } from '../autonomy.js'
 import { refuseAction } from '../grant.js'
 import { unreadLinesOf } from '../leases/outbox.js'
 import { refuseScope } from '../plan/scope.js'
-import { refusal } from '../refusal.js'
 import { graceOn, since } from '../time.js'
 import { refuseHeart } from './heart.js'
 
@@ -20,12 +20,15 @@ function lastWords(output: string): string {
 }
 
 /** A fault that a worker could repair. */
-export function refuseBroken(change: Change): Refusal | undefined {
+export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefined {
   const conflicts = change.seen?.conflicts ?? []
   if (conflicts.length > 0)
     return refusal('conflict', clip(`it conflicts with ${change.base} in ${conflicts.join(', ')}`, 300))
-  if (checksOf(change) !== 'red') return undefined
-  return refusal('checks-red', `its checks are red: ${lastWords(change.check?.output ?? change.seen?.detail ?? '')}`)
+  if (checksOf(task, change) !== 'red') return undefined
+  return refusal(
+    'checks-red',
+    `its checks are red: ${lastWords(currentCheck(task, change)?.output ?? change.seen?.detail ?? '')}`,
+  )
 }
 
 /** A fault that goes to the person. */
@@ -90,9 +93,9 @@ function refuseEvidence(shift: Shift, task: TaskRecord, change: Change, host: st
   const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
   if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
   if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its present head has not been witnessed')
-  if (checksOf(change) === 'pending')
+  if (checksOf(task, change) === 'pending')
     return refusal('checks-pending', clip(`its checks have not finished${awaited}`, 300))
-  if (checksOf(change) !== 'green') return refusal('no-checks', 'no check has run on it')
+  if (checksOf(task, change) !== 'green') return refusal('no-checks', 'no check has run on it')
   if (isSettling(shift, change, host))
     return refusal('checks-settling', 'its checks are green, but more may yet report')
   return undefined
@@ -153,7 +156,7 @@ export function refuseMerge(
 ): Refusal | undefined {
   return (
     refuseRejected(task) ??
-    refuseBroken(change) ??
+    refuseBroken(task, change) ??
     refuseCandidate(shift, task, change) ??
     refuseBlocked(change) ??
     refuseEvidence(shift, task, change, host) ??

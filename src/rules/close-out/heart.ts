@@ -1,8 +1,8 @@
 import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { HeartReading } from '../../events/shift/changes.js'
-import type { Refusal } from '../../events/values.js'
 import { clip } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 
 const leadingTaskName = /^[\w./-]+:\s+/
 const fewestWords = 3

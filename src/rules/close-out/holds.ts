@@ -27,9 +27,3 @@ export function recordHolds(shift: Shift, host: string, now: number): NewEvent[]
       : [{ type: 'merge.refused', data: { task: task.id, ...hold } }]
   })
 }
-
-/** Whether something seen since the holds were recorded, as by another command, calls for a new one or for a step. */
-export function areHoldsOutdated(shift: Shift, host: string, now: number): boolean {
-  const hasStep = movesOf(shift, host, now).some(({ move }) => !('refusal' in move) && move.kind !== 'look')
-  return hasStep || recordHolds(shift, host, now).length > 0
-}

@@ -1,9 +1,9 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { checksOf } from '../../projections/checks.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
-import { refusal } from '../refusal.js'
 import { since } from '../time.js'
 import { refuseCandidate } from './guards.js'
 
@@ -27,10 +27,10 @@ function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number):
   return began !== null && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
 }
 
-function holdsUp(shift: Shift, ahead: TaskRecord, change: Change, now: number): boolean {
+function holdsUp(shift: Shift, ahead: TaskRecord, task: TaskRecord, change: Change, now: number): boolean {
   const first = unmergedOf(ahead).find(({ repo }) => repo === change.repo)
   if (!first || ahead.hold?.waiting === false || refuseCandidate(shift, ahead, first)) return false
-  const isReady = checksOf(change) === 'green' && !change.seen?.behind
+  const isReady = checksOf(task, change) === 'green' && !change.seen?.behind
   if (first.seen?.awaits || (isReady && first.seen?.checks === 'pending')) return false
   return !isOverdue(shift, ahead, first, now)
 }
@@ -41,7 +41,7 @@ export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, 
   const ahead = [...shift.tasks.values()].find(
     (other) =>
       other.phase === 'finished' &&
-      holdsUp(shift, other, change, now) &&
+      holdsUp(shift, other, task, change, now) &&
       placeInLine(shift, other, change.repo) < place,
   )
   return ahead && refusal('in-line', `it is in line behind ${ahead.id}`)

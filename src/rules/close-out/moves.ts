@@ -1,13 +1,13 @@
+import type { Refusal } from '../../events/refusals.js'
+import { refusal, traitsOf } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
 import { limits, minute } from '../../limits.js'
-import { currentWitness } from '../../projections/shift/lookups.js'
+import { currentCheck, currentWitness } from '../../projections/checks.js'
 import type { Change, Setback, SetbackStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/standing.js'
 import { clip } from '../../projections/text.js'
 import { refuseAction } from '../grant.js'
 import type { Request } from '../leases/guards.js'
-import { refusal } from '../refusal.js'
 import { isHopeless, isRetryDue } from '../retry.js'
 import { graceOn, isPollDue, since } from '../time.js'
 import {
@@ -28,6 +28,13 @@ export type Move =
   | { kind: 'publish' | 'look' | 'update' | 'merge'; change: Change }
   | { kind: 'lease'; request: Request; refusal: Refusal }
   | { kind: 'wait' | 'hold'; refusal: Refusal }
+
+/** A move that the close-out makes itself. A lease is granted with the others. */
+export type Act = Exclude<Move, { refusal: Refusal }>
+
+export function isAct(move: Move): move is Act {
+  return !('refusal' in move)
+}
 
 interface Position {
   shift: Shift
@@ -68,7 +75,7 @@ function repair({ task }: Position, change: Change, broken: Refusal): Move {
   const detail =
     broken.code === 'conflict'
       ? `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
-      : (change.check?.output ?? change.seen?.detail)
+      : (currentCheck(task, change)?.output ?? change.seen?.detail)
   const remark = `Your work on ${change.repo} cannot merge: ${broken.reason}\n${detail}`
   const request: Request = { task: task.id, role: 'work', cause: 'repair', heads: [], remark, session: true }
   return { kind: 'lease', request, refusal: broken }
@@ -81,7 +88,7 @@ function gatherEvidence(position: Position, isCandidate: boolean, why: Refusal):
     const request: Request = { task: task.id, role, cause: 'close-out', heads, remark: null, session }
     return attempt(position, role, { kind: 'lease', request, refusal: why })
   }
-  const unchecked = unmergedOf(task).find((change) => change.checkedBy === 'command' && !change.check)
+  const unchecked = unmergedOf(task).find((change) => change.checkedBy === 'command' && !currentCheck(task, change))
   if (unchecked) return lease('check', [{ repo: unchecked.repo, head: unchecked.head }], false)
   const isCommand = witnessCommandOf(task.document) !== undefined
   if (currentWitness(task) || !(isCommand || isCandidate)) return undefined
@@ -96,15 +103,13 @@ function takeTurn(position: Position, change: Change): Move | undefined {
   return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
 }
 
-const passingCodes = new Set(['checks-settling', 'forge-rules', 'in-line', 'suspended', 'stopped', 'not-yet'])
-
 function passesByItself({ shift, task, host, now }: Position, change: Change, { code }: Refusal): boolean {
   if (code === 'forge-needs-human') return false
   if (unmergedOf(task).some((it) => it.checkedBy === 'forge' && it.seen?.checks === 'pending')) return true
   if (code === 'no-checks')
     return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < graceOn(shift, host)
   if (code === 'shadow-row') return shift.commitFailure ? !isHopeless(shift.commitFailure) : !shadowObstacle(shift)
-  return passingCodes.has(code)
+  return traitsOf(code).transient === true
 }
 
 /** That the grant is over would hide what had held a change until then. */
@@ -151,7 +156,7 @@ function moveFor(position: Position): Move | undefined {
   const rejected = refuseRejected(task)
   if (rejected) return { kind: 'hold', refusal: rejected }
   for (const change of unmerged) {
-    const broken = refuseBroken(change)
+    const broken = refuseBroken(task, change)
     if (broken) return repair(position, change, broken)
   }
   if (unmerged[0]) return advance(position, unmerged[0])

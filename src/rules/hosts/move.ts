@@ -1,7 +1,7 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { refusal } from '../refusal.js'
 import { holdsLock } from '../tick-lock.js'
 import { isSilent, peersOf } from './presence.js'
 

@@ -16,6 +16,7 @@ export function isKeptByPeer(shift: Shift, id: string, self: string, now: number
 
 /** Whether a task may yet be taken by a host that is still to join or to plan, or that has not seen its blocker finish. */
 export function awaitsPeer(shift: Shift, self: string): boolean {
+  if (shift.company.present.size === 0) return false
   const behind = peersOf(shift, self).filter(
     (host) => (shift.company.present.get(host)?.caughtUp ?? 0) < shift.milestone,
   )

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { capsOf } from '../../projections/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'

@@ -1,8 +1,8 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { capsOf, sessionsOf, spentTokens, tokensOf } from '../../projections/counters.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 
 const tokensBeforeAnyMeasure = 200_000
 /** Running workers may finish a little over the budget, since ending them would waste what they have spent. */

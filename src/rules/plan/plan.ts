@@ -1,9 +1,9 @@
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { type Task, type Tier, taskIdOf } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { isComplete } from '../../projections/standing.js'
+import { isComplete, mayStart } from '../../projections/standing.js'
 import { clip } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 import { cyclesIn, openBlockers } from './blockers.js'
 import { refuseByHistory, refuseTask, reposOf } from './eligibility.js'
 import type { PlanFacts, Planned } from './facts.js'
@@ -98,8 +98,7 @@ function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Pla
 function capMinutes({ brief, tasks: leased }: Shift, entries: Planned[]): Planned[] {
   const limit = brief.reviewMinutes
   if (limit === null) return entries
-  const isCertain = ({ id, source, eligible, code }: Planned): boolean =>
-    leased.has(id) || (source === 'named' && (eligible || code === 'blocked-for-now'))
+  const isCertain = (entry: Planned): boolean => leased.has(entry.id) || (entry.source === 'named' && mayStart(entry))
   let planned = entries.filter(isCertain).reduce((sum, entry) => sum + entry.minutes, 0)
   return entries.map((entry) => {
     if (!entry.eligible || isCertain(entry)) return entry

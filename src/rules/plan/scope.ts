@@ -1,7 +1,7 @@
 import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { type Lane, type Task, taskIdOf } from '../../events/task.js'
-import type { Refusal } from '../../events/values.js'
-import { refusal } from '../refusal.js'
 
 function firstIn(list: string[], values: (string | null)[]): string | undefined {
   return list.find((item) => values.some((value) => value?.toLowerCase() === item.toLowerCase()))

@@ -1,6 +1,6 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { clip } from '../../projections/text.js'
-import { refusal } from '../refusal.js'
 
 const settled = /^(done|complete|shipped|superseded)/
 const halted = /^(stale|blocked|issued|in[ _-]progress|proposed|rejected)/

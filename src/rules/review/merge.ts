@@ -1,12 +1,13 @@
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { Heads } from '../../events/shift/leases.js'
-import type { ProcessId, Refusal } from '../../events/values.js'
+import type { ProcessId } from '../../events/values.js'
 import { taskCommand } from '../../projections/command-line.js'
 import { changeOf, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
 import { clip, shortCommit } from '../../projections/text.js'
 import type { OnChange } from '../close-out/merge.js'
-import { refusal } from '../refusal.js'
 import { type Ruling, refuseLeased, refuseUnknown } from './ruling.js'
 
 const unfinished = { due: 'waiting for a worker', working: 'running', parked: 'parked', abandoned: 'abandoned' }

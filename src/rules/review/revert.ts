@@ -1,7 +1,7 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { refusal } from '../refusal.js'
 import { refuseUnknown } from './ruling.js'
 
 export function refuseRevert(shift: Shift, id: string): Refusal | undefined {

@@ -1,8 +1,8 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { standingsOf } from '../../projections/standing.js'
-import { refusal } from '../refusal.js'
 
 /** What a person's request adds to the ledger, which is nothing for a repeat, or why it is refused. */
 export type Ruling = NewEvent[] | Refusal

@@ -1,10 +1,10 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal, RefusalCode } from '../../events/refusals.js'
+import { refusal } from '../../events/refusals.js'
 import { taskCommand } from '../../projections/command-line.js'
 import { isMerged } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { planOf } from '../../projections/standing.js'
+import { mayStart, planOf } from '../../projections/standing.js'
 import { refuseRevoked } from '../autonomy.js'
-import { refusal } from '../refusal.js'
 import { type Ruling, refuseLeased, refuseUnknown } from './ruling.js'
 
 export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undefined {
@@ -59,6 +59,6 @@ export function decideLaunch(shift: Shift, id: string): Ruling {
   if (shift.closed || shift.closing) return refusal('expired', `${shift.slot} has ended. Name it in the next brief`)
   if (!refuseRevoked(shift.revoked, 'dispatch'))
     return refusal('not-needed', 'the dispatch rule is not revoked, so the watcher starts tasks by itself')
-  if (entry && !entry.eligible && entry.code !== 'blocked-for-now') return refusal(entry.code, entry.reason)
+  if (entry && !mayStart(entry)) return refusal(entry.code as RefusalCode, entry.reason)
   return [{ type: 'task.launched', data: { task: id } }]
 }

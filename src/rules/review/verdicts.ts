@@ -1,7 +1,7 @@
+import { refusal } from '../../events/refusals.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/standing.js'
-import { refusal } from '../refusal.js'
 import { type Ruling, refuseUnknown } from './ruling.js'
 
 export type Reading = DataOf<'task.reviewed'>['action']

@@ -1,4 +1,4 @@
-import type { Refusal } from '../../events/values.js'
+import type { Refusal } from '../../events/refusals.js'
 import { shellEffects } from './shell-effects.js'
 
 interface ToolCall {

@@ -1,6 +1,5 @@
-import { checksOf, sightingOf } from '../../projections/checks.js'
+import { checksOf, currentCheck, currentWitness, sightingOf, whyUnwitnessed } from '../../projections/checks.js'
 import { crashCause, keptFilesOf } from '../../projections/digest/evidence.js'
-import { currentWitness } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { capital, shortCommit } from '../../projections/text.js'
 import { Badge } from '../parts/badge.js'
@@ -11,7 +10,7 @@ function Witness({ task }: { task: TaskRecord }) {
   const { witness } = task.document
   if (witness === null) return <Field name="Witness">The task names none.</Field>
   const verdict = currentWitness(task)
-  const why = task.result?.witness ? 'the branch moved after its last run' : task.setbacks.get('witness')?.reason
+  const why = whyUnwitnessed(task)
   const remark = verdict ? verdict.heads.map(({ head }) => `on \`${shortCommit(head)}\``).join(', ') : why
   return (
     <Field name="Witness">
@@ -22,14 +21,15 @@ function Witness({ task }: { task: TaskRecord }) {
   )
 }
 
-function Checks({ change }: { change: Change }) {
-  const checks = checksOf(change)
+function Checks({ task, change }: { task: TaskRecord; change: Change }) {
+  const check = currentCheck(task, change)
+  const checks = checksOf(task, change)
   const { detail, conflicts = [] } = sightingOf(change) ?? {}
   return (
     <Field name="Checks">
       <Badge word={checks === 'none' ? 'none ran' : checks} /> in {change.repo} {detail && `(${detail})`}
       {conflicts.length > 0 && <p>It conflicts in {conflicts.join(', ')}.</p>}
-      {checks === 'red' && change.check && <Output label="Output of the check" text={change.check.output} />}
+      {checks === 'red' && check && <Output label="Output of the check" text={check.output} />}
     </Field>
   )
 }
@@ -79,7 +79,7 @@ export function Evidence({ shift, task }: { shift: Shift; task: TaskRecord }) {
       <Witness task={task} />
       {task.result.changes.map((change) => (
         <>
-          <Checks change={change} />
+          <Checks task={task} change={change} />
           <Branch change={change} />
         </>
       ))}

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { refuseCandidate } from '../../../src/rules/close-out/guards.js'
-import { areHoldsOutdated } from '../../../src/rules/close-out/holds.js'
 import { isLeftBehind, recordLook, recordMerge, reserveMerge } from '../../../src/rules/close-out/merge.js'
+import { nextSteps } from '../../../src/rules/next-steps.js'
 import {
   event,
   finished,
@@ -149,8 +149,9 @@ test('a hold is outdated once a look lets the merge go on', () => {
   const hold = event('merge.refused', { task: 'a', code: 'decision-taken', reason, waiting: false })
   const held = [open, mergeable('a'), seen('a', { labels: ['decision-taken'] }), hold]
 
-  expect(areHoldsOutdated(given(...held), host, start)).toBe(false)
-  expect(areHoldsOutdated(given(...held, seen('a')), host, start)).toBe(true)
+  const closes = (shift) => nextSteps(shift, { host, closeWhenDone: true }, start).steps.at(-1)?.kind === 'close'
+  const committed = (...story) => ({ ...given(...story), milestone: 0 })
+  expect([closes(committed(...held)), closes(committed(...held, seen('a')))]).toEqual([true, false])
 })
 
 test('a look that a later one has overtaken adds nothing', () => {

@@ -8,10 +8,9 @@ import { decideBeat } from '../../../src/rules/hosts/presence.js'
 import { adoptRevocations, pooledRevocations } from '../../../src/rules/hosts/revocations.js'
 import { decideSharedAmendments } from '../../../src/rules/hosts/terms.js'
 import { admit } from '../../../src/rules/leases/admit.js'
-import { hasFuture } from '../../../src/rules/outlook.js'
 import { holdsLock } from '../../../src/rules/tick-lock.js'
-import { isTickDue } from '../../../src/rules/wake.js'
 import * as story from '../../support/story.js'
+import { hasPendingWork, hasSteps } from '../../support/story.js'
 
 const { briefOf, entryOf, event, finished, given, holder, opened, start, working } = story
 const timeout = 60_000
@@ -62,9 +61,9 @@ describe('a silent host', () => {
     ['a suspension', [event('brief.suspended', { host: 'laptop', reason: 'typo' })]],
     ['a task that only it could take', [event('push.reserved', push)]],
   ])('keeps nobody waiting with %s', (_, events) => {
-    expect(hasFuture(given(shared(), events))).toBe(true)
+    expect(hasPendingWork(given(shared(), events))).toBe(true)
     const { shift } = takenOver(shared(), events)
-    expect([hasFuture(shift), arePeersWoundUp(shift, 'box', late)]).toEqual([false, true])
+    expect([hasPendingWork(shift), arePeersWoundUp(shift, 'box', late)]).toEqual([false, true])
     expect([...shift.pushes.values()].filter(({ intent }) => intent)).toEqual([])
   })
 
@@ -72,7 +71,7 @@ describe('a silent host', () => {
     const { shift, all } = takenOver(shared(), finished('a'))
     expect(shift.tasks.get('a').hold.reason).toBe('its host, laptop, fell silent; its work is there, in /worktrees/a')
     const back = given(all, beat('laptop', late))
-    expect([hasFuture(back), arePeersWoundUp(back, 'box', late)]).toEqual([true, false])
+    expect([hasPendingWork(back), arePeersWoundUp(back, 'box', late)]).toEqual([true, false])
   })
 })
 
@@ -115,8 +114,11 @@ describe('a host that is badly configured', () => {
 
   test('neither puts another to sleep nor closes the shift, until every host has refused', () => {
     const shift = given(both, refused('laptop'))
-    expect(['laptop', 'box'].map((host) => isTickDue(shift, host, start))).toEqual([false, true])
-    expect([hasFuture(shift), hasFuture(given(both, refused('laptop'), refused('box')))]).toEqual([true, false])
+    expect(['laptop', 'box'].map((host) => hasSteps(shift, host, start))).toEqual([false, true])
+    expect([hasPendingWork(shift), hasPendingWork(given(both, refused('laptop'), refused('box')))]).toEqual([
+      true,
+      false,
+    ])
   })
 
   test('waits for a host that has joined and has yet to plan', () => {
