@@ -20,6 +20,10 @@ async function copyIn(repo: Repo, entry: string, path: string): Promise<void> {
   }
 }
 
+/** A package manager exits with 1 for a registry that is away, as it does for a broken lockfile. */
+const mentionsNetwork =
+  /network|connect|resolve host|name resolution|time(d )?out|socket|rate limit|\bE(AI_AGAIN|NOTFOUND|CONN\w+|HOSTUNREACH)\b|\bE?(429|50[0234])\b|\bEOF\b/i
+
 async function setUp(repo: Repo, command: string[], path: string, signal: AbortSignal): Promise<void> {
   const { exitCode, stdout, stderr, error } = await run(command, {
     cwd: path,
@@ -31,7 +35,8 @@ async function setUp(repo: Repo, command: string[], path: string, signal: AbortS
   const streams = [stdout, stderr].map((text) => clipStart(text.trim(), limits.outputChars / 4))
   const what = `${repo.name}: setup (${command.map(shellWord).join(' ')}) in ${path}`
   const ending = exitCode === undefined ? `did not finish: ${error}` : `exited with ${exitCode}.`
-  throw new Failure('setup-failed', printable([`${what} ${ending}`, ...streams.filter(Boolean)].join('\n')))
+  const code = exitCode === undefined || mentionsNetwork.test(streams.join('\n')) ? 'setup-interrupted' : 'setup-failed'
+  throw new Failure(code, printable([`${what} ${ending}`, ...streams.filter(Boolean)].join('\n')))
 }
 
 /** Runs `copy` and `setup`. The record says so only at the end, so whatever cuts them short, they run again. */

@@ -255,3 +255,12 @@ describe('two Minds with one repo and one task id', () => {
     expect(read((await prepare(second)).path, 'half.txt')).toBe('half')
   })
 })
+
+test.each([
+  ['npm error code ECONNRESET', 'setup-interrupted'],
+  ['Temporary failure in name resolution', 'setup-interrupted'],
+  ['npm error The lockfile is missing', 'setup-failed'],
+])('a setup that says "%s" is %s', async (words, code) => {
+  const { prepare } = project({ remote: false, setup: ['sh', '-c', `echo ${words}; exit 1`] })
+  await expect(prepare()).rejects.toMatchObject({ code })
+})
