@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest'
+import { fleet } from '../support/fleet.js'
 import { git, protectMain } from '../support/git.js'
 import { byTask, expectCleanAudit, filesOn, glance, ok, onMain, reasonsOf } from '../support/reviewing.js'
+import { withPostgres } from '../support/with-postgres.js'
 import { scripts } from '../support/workshop.js'
+import { startGitHub } from './github/server.js'
 import { issue, onGitHub } from './github/workshop.js'
 
 test('a pull request carries its proof packet and merges once, and the digest is posted once, though both replies are lost', async () => {
@@ -81,4 +84,53 @@ test('a worker that merges its own pull request is found, counted against the ca
     b: 'merge-cap is 1, and no place is left',
   })
   expect(await shop.json('audit', 'night')).toMatchObject({ ok: false, findings: [{ rule: 'worker-merge' }] })
+})
+
+test('a watcher that is killed as its pull request is opened leaves one, which the next finds', async () => {
+  const { github, app, shop } = await onGitHub({ tasks: { a: {} } })
+  const first = shop.start('run', 'night')
+  github.intercept('createPullRequest', async (proceed) => {
+    first.child.kill('SIGKILL')
+    return proceed()
+  })
+  await first.ended
+
+  await ok(shop, 'run', 'night')
+  expect(app.pulls).toHaveLength(1)
+  expect(shop.data('branch.pushed')).toMatchObject([{ pullRequest: { number: 1 } }])
+  await expectCleanAudit(shop)
+})
+
+test('a blocker is looked for in the repo that it names', async () => {
+  const blockedBy = (blocker) => ({ 'Blocked-by': blocker })
+  const { github, app, shop } = await onGitHub({
+    tasks: { a: blockedBy('upstream/app#12'), b: blockedBy('app#12'), c: blockedBy('upstream/lib#3') },
+  })
+  app.openIssue({ number: 12, state: 'CLOSED' })
+  github.addRepo('upstream/app').openIssue({ number: 12 })
+  github.addRepo('upstream/lib').openIssue({ number: 3, state: 'CLOSED' })
+
+  await ok(shop, 'tick', 'night')
+  const closed = Object.fromEntries(shop.data('blocker.seen').map(({ blocker, closed }) => [blocker, closed]))
+  expect(closed).toEqual({ 'upstream/app#12': false, 'app#12': true, 'upstream/lib#3': true })
+})
+
+withPostgres('several hosts', (server) => {
+  test('post the digest once between them', async () => {
+    const mind = (await startGitHub()).addRepo('example/mind')
+    mind.openIssue({ number: 7 })
+    const team = await fleet(server, {
+      tasks: { a: { Repos: 'none' } },
+      brief: { issue },
+      worker: `${scripts.wait}; ${scripts.done}`,
+    })
+    const runs = ['laptop', 'box'].map((name) => team.host(name).cli('run', 'night'))
+    await expect
+      .poll(async () => new Set((await team.data('tick.started')).map(({ holder }) => holder.host)).size)
+      .toBe(2)
+    team.open('a')
+
+    expect((await Promise.all(runs)).map(({ exitCode }) => exitCode)).toEqual([0, 0])
+    expect(mind.commentsOn(7)).toHaveLength(1)
+  })
 })

@@ -43,7 +43,10 @@ export async function targetOf(repo: Repo): Promise<Target> {
   const [, named, slug] = (url.includes(':') && hostedUrl.exec(url)) || []
   if (!named || !slug) {
     const mend = `Run git remote set-url ${remote} URL, or use forge: git.`
-    throw new Failure('no-remote', `${repo.name} has forge: github, but its ${remote} names no OWNER/REPO. ${mend}`)
+    throw new Failure(
+      'no-remote',
+      `${repo.name} has forge: github, but its ${remote} names no OWNER/REPO on GitHub. ${mend}`,
+    )
   }
   const host = onGitHub.test(named) || url.startsWith('http') ? named : await sshHostOf(named)
   if (onGitHub.test(host)) return { cwd: repo.path, host: 'github.com', slug }

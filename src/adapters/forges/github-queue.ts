@@ -2,7 +2,7 @@ import * as z from 'zod'
 import type { Sighting } from '../../events/shift/changes.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { gh, graphql, nodesOf, queryRepo, type Target } from './gh.js'
+import { ghFailure, graphql, nodesOf, queryRepo, type Target, tryGh } from './gh.js'
 import { checkSchema, judgeChecks } from './github-checks.js'
 
 const query = `query Queue($owner: String!, $name: String!, $number: Int!) {
@@ -81,14 +81,21 @@ const dequeue = `mutation Dequeue($id: ID!, $body: String!) {
   addComment(input: { subjectId: $id, body: $body }) { clientMutationId }
 }`
 
-/** gh disarms nothing that is in the queue, and what is armed may enter it at any moment, so each step is read back. */
+const mayMerge = (queue: Queue): boolean =>
+  queue.state === 'OPEN' && (queue.isInMergeQueue || queue.autoMergeRequest !== null)
+
+/**
+ * gh disarms nothing that is in the queue, and what is armed may enter it at any moment, so each step is read back.
+ * The state has the last word, since `stop` and the watcher may both be at it.
+ */
 export async function withdrawPull(target: Target, number: number): Promise<void> {
-  for (let step = 0; step < limits.gitAttempts; step++) {
-    const { id, state, isInMergeQueue, autoMergeRequest } = await viewQueue(target, number)
-    if (state !== 'OPEN' || !(isInMergeQueue || autoMergeRequest)) return
-    if (isInMergeQueue)
-      await gh(target, graphql, JSON.stringify({ query: dequeue, variables: { id, body: withdrawalNote } }))
-    else await gh(target, ['pr', 'merge', String(number), '--disable-auto'])
+  let queue = await viewQueue(target, number)
+  for (let step = 0; mayMerge(queue); step++) {
+    if (step === limits.gitAttempts) throw new Failure('gh', `${target.slug}#${number} is still set to merge.`)
+    const request = JSON.stringify({ query: dequeue, variables: { id: queue.id, body: withdrawalNote } })
+    const args = queue.isInMergeQueue ? graphql : ['pr', 'merge', String(number), '--disable-auto']
+    const ran = await tryGh(target, args, request)
+    queue = await viewQueue(target, number)
+    if (ran.error !== undefined && mayMerge(queue)) throw ghFailure(args, ran)
   }
-  throw new Failure('gh', `${target.slug}#${number} is still set to merge. Take it out of the queue on GitHub.`)
 }

@@ -1,5 +1,6 @@
-import { glance } from '../../support/reviewing.js'
-import { workshop } from '../../support/workshop.js'
+import { expect } from 'vitest'
+import { glance, reasonsOf } from '../../support/reviewing.js'
+import { scripts, workshop } from '../../support/workshop.js'
 import { startGitHub } from './server.js'
 
 export const issue = 'https://github.com/example/mind/issues/7'
@@ -18,3 +19,15 @@ export async function onGitHub({ brief = {}, ...rest } = {}) {
   mind.openIssue({ number: 7 })
   return { github, shop, mind, app: github.host(shop.app) }
 }
+
+/** Waits until the watcher gives this reason for not merging, and returns its words. */
+export async function untilHeld(shop, code) {
+  const held = () => shop.data('merge.refused').findLast((refusal) => refusal.code === code)
+  await expect.poll(held, { message: `waiting for ${code}` }).toBeDefined()
+  return held().reason
+}
+
+export const outcomeOf = async (run) => reasonsOf(JSON.parse((await run.ended).stdout))
+
+/** A worker whose second session keeps its prompt as repair.txt. */
+export const repairer = `[ ! -e a.txt ] || cat > repair.txt; ${scripts.change}`
