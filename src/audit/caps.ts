@@ -6,6 +6,8 @@ import type { Check, Report } from './check.js'
 interface Account {
   live: boolean
   session: boolean
+  /** Its model never answered. */
+  unserved: boolean
   reserved: number
   metered: number
   reported: number
@@ -18,7 +20,7 @@ interface Totals {
   held: number
 }
 
-const emptyAccount: Account = { live: false, session: false, reserved: 0, metered: 0, reported: 0 }
+const emptyAccount: Account = { live: false, session: false, unserved: false, reserved: 0, metered: 0, reported: 0 }
 
 function post(totals: Totals, account: Account, sign: 1 | -1): void {
   const tokens = account.metered + account.reported
@@ -38,8 +40,10 @@ function accountAfter(account: Account | undefined, { type, data }: LedgerEvent)
   if (type === 'worker.reported' && data.line.kind === 'usage') {
     return { ...account, reported: account.reported + data.line.tokens }
   }
+  if (type === 'worker.exited') return { ...account, unserved: data.trouble?.unserved === true }
   if (type !== 'lease.reaped' || !account.live) return undefined
-  return { ...account, live: false, session: account.session && data.outcome !== 'refused' }
+  const isFree = data.outcome === 'refused' || (data.outcome === 'paused' && account.unserved && account.metered === 0)
+  return { ...account, live: false, session: account.session && !isFree }
 }
 
 function whyNoRoom({ sessions, spent, held }: Totals, budget: number, wanted: number): string | undefined {

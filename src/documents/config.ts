@@ -25,6 +25,8 @@ export interface AgentConfig {
   effort?: string
   /** Claude Code's permission mode, or Codex's sandbox. */
   permissions?: string
+  /** Whether commands in Codex's sandbox have the network. Unset, Codex's own configuration decides. */
+  network?: boolean
   allowedTools: string[]
   /** Take exit 0 as `done`. */
   doneOnExit: boolean

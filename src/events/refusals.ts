@@ -137,6 +137,9 @@ export const refusalsByStep = {
     timer: lasting('worker', 'The tool call would arm a timer'),
     publish: lasting('worker', 'It would push or merge'),
     'mind-edit': lasting('worker', 'It would edit the Mind'),
+    'memory-edit': lasting('worker', 'It would edit an agent’s own settings or memories'),
+    elsewhere: lasting('worker', 'It would work outside its worktree or its session'),
+    'unknown-tool': lasting('person', 'The tool is unknown, and `allowed_tools` does not name it'),
   },
   automation: {
     broken: lasting('person', 'Its manifest does not read'),

@@ -9,11 +9,13 @@ export const usageSchema = z.object({
 })
 export type Usage = z.infer<typeof usageSchema>
 
-/** A fault of the agent's account or service, which no task is to blame for. */
+/** A fault of the agent's account or service, which no task is to blame for. `login` is any that needs a person. */
 export const troubleSchema = z.object({
   kind: z.enum(['usage-limit', 'login', 'outage']),
   message: z.string(),
   until: timeSchema.nullable(),
+  cause: z.enum(['no-credit', 'unknown-model']).optional().describe('What needs a person, when it is not the login.'),
+  unserved: z.boolean().optional().describe('The model never answered, so `max-sessions` does not count the session.'),
 })
 export type Trouble = z.infer<typeof troubleSchema>
 
@@ -27,6 +29,7 @@ export const exitSchema = z.object({
   /** Null when the program ended by itself. */
   ending: endingSchema.nullable(),
   trouble: troubleSchema.nullable(),
+  tooLong: z.enum(['prompt', 'conversation']).optional().describe('What did not fit in the context of the model.'),
   /** Tool calls that the agent's permissions refused. */
   denials: z.array(z.string()),
   /** The agent's last words, or the end of a command's output. */

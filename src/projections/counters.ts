@@ -36,9 +36,13 @@ export function tokensOf(lease: Lease): number | null {
   return sumOfKnown([lease.metered?.tokens, lease.reportedTokens])
 }
 
-/** The leases that run an agent, less those whose spawn was refused. */
+function wasFree({ end, exit }: Lease): boolean {
+  return end?.outcome === 'refused' || (end?.outcome === 'paused' && exit?.trouble?.unserved === true)
+}
+
+/** The leases that run an agent, less those whose spawn was refused or whose model never answered. */
 export function sessionsOf(shift: Shift): Lease[] {
-  return [...shift.leases.values()].filter((lease) => lease.agent && lease.end?.outcome !== 'refused')
+  return [...shift.leases.values()].filter((lease) => lease.agent && !wasFree(lease))
 }
 
 export function spentTokens(shift: Shift): number | null {

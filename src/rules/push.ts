@@ -55,7 +55,10 @@ function ownAlarms(shift: Shift): Alarm[] {
   return [
     ...pauses
       .filter((pause) => pause.kind === 'login')
-      .map(({ host, agent, reason }) => alarm('security', `login-${host}-${agent}`, `Dispatch is paused: ${reason}.`)),
+      .map(({ host, agent, lease, kind, reason }) => {
+        const cause = shift.leases.get(lease)?.exit?.trouble?.cause ?? kind
+        return alarm('security', `${cause}-${host}-${agent}`, `Dispatch is paused: ${reason}.`)
+      }),
     ...leases
       .filter((lease) => lease.end?.outcome === 'runaway')
       .map(({ task }) => alarm('runaway', 'tokens', `${task} ran far past the token budget, and was ended.`, task)),

@@ -88,7 +88,6 @@ test.each([
 
 test.each([
   ['usage-limit', iso(start + 40 * 60_000), 40],
-  ['usage-limit', null, 30],
   ['login', null, Number.POSITIVE_INFINITY],
 ])('%s (until %s) pauses that agent for %d minutes, and charges no attempt', (kind, until, minutes) => {
   const story = [

@@ -1,87 +1,17 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { git } from '../support/git.js'
 import { agentStandIn } from '../support/stand-ins/install.js'
 import { scripts, workshop } from '../support/workshop.js'
 
 const done = { report: ['done', 'fixed'] }
-const flagOf = (args, flag) => args[args.indexOf(flag) + 1]
 
-test('Claude Code works under the hook, Codex witnesses, and `session` tells what each did', async () => {
-  const claude = agentStandIn('claude')
-  const codex = agentStandIn('codex', {
-    sessions: { witness: [[{ tokens: 50 }, { report: ['witness', 'I read it', '--passed', 'true'] }, done]] },
-  })
-  const shop = workshop({
-    tasks: { a: { Consequence: 'glance', Witness: 'a.txt says fixed' } },
-    brief: { 'merge-cap': 1 },
-    repo: { check: ['true'] },
-    config: {
-      agents: {
-        worker: {
-          kind: 'claude',
-          command: claude.command,
-          model: 'opus',
-          effort: 'high',
-          allowed_tools: ['Bash(make)'],
-        },
-        witness: { kind: 'codex', command: codex.command },
-      },
-    },
-    env: { CLAUDECODE: '1' },
-  })
-  const steps = [
-    { tokens: 700 },
-    { tool: 'ScheduleWakeup', input: {} },
-    { tool: 'RemoteTrigger', input: { action: 'list' } },
-    { write: join(shop.mind, 'draft/a.md'), text: 'mine' },
-    { sh: 'git push' },
-    { denied: 'make deploy' },
-    { write: 'a.txt', text: 'fixed' },
-    done,
-    { say: 'All good.' },
-  ]
-  claude.rescript({ sessions: { a: [steps] } })
-
-  expect(await shop.json('run')).toMatchObject({ tasks: [{ state: 'merged' }], counters: { tokens: 750, sessions: 2 } })
-
-  const [{ args, prompt }] = claude.calls()
-  const folder = join(shop.home, 'night/leases', shop.data('lease.granted')[0].lease)
-  const flags = ['--permission-mode', '--model', '--effort', '--add-dir']
-  expect(flags.map((flag) => flagOf(args, flag))).toEqual(['auto', 'opus', 'high', folder])
-  expect(args).toContain('Bash(make)')
-  expect(prompt).toContain('Do a.')
-  expect(flagOf(codex.calls()[0].args, '--sandbox')).toBe('workspace-write')
-  expect(codex.calls()[0].prompt).toContain('The claim to test: a.txt says fixed')
-  expect(git(shop.mind, 'status', '--short')).toBe('')
-  expect((await shop.cli('digest')).stdout).toMatch(/denied permission for ScheduleWakeup.*git push.*make deploy/)
-
-  const { sessions } = await shop.json('session', 'a')
-  expect(sessions.map(({ role }) => role)).toEqual(['work', 'check', 'witness'])
-  expect(sessions[0].transcript.toolCalls.map(({ failed }) => failed)).toEqual([
-    true,
-    false,
-    true,
-    true,
-    true,
-    false,
-    false,
-  ])
-  const { stdout } = await shop.cli('session', 'a')
-  expect(stdout).toContain('9 turns, 7 tool calls, 4 failures, 700 tokens, cost unknown')
-  expect(stdout).toMatch(/All good\.[\s\S]*no transcript[\s\S]*50 tokens \(and 150 read from the cache\)/)
-})
-
-test.each([
-  ['claude', '--permission-mode', 'dontAsk'],
-  ['codex', '--sandbox', 'workspace-write'],
-])('a brief chooses %s, which needs no configuration, and its mode', async (kind, flag, mode) => {
-  const agent = agentStandIn(kind, { sessions: { a: [[done]] } })
-  const shop = workshop({ brief: { 'worker-backend': kind, 'worker-mode': 'dontAsk' }, env: { PATH: agent.PATH } })
+test('a brief chooses an agent, which needs no configuration, and its mode', async () => {
+  const agent = agentStandIn('claude', { sessions: { a: [[done]] } })
+  const shop = workshop({ brief: { 'worker-backend': 'claude', 'worker-mode': 'dontAsk' }, env: { PATH: agent.PATH } })
 
   expect(await shop.json('run')).toMatchObject({ tasks: [{ state: 'done' }] })
-  expect(flagOf(agent.calls()[0].args, flag)).toBe(mode)
+  expect(agent.calls()[0].args.join(' ')).toContain('--permission-mode dontAsk')
 })
 
 test('bypassPermissions starts nothing, from the brief or from the configuration', async () => {

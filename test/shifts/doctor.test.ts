@@ -10,16 +10,16 @@ const byName = ({ checks }) =>
   Object.fromEntries(checks.map(({ name, status, message }) => [name, `${status}: ${message}`]))
 
 test('a sound night passes, and the checks leave nothing behind', async () => {
-  const [codex, slurm] = [agentStandIn('codex'), slurmStandIn()]
+  const [claude, slurm] = [agentStandIn('claude'), slurmStandIn()]
   const shop = workshop({
-    brief: { 'worker-backend': 'codex' },
+    brief: { 'worker-backend': 'claude' },
     repo: { copy: ['.env'], setup: ['sh', '-c', 'cat .env && touch built'], check: ['true'] },
     config: {
       heart: { command: ['echo', '{"verdict":"GREEN"}'] },
       notify: [{ command: ['sh', '-c', 'cat >> ../pushed'] }],
       cluster: { prefix: ['ssh', 'gateway'] },
     },
-    env: { PATH: codex.bin + delimiter + slurm.PATH },
+    env: { PATH: claude.bin + delimiter + slurm.PATH },
     remotes: true,
   })
   writeFiles(shop.app, { '.env': 'A=1\n' })
@@ -29,7 +29,7 @@ test('a sound night passes, and the checks leave nothing behind', async () => {
   expect(checkup.ok).toBe(true)
   for (const name of [
     'git',
-    'agent codex',
+    'agent claude',
     'agent worker',
     'repo app',
     'setup app',
@@ -47,7 +47,7 @@ test('a sound night passes, and the checks leave nothing behind', async () => {
   expect(git(shop.app, 'worktree', 'list').split('\n')).toHaveLength(1)
   expect(git(shop.appRemote, 'branch')).toBe('* main')
   expect(readdirSync(join(shop.home, '_work'))).toEqual([])
-  expect([existsSync(shop.ledger()), codex.calls(), slurm.calls().map(({ name }) => name)]).toEqual([
+  expect([existsSync(shop.ledger()), claude.calls(), slurm.calls().map(({ name }) => name)]).toEqual([
     false,
     [],
     ['sacct', 'squeue'],

@@ -46,7 +46,7 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     parent_tool_use_id: text,
     error: text,
   }),
-  z.object({ type: z.literal('system'), subtype: z.literal('init'), permissionMode: text }),
+  z.object({ type: z.literal('system'), subtype: text, permissionMode: text, error: text }),
   z.object({ type: z.literal('user'), message: z.object({ content }) }),
   z.object({ type: z.literal('rate_limit_event'), rate_limit_info: z.object({ status: text, resetsAt: count }) }),
   z.object({
@@ -57,6 +57,7 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     errors: z.array(text).catch([]),
     api_error_status: count,
     startup_failure_reason: text,
+    terminal_reason: text,
     num_turns: count,
     total_cost_usd: z.number().nonnegative().catch(0),
     permission_denials: z

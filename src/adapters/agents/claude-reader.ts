@@ -1,9 +1,8 @@
-import type { Trouble } from '../../events/session.js'
 import { limits, second } from '../../limits.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
 import { type ClaudeEvent, claudeEventSchema, type Tally } from './claude-events.js'
 import { append, deny, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
-import { accountTrouble, troubleKind } from './trouble.js'
+import { type Fault, faultKind, withFault } from './trouble.js'
 
 interface Reading {
   told: Transcript
@@ -13,14 +12,15 @@ interface Reading {
   metered: Tally
   /** The totals of the result line. */
   final: Tally
-  fault?: { kind: Trouble['kind']; text: string }
+  /** The error that the session has not got past. */
+  fault?: Fault
   resetsAt?: number
   asksFirst?: boolean
 }
 
 const none: Tally = { tokens: 0, cacheReads: 0 }
-/** By an assistant line's `error`, a result's HTTP status, or the reason for which Claude Code would not start. */
-const faults = new Map<string | number, Trouble['kind']>([
+/** By an assistant line's `error`, a result's HTTP status, or the reason for which Claude Code ended or would not start. */
+const faults = new Map<string | number, Fault['kind']>([
   ['authentication_failed', 'login'],
   ['oauth_org_not_allowed', 'login'],
   ['cloud_credential_error', 'login'],
@@ -28,15 +28,9 @@ const faults = new Map<string | number, Trouble['kind']>([
   ['verification_required', 'login'],
   ['org_signin_ended', 'login'],
   [401, 'login'],
-  ['rate_limit', 'usage-limit'],
-  ['billing_error', 'usage-limit'],
-  [429, 'usage-limit'],
-  ['overloaded', 'outage'],
-  ['server_error', 'outage'],
-  ['model_not_found', 'outage'],
-  ['org_config_required_unavailable', 'outage'],
-  ['org_config_refused', 'outage'],
-  ['config_file_invalid', 'outage'],
+  ['billing_error', 'no-credit'],
+  ['model_not_found', 'unknown-model'],
+  ['prompt_too_long', 'too-long'],
 ])
 /** Claude Code takes `auto` even where the model or the account lacks it, and then asks about everything. */
 const askingMode =
@@ -63,6 +57,11 @@ function meter(reading: Reading, id: string, usage: Tally): void {
   })
 }
 
+function faultOf({ resetsAt }: Reading, text: string, ...codes: (string | number)[]): Fault {
+  const named = codes.map((code) => faults.get(code)).find(Boolean)
+  return { kind: named ?? (resetsAt ? 'usage-limit' : faultKind(text)), text, resetsAt }
+}
+
 function onAssistant(reading: Reading, { message, parent_tool_use_id, error }: ClaudeEvent<'assistant'>): void {
   const { told } = reading
   const isMainAgent = parent_tool_use_id === ''
@@ -73,9 +72,12 @@ function onAssistant(reading: Reading, { message, parent_tool_use_id, error }: C
     if (block?.type !== 'tool_use') continue
     remember(reading.calls, block.id, { tool: block.name, input: describeInput(block.input), failed: false })
   }
-  if (!isMainAgent) return
-  const kind = faults.get(error)
-  reading.fault = kind && { kind, text: told.result ?? error }
+  reading.fault = isMainAgent && error ? faultOf(reading, told.result ?? error, error) : undefined
+}
+
+function onSystem(reading: Reading, { subtype, permissionMode, error }: ClaudeEvent<'system'>): void {
+  if (subtype === 'init' && permissionMode === 'default') reading.asksFirst = true
+  if (subtype === 'api_retry') reading.fault = faultOf(reading, `Claude Code was retrying a request (${error})`, error)
 }
 
 function onToolResults(reading: Reading, { message }: ClaudeEvent<'user'>): void {
@@ -87,11 +89,12 @@ function onToolResults(reading: Reading, { message }: ClaudeEvent<'user'>): void
   }
 }
 
-function faultIn(event: ClaudeEvent<'result'>, text: string): Trouble['kind'] | undefined {
-  const named = faults.get(event.api_error_status) ?? faults.get(event.startup_failure_reason)
-  // After a call that auto mode could not check, a failure's text is the agent's last message, on any subject.
-  const isOwnWords = event.subtype === 'success' && event.permission_denials.some((it) => it.auto_mode_unchecked)
-  return named ?? (isOwnWords ? undefined : troubleKind(text))
+/** Any other failure, such as a crash or too many turns, is the session's own, and its text may be on any subject. */
+function faultIn(reading: Reading, event: ClaudeEvent<'result'>, text: string): Fault | undefined {
+  const { api_error_status: status, startup_failure_reason: refusal, terminal_reason: reason } = event
+  if (reading.fault) return { ...reading.fault, text: text || reading.fault.text }
+  const isFault = status > 0 || refusal !== '' || reason === 'api_error' || faults.has(reason)
+  return isFault ? faultOf(reading, text || refusal, status, refusal, reason) : undefined
 }
 
 function onResult(reading: Reading, event: ClaudeEvent<'result'>): void {
@@ -107,19 +110,18 @@ function onResult(reading: Reading, event: ClaudeEvent<'result'>): void {
   // A refused login or a spent quota has the subtype "success" too.
   told.succeeded = !event.is_error && event.subtype === 'success'
   if (!told.succeeded) append(told.failures, summary(text || event.subtype))
-  const kind = reading.fault?.kind ?? faultIn(event, text)
-  reading.fault = kind && !told.succeeded ? { kind, text: told.result ?? kind } : undefined
+  reading.fault = told.succeeded ? undefined : faultIn(reading, event, text)
 }
 
-function transcriptOf({ told, calls, metered, final, fault, resetsAt, asksFirst }: Reading): Transcript {
+function transcriptOf({ told, calls, metered, final, fault, asksFirst }: Reading): Transcript {
   const { tokens, cacheReads } = larger(metered, final)
-  return {
+  const whole = {
     ...told,
     usage: tokens + cacheReads === 0 ? { ...told.usage } : { ...told.usage, tokens, cacheReadTokens: cacheReads },
     denials: asksFirst && told.denials.length > 0 ? [askingMode, ...told.denials] : told.denials,
     toolCalls: [...calls.values()],
-    trouble: fault ? accountTrouble(fault.kind, fault.text, fault.kind === 'usage-limit' ? resetsAt : undefined) : null,
   }
+  return withFault(whole, fault)
 }
 
 export function claudeReader(mask?: Mask): TranscriptReader {
@@ -133,7 +135,7 @@ export function claudeReader(mask?: Mask): TranscriptReader {
   return {
     read(line) {
       const event = parseLine(claudeEventSchema, line, mask)
-      if (event?.type === 'system' && event.permissionMode === 'default') reading.asksFirst = true
+      if (event?.type === 'system') onSystem(reading, event)
       if (event?.type === 'assistant') onAssistant(reading, event)
       if (event?.type === 'user') onToolResults(reading, event)
       if (event?.type === 'result') onResult(reading, event)

@@ -1,22 +1,20 @@
 import { codexSandboxes } from '../../documents/config/permissions.js'
 import type { AgentConfig } from '../../documents/config.js'
-import { shellWord } from '../../projections/text.js'
-import { policedTools } from '../../rules/tools/policy.js'
-import { selfCommand } from '../installation.js'
 import type { Agent } from '../ports/agents.js'
 import { claudeReader } from './claude-reader.js'
+import { toolHook } from './hook.js'
 import { whyNotLoggedIn } from './login.js'
 import { versionOf } from './version.js'
 
 const executable = (config: AgentConfig): string[] => config.command ?? ['claude']
 
-function settings(): string {
-  // Claude Code lets the tool run after any status but 2, even when the hook could not start.
-  const command = `${selfCommand.map(shellWord).join(' ')} hook pre-tool-use || exit 2`
+function settings(config: AgentConfig): string {
   return JSON.stringify({
     // A repo's own settings could otherwise turn the hook off.
     disableAllHooks: false,
-    hooks: { PreToolUse: [{ matcher: policedTools, hooks: [{ type: 'command', command, timeout: 120 }] }] },
+    hooks: { PreToolUse: [{ hooks: [toolHook(config)] }] },
+    // All worktrees of a repo share one memory, so a witness and the person would read what a worker wrote.
+    env: { CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1' },
   })
 }
 
@@ -29,7 +27,7 @@ export const claude: Agent = {
     ...(config.effort ? ['--effort', config.effort] : []),
     ...writable.flatMap((folder) => ['--add-dir', folder]),
     ...['--allowedTools', 'Bash(shiftledger report *)', ...config.allowedTools],
-    ...['--settings', settings()],
+    ...['--settings', settings(config)],
   ],
   refusePermissions: (permissions) =>
     codexSandboxes.includes(permissions)

@@ -25,9 +25,19 @@ export const codexEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.enum(['item.started', 'item.completed']), item: itemSchema }),
 ])
 
-/** The one line of a session file that matters here. The output has these totals only at the end. */
-export const tokenCountSchema = z.object({
-  payload: z.object({ type: z.literal('token_count'), info: z.object({ total_token_usage: usageSchema }) }),
+const toolOutput = z.union([z.string(), z.array(z.object({ text })).transform((parts) => parts.at(-1)?.text ?? '')])
+
+/** What only a session file has: the totals before the end, and the calls that a hook refused. */
+export const rolloutSchema = z.object({
+  payload: z.discriminatedUnion('type', [
+    z.object({ type: z.literal('token_count'), info: z.object({ total_token_usage: usageSchema }) }),
+    z.object({ type: z.enum(['function_call_output', 'custom_tool_call_output']), output: toolOutput }),
+  ]),
+})
+
+/** A report of `codex doctor --json` that found what a session needs to authenticate. */
+export const credentialsSchema = z.object({
+  checks: z.object({ 'auth.credentials': z.object({ status: z.enum(['ok', 'warning']) }) }),
 })
 
 export type Item = z.infer<typeof itemSchema>

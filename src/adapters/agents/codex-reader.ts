@@ -1,17 +1,20 @@
 import { limits } from '../../limits.js'
 import { clipStart } from '../../projections/text.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
-import { codexEventSchema, type Item, type Totals, tokenCountSchema } from './codex-events.js'
-import { followRollout } from './codex-rollout.js'
+import { codexEventSchema, type Item, rolloutSchema, type Totals } from './codex-events.js'
+import { followRollouts } from './codex-rollout.js'
 import { append, deny, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
-import { accountTrouble, troubleKind } from './trouble.js'
+import { type Fault, faultKind, withFault } from './trouble.js'
 
 type Calls = Map<string, Transcript['toolCalls'][number]>
+
+const refusedByHook = /^(?:Script error:\n)?[\w ]+ blocked by PreToolUse hook: (?:shiftledger: )?(.+)/
 
 function toolInput(item: Item): string | undefined {
   if (item.type === 'command_execution') return item.command
   if (item.type === 'file_change') return item.changes.map((change) => change.path).join(', ')
   if (item.type === 'mcp_tool_call') return `${item.server} ${item.tool}`
+  if (item.type === 'collab_tool_call') return item.tool
   return item.type === 'web_search' ? item.query : undefined
 }
 
@@ -26,50 +29,62 @@ function onItem(told: Transcript, calls: Calls, item: Item): void {
   if (item.status === 'declined') deny(told, call.tool, call.input)
 }
 
-/** The figures are the thread's running totals, and the input includes what came from the cache. */
-function onUsage({ usage }: Transcript, used: Totals): void {
-  if (used.input_tokens + used.output_tokens === 0) return
-  const tokens = Math.max(0, used.input_tokens - used.cached_input_tokens) + used.output_tokens
-  usage.tokens = Math.max(usage.tokens ?? 0, tokens)
-  usage.cacheReadTokens = Math.max(usage.cacheReadTokens ?? 0, used.cached_input_tokens)
+/** The input includes what came from the cache. */
+function usageOf(threads: Totals[]): Transcript['usage'] {
+  const total = (key: keyof Totals): number => threads.reduce((sum, used) => sum + used[key], 0)
+  const [input, cached, output] = [total('input_tokens'), total('cached_input_tokens'), total('output_tokens')]
+  if (input + output === 0) return emptyTranscript().usage
+  return { tokens: Math.max(0, input - cached) + output, cacheReadTokens: cached, costUsd: null }
 }
 
-function onError(told: Transcript, message: string): void {
-  const said = summary(message)
-  if (told.failures.at(-1) !== said) append(told.failures, said)
-  const kind = troubleKind(said)
-  told.trouble = kind ? accountTrouble(kind, said) : null
+function onError(told: Transcript, message: string): Fault {
+  const text = summary(message)
+  if (told.failures.at(-1) !== text) append(told.failures, text)
+  return { kind: faultKind(text), text }
 }
 
 export function codexReader(mask?: Mask): TranscriptReader {
   const told = emptyTranscript()
   const calls: Calls = new Map()
-  let readRollout: (() => Promise<void>) | undefined
-  function onRolloutLine(line: string): void {
-    const counted = parseLine(tokenCountSchema, line)
-    if (counted) onUsage(told, counted.payload.info.total_token_usage)
+  /** The running totals of the session's own thread, and of each subagent's. */
+  const threads = new Map<string, Totals>()
+  let root = ''
+  let fault: Fault | undefined
+  let readRollouts: (() => Promise<void>) | undefined
+  function count(thread: string, used: Totals | null | undefined): void {
+    if (used && used.input_tokens >= (threads.get(thread)?.input_tokens ?? 0)) threads.set(thread, used)
+  }
+  function onRolloutLine(thread: string, line: string): void {
+    const payload = parseLine(rolloutSchema, line, mask)?.payload
+    if (payload?.type === 'token_count') count(thread, payload.info.total_token_usage)
+    const reason = payload && 'output' in payload && refusedByHook.exec(payload.output)?.[1]
+    if (reason) deny(told, 'A call', summary(reason))
   }
   return {
-    consult: async () => readRollout?.(),
+    consult: async () => readRollouts?.(),
     read(line) {
       const event = parseLine(codexEventSchema, line, mask)
       if (event === undefined) return
       // Errors include reconnects, so any sign of progress shows that the account is fine after all.
-      told.trouble = null
-      if (event.type === 'thread.started') readRollout = followRollout(event.thread_id, onRolloutLine)
+      fault = undefined
+      if (event.type === 'thread.started') {
+        root = event.thread_id
+        readRollouts = followRollouts(root, onRolloutLine)
+      }
       if (event.type === 'turn.started') told.turns += 1
       if ('item' in event) onItem(told, calls, event.item)
-      if (event.type === 'error') onError(told, event.message)
+      if (event.type === 'error') fault = onError(told, event.message)
       if (event.type === 'turn.completed') {
         told.succeeded = true
-        if (event.usage !== null) onUsage(told, event.usage)
+        count(root, event.usage)
       }
       if (event.type === 'turn.failed') {
         told.succeeded = false
         told.result = excerpt(event.error.message, limits.outputChars)
-        onError(told, event.error.message)
+        fault = onError(told, event.error.message)
       }
     },
-    transcript: () => ({ ...told, usage: { ...told.usage }, toolCalls: [...calls.values()] }),
+    transcript: () =>
+      withFault({ ...told, usage: usageOf([...threads.values()]), toolCalls: [...calls.values()] }, fault),
   }
 }

@@ -1,31 +1,50 @@
-import { readdir } from 'node:fs/promises'
-import { homedir } from 'node:os'
+import { open, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hour } from '../../limits.js'
 import { followLines } from '../home/session-output.js'
+import { agentFolders } from './folders.js'
 
 /** Codex files a session under the local date of its start. */
 function folderOf(time: number): string {
   const day = new Date(time)
   const date = [day.getFullYear(), day.getMonth() + 1, day.getDate()].map((part) => String(part).padStart(2, '0'))
-  return join(process.env.CODEX_HOME || join(homedir(), '.codex'), 'sessions', ...date)
+  return join(agentFolders(process.env).codex, 'sessions', ...date)
 }
 
-async function findRollout(thread: string): Promise<string | undefined> {
-  for (const folder of [folderOf(Date.now()), folderOf(Date.now() - 24 * hour)]) {
-    const name = (await readdir(folder).catch(() => [])).find((name) => name.endsWith(`-${thread}.jsonl`))
-    if (name) return join(folder, name)
+/** A thread's id is a UUID of version 7, which begins with the time. */
+const startOf = (thread: string): number => Number.parseInt(thread.replace('-', '').slice(0, 12), 16)
+
+async function rolloutsSince(start: number): Promise<{ thread: string; path: string }[]> {
+  const found = []
+  for (const folder of new Set([start, start + 24 * hour, Date.now()].map(folderOf))) {
+    for (const name of await readdir(folder).catch(() => [])) {
+      const thread = /([\da-f-]{36})\.jsonl$/.exec(name)?.[1]
+      if (thread && startOf(thread) >= start) found.push({ thread, path: join(folder, name) })
+    }
   }
-  return undefined
+  return found
 }
 
-/** Each call of the result passes on what is new in a thread's own session file, which may not exist yet. */
-export function followRollout(thread: string, onLine: (line: string) => void): () => Promise<void> {
-  let readOn: ReturnType<typeof followLines> | undefined
+/** The first line of a file names the thread at the root of its session. Undefined until it is written. */
+async function rootOf(path: string): Promise<string | undefined> {
+  const file = await open(path)
+  const { buffer, bytesRead } = await file.read().finally(() => file.close())
+  return /"session_id":"([^"]+)"/.exec(buffer.toString('utf8', 0, bytesRead))?.[1]
+}
+
+/** Each call of the result passes on what is new in the files of a thread and of its subagents, as they appear. */
+export function followRollouts(root: string, onLine: (thread: string, line: string) => void): () => Promise<void> {
+  /** Null for the file of another session. */
+  const readers = new Map<string, ReturnType<typeof followLines> | null>()
+  async function readOn(thread: string, path: string): Promise<void> {
+    if (!readers.has(path)) {
+      const owner = thread === root ? root : await rootOf(path)
+      if (owner) readers.set(path, owner === root ? followLines(path, (line) => onLine(thread, line)) : null)
+    }
+    await readers.get(path)?.(false)
+  }
   return async () => {
-    const path = readOn ? undefined : await findRollout(thread)
-    if (path) readOn = followLines(path, onLine)
-    // The file is Codex's own business, so a session never fails for it.
-    await readOn?.(false).catch(() => undefined)
+    // The files are Codex's own business, so a session never fails for them.
+    for (const { thread, path } of await rolloutsSince(startOf(root))) await readOn(thread, path).catch(() => undefined)
   }
 }

@@ -1,14 +1,29 @@
-import type { Trouble } from '../../events/session.js'
 import { hour, minute, second } from '../../limits.js'
 import { isoTime } from '../../projections/text.js'
+import type { Transcript } from '../ports/agents.js'
 import { summary } from './transcript.js'
 
-const loginWords =
-  /not logged in|\/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed/i
-const limitWords =
-  /usage.limit|(hit|reached) your [\w -]{0,30}limit|rate.limit|too many requests|quota exceeded|exceeded your current quota|out of (credits|(extra )?usage)|credit balance is too low/i
-const outageWords =
-  /(API Error|status):? 5\d\d\b|overloaded|at capacity|experiencing high demand|unable to connect|connection (error|failed)|request timed out|stream disconnected|error sending request/i
+/** An error of the agent's own. `resetsAt` is in milliseconds; without it, the time is read from the text. */
+export interface Fault {
+  kind: 'too-long' | 'no-credit' | 'usage-limit' | 'unknown-model' | 'login' | 'outage'
+  text: string
+  resetsAt?: number
+}
+
+/** The first match decides. */
+const wordings: [Fault['kind'], RegExp][] = [
+  [
+    'too-long',
+    /prompt is too long|(out of room in|exceeds) the .{0,10}context window|input exceeds the maximum length/i,
+  ],
+  ['usage-limit', /(hit|reached) your [\w -]{0,30}limit|usage.limit.reached|out of (extra )?usage/i],
+  ['no-credit', /quota exceeded|exceeded your current quota|out of credits|credit balance is too low/i],
+  ['unknown-model', /model.not.found|model \S+ does not exist|model is not supported/i],
+  [
+    'login',
+    /not logged in|\/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed|missing environment variable/i,
+  ],
+]
 
 const units: Record<string, number> = { d: 24 * hour, h: hour, m: minute, s: second }
 
@@ -35,19 +50,25 @@ function atLocalTime(text: string, now: number): number | undefined {
   return time.getTime() > now ? time.getTime() : undefined
 }
 
-/** `resetsAt` is in milliseconds. Without it, the time is read from the message. */
-export function accountTrouble(kind: Trouble['kind'], text: string, resetsAt?: number): Trouble {
-  const message = summary(text)
-  if (kind === 'login') return { kind, message, until: null }
+function resetTime(message: string, resetsAt: number | undefined): string | null {
   const now = Date.now()
   const until = resetsAt ?? afterWait(message, now) ?? atLocalTime(message, now)
-  const isPlausible = until !== undefined && Math.abs(until - now) < 366 * 24 * hour
-  return { kind, message, until: isPlausible ? isoTime(until) : null }
+  return until !== undefined && Math.abs(until - now) < 366 * 24 * hour ? isoTime(until) : null
 }
 
-/** Only for an agent's own error messages: a task may well be about logins or rate limits. */
-export function troubleKind(error: string): Trouble['kind'] | undefined {
-  if (limitWords.test(error)) return 'usage-limit'
-  if (loginWords.test(error)) return 'login'
-  return outageWords.test(error) ? 'outage' : undefined
+/** Only for an agent's own error messages: a task may well be about logins or limits. An unknown one is waited out. */
+export function faultKind(error: string): Fault['kind'] {
+  return wordings.find(([, words]) => words.test(error))?.[0] ?? 'outage'
+}
+
+/** A transcript with what the fault that it ends on means. */
+export function withFault(told: Transcript, fault: Fault | undefined): Transcript {
+  if (!fault) return told
+  const { kind, text, resetsAt } = fault
+  const unserved = told.usage.tokens === null && told.toolCalls.length === 0
+  if (kind === 'too-long') return { ...told, tooLong: unserved ? 'prompt' : 'conversation' }
+  const known = { message: summary(text), until: null, unserved }
+  if (kind === 'no-credit' || kind === 'unknown-model')
+    return { ...told, trouble: { ...known, kind: 'login', cause: kind } }
+  return { ...told, trouble: { ...known, kind, until: kind === 'login' ? null : resetTime(known.message, resetsAt) } }
 }

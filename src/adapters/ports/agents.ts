@@ -1,6 +1,6 @@
 import type { AgentKind } from '../../documents/config/kinds.js'
 import type { AgentConfig } from '../../documents/config.js'
-import type { Trouble, Usage } from '../../events/session.js'
+import type { Exit, Trouble, Usage } from '../../events/session.js'
 
 export interface Transcript {
   usage: Usage
@@ -13,6 +13,7 @@ export interface Transcript {
   /** The agent's own verdict on its run; null when it gave none. */
   succeeded: boolean | null
   trouble: Trouble | null
+  tooLong?: Exit['tooLong']
 }
 
 export type Mask = (text: string) => string
@@ -39,6 +40,8 @@ export interface Agent extends AgentKind {
   command(config: AgentConfig, writable: string[]): string[]
   /** Texts pass through `mask` before they are cut, since half a secret would no longer be recognised. */
   reader(mask?: Mask): TranscriptReader
+  /** What in its settings may hinder some repos' work, with the mend. */
+  caveat?(config: AgentConfig): string | undefined
   /** Why the agent could not work tonight, with the mend. It starts no session. */
   diagnose(config: AgentConfig): Promise<string | undefined>
   version?(config: AgentConfig): Promise<AgentVersion>

@@ -1,27 +1,30 @@
-// This runs before most tool calls of every session, so it loads neither commander nor zod.
+// This runs before every tool call of every session, so it loads neither commander nor zod.
 import { resolve } from 'node:path'
 import { addAbortSignal } from 'node:stream'
 import { text } from 'node:stream/consumers'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { refuseTool } from '../../rules/tools/policy.js'
-import { leadsIntoMind } from './mind-bounds.js'
+import { leadsIntoMemory, leadsIntoMind } from './mind-bounds.js'
 
 async function reasonToBlock(): Promise<string | undefined> {
-  // Claude Code would let the tool run once its own, longer, timeout had passed.
+  // The agent would let the tool run once its own, longer, timeout had passed.
   const call = JSON.parse(await text(addAbortSignal(AbortSignal.timeout(limits.hookInputMs), process.stdin)))
   if (typeof call?.tool_name !== 'string' || call.tool_name === '') throw new Error('it names no tool')
   const { env } = process
+  const cwd = resolve(call.cwd ?? '.')
   return refuseTool(
     { tool: call.tool_name, input: call.tool_input ?? {} },
     {
       isAutomation: Boolean(env.SHIFTLEDGER_AUTOMATION),
-      leadsIntoMind: (path) => leadsIntoMind(path, resolve(call.cwd ?? '.'), env),
+      allowed: env.SHIFTLEDGER_ALLOWED_TOOLS?.split(',') ?? [],
+      leadsIntoMind: (path) => leadsIntoMind(path, cwd, env),
+      leadsIntoMemory: (path) => leadsIntoMemory(path, cwd, env),
     },
   )?.reason
 }
 
-/** Claude Code's PreToolUse hook. Status 2 blocks the call, and the model reads standard error. */
+/** The PreToolUse hook of Claude Code and Codex. Status 2 blocks the call, and the model reads standard error. */
 export async function preToolUse(): Promise<number> {
   const reason = await reasonToBlock().catch(
     (error) => `This tool call could not be checked, so it is refused: ${messageOf(error)}`,

@@ -31,8 +31,10 @@ async function checkAgent({ world }: Night, agent: AgentConfig): Promise<Check[]
   const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
   const found = await check(`agent ${name}`, async () => unless(await world.agent(kind).diagnose(agent), fine))
   const version = await world.agent(kind).version?.(agent)
-  if (!version || (!version.found && found.status === 'failed')) return [found]
-  return [found, { name: `version ${name}`, ...judgeVersion(kind, version) }]
+  const caveat = world.agent(kind).caveat?.(agent)
+  const checks = caveat ? [found, { name: `sandbox ${name}`, ...warning(caveat) }] : [found]
+  if (!version || (!version.found && found.status === 'failed')) return checks
+  return [...checks, { name: `version ${name}`, ...judgeVersion(kind, version) }]
 }
 
 export const checkAgents: Family = async (night) => {

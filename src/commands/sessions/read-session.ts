@@ -39,7 +39,8 @@ export async function conclude(
   const words = world.mask(transcript.result ?? (await folder.tail(4 * limits.outputChars)) ?? '')
   const denials = transcript.denials.slice(0, deniedShown).map((denial) => clip(world.mask(denial), 200))
   const output = clipStart(words.trim(), limits.outputChars)
-  return { exit: { ...status, trouble: transcript.trouble, denials, output }, transcript }
+  const { trouble, tooLong } = transcript
+  return { exit: { ...status, trouble, ...(tooLong && { tooLong }), denials, output }, transcript }
 }
 
 /** What a session left in its folder, for one that nobody watched to its end. An exit that its supervisor left stands. */

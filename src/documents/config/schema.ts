@@ -16,7 +16,10 @@ const agentSettings = {
   permissions: permissions
     .optional()
     .describe("Claude Code's permission mode (`auto` by default), or Codex's sandbox (`workspace-write`)."),
-  allowed_tools: list(text).default([]).describe('Tools that Claude Code may use without asking.'),
+  network: yesOrNo.optional().describe("Whether commands in Codex's sandbox may use the network, loopback included."),
+  allowed_tools: list(text)
+    .default([])
+    .describe('Tools that Claude Code may use without asking, and new ones that the hook is to allow.'),
   done_on_exit: yesOrNo.prefault('false').describe('Take exit status 0 as `done`.'),
 }
 

@@ -33,15 +33,20 @@ const exampleRepo = repoLines({
   check: ['npm', 'test'],
 })
 
+const agentSettings = { claude: '{ kind: claude }', codex: '{ kind: codex, network: true }' }
+
 export function configTemplate({ agent, repo }: ConfigStart): string {
   const other = agent === 'claude' ? 'codex' : 'claude'
   return [
     '# Commands are argument lists, and never pass through a shell.',
     '',
     'agents:',
-    commented(`  worker: { kind: ${agent} }`, `or { kind: ${other} }, or { command: [./work.sh] }`),
+    commented(`  worker: ${agentSettings[agent]}`, `or ${agentSettings[other]}, or { command: [./work.sh] }`),
+    ...(agent === 'codex'
+      ? ["  # Without the network, Codex's sandbox stops tests that listen on a port or start a child."]
+      : []),
     commented(
-      `  # witness: { kind: ${other} }`,
+      `  # witness: ${agentSettings[other]}`,
       "checks finished work; by default the worker's agent, in a new session",
     ),
     '',

@@ -90,24 +90,30 @@ function ofPacket({ task, state, job, detail, request }: Packet): Finding[] {
 
 const troubles = {
   login: 'it was not logged in',
+  'no-credit': 'it had no credit left',
+  'unknown-model': 'it could not use its model',
   'usage-limit': 'it had reached its usage limit',
   outage: 'its service was not available',
 }
 
 /** While the shift is open, a STOP, a suspension and a pause without an end are on the agenda instead. */
-function ofInterruptions({ hosts, sleeps, stop, closed }: Shift): Finding[] {
+function ofInterruptions({ hosts, leases, sleeps, stop, closed }: Shift): Finding[] {
   const pauses = [...hosts.values()].flatMap((host) => [...host.pauses.values()])
   return [
     ...found('stop', null, closed && stop && `A STOP was in force from ${shortTime(stop.at)} to the close`),
     ...[...hosts].flatMap(([name, { suspended }]) =>
       found('suspended', null, closed && suspended && `The brief was suspended on ${name}: ${suspended}`),
     ),
-    ...pauses.flatMap(({ agent, host, at, until, kind }) => {
+    ...pauses.flatMap(({ agent, host, lease, at, until, kind }) => {
+      const trouble = leases.get(lease)?.exit?.trouble
+      // An outage may be any error at all, so only the agent's own words name it.
+      const words = kind === 'outage' && trouble ? ` (${trouble.message})` : ''
       const span = `from ${shortTime(at)} to ${until ? shortTime(until) : 'the close'}`
       return found(
         'pause',
         null,
-        (until || closed) && `Agent ${agent} was paused on ${host} ${span}: ${troubles[kind]}`,
+        (until || closed) &&
+          `Agent ${agent} was paused on ${host} ${span}: ${troubles[trouble?.cause ?? kind]}${words}`,
       )
     }),
     ...sleeps.flatMap(({ host, from, to }) => {

@@ -92,8 +92,9 @@ export const leases: Handlers<Shift> = {
   },
   'worker.exited'(shift, event) {
     const lease = touch(shift, event)
-    const { code, signal, ending, trouble, denials, output } = event.data
-    if (lease) lease.exit = { code, signal, ending, trouble, denials, output, ...stampOf(event) }
+    const { code, signal, ending, trouble, tooLong, denials, output } = event.data
+    if (lease)
+      lease.exit = { code, signal, ending, trouble, ...(tooLong && { tooLong }), denials, output, ...stampOf(event) }
   },
   'lease.reaped'(shift, event) {
     const lease = touch(shift, event)

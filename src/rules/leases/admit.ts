@@ -32,6 +32,8 @@ interface Candidate {
   entry?: Planned
 }
 
+const pausesBeforeYielding = 3
+
 function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[] {
   return dispatchOrder(shift, plan).flatMap((entry) => {
     const { cause, remark } = shift.tasks.get(entry.id)?.due ?? { cause: 'first', remark: null }
@@ -39,6 +41,13 @@ function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[]
     const request: Request = { task: entry.id, role: 'work', cause, remark: inherited, heads: [], session: true }
     return entry.task ? { request, task: entry.task, entry } : []
   })
+}
+
+/** An error that is taken for an outage may be this task's alone, and must not keep the agent from the others. */
+function keepsPausing(shift: Shift, id: string): boolean {
+  if (shift.tasks.get(id)?.due.cause !== 'again') return false
+  const last = [...shift.leases.values()].filter(({ task }) => task === id).slice(-pausesBeforeYielding)
+  return last.filter(({ exit }) => exit?.trouble?.kind === 'outage').length === pausesBeforeYielding
 }
 
 /**
@@ -55,7 +64,11 @@ function candidatesOf(shift: Shift, admission: Admission, now: number): Candidat
   )
   const hasSpareSession = shift.brief.maxSessions - capsOf(shift).sessions.used > promised.length
   const first = closeOut.filter(({ request }) => !request.session || hasSpareSession)
-  return [...first, ...promised, ...closeOut.filter((candidate) => !first.includes(candidate)), ...picks]
+  const all = [...first, ...promised, ...closeOut.filter((candidate) => !first.includes(candidate)), ...picks]
+  const yielding = all.filter(({ task }) => keepsPausing(shift, task.id))
+  const lastTried = ({ task }: Candidate): number =>
+    shift.leases.get(shift.tasks.get(task.id)?.workLease ?? '')?.seq ?? 0
+  return [...all.filter((it) => !yielding.includes(it)), ...yielding.sort((a, b) => lastTried(a) - lastTried(b))]
 }
 
 function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admission): NewEvent[] {

@@ -12,7 +12,21 @@ type Judgement = Pick<DataOf<'lease.reaped'>, 'outcome' | 'reason' | 'code' | 'v
 /** A supervisor that has not taken its lease by now is not coming. */
 const startUp = 30 * second
 /** For an outage, or a usage limit that does not say when it resets. */
-const usualPause = 30 * minute
+const backOff = { first: 5 * second, longest: 30 * minute }
+
+/** Trouble explains these endings: an agent that retries a lost network looks hung. */
+const hangs: (Ending | null)[] = [null, 'timeout', 'stall', 'orphaned']
+
+const tooLong = {
+  prompt: 'its prompt is too long for the model: shorten the task, or what the agent loads at its start',
+  conversation: 'its conversation grew too long for the model',
+}
+
+const mends = {
+  login: 'is not logged in: log in',
+  'no-credit': 'has no credit left: add some',
+  'unknown-model': 'cannot use its model: correct `model` in shiftledger.yaml',
+}
 
 const endings: Record<Ending, [Outcome, string]> = {
   timeout: ['dead', 'it was ended at its timeout'],
@@ -62,23 +76,39 @@ function crash({ code, signal }: Exit): string {
 function judgeExit(shift: Shift, lease: Lease, exit: Exit & Stamp, now: number): Judgement | undefined {
   const completed = completion(shift, lease, exit)
   if (completed) return completed
+  if (exit.trouble && hangs.includes(exit.ending))
+    return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
   if (exit.ending && exit.ending !== 'orphaned') return judged(...endings[exit.ending])
-  if (exit.trouble) return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
+  if (exit.tooLong) return judged('dead', tooLong[exit.tooLong])
   // A person is waiting on a decomposition, and no retry hangs on its outcome.
   const grace = lease.role === 'decompose' ? 0 : graceOn(shift, lease.host)
   if (since(exit.at, now) < grace && !shift.closing) return undefined
   return exit.ending ? judged(...endings[exit.ending]) : judged('dead', crash(exit))
 }
 
-function pauseAgent({ host, agent, lease, exit }: Lease, now: number): NewEvent[] {
+/** Doubles with each of the agent's sessions in a row that was paused. */
+function pauseAfter(shift: Shift, { host, agent }: Lease): number {
+  const ended = [...shift.leases.values()].filter(
+    (other) => other.host === host && other.agent?.name === agent?.name && other.exit && other.end,
+  )
+  const inARow = ended.length - 1 - ended.findLastIndex(({ end }) => end?.outcome !== 'paused')
+  return Math.min(backOff.first * 2 ** inARow, backOff.longest)
+}
+
+function pauseAgent(shift: Shift, paused: Lease, now: number): NewEvent[] {
+  const { host, agent, lease, exit } = paused
   if (!agent || !exit?.trouble) return []
-  const { kind, until: resets } = exit.trouble
-  const until = kind === 'login' ? null : resets && Date.parse(resets) > now ? resets : isoTime(now + usualPause)
+  const { kind, cause, until: resets } = exit.trouble
+  const pause = (what: string, until: string | null): NewEvent[] => [
+    {
+      type: 'agent.paused',
+      data: { host, agent: agent.name, lease, kind, reason: `the agent ${agent.name} ${what}`, until },
+    },
+  ]
+  if (kind === 'login') return pause(`${mends[cause ?? kind]}, then run \`shiftledger resume\``, null)
+  const until = resets && Date.parse(resets) > now ? resets : isoTime(now + pauseAfter(shift, paused))
   const what = kind === 'outage' ? 'waits out a fault of its service' : 'is at its usage limit'
-  const reason = until
-    ? `the agent ${agent.name} ${what} until ${shortTime(until)}`
-    : `the agent ${agent.name} is not logged in: log in, then run \`shiftledger resume\``
-  return [{ type: 'agent.paused', data: { host, agent: agent.name, lease, kind, reason, until } }]
+  return pause(`${what} until ${shortTime(until)}`, until)
 }
 
 /** Ends a lease whose agent never ran, at no cost to its task. */
@@ -96,7 +126,7 @@ function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
   const judgement = lease.exit && judgeExit(shift, lease, lease.exit, now)
   if (!judgement) return []
   // The pause comes first, so that no prefix of the batch lets another session into the same trouble.
-  const pause = judgement.outcome === 'paused' ? pauseAgent(lease, now) : []
+  const pause = judgement.outcome === 'paused' ? pauseAgent(shift, lease, now) : []
   return [...pause, reaped(lease, judgement)]
 }
 
@@ -113,12 +143,14 @@ export function reap(shift: Shift, host: string, now: number): NewEvent[] {
   return liveLeases(shift).flatMap((lease) => (lease.host === host ? reapLease(shift, lease, now) : []))
 }
 
-/** Gives up on each task that has used its attempts, or whose worker ran away with the tokens. */
+/** Gives up on each task that has used its attempts, or whose next attempt would end as the last did. */
 export function abandon(shift: Shift): NewEvent[] {
   return [...shift.tasks.values()].flatMap(({ id, phase, due, deaths, ending, workLease }): NewEvent[] => {
-    const ranAway = due.cause === 'again' && shift.leases.get(workLease ?? '')?.end?.outcome === 'runaway'
-    if (phase !== 'due' || (deaths < limits.deathsPerTask && !ranAway)) return []
-    const reason = ranAway ? `${ending}` : `both attempts died; last, ${ending}`
+    const last = shift.leases.get(workLease ?? '')
+    const ranAway = due.cause === 'again' && last?.end?.outcome === 'runaway'
+    const isFinal = ranAway || (due.cause === 'death' && last?.exit?.tooLong === 'prompt')
+    if (phase !== 'due' || (deaths < limits.deathsPerTask && !isFinal)) return []
+    const reason = isFinal ? `${ending}` : `both attempts died; last, ${ending}`
     return [{ type: 'task.abandoned', data: { task: id, reason } }]
   })
 }

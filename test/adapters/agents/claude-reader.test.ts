@@ -49,18 +49,19 @@ test('a limit that the session got past is no trouble', () => {
 })
 
 test.each([
-  [{ api_error_status: 429 }, 'usage-limit'],
-  [{ api_error_status: 401 }, 'login'],
-  [{ result: 'OAuth session expired' }, 'login'],
-  [{ result: 'Credit balance is too low' }, 'usage-limit'],
-  [{ result: 'API Error: 500' }, 'outage'],
-  [{ result: 'API Error: Unable to connect to API (ENOTFOUND)' }, 'outage'],
-  [{ result: "You're out of extra usage" }, 'usage-limit'],
+  [{ terminal_reason: 'api_error', result: 'OAuth session expired' }, 'login'],
+  [{ api_error_status: 429, result: "You're out of extra usage" }, 'usage-limit'],
+  [{ startup_failure_reason: 'added_next_year' }, 'outage'],
+  [{ subtype: 'error_max_turns' }, undefined],
   [{ subtype: 'error_during_execution', startup_failure_reason: 'org_signin_ended' }, 'login'],
-  [{ result: 'Prompt is too long' }, undefined],
-  [{ result: 'I added the rate limit.', permission_denials: [{ auto_mode_unchecked: 'no_verdict' }] }, undefined],
+  [{ result: 'I added the page for /login.' }, undefined],
 ])('a failure with %j is trouble of the kind %s', (more, kind) => {
   expect(read(result({ is_error: true, ...more })).trouble?.kind).toBe(kind)
+})
+
+test('a session that is ended while it retries was in an outage', () => {
+  const retry = { type: 'system', subtype: 'api_retry', error: 'server_error' }
+  expect([read(retry).trouble.kind, read(retry, said('a')).trouble]).toEqual(['outage', null])
 })
 
 test('an account that is on hold needs a person, whatever the wording', () => {

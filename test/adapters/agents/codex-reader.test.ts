@@ -25,11 +25,6 @@ test('a reconnect that succeeded is no trouble', () => {
   expect(read(reconnect, completed(1, 0, 1))).toMatchObject({ trouble: null, succeeded: true })
 })
 
-test('a failure that is not the account’s is the task’s', () => {
-  const failed = { type: 'turn.failed', error: { message: 'No such model' } }
-  expect(read({ type: 'error', message: 'No such model' }, failed)).toMatchObject({
-    failures: ['No such model'],
-    succeeded: false,
-    trouble: null,
-  })
+test('a session that is ended while it reconnects was in an outage', () => {
+  expect(read({ type: 'error', message: 'Reconnecting... waiting for network' }).trouble.kind).toBe('outage')
 })

@@ -1,5 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
-import { accountTrouble } from '../../../src/adapters/agents/trouble.js'
+import { emptyTranscript } from '../../../src/adapters/agents/transcript.js'
+import { withFault } from '../../../src/adapters/agents/trouble.js'
 
 afterEach(() => vi.useRealTimers())
 
@@ -17,5 +18,11 @@ test.each([
   ['Try again later.', null],
 ])('at two in the afternoon, "%s" means %s', (message, until) => {
   vi.setSystemTime(local(4, 14))
-  expect(accountTrouble('usage-limit', message).until).toBe(until)
+  expect(withFault(emptyTranscript(), { kind: 'usage-limit', text: message }).trouble.until).toBe(until)
+})
+
+test.each([{ usage: { tokens: 1 } }, { toolCalls: [{}] }])('a session with %j was served', (signs) => {
+  const told = { ...emptyTranscript(), ...signs }
+  expect(withFault(told, { kind: 'outage', text: 'down' }).trouble.unserved).toBe(false)
+  expect(withFault(told, { kind: 'too-long', text: 'full' })).toMatchObject({ tooLong: 'conversation', trouble: null })
 })

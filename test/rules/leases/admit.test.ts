@@ -4,6 +4,7 @@ import {
   agent,
   entryOf,
   event,
+  exited,
   finished,
   given,
   granted,
@@ -45,11 +46,18 @@ function decide(brief, story, { now = start, tick = 't' } = {}) {
 
 const died = (lease) => reaped('a', lease, 'dead')
 const refusedSpawn = (lease) => [...granted('a', lease), ...reaped('a', lease, 'refused')]
+const inOutage = (lease) => [
+  ...granted('a', lease),
+  ...exited('a', lease, { trouble: { kind: 'outage', message: 'down', until: null, unserved: true } }),
+  ...reaped('a', lease, 'paused'),
+]
 const stopped = [event('shift.stopped', { host, by: 'command', kill: false })]
 const revoked = [event('autonomy.changed', { revoked: [{ rule: 'dispatch', slot: 'eve', seq: 1, reason: 'r' }] })]
 
 test.each([
   ['the first task in the plan is granted', {}, [], ['a work: first']],
+  ['a task keeps its place through two outages', {}, [recorded('a'), ...['1', '2'].map(inOutage)], ['a work: again']],
+  ['after a third, the others go first', {}, [recorded('a'), ...['1', '2', '3'].map(inOutage)], ['b work: first']],
   ['a leased task is not leased again', {}, [working('a')], ['b work: first']],
   ['a finished one is not either', { tasks: ['a'] }, [finished('a')], []],
   ['max-workers refuses the next', { maxWorkers: 1 }, [working('a')], ['b refused: max-workers']],

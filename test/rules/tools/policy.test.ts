@@ -1,8 +1,13 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { policedTools, refuseTool } from '../../../src/rules/tools/policy.js'
+import { refuseTool } from '../../../src/rules/tools/policy.js'
 
-const worker = { isAutomation: false, leadsIntoMind: (path) => path.startsWith('/mind/') }
+const worker = {
+  isAutomation: false,
+  allowed: ['Named', 'Workflow'],
+  leadsIntoMind: (path) => path.startsWith('/mind/'),
+  leadsIntoMemory: (path) => path.startsWith('/agent/'),
+}
 const automation = { ...worker, isAutomation: true }
 
 test.each(
@@ -19,6 +24,11 @@ test.each(
     ['Edit', { file_path: '/mind/a' }, 'mind-edit', null],
     ['MultiEdit', { file_path: '/mind/a' }, 'mind-edit', null],
     ['NotebookEdit', { notebook_path: '/mind/a' }, 'mind-edit', null],
+    ['apply_patch', { command: '*** Update File: a\n*** Move to: /mind/a\n' }, 'mind-edit', null],
+    ['Write', { file_path: '/agent/CLAUDE.md' }, 'memory-edit', null],
+    ['Workflow', {}, 'elsewhere'],
+    ['Agent', { isolation: 'remote' }, 'elsewhere'],
+    ['AddedNextYear', {}, 'unknown-tool'],
     ['Write', {}, 'unreadable', null],
     ['Bash', {}, 'unreadable'],
   ].map(([tool, input, code, inAutomation = code]) => ({ tool, input, code, inAutomation })),
@@ -27,13 +37,15 @@ test.each(
   ({ tool, input, code, inAutomation }) => {
     expect(refuseTool({ tool, input }, worker).code).toBe(code)
     expect(refuseTool({ tool, input }, automation)?.code ?? null).toBe(inAutomation)
-    expect(tool).toMatch(new RegExp(policedTools))
   },
 )
 
 test.each([
   ...['list', 'get', 'list_runs', 'get_run_log'].map((action) => ['RemoteTrigger', { action }]),
   ['CronList', {}],
+  ['Named', {}],
+  ['mcp__docs__search', {}],
+  ['apply_patch', { command: '*** Add File: a\n+*** Add File: /mind/a\n' }],
   ['Read', { file_path: '/mind/a' }],
   ['Write', { file_path: '/tree/a' }],
 ])('%s with %j is allowed', (tool, input) => {

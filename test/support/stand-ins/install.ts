@@ -38,9 +38,6 @@ type Step =
   | { denied: string }
   | { tokens: number }
   | { say: string }
-  | { usageLimitMinutes: number }
-  | { hang: true }
-  | { exit: number }
 
 interface AgentScript {
   loggedOut?: boolean
@@ -48,8 +45,8 @@ interface AgentScript {
   sessions?: Record<string, Step[][]>
 }
 
-/** A `claude` or `codex` that checks its arguments and speaks its protocol. A call is `{args, cwd, prompt, key}`. */
-export function agentStandIn(kind: 'claude' | 'codex', script: AgentScript = {}) {
+/** A cheap `claude`, for tests whose subject is not the agent; test/real has the real one. A call is `{args, cwd, prompt, key}`. */
+export function agentStandIn(kind: 'claude', script: AgentScript = {}) {
   const standIn = installStandIn(`${kind}.js`, [kind], script)
   return { ...standIn, command: [join(standIn.bin, kind)] }
 }

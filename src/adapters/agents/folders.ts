@@ -1,0 +1,10 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+
+/** Where each agent keeps the person's settings, instructions, memories and sessions. */
+export function agentFolders(env: NodeJS.ProcessEnv): Record<'claude' | 'codex', string> {
+  return {
+    claude: env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude'),
+    codex: env.CODEX_HOME || join(homedir(), '.codex'),
+  }
+}
