@@ -19,12 +19,13 @@ export const project = {
 }
 
 /** The variables of a person who has this agent and no other, in a new home folder. Its own retries are cut short. */
-export function agentEnvironment(kind, { url }) {
+export function agentEnvironment(kind, { url }, { subscription = false } = {}) {
   const folder = scratch()
   const PATH = pathWith(kind)
   if (kind === 'claude') {
-    const login = { CLAUDE_CONFIG_DIR: folder, CLAUDE_CODE_OAUTH_TOKEN: 'dummy' }
-    return { PATH, ...login, ANTHROPIC_BASE_URL: url, CLAUDE_CODE_MAX_RETRIES: '0' }
+    // Only a subscription has usage limits, and only a key is billed for the classifier of `auto` mode.
+    const login = { [subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: 'dummy' }
+    return { PATH, CLAUDE_CONFIG_DIR: folder, ...login, ANTHROPIC_BASE_URL: url, CLAUDE_CODE_MAX_RETRIES: '0' }
   }
   writeFiles(folder, {
     'codex/config.toml': `model_provider = "scripted"
@@ -35,18 +36,24 @@ wire_api = "responses"
 env_key = "SCRIPTED_KEY"
 request_max_retries = 0
 stream_max_retries = 0
+[features]
+memories = true
 `,
   })
   return { PATH, CODEX_HOME: join(folder, 'codex'), SCRIPTED_KEY: 'dummy' }
 }
 
 /** A `workshop` with these options, whose worker is the real agent and whose repo `app` holds `project`. */
-export async function agentWorkshop(kind, script: Script, { config = {}, env = {}, ...options } = {}) {
+export async function agentWorkshop(
+  kind,
+  script: Script,
+  { config = {}, env = {}, subscription = false, ...options } = {},
+) {
   const model = await scriptedModel(script)
   const shop = workshop({
     ...options,
     config: { agents: { worker: { kind } }, ...config },
-    env: { ...agentEnvironment(kind, model), ...env },
+    env: { ...agentEnvironment(kind, model, { subscription }), ...env },
   })
   commit(shop.app, project)
   return { shop, model }

@@ -18,6 +18,8 @@ function blockOf(step, body) {
     return call('Write', { file_path: resolve(cwd, step.write), content: step.text })
   }
   if (step.subagent) return call('Agent', { description: 'Help', prompt: step.subagent, run_in_background: false })
+  const isSubagent = body.tools?.some(({ name }) => name === 'SubagentHandback')
+  if (step.say && isSubagent) return call('SubagentHandback', { message: step.say })
   return step.tool ? call(step.tool, step.input) : { type: 'text', text: step.say }
 }
 
