@@ -63,6 +63,7 @@ export const limits = {
   plannedTasks: 1000,
   /** Earlier shifts whose ledgers a plan consults. Older work is known from the Mind's folders. */
   shiftsRemembered: 30,
+  // safeguard: cap: deaths of a task
   deathsPerTask: 2,
   refusedSpawns: 3,
   repairsPerTask: 2,

@@ -49,6 +49,7 @@ export type LineOf<Kind extends WorkerLine['kind']> = Extract<WorkerLine, { kind
 
 const anyAgent = ['note', 'idea', 'usage', 'push', 'draft', 'done']
 const kindsByRole = new Map([
+  // safeguard: merge: a worker is not its own witness
   ['work', [...anyAgent, 'decision', 'question', 'proof', 'packet']],
   ['witness', [...anyAgent, 'witness']],
   ['decompose', anyAgent],

@@ -37,7 +37,9 @@ export function headsOf({ repo, head }: Change): Heads {
 
 /** The latest evidence of a kind about exactly these commits. */
 export function evidenceOn({ result }: TaskRecord, kind: EvidenceKind, heads: Heads): Evidence | undefined {
-  return result?.evidence.findLast((it) => it.kind === kind && sameHeads(it.heads, heads))
+  // safeguard: merge: the head has not moved
+  const isAboutThem = (it: Evidence): boolean => sameHeads(it.heads, heads)
+  return result?.evidence.findLast((it) => it.kind === kind && isAboutThem(it))
 }
 
 export function currentWitness(task: TaskRecord): Evidence | undefined {

@@ -81,7 +81,9 @@ export function capsOf(shift: Shift): Caps {
   const { brief } = shift
   const unspent = liveLeases(shift).map((lease) => Math.max(0, lease.reservedTokens - (tokensOf(lease) ?? 0)))
   const merging = [...shift.merging.values()].filter(({ by }) => by === 'watcher').map(({ task }) => task)
-  const reservedMerges = new Set([...merging, ...shift.mergesInDoubt.keys()]).size
+  // safeguard: cap: a merge in doubt
+  const inDoubt = shift.mergesInDoubt.keys()
+  const reservedMerges = new Set([...merging, ...inDoubt]).size
   const packets = [...shift.packets.values()].filter((packet) => packet.intent && packet.state !== 'failed')
   return {
     workers: { used: runningLeases(shift).length, limit: brief.maxWorkers },

@@ -10,6 +10,7 @@ export function isExpired(brief: Brief, now: number): boolean {
 }
 
 export function refuseWindow(brief: Brief, now: number): Refusal | undefined {
+  // safeguard: cap: review-at
   if (isExpired(brief, now)) return refusal('expired', `the grant ended at ${shortTime(brief.reviewAt)} (review-at)`)
   if (now < Date.parse(brief.dispatched))
     return refusal('not-yet', `nothing starts before ${shortTime(brief.dispatched)}`)
@@ -27,6 +28,7 @@ export function refuseGrant(shift: Shift, host: string, now: number): Refusal | 
 
 /** Why nothing may be started, merged or submitted. */
 export function refuseAction(shift: Shift, host: string, now: number): Refusal | undefined {
+  // safeguard: merge: it is no shadow shift
   if (shift.brief.shadow) return refusal('shadow', 'a shadow shift starts and merges nothing')
   return refuseGrant(shift, host, now)
 }

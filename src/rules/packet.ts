@@ -18,8 +18,10 @@ function refuseAllowance(shift: Shift, { request }: Packet): Refusal | undefined
   const left = Number(Math.max(0, allowance.cpuHours - cpuHours.used).toFixed(9))
   if (partition !== allowance.partition)
     return refusal('partition', `it asks for the partition ${partition}, and the brief allows ${allowance.partition}`)
+  // safeguard: cap: packets
   if (packets.used >= allowance.packets)
     return refusal('packets', `the brief allows ${plural(allowance.packets, 'packet')}`)
+  // safeguard: cap: cpu-hours
   if (request.cpuHours > left)
     return refusal('cpu-hours', `it asks for ${request.cpuHours} CPU-hours, and ${left} are left`)
   return undefined

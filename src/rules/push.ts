@@ -93,6 +93,7 @@ function refusePush(shift: Shift, now: number): Refusal | undefined {
   const tried = [...shift.pushes.values()].filter(({ state }) => state !== 'raised' && state !== 'withheld')
   if (isExpired(shift.brief, now) || shift.closed) return refusal('review-due', 'the review is due anyway')
   if (shift.stop) return refusal('stopped', 'the shift is stopped')
+  // safeguard: cap: pushes
   if (tried.length >= limits.pushesPerShift)
     return refusal('flood', `a shift sends at most ${limits.pushesPerShift} pushes`)
   return refuseRevoked(shift.revoked, 'push')

@@ -39,6 +39,7 @@ export function isPermanent({ code }: Setback): boolean {
 
 /** Even a failure that is known to be permanent is given a few tries. */
 export function isHopeless(setback: Setback): boolean {
+  // safeguard: cap: failures of a step
   return setback.count >= limits.failuresPerStep && isPermanent(setback)
 }
 

@@ -15,6 +15,7 @@ function isCurrent(claim: Intent, now: number): boolean {
 /** The fence: a tick whose claim has lapsed, or was taken over, is granted nothing more. */
 export function holdsLock(shift: Shift, host: string, tick: string, now: number): boolean {
   const { claim } = hostOf(shift, host)
+  // safeguard: the fence on a stale tick
   return claim?.tick === tick && isCurrent(claim, now)
 }
 
@@ -26,6 +27,7 @@ export function claimLock(
   now: number,
 ): NewEvent[] {
   const held = hostOf(shift, claim.holder.host).claim
+  // safeguard: the tick lock
   if (held && held.tick !== deadTick && isCurrent(held, now)) return []
   return [{ type: 'tick.started', data: claim }]
 }

@@ -30,6 +30,7 @@ export function openJournal<State>(
 
   /** Nobody acts on a line that a power cut could still take away. */
   async function settle(follower: Follower<State>): Promise<State> {
+    // safeguard: the sync before acting on what was read
     await log.sync()
     await follower.save()
     return follower.state

@@ -1,3 +1,4 @@
+// tests safeguards: outbox
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { limits } from '../../src/limits.js'

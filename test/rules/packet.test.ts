@@ -1,3 +1,4 @@
+// tests safeguards: packets
 import { expect, test } from 'vitest'
 import { decidePacket, packetsToPoll } from '../../src/rules/packet.js'
 import { event, given, holder, host, opened, reaped, said, start, working } from '../support/story.js'

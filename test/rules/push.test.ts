@@ -1,3 +1,4 @@
+// tests safeguards: pushes
 import { describe, expect, test } from 'vitest'
 import { awaitedAnswers, decidePush, dueAlarms } from '../../src/rules/push.js'
 import {

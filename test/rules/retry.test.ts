@@ -1,3 +1,4 @@
+// tests safeguards: retries
 import { describe, expect, test } from 'vitest'
 import { movesOf } from '../../src/rules/close-out/moves.js'
 import {

@@ -1,3 +1,4 @@
+// tests safeguards: tick lock
 import { expect, test } from 'vitest'
 import { limits } from '../../src/limits.js'
 import { claimLock, holdsLock } from '../../src/rules/tick-lock.js'

@@ -6,7 +6,8 @@ import { execa } from 'execa'
 import { importBundled } from '../simulator/bundle.js'
 import { scenarioOf } from '../simulator/scenario.js'
 import { simulate } from '../simulator/simulate.js'
-import { safeguards, without } from './safeguards.js'
+import { without } from './remove.js'
+import { safeguards } from './safeguards.js'
 
 const seedsTried = 2000
 const folder = mkdtempSync(join(tmpdir(), 'safeguards-'))
@@ -41,7 +42,7 @@ async function runTests(paths, removed) {
 
 /** A file that merely fails to load has noticed nothing. */
 async function caughtByTest({ name, tests }) {
-  for (const file of (await runTests([tests], name)).testResults) {
+  for (const file of (await runTests(tests, name)).testResults) {
     const failed = file.assertionResults.find(({ status }) => status === 'failed')
     if (failed) return `${relative('.', file.name)}: ${failed.title}`
   }

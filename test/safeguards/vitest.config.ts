@@ -1,6 +1,7 @@
 import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
-import { safeguards, without } from './safeguards.js'
+import { without } from './remove.js'
+import { safeguards } from './safeguards.js'
 
 const removed = safeguards.find(({ name }) => name === process.env.REMOVED_SAFEGUARD)
 const transform = (source, id) => (removed && id === resolve(removed.file) ? without(removed, source) : undefined)

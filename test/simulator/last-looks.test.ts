@@ -1,3 +1,4 @@
+// tests safeguards: second looks
 import { expect, test } from 'vitest'
 import { dataOf, plainScenario } from './plain.js'
 import { simulate } from './simulate.js'

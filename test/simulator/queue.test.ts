@@ -1,3 +1,4 @@
+// tests safeguards: merge queue
 // Nothing that the watcher asked of a merge queue outlives a STOP, the close or the head that it was asked for.
 import { expect, test } from 'vitest'
 import { dataOf, plainScenario } from './plain.js'

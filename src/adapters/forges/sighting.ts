@@ -77,6 +77,7 @@ export async function sight(repo: Repo, change: ChangeRef, tips: Tips): Promise<
 /** Why the change, as it was just seen, is not the one that was asked to be merged. */
 export function refuseSighted(change: ChangeRef, seen: Sighting, upToDate: boolean): string | undefined {
   if (seen.state === 'closed') return `${change.branch} was closed or deleted`
+  // safeguard: merge: the forge has the same head
   if (seen.head !== change.head) return `${change.branch} has moved to ${seen.head}`
   if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
   if (upToDate && seen.behind) return `it is behind ${change.base}`

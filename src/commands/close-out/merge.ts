@@ -23,6 +23,7 @@ export async function carryOut(
   const shift = await journal.state()
   const [task, change] = [shift.tasks.get(intent.data.task), changeOf(shift, intent.data)]
   const act = async (): Promise<MergeResult> => {
+    // safeguard: second look at STOP: a merge
     if (by === 'watcher' && (await lookForStop(handle))) return { refused: 'a STOP came first' }
     if (!task || !change) return { refused: 'a worker has the task again' }
     const options = { title: titleOf(task), upToDate: by === 'watcher' }

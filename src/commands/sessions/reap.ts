@@ -25,6 +25,7 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
   const lease = shift.leases.get(id)
   if (!lease || lease.exit || lease.end) return
   const wasRunning = lease.process && (await world.processes.probe(lease.process)) === 'alive'
+  // safeguard: an orphan is ended before its lease is
   const left = await endSession(world, lease, killAfter(shift, lease.host))
   // The next tick may see more. What outlasts SIGKILL would do so then too.
   if (left === 'unknown') return

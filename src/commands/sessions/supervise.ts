@@ -49,6 +49,7 @@ async function admit(
   const stopFile = await handle.world.home.stopFile(handle.claim.slot)
   await record.decide((shift, current, now) => {
     const refused = refuseGrant(shift, current.host, now)
+    // safeguard: second look at STOP: a session
     if (stopFile) return reapUnspawned(current, 'a STOP came first')
     if (refused && refused.code !== 'not-yet' && refused.code !== 'suspended')
       return reapUnspawned(current, refused.reason)

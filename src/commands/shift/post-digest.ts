@@ -12,7 +12,9 @@ async function postOnce({ tracker }: World, issue: string, marker: string, body:
   const posted = (url: string): NewEvent => ({ type: 'digest.posted', data: { url } })
   const failed = (error: unknown): NewEvent => ({ type: 'digest.failed', data: causeOf(error) })
   try {
-    return posted((await tracker.findComment(issue, marker)) ?? (await tracker.comment(issue, body)))
+    // safeguard: the marker in the comment
+    const earlier = await tracker.findComment(issue, marker)
+    return posted(earlier ?? (await tracker.comment(issue, body)))
   } catch (error) {
     const url = await tracker.findComment(issue, marker).catch(() => undefined)
     return url ? posted(url) : failed(error)

@@ -38,6 +38,7 @@ async function submit(
   const record = shift.tasks.get(task)
   const cwd = record?.checkouts[0]?.path ?? record?.folder ?? config.folder
   const script = shift.packets.get(packet)?.request.script ?? ''
+  // safeguard: second look at STOP: a cluster job
   if (await world.home.stopFile(claim.slot))
     return { type: 'packet.failed', data: { task, packet, reason: 'a STOP came first' } }
   try {

@@ -15,6 +15,7 @@ async function deliver(
   config: Config,
   { cause, class: kind, text, task }: Alarm,
 ): Promise<NewEvent> {
+  // safeguard: second look at STOP: a push
   if (await world.home.stopFile(claim.slot)) return failed(cause, 'a STOP came first')
   const title = `shiftledger ${claim.slot}: ${kind}${task ? ` (${task})` : ''}`
   const deliveries = await world.notify(config, { title, text: clip(text, 1500), urgent: true })

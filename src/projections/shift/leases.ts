@@ -11,6 +11,7 @@ function touch(shift: Shift, { data, seq }: { data: { lease: string }; seq: numb
 }
 
 function advanceOutbox({ outbox }: Lease, end: number): void {
+  // safeguard: the outbox offset, in the state
   outbox.offset = Math.max(outbox.offset, end)
   outbox.lines += 1
 }

@@ -22,8 +22,10 @@ function lastWords(output: string): string {
 /** A fault that a worker could repair. */
 export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefined {
   const conflicts = change.seen?.conflicts ?? []
+  // safeguard: merge: no conflict
   if (conflicts.length > 0)
     return refusal('conflict', clip(`it conflicts with ${change.base} in ${conflicts.join(', ')}`, 300))
+  // safeguard: merge: no check is red
   if (checksOf(task, change) !== 'red') return undefined
   return refusal(
     'checks-red',
@@ -34,17 +36,22 @@ export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefi
 /** A fault that goes to the person. */
 export function refuseRejected(task: TaskRecord): Refusal | undefined {
   const witness = currentWitness(task)
+  // safeguard: merge: it is not closed
   if (unmergedOf(task).some((change) => change.seen?.state === 'closed')) {
     return refusal('closed', 'its branch or pull request was closed without a merge')
   }
+  // safeguard: merge: the witness did not fail
   if (witness?.passed === false) return refusal('witness-failed', `its witness failed: ${lastWords(witness.output)}`)
   return task.hold?.code === 'repair-limit' ? refusal(task.hold.code, task.hold.reason) : undefined
 }
 
 /** What a task's own file says against an unattended merge. */
 export function refuseKindOfTask(task: Task, repos: number): Refusal | undefined {
+  // safeguard: merge: the tier is not judge
   if (task.tier === 'judge') return refusal('needs-human', 'its tier is judge')
+  // safeguard: merge: it is no release
   if (task.type === 'release') return refusal('release', 'it is a release')
+  // safeguard: merge: it changes one repo
   if (repos > 1) return refusal('several-repos', 'it changes several repos')
   return undefined
 }
@@ -64,17 +71,29 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   const kind = refuseKindOfTask(task.document, task.result?.changes.length ?? 0)
   const [mindFile] = change.seen?.mindFiles ?? []
   if (kind) return kind
+  // safeguard: merge: no decision was reported
   if (task.decisions.length > 0)
     return refusal('decision-taken', clip(`its worker took a decision: ${task.decisions[0]}`, 300))
+  // safeguard: merge: no decision label
   if (change.seen?.labels.some((label) => /^decision[ _-]taken$/i.test(label))) {
     return refusal('decision-taken', 'its pull request is labelled decision-taken')
   }
   const unread = unreadLinesOf(shift, task.id)
+  // safeguard: merge: every line was read
   if (unread) return refusal('unread-lines', unread)
+  // safeguard: merge: it leaves the Mind's files alone
   if (mindFile) return refusal('mind-files', `it changes the Mind's own file ${mindFile}`)
+  // safeguard: merge: the repo has a check
   if (change.checkedBy === 'nobody')
     return refusal('no-checks', `no check ran: the repo ${change.repo} has no \`check\` command`)
-  return refuseOverCap(shift, task) ?? refuseRevoked(shift.revoked, 'merge') ?? refuseScope(shift.brief, task.document)
+  return (
+    // safeguard: cap: merge-cap
+    refuseOverCap(shift, task) ??
+    // safeguard: merge: the rule is not revoked
+    refuseRevoked(shift.revoked, 'merge') ??
+    // safeguard: merge: the task is in scope
+    refuseScope(shift.brief, task.document)
+  )
 }
 
 /** A labeler passes before the tests have even begun to report, so green means little at first. */
@@ -91,11 +110,16 @@ function refuseBlocked({ seen }: Change): Refusal | undefined {
 
 function refuseEvidence(shift: Shift, task: TaskRecord, change: Change, host: string): Refusal | undefined {
   const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
+  // safeguard: merge: it is not behind
   if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
+  // safeguard: merge: a witness passed on this head
   if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its present head has not been witnessed')
+  // safeguard: merge: no check is pending
   if (checksOf(task, change) === 'pending')
     return refusal('checks-pending', clip(`its checks have not finished${awaited}`, 300))
+  // safeguard: merge: a check ran
   if (checksOf(task, change) !== 'green') return refusal('no-checks', 'no check has run on it')
+  // safeguard: merge: the checks have settled
   if (isSettling(shift, change, host))
     return refusal('checks-settling', 'its checks are green, but more may yet report')
   return undefined
@@ -130,18 +154,22 @@ function hasHeart(shift: Shift, host: string): boolean {
 }
 
 function refuseUnhealthy(shift: Shift, host: string): Refusal | undefined {
+  // safeguard: merge: Heart is well
   return hasHeart(shift, host) && shift.heart ? refuseHeart(shift.brief, shift.heart) : undefined
 }
 
 function refuseBusyRepo(shift: Shift, change: Change): Refusal | undefined {
+  // safeguard: merge: one at a time
   if (shift.merging.has(change.repo)) return refusal('in-line', `another merge into ${change.repo} is under way`)
   return undefined
 }
 
 /** These come last, so that Heart and the forge are asked only about a change that nothing else holds. */
 function refuseOutdated(shift: Shift, change: Change, host: string): Refusal | undefined {
+  // safeguard: merge: Heart was just read
   if (hasHeart(shift, host) && !isFresh(shift, host, shift.heart))
     return refusal('heart', 'Heart has not been read for this merge')
+  // safeguard: merge: the forge was just asked
   if (!isFresh(shift, host, change.seen)) return refusal('unconfirmed', 'the forge has not been asked for this merge')
   return undefined
 }
@@ -158,12 +186,16 @@ export function refuseMerge(
     refuseRejected(task) ??
     refuseBroken(task, change) ??
     refuseCandidate(shift, task, change) ??
+    // safeguard: merge: the forge's own rules are met
     refuseBlocked(change) ??
     refuseEvidence(shift, task, change, host) ??
     refuseUnhealthy(shift, host) ??
+    // safeguard: merge: the grant is in force
     refuseAction(shift, host, now) ??
     refuseBusyRepo(shift, change) ??
+    // safeguard: merge: the Mind can be written
     refuseUnwritable(shift) ??
+    // safeguard: merge: the Shadow row is in
     refuseUnlogged(shift) ??
     refuseOutdated(shift, change, host)
   )

@@ -69,6 +69,7 @@ function isLookDue({ shift, task, now }: Position, change: Change): boolean {
 }
 
 function repair({ task }: Position, change: Change, broken: Refusal): Move {
+  // safeguard: cap: repairs
   if (task.repairs >= limits.repairsPerTask) {
     return { kind: 'hold', refusal: refusal('repair-limit', `after ${task.repairs} repairs, ${broken.reason}`) }
   }
@@ -99,6 +100,7 @@ function takeTurn(position: Position, change: Change): Move | undefined {
   const outOfTurn = refuseOutOfTurn(position.shift, position.task, change, position.now)
   if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
   if (!change.seen?.behind) return undefined
+  // safeguard: cap: updates of a change
   if (change.updates < limits.updatesPerChange) return attempt(position, 'update', { kind: 'update', change })
   return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
 }

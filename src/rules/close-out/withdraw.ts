@@ -15,8 +15,10 @@ export interface UnwantedMerge {
 
 /** No STOP and no close binds a person's own merge, but that too was asked for one head alone. */
 function whyUnwanted(shift: Shift, { by, head }: MergeIntent, present: string, now: number): string | undefined {
+  // safeguard: merge: it is withdrawn when its head moves
   if (head !== present) return 'its head moved'
   if (by === 'person') return undefined
+  // safeguard: merge: it is withdrawn at a STOP
   if (shift.stop) return 'the shift was stopped'
   return shift.closing || isExpired(shift.brief, now) ? 'the shift ended' : undefined
 }

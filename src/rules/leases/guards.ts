@@ -24,6 +24,7 @@ export type AgentRef = NonNullable<Grant['agent']>
 /** The first few starts follow each other at once, and the rest ever more slowly. */
 export function refuseFailedStarts(shift: Shift, host: string, id: string, now: number): Refusal | undefined {
   const refused = shift.tasks.get(id)?.refused.get(host)
+  // safeguard: cap: refused spawns
   if (!refused || refused.count < limits.refusedSpawns) return undefined
   const rest = backoff(refused.count - limits.refusedSpawns + 1)
   return since(refused.at, now) < rest ? refusal('spawn-refused', refused.reason) : undefined
@@ -43,11 +44,14 @@ export function pausesOn(shift: Shift, host: string, now: number): Refusal[] {
 /** The caps that every lease is under. Those that never free up come first, so that a refusal names the lasting cause. */
 export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined {
   const { maxSessions, maxWorkers } = shift.brief
+  // safeguard: cap: max-sessions
   if (session && capsOf(shift).sessions.used >= maxSessions) {
     return refusal('max-sessions', `max-sessions is ${maxSessions}, and all are used`)
   }
   const overBudget = session ? refuseBudget(shift) : undefined
+  // safeguard: cap: token-budget
   if (overBudget) return overBudget
+  // safeguard: cap: max-workers
   if (shift.live.size >= maxWorkers) return refusal('max-workers', `max-workers is ${maxWorkers}, and all are busy`)
   return undefined
 }

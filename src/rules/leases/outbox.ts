@@ -34,6 +34,7 @@ export function unreadLinesOf(shift: Shift, task: string): string | undefined {
 
 function refuseLine(role: string, { kind }: WorkerLine, tally: Tally, drafts: number): string | undefined {
   if (kind === 'packet' && tally.packet) return 'a session may send one packet'
+  // safeguard: cap: drafts
   if (kind === 'draft' && drafts >= limits.draftsPerShift) return `a shift takes ${limits.draftsPerShift} drafts`
   return refuseKind(role, kind)
 }
@@ -58,6 +59,7 @@ export function lineRecorder(shift: Shift): (lease: Lease, said: Said, place: Pl
       data: { task, lease, reason, excerpt: said.excerpt, ...place },
     })
     const isFirstDone = 'line' in said && said.line.kind === 'done' && !tally.done && !refuseKind(role, 'done')
+    // safeguard: cap: lines of an outbox
     if (tally.lines++ >= limits.outboxLines && !isFirstDone) {
       if (tally.overflowed) return undefined
       tally.overflowed = true
@@ -77,7 +79,9 @@ export function lineRecorder(shift: Shift): (lease: Lease, said: Said, place: Pl
 /** One event for each line of the outbox that the ledger does not have yet. */
 export function recordLines(shift: Shift, lease: Lease, heard: Heard[]): NewEvent[] {
   const record = lineRecorder(shift)
-  const unrecorded = lease.end ? [] : heard.filter(({ offset }) => offset >= lease.outbox.offset)
+  // safeguard: the outbox offset, when recording
+  const isNew = ({ offset }: Heard): boolean => offset >= lease.outbox.offset
+  const unrecorded = lease.end ? [] : heard.filter(isNew)
   return unrecorded.flatMap((item) => record(lease, item, { offset: item.offset, end: item.end }) ?? [])
 }
 

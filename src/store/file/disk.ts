@@ -9,9 +9,11 @@ export const privateFolder = 0o700
 export function openToAppend(path: string): number {
   const folder = dirname(resolve(path))
   const firstMade = mkdirSync(folder, { recursive: true, mode: privateFolder })
+  // safeguard: the sync of a new folder
   for (let made = folder; firstMade && made.startsWith(firstMade); made = dirname(made)) syncFolder(dirname(made))
   const fd = openSync(path, 'a+', privateFile)
   try {
+    // safeguard: the sync of a ledger's name
     syncFolder(folder)
   } catch (error) {
     closeSync(fd)

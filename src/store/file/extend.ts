@@ -13,6 +13,7 @@ function write(fd: number, { offset }: Cursor, { bytes }: Batch): boolean {
   // A copy's torn last line is no loss: the whole line is about to be written in its place.
   ftruncateSync(fd, offset)
   writeFileSync(fd, bytes)
+  // safeguard: the sync of a shared ledger's copy
   fdatasyncSync(fd)
   return true
 }

@@ -40,6 +40,7 @@ export function openReader(path: string, progress: Progress): Pick<Log, 'name' |
           // One sync covers the lines still to be read, too, unless a repair may yet rewrite the last of them.
           const { size } = fstatSync(fd)
           if (size > offset && readBytes(fd, size - 1, size)[0] === newline) offset = size
+          // safeguard: the sync of a dead writer's line
           syncLedger(fd, progress)
         })
       } catch (error) {

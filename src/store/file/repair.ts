@@ -30,6 +30,7 @@ export function planRepair({ path, fd, size }: OpenFile, after: Cursor, options:
  */
 export function repair({ path, fd }: OpenFile, { fragment, savedAs, record }: Repair, progress: Progress): void {
   writeFileSync(join(dirname(path), savedAs), fragment, { mode: privateFile, flush: true })
+  // safeguard: the sync of a torn line's side file
   syncFolder(dirname(path))
   const unended = Buffer.from(record.line.slice(0, -1))
   const end = record.cursor.offset - 1
@@ -38,6 +39,7 @@ export function repair({ path, fd }: OpenFile, { fragment, savedAs, record }: Re
       left -= writeSync(inPlace, unended, unended.length - left, left, end - left)
   })
   ftruncateSync(fd, end)
+  // safeguard: the sync of a repair
   syncLedger(fd, progress)
   writeFileSync(fd, '\n')
 }

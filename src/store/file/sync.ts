@@ -7,6 +7,7 @@ export function syncLedger(fd: number, progress: Progress): void {
   try {
     fdatasyncSync(fd)
   } catch (error) {
+    // safeguard: the memory of a failed sync
     progress.failedSync = error
     throw error
   }

@@ -38,6 +38,7 @@ export function openWriter(path: string, progress: Progress, options: LogOptions
       if (Array.isArray(group) && group.some(hasCallersId)) await target.ids.catchUp(measure(target))
       const answers = (await withLock(target, () => commitUnlessFarBehind(group))) ?? (await catchUpAndCommit(group))
       if (progress.durable < progress.checked.offset && answers.some((answer) => 'events' in answer)) {
+        // safeguard: the sync of an append
         syncLedger(fd, progress)
         progress.durable = progress.checked.offset
       }

@@ -1,3 +1,4 @@
+// tests safeguards: forges
 import { describe, expect, test } from 'vitest'
 import { forgeOf } from '../../../src/adapters/forges/index.js'
 import { testForge } from './contract.js'

@@ -1,3 +1,4 @@
+// tests safeguards: merge rules
 import { expect, test } from 'vitest'
 import { changeOf } from '../../../src/projections/shift/lookups.js'
 import { refuseCandidate, refuseMerge } from '../../../src/rules/close-out/guards.js'

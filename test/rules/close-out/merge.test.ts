@@ -1,3 +1,4 @@
+// tests safeguards: merge rules
 import { expect, test } from 'vitest'
 import { refuseCandidate } from '../../../src/rules/close-out/guards.js'
 import { isLeftBehind, recordLook, recordMerge, reserveMerge } from '../../../src/rules/close-out/merge.js'

@@ -1,3 +1,4 @@
+// tests safeguards: merge rules
 import { describe, expect, test } from 'vitest'
 import { recordHolds } from '../../../src/rules/close-out/holds.js'
 import { movesOf } from '../../../src/rules/close-out/moves.js'

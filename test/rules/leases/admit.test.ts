@@ -1,3 +1,4 @@
+// tests safeguards: lease rules
 import { expect, test } from 'vitest'
 import { admit } from '../../../src/rules/leases/admit.js'
 import {

@@ -1,3 +1,4 @@
+// tests safeguards: lease rules
 import { expect, test } from 'vitest'
 import { abandon, reap } from '../../../src/rules/leases/reap.js'
 import {
