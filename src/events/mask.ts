@@ -1,41 +1,31 @@
-import type { NewEvent } from './vocabulary.js'
+import * as z from 'zod'
+import { isVerbatim } from './verbatim.js'
+import { eventSchemas, type NewEvent } from './vocabulary.js'
 
-/**
- * The fields that carry what a worker, a program or a person said. Names, paths and the person's own briefs and
- * tasks are left as they are, since they are acted on.
- */
-const spoken = new Set([
-  'line',
-  'text',
-  'reason',
-  'reasons',
-  'output',
-  'excerpt',
-  'remark',
-  'detail',
-  'message',
-  'error',
-  'denials',
-  'state',
-])
-const verbatim = new Set(['brief', 'grant', 'document', 'entries', 'revoked', 'kind', 'class'])
-/** Their reasons are put together from what the ledger already holds, and are recorded only when they change. */
-const derived = new Set<NewEvent['type']>(['lease.refused', 'merge.refused'])
+type Mask = (text: string) => string
 
-function masked(value: unknown, mask: (text: string) => string, isSpoken: boolean): unknown {
-  if (typeof value === 'string') return isSpoken ? mask(value) : value
-  if (Array.isArray(value)) return value.map((item) => masked(item, mask, isSpoken))
+/** The schema that says what this value is: the one inside an optional, or the member of a union that fits. */
+function schemaFor(schema: z.core.$ZodType | undefined, value: unknown): z.core.$ZodType | undefined {
+  if (!schema || isVerbatim(schema)) return schema
+  if (schema instanceof z.ZodOptional || schema instanceof z.ZodNullable) return schemaFor(schema.unwrap(), value)
+  if (!(schema instanceof z.ZodUnion)) return schema
+  const member = schema.options.find((option) => z.validate(option, value))
+  return schemaFor(member, value)
+}
+
+/** Masks every text in a value, but for its schema's enums, literals and `verbatim` parts. */
+export function maskValue(declared: z.core.$ZodType | undefined, value: unknown, mask: Mask): unknown {
+  const schema = schemaFor(declared, value)
+  if (schema && (isVerbatim(schema) || schema instanceof z.ZodEnum || schema instanceof z.ZodLiteral)) return value
+  if (typeof value === 'string') return mask(value)
   if (typeof value !== 'object' || value === null) return value
-  return Object.fromEntries(
-    Object.entries(value).map(([key, field]) => [
-      key,
-      verbatim.has(key) ? field : masked(field, mask, isSpoken || spoken.has(key)),
-    ]),
-  )
+  const element = schema instanceof z.ZodArray ? schema.element : undefined
+  if (Array.isArray(value)) return value.map((item) => maskValue(element, item, mask))
+  const shape = schema instanceof z.ZodObject ? schema.shape : {}
+  return Object.fromEntries(Object.entries(value).map(([key, field]) => [key, maskValue(shape[key], field, mask)]))
 }
 
 /** A line of the ledger can never be taken back, so secrets are masked on the way in. */
-export function maskEvent(event: NewEvent, mask: (text: string) => string): NewEvent {
-  if (derived.has(event.type)) return event
-  return { type: event.type, data: masked(event.data, mask, false) } as NewEvent
+export function maskEvent({ type, data }: NewEvent, mask: Mask): NewEvent {
+  return { type, data: maskValue(eventSchemas[type], data, mask) } as NewEvent
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { identifier, verbatim } from './verbatim.js'
 
 /** Who acts next. `review` is the person's choice, with nothing to mend; a `worker` needs a repair or a retry. */
 export type NextActor = 'watcher' | 'worker' | 'review' | 'person' | 'nobody'
@@ -157,11 +158,14 @@ type CodesOf<Table> = Table extends unknown ? keyof Table : never
 export type RefusalCode = CodesOf<(typeof refusalsByStep)[keyof typeof refusalsByStep]>
 
 /** Any text is stored, so that this version reads the refusals of a later one. */
-export const refusalCodeSchema = z.string() as z.ZodType<RefusalCode>
+export const refusalCodeSchema = identifier as z.ZodType<RefusalCode>
 
 /** Why a guard said no: `code` is for programs, `reason` for people. */
 export const refusalSchema = z.object({ code: refusalCodeSchema, reason: z.string() })
 export type Refusal = z.infer<typeof refusalSchema>
+
+/** One that is recorded only when it differs from the last. Its reason is put together from what the ledger holds. */
+export const standingRefusalSchema = refusalSchema.extend({ reason: verbatim(z.string()) })
 
 export function refusal(code: RefusalCode, reason: string): Refusal {
   return { code, reason }

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { verbatim } from './verbatim.js'
 
 export const laneSchema = z.enum(['any', 'local-dev', 'ral', 'gpu', 'wsl-data'])
 export type Lane = z.infer<typeof laneSchema>
@@ -8,33 +9,35 @@ export type Tier = z.infer<typeof tierSchema>
 
 const keyword = z.string().nullable().describe('In lower case')
 
-export const taskSchema = z.object({
-  id: z.string(),
-  /** From the Mind's root. */
-  path: z.string(),
-  title: z.string(),
-  type: keyword,
-  target: z.string().nullable(),
-  /** Null when the task names none; empty for `Repos: none`. */
-  repos: z.array(z.string()).nullable(),
-  themes: z.array(z.string()),
-  epic: z.string().nullable(),
-  phase: z.number().nullable(),
-  priority: z.enum(['high', 'normal', 'low']),
-  status: keyword,
-  autonomy: keyword,
-  unattended: keyword,
-  /** Task ids, and references such as `Repo#123`. */
-  blockedBy: z.array(z.string()),
-  /** The `Consequence`, or `judge` when that or the witness is missing. */
-  tier: tierSchema,
-  witness: z.string().nullable(),
-  reviewMinutes: z.number().nonnegative().nullable(),
-  /** In lower case. A lane that does not exist is kept, so that the plan can name it. */
-  lane: z.string(),
-  /** The whole file. */
-  text: z.string(),
-})
+export const taskSchema = verbatim(
+  z.object({
+    id: z.string(),
+    /** From the Mind's root. */
+    path: z.string(),
+    title: z.string(),
+    type: keyword,
+    target: z.string().nullable(),
+    /** Null when the task names none; empty for `Repos: none`. */
+    repos: z.array(z.string()).nullable(),
+    themes: z.array(z.string()),
+    epic: z.string().nullable(),
+    phase: z.number().nullable(),
+    priority: z.enum(['high', 'normal', 'low']),
+    status: keyword,
+    autonomy: keyword,
+    unattended: keyword,
+    /** Task ids, and references such as `Repo#123`. */
+    blockedBy: z.array(z.string()),
+    /** The `Consequence`, or `judge` when that or the witness is missing. */
+    tier: tierSchema,
+    witness: z.string().nullable(),
+    reviewMinutes: z.number().nonnegative().nullable(),
+    /** In lower case. A lane that does not exist is kept, so that the plan can name it. */
+    lane: z.string(),
+    /** The whole file. */
+    text: z.string(),
+  }),
+)
 export type Task = z.infer<typeof taskSchema>
 
 /** The id in a task's path, as a brief or a `Blocked-by` writes it. */

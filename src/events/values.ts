@@ -1,13 +1,14 @@
 import * as z from 'zod'
+import { identifier, verbatim } from './verbatim.js'
 
-export const timeSchema = z.iso.datetime()
+export const timeSchema = verbatim(z.iso.datetime())
 export const countSchema = z.int().nonnegative()
 
 /** A process, named so that a reused pid or a reboot cannot be mistaken for it. */
-export const processSchema = z.object({ host: z.string(), pid: z.int(), start: z.string(), boot: z.string() })
+export const processSchema = z.object({ host: identifier, pid: z.int(), start: identifier, boot: identifier })
 export type ProcessId = z.infer<typeof processSchema>
 
-export const headSchema = z.object({ seq: countSchema, hash: z.string() })
+export const headSchema = z.object({ seq: countSchema, hash: identifier })
 export type Head = z.infer<typeof headSchema>
 
 export const timingSchema = z
@@ -21,7 +22,7 @@ export type Rule = z.infer<typeof ruleSchema>
 
 export const revocationSchema = z.object({
   rule: ruleSchema,
-  slot: z.string(),
+  slot: identifier,
   /** The event of that shift that met the revert condition. */
   seq: countSchema,
   reason: z.string(),
@@ -29,5 +30,5 @@ export const revocationSchema = z.object({
 export type Revocation = z.infer<typeof revocationSchema>
 
 /** Why an act failed. `code` names a failure that was recognised. */
-export const failureSchema = z.object({ reason: z.string(), code: z.string().optional() })
+export const failureSchema = z.object({ reason: z.string(), code: identifier.optional() })
 export type FailureCause = z.infer<typeof failureSchema>

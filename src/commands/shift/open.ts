@@ -17,7 +17,7 @@ import { refuseMissingProgram } from './programs.js'
 import { readBrief, requireUsableSlot, shownPath } from './read-brief.js'
 
 async function noteRefusal(world: World, { slot, mind }: ShiftRef, refused: Refusal): Promise<Refusal> {
-  const reason = clip(refused.reason, 1000)
+  const reason = world.mask(clip(refused.reason, 1000))
   await registryOf(world).transact(actorOf(world, 'watcher'), (registry) => {
     const isNews = !registry.claims.has(slot) && mindOf(registry, mind).refused.get(slot) !== reason
     return isNews ? [{ type: 'brief.refused', data: { slot, mind, reason } }] : []

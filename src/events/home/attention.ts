@@ -1,21 +1,22 @@
 import * as z from 'zod'
 import { processSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 
-const mind = z.string()
+const mind = identifier
 /** A number, counted through the whole home. */
 const item = z.int().positive()
 
-const privateOutputSchema = z.object({ automation: z.string(), file: z.string() })
+const privateOutputSchema = z.object({ automation: identifier, file: identifier })
 export type PrivateOutput = z.infer<typeof privateOutputSchema>
 
 const evidenceSchema = z.object({
   kind: z.enum(['idea', 'unchecked', 'failure', 'skill', 'suggestion']),
   text: z.string(),
   /** In words: a task and its slot, an automation's run, a file and its commit, or the person. */
-  origin: z.string(),
+  origin: identifier,
   /** Evidence with one `voice` counts once, however often it is repeated. */
-  voice: z.string(),
-  repos: z.array(z.string()),
+  voice: identifier,
+  repos: z.array(identifier),
   /** The outputs that it was derived from, which may be private. */
   outputs: z.array(privateOutputSchema.extend({ private: z.boolean() })),
 })
@@ -50,12 +51,12 @@ export const attentionEvents = {
   'item.accepted': z
     .object({ mind, item, acknowledged: z.array(privateOutputSchema) })
     .describe('The person accepted a candidate, knowing of these private outputs behind it. `item.filed` follows.'),
-  'item.filed': z.object({ mind, item, path: z.string() }).describe('The Mind has the candidate as a proposed draft.'),
+  'item.filed': z.object({ mind, item, path: identifier }).describe('The Mind has the candidate as a proposed draft.'),
   'proposal.decided': z
-    .object({ mind, draft: z.string(), approved: z.boolean() })
+    .object({ mind, draft: identifier, approved: z.boolean() })
     .describe('The person’s verdict on a proposed draft that no shift of this home filed.'),
   'session.reflected': z
-    .object({ mind, session: z.string() })
+    .object({ mind, session: identifier })
     .describe('What this lease or run had for the inbox is in it.'),
   'chain.started': z
     .object({ mind, chain: chainSchema, holder: processSchema })
@@ -64,9 +65,9 @@ export const attentionEvents = {
     .object({ mind, chain: chainSchema, steps: z.array(stepReportSchema) })
     .describe('What each of its steps did.'),
   'briefing.shown': z
-    .object({ mind, signals: z.array(z.object({ name: z.string(), mark: z.string() })) })
+    .object({ mind, signals: z.array(z.object({ name: identifier, mark: identifier })) })
     .describe('A briefing was claimed. A signal’s `mark` changes with what is behind it.'),
   'briefing.cleared': z
-    .object({ mind, signals: z.array(z.string()) })
+    .object({ mind, signals: z.array(identifier) })
     .describe('Signals of the last briefing have gone, so their return is news.'),
 }

@@ -2,8 +2,9 @@ import * as z from 'zod'
 import { usageSchema } from '../session.js'
 import { deliverySchema } from '../shift/orchestrator.js'
 import { countSchema, processSchema, timeSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 
-const scheduleSchema = z.object({ cron: z.string(), timezone: z.string() })
+const scheduleSchema = z.object({ cron: identifier, timezone: identifier })
 export type Schedule = z.infer<typeof scheduleSchema>
 
 /** What an approval covers. A setting that is off is left out, so that a new one never voids an old approval. */
@@ -11,16 +12,16 @@ const termsSchema = z.object({
   prompt: z.string(),
   outputInstructions: z.string().optional(),
   agent: z.object({
-    name: z.string(),
-    kind: z.string(),
+    name: identifier,
+    kind: identifier,
     command: z.array(z.string()).optional(),
     allowedTools: z.array(z.string()),
   }),
   permissions: z.string().optional(),
-  model: z.string().optional(),
+  model: identifier.optional(),
   effort: z.string().optional(),
   timeoutMinutes: countSchema,
-  outputDir: z.string(),
+  outputDir: identifier,
   learning: z.literal(true).optional(),
 })
 export type Terms = z.infer<typeof termsSchema>
@@ -31,12 +32,12 @@ const fireSchema = z
 export type Fire = z.infer<typeof fireSchema>
 
 /** The real path of a Mind's root, and the stem of a manifest in it. */
-const automation = { mind: z.string(), slug: z.string() }
-const run = { ...automation, run: z.string() }
+const automation = { mind: identifier, slug: identifier }
+const run = { ...automation, run: identifier }
 
 export const automationEvents = {
   'automation.approved': z
-    .object({ ...automation, terms: termsSchema, fingerprint: z.string(), schedule: scheduleSchema.nullable() })
+    .object({ ...automation, terms: termsSchema, fingerprint: identifier, schedule: scheduleSchema.nullable() })
     .describe('A person lets these terms run on this machine. `fingerprint` is their hash before secrets were masked.'),
   'automation.scheduled': z
     .object({ ...automation, schedule: scheduleSchema.nullable() })
@@ -47,7 +48,7 @@ export const automationEvents = {
       ...run,
       title: z.string(),
       fire: fireSchema.nullable(),
-      fingerprint: z.string(),
+      fingerprint: identifier,
       supervisor: processSchema,
     })
     .describe('This supervisor may run the terms with this fingerprint, once. `fire` is null for a run by hand.'),
@@ -62,7 +63,7 @@ export const automationEvents = {
       status: z.enum(['ok', 'failed', 'timeout', 'orphaned']),
       reason: z.string(),
       usage: usageSchema,
-      document: z.string().nullable(),
+      document: identifier.nullable(),
     })
     .describe('`reason` is the result’s opening sentence, or what went wrong. `document` is a path in the Mind.'),
   'run.notified': z

@@ -1,19 +1,20 @@
 import * as z from 'zod'
-import { refusalSchema } from '../refusals.js'
+import { standingRefusalSchema } from '../refusals.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 import { headsSchema } from './leases.js'
 
-const onChange = { task: z.string(), repo: z.string() }
+const onChange = { task: identifier, repo: identifier }
 
 /** What a finished task did to one repo. */
 const sealedChangeSchema = z.object({
-  repo: z.string(),
-  branch: z.string(),
+  repo: identifier,
+  branch: identifier,
   /** The branch that it is to be merged into. */
-  base: z.string(),
+  base: identifier,
   /** The commit that its diff starts from. */
-  from: z.string(),
-  head: z.string(),
+  from: identifier,
+  head: identifier,
   files: countSchema,
   insertions: countSchema,
   deletions: countSchema,
@@ -24,15 +25,15 @@ const sealedChangeSchema = z.object({
 })
 export type SealedChange = z.infer<typeof sealedChangeSchema>
 
-const pullRequestSchema = z.object({ number: z.int(), url: z.string() })
+const pullRequestSchema = z.object({ number: z.int(), url: identifier })
 export type PullRequest = z.infer<typeof pullRequestSchema>
 
 const sightingSchema = z.object({
   state: z.enum(['open', 'closed', 'merged']),
-  head: z.string(),
+  head: identifier,
   /** The base has commits, other than to the Mind's files, that the head lacks. */
   behind: z.boolean(),
-  conflicts: z.array(z.string()),
+  conflicts: z.array(identifier),
   checks: z.enum(['none', 'pending', 'green', 'red']),
   /** Which checks are not green. */
   detail: z.string(),
@@ -42,10 +43,10 @@ const sightingSchema = z.object({
   awaits: z.string().optional(),
   /** What neither waiting nor a worker can mend, such as a workflow that needs approval. */
   needsPerson: z.string().optional(),
-  labels: z.array(z.string()),
+  labels: z.array(identifier),
   /** Files of the Mind that the change edits. */
-  mindFiles: z.array(z.string()),
-  merge: z.object({ commit: z.string(), at: timeSchema, revertedBy: z.string().nullable() }).nullable(),
+  mindFiles: z.array(identifier),
+  merge: z.object({ commit: identifier, at: timeSchema, revertedBy: identifier.nullable() }).nullable(),
 })
 export type Sighting = z.infer<typeof sightingSchema>
 
@@ -60,41 +61,41 @@ export type CloseOutStep = z.infer<typeof stepSchema>
 
 export const changeEvents = {
   'work.sealed': z
-    .object({ task: z.string(), heads: headsSchema, changes: z.array(sealedChangeSchema) })
+    .object({ task: identifier, heads: headsSchema, changes: z.array(sealedChangeSchema) })
     .describe('What a finished worker left is committed. `heads` has every repo; `changes` those that differ.'),
   'worktree.removed': z
-    .object({ ...onChange, path: z.string() })
+    .object({ ...onChange, path: identifier })
     .describe('A clean worktree went, since its branch holds all its work.'),
   'branch.pushed': z
-    .object({ ...onChange, head: z.string(), remote: z.string().nullable(), pullRequest: pullRequestSchema.nullable() })
+    .object({ ...onChange, head: identifier, remote: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
     .describe('The branch is published. In a repo with no remote it stays a local branch.'),
   'branch.updated': z
-    .object({ ...onChange, head: z.string() })
+    .object({ ...onChange, head: identifier })
     .describe('The base was merged into the branch, whose new head needs its own witness.'),
   'change.seen': z.object({ ...onChange, ...sightingSchema.shape }).describe('What the forge said of a change.'),
   'closeout.failed': z
-    .object({ task: z.string(), step: stepSchema, ...failureSchema.shape })
+    .object({ task: identifier, step: stepSchema, ...failureSchema.shape })
     .describe('A step of the close-out failed, and is tried again later.'),
   'heart.read': heartSchema.describe('The health check’s verdict, read just before a merge.'),
   'merge.refused': z
-    .object({ task: z.string(), ...refusalSchema.shape, waiting: z.boolean() })
+    .object({ task: identifier, ...standingRefusalSchema.shape, waiting: z.boolean() })
     .describe('Why finished work has not merged. Unless it is `waiting`, it needs a person.'),
   'merge.reserved': z
     .object({
       ...onChange,
-      head: z.string(),
-      tick: z.string(),
+      head: identifier,
+      tick: identifier,
       holder: processSchema,
-      witness: z.string(),
+      witness: identifier,
       heart: z
-        .object({ verdict: z.string(), covered: z.array(z.object({ reason: z.string(), entry: z.string() })) })
+        .object({ verdict: identifier, covered: z.array(z.object({ reason: z.string(), entry: identifier })) })
         .nullable(),
     })
     .describe(
       'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed.',
     ),
   'merge.requested': z
-    .object({ ...onChange, head: z.string(), holder: processSchema })
+    .object({ ...onChange, head: identifier, holder: processSchema })
     .describe('A person’s intent to merge, which no cap counts.'),
   'merge.queued': z
     .object(onChange)
@@ -106,7 +107,7 @@ export const changeEvents = {
     .object({ ...onChange, ...failureSchema.shape })
     .describe('The merge could not be taken back, so it may still land. That is tried again.'),
   'merge.landed': z
-    .object({ ...onChange, head: z.string(), commit: z.string(), by: z.enum(['watcher', 'person', 'worker']) })
+    .object({ ...onChange, head: identifier, commit: identifier, by: z.enum(['watcher', 'person', 'worker']) })
     .describe('The change is in its base.'),
   'merge.failed': z
     .object({ ...onChange, reason: z.string(), assumed: z.boolean().optional() })
@@ -114,6 +115,6 @@ export const changeEvents = {
       'The merge was not made, and its place is free. It is `assumed` when the forge never answered, and then keeps its place if it may yet land.',
     ),
   'merge.reverted': z
-    .object({ ...onChange, commit: z.string().nullable(), pullRequest: pullRequestSchema.nullable() })
+    .object({ ...onChange, commit: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
     .describe('A merge was undone by `commit` or, on a protected base, a pull request was opened to undo it.'),
 }

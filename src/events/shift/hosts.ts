@@ -1,18 +1,19 @@
 import * as z from 'zod'
 import { briefSchema } from '../brief.js'
 import { countSchema, timeSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 
 /** Only a ledger that hosts share holds these. */
 export const hostEvents = {
   'host.seen': z
-    .object({ host: z.string(), timeout: countSchema })
+    .object({ host: identifier, timeout: countSchema })
     .describe('A heartbeat. After `timeout` milliseconds without another, the host may be given up.'),
   'host.lost': z
     .object({
-      host: z.string(),
+      host: identifier,
       lastSeen: timeSchema,
-      left: z.array(z.object({ task: z.string(), folder: z.string() })),
+      left: z.array(z.object({ task: identifier, folder: identifier })),
     })
     .describe('Another host gave this one up, until its next heartbeat. `left` is the work that only it has.'),
-  'brief.read': z.object({ host: z.string(), brief: briefSchema }).describe('A host’s own copy of the brief changed.'),
+  'brief.read': z.object({ host: identifier, brief: briefSchema }).describe('A host’s own copy of the brief changed.'),
 }

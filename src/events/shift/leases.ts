@@ -1,7 +1,8 @@
 import * as z from 'zod'
-import { refusalSchema } from '../refusals.js'
+import { standingRefusalSchema } from '../refusals.js'
 import { exitSchema, troubleSchema, usageSchema } from '../session.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 import { workerLineSchema } from '../worker-line.js'
 
 const roleSchema = z.enum(['work', 'witness', 'check', 'decompose'])
@@ -15,25 +16,25 @@ const outcomeSchema = z.enum(['released', 'dead', 'refused', 'parked', 'paused',
 export type Outcome = z.infer<typeof outcomeSchema>
 
 /** A commit for each repo. */
-export const headsSchema = z.array(z.object({ repo: z.string(), head: z.string() }))
+export const headsSchema = z.array(z.object({ repo: identifier, head: identifier }))
 export type Heads = z.infer<typeof headsSchema>
 
 const checkoutSchema = z.object({
-  repo: z.string(),
-  path: z.string(),
+  repo: identifier,
+  path: identifier,
   /** Null in the detached checkout of a witness or a check. */
-  branch: z.string().nullable(),
+  branch: identifier.nullable(),
   /** The commit that the session started from. */
-  start: z.string(),
+  start: identifier,
 })
 export type Checkout = z.infer<typeof checkoutSchema>
 
-const onLease = { task: z.string(), lease: z.string() }
+const onLease = { task: identifier, lease: identifier }
 const outboxRange = {
   offset: countSchema,
   end: countSchema,
   posted: z
-    .object({ key: z.string().nullable() })
+    .object({ key: identifier.nullable() })
     .optional()
     .describe('Set when the line came over HTTP, and so has no length. `key` is a digest of its `Idempotency-Key`.'),
 }
@@ -42,12 +43,12 @@ const grantSchema = z.object({
   ...onLease,
   role: roleSchema,
   cause: causeSchema,
-  host: z.string(),
+  host: identifier,
   /** The tick whose claim made the grant; null for a person's own command. */
-  tick: z.string().nullable(),
+  tick: identifier.nullable(),
   /** Null for a plain command, which is no session. */
   agent: z
-    .object({ name: z.string(), kind: z.string(), model: z.string().nullable(), doneOnExit: z.boolean().optional() })
+    .object({ name: identifier, kind: identifier, model: identifier.nullable(), doneOnExit: z.boolean().optional() })
     .nullable(),
   reservedTokens: countSchema,
   /** The commits that a witness or a check is to judge. */
@@ -60,11 +61,11 @@ export type Grant = z.infer<typeof grantSchema>
 export const leaseEvents = {
   'lease.granted': grantSchema.describe('The intent to run one session or command. It takes its place under the caps.'),
   'lease.refused': z
-    .object({ task: z.string(), host: z.string(), ...refusalSchema.shape })
+    .object({ task: identifier, host: identifier, ...standingRefusalSchema.shape })
     .describe('A guard held a task back on one host. Recorded when that host’s reason changes.'),
   'lease.accepted': z.object({ ...onLease, supervisor: processSchema }).describe('A supervisor took the lease.'),
   'worker.spawned': z
-    .object({ ...onLease, process: processSchema, folder: z.string(), checkouts: z.array(checkoutSchema) })
+    .object({ ...onLease, process: processSchema, folder: identifier, checkouts: z.array(checkoutSchema) })
     .describe('The agent exists, and is let through its gate once this is durable.'),
   'worker.reported': z
     .object({ ...onLease, line: workerLineSchema, ...outboxRange })
@@ -86,13 +87,13 @@ export const leaseEvents = {
     .describe('The lease ended. A witness or a check that finished has a `verdict`.'),
   'agent.paused': z
     .object({
-      host: z.string(),
-      agent: z.string(),
-      lease: z.string(),
+      host: identifier,
+      agent: identifier,
+      lease: identifier,
       kind: troubleSchema.shape.kind,
       reason: z.string(),
       until: timeSchema.nullable(),
     })
     .describe('No session of this agent starts on this host before `until` or, without one, before `resume`.'),
-  'task.abandoned': z.object({ task: z.string(), reason: z.string() }).describe('Only a person can start it again.'),
+  'task.abandoned': z.object({ task: identifier, reason: z.string() }).describe('Only a person can start it again.'),
 }

@@ -3,29 +3,32 @@ import { briefSchema } from '../brief.js'
 import type { RefusalCode } from '../refusals.js'
 import { laneSchema, taskSchema } from '../task.js'
 import { countSchema, processSchema, revocationSchema, timeSchema, timingSchema } from '../values.js'
+import { identifier, verbatim } from '../verbatim.js'
 
-const planEntrySchema = z.object({
-  id: z.string(),
-  path: z.string(),
-  source: z.enum(['named', 'backlog']),
-  eligible: z.boolean(),
-  /** The guard that held it back; `named` or `picked` when it is eligible. */
-  code: z.string() as z.ZodType<RefusalCode | 'named' | 'picked'>,
-  reason: z.string(),
-  /** What its review is expected to take. */
-  minutes: z.number().nonnegative(),
-})
+const planEntrySchema = verbatim(
+  z.object({
+    id: z.string(),
+    path: identifier,
+    source: z.enum(['named', 'backlog']),
+    eligible: z.boolean(),
+    /** The guard that held it back; `named` or `picked` when it is eligible. */
+    code: z.string() as z.ZodType<RefusalCode | 'named' | 'picked'>,
+    reason: z.string(),
+    /** What its review is expected to take. */
+    minutes: z.number().nonnegative(),
+  }),
+)
 export type PlanEntry = z.infer<typeof planEntrySchema>
 
 const hostSettingsSchema = z.object({
-  host: z.string(),
+  host: identifier,
   lanes: z.array(laneSchema),
   timing: timingSchema,
   heart: z.boolean(),
   /** A hash of the whole configuration: a change gives refused spawns another try. */
-  fingerprint: z.string(),
+  fingerprint: identifier,
   /** The branch of the Mind that was checked out when the host joined. */
-  mindBranch: z.string().optional(),
+  mindBranch: identifier.optional(),
 })
 export type HostSettings = z.infer<typeof hostSettingsSchema>
 
@@ -38,9 +41,9 @@ const tickActionSchema = z.enum(['stopped', 'busy', 'idle', 'ticked'])
 export const lifecycleEvents = {
   'shift.opened': z
     .object({
-      slot: z.string(),
-      mind: z.string(),
-      briefPath: z.string(),
+      slot: identifier,
+      mind: identifier,
+      briefPath: identifier,
       brief: briefSchema,
       policy: policySchema.optional(),
     })
@@ -54,27 +57,27 @@ export const lifecycleEvents = {
     ),
   'brief.amended': z.object({ brief: briefSchema }).describe('The brief changed; this one is now in force.'),
   'brief.suspended': z
-    .object({ host: z.string(), reason: z.string() })
+    .object({ host: identifier, reason: z.string() })
     .describe('The brief or the configuration no longer reads on this host. It starts and merges nothing meanwhile.'),
-  'brief.restored': z.object({ host: z.string() }).describe('They read again.'),
+  'brief.restored': z.object({ host: identifier }).describe('They read again.'),
   'host.configured': hostSettingsSchema.describe('A host joined the shift, or its configuration changed.'),
   'host.slept': z
-    .object({ host: z.string(), from: timeSchema, to: timeSchema })
+    .object({ host: identifier, from: timeSchema, to: timeSchema })
     .describe('A supervisor found that the machine had been asleep.'),
   'autonomy.changed': z
-    .object({ revoked: z.array(revocationSchema) })
+    .object({ revoked: verbatim(z.array(revocationSchema)) })
     .describe('The revoked rules that are in force from here on.'),
   'plan.made': z
-    .object({ host: z.string(), entries: z.array(planEntrySchema), unlisted: countSchema })
+    .object({ host: identifier, entries: z.array(planEntrySchema), unlisted: countSchema })
     .describe('A host’s plan changed. `unlisted` counts the drafts that the brief does not reach.'),
   'blocker.seen': z
-    .object({ blocker: z.string(), closed: z.boolean() })
+    .object({ blocker: identifier, closed: z.boolean() })
     .describe('What the forge said of a `Repo#123` that a task waits for.'),
   'task.recorded': z
     .object({
-      task: z.string(),
+      task: identifier,
       document: taskSchema,
-      repos: z.array(z.string()),
+      repos: z.array(identifier),
       source: planEntrySchema.shape.source,
       reason: z.string(),
       decisions: z.array(z.string()).optional(),
@@ -83,19 +86,19 @@ export const lifecycleEvents = {
       'A task as it read when it was leased, why it was chosen, and what its workers decided in earlier shifts.',
     ),
   'shift.stopped': z
-    .object({ host: z.string(), by: z.enum(['command', 'shift-file', 'home-file']), kill: z.boolean() })
+    .object({ host: identifier, by: z.enum(['command', 'shift-file', 'home-file']), kill: z.boolean() })
     .describe('A STOP was seen.'),
   'shift.resumed': z.object({}).describe('The STOP was lifted, and with it any pause of an agent.'),
   'shift.closing': z.object({ reason: z.string() }).describe('The grant ended early; live workers are being ended.'),
   'shift.closed': z.object({ reason: z.string() }).describe('The shift ended. A person’s later actions still follow.'),
-  'tick.started': z.object({ tick: z.string(), holder: processSchema }).describe('A tick claimed its host’s lock.'),
+  'tick.started': z.object({ tick: identifier, holder: processSchema }).describe('A tick claimed its host’s lock.'),
   'tick.ended': z
     .object({
-      tick: z.string(),
-      host: z.string(),
+      tick: identifier,
+      host: identifier,
       action: tickActionSchema,
       reason: z.string(),
-      spawned: z.array(z.string()),
+      spawned: z.array(identifier),
     })
     .describe('A tick ended, and freed the lock if it held it.'),
 }

@@ -1,40 +1,41 @@
 import * as z from 'zod'
 import { refusalSchema } from '../refusals.js'
 import { failureSchema, headSchema, processSchema } from '../values.js'
+import { identifier } from '../verbatim.js'
 import { pushClassSchema } from '../worker-line.js'
 
 /** `cause` is shared by the repeats of one alarm. */
 const alarmSchema = z.object({
-  cause: z.string(),
+  cause: identifier,
   class: pushClassSchema,
   text: z.string(),
-  task: z.string().nullable(),
+  task: identifier.nullable(),
 })
 export type Alarm = z.infer<typeof alarmSchema>
 
-export const deliverySchema = z.object({ channel: z.string(), error: z.string().nullable() })
+export const deliverySchema = z.object({ channel: identifier, error: z.string().nullable() })
 export type Delivery = z.infer<typeof deliverySchema>
 
 /** A packet is named by the lease that asked for it. */
-const onPacket = { task: z.string(), packet: z.string() }
+const onPacket = { task: identifier, packet: identifier }
 
 export const orchestratorEvents = {
   'push.reserved': z.object({ ...alarmSchema.shape, holder: processSchema }).describe('The intent to wake a person.'),
   'push.sent': z
-    .object({ cause: z.string(), deliveries: z.array(deliverySchema) })
+    .object({ cause: identifier, deliveries: z.array(deliverySchema) })
     .describe('At least one channel took the push.'),
   'push.failed': z
-    .object({ cause: z.string(), reason: z.string() })
+    .object({ cause: identifier, reason: z.string() })
     .describe('No channel took it, or nobody knows. It is not repeated.'),
   'push.withheld': z
     .object({ ...alarmSchema.shape, ...refusalSchema.shape })
     .describe('An alarm that waits for the digest.'),
 
   'packet.reserved': z
-    .object({ ...onPacket, partition: z.string(), cpuHours: z.number(), holder: processSchema })
+    .object({ ...onPacket, partition: identifier, cpuHours: z.number(), holder: processSchema })
     .describe('The intent to submit a cluster job. It takes its place in the `ral-allowance`.'),
   'packet.refused': z.object({ ...onPacket, ...refusalSchema.shape }).describe('The allowance does not cover it.'),
-  'packet.submitted': z.object({ ...onPacket, job: z.string() }).describe('Slurm took the job.'),
+  'packet.submitted': z.object({ ...onPacket, job: identifier }).describe('Slurm took the job.'),
   'packet.failed': z.object({ ...onPacket, reason: z.string() }).describe('The job was not submitted.'),
   'packet.polled': z.object({ ...onPacket, state: z.string() }).describe('The job has not ended.'),
   'packet.ended': z
@@ -43,29 +44,29 @@ export const orchestratorEvents = {
 
   'mind.committed': z
     .object({
-      commit: z.string(),
-      branch: z.string(),
+      commit: identifier,
+      branch: identifier,
       head: headSchema,
       /** Where the digest is, from the Mind's root. */
-      digest: z.string(),
+      digest: identifier,
       /** Where each task's file now is. */
-      tasks: z.array(z.object({ task: z.string(), path: z.string() })),
-      drafts: z.array(z.object({ draft: z.string(), path: z.string() })),
+      tasks: z.array(z.object({ task: identifier, path: identifier })),
+      drafts: z.array(z.object({ draft: identifier, path: identifier })),
       /** Tasks whose edits could not apply. `shadowRow` marks the edit that logs an unattended merge. */
-      problems: z.array(z.object({ task: z.string(), reason: z.string(), shadowRow: z.boolean().optional() })),
+      problems: z.array(z.object({ task: identifier, reason: z.string(), shadowRow: z.boolean().optional() })),
       /** What the person must do to see the commit in their checkout, if anything. */
       advice: z.string().nullable(),
     })
     .describe('The Mind holds this ledger up to `head`.'),
   'mind.failed': z
-    .object({ ...failureSchema.shape, commit: z.string().nullable() })
+    .object({ ...failureSchema.shape, commit: identifier.nullable() })
     .describe('The Mind could not be written. A commit that was made is kept.'),
   'mind.overwritten': z
-    .object({ commit: z.string(), lease: z.string(), files: z.array(z.string()) })
+    .object({ commit: identifier, lease: identifier, files: z.array(identifier) })
     .describe('A worker’s commit changed the Mind’s files on the Mind’s branch.'),
 
   'digest.reserved': z
-    .object({ issue: z.string(), holder: processSchema })
+    .object({ issue: identifier, holder: processSchema })
     .describe('The intent to post the digest on the brief’s issue.'),
   'digest.posted': z.object({ url: z.string() }).describe('The comment exists.'),
   'digest.failed': failureSchema.describe('The comment does not exist.'),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import { identifier } from '../verbatim.js'
 
-const task = z.string()
+const task = identifier
 
 /** What a person does, during a shift or after it. */
 export const reviewEvents = {
@@ -10,9 +11,9 @@ export const reviewEvents = {
   'task.reviewed': z
     .object({ task, action: z.enum(['merged', 'kept', 'skipped', 'reverted']) })
     .describe('A person read the task’s proof packet, and chose.'),
-  'draft.decided': z.object({ draft: z.string(), approved: z.boolean() }).describe('A person judged a proposed draft.'),
+  'draft.decided': z.object({ draft: identifier, approved: z.boolean() }).describe('A person judged a proposed draft.'),
   'push.judged': z
-    .object({ cause: z.string(), needed: z.boolean() })
+    .object({ cause: identifier, needed: z.boolean() })
     .describe('Whether a push was worth being woken for.'),
   'review.recorded': z.object({ minutes: z.number().nonnegative() }).describe('How long the review took.'),
 }
