@@ -56,6 +56,7 @@ export const routes = {
       state: z.literal('stopped'),
       ended: z.array(z.string()).describe('The tasks whose workers were ended.'),
       told: z.array(z.string()).describe('The tasks whose workers were told to end, on other hosts.'),
+      queued: z.array(z.string()).describe('The pull requests that could not be withdrawn, and may still merge.'),
       recorded: z.boolean().describe('False when only the STOP file was written.'),
     }),
   },
