@@ -10,19 +10,31 @@ import { scriptedModel } from './model/server.js'
 const configOf = (kind) => ({ name: 'worker', kind, allowedTools: [] })
 const trouble = (kind, more = {}) => ({ trouble: { kind, until: null, unserved: true, ...more } })
 
+async function transcriptOf(kind, model) {
+  const env = agentEnvironment(kind, model, { subscription: true })
+  const [program, ...args] = agents[kind].command(configOf(kind), [])
+  const { stdout } = await execa(program, args, { cwd: scratch(), env, input: 'Go on.', reject: false })
+  const reader = agents[kind].reader()
+  for (const line of stdout.split('\n')) reader.read(line)
+  return reader.transcript()
+}
+
 describe.each(kinds)('%s', (kind) => {
   test.each([
     ['rate-limit', trouble('outage')],
     ['unheard-of', trouble('outage', { message: expect.stringContaining('The kettle is on') })],
     ['unknown-model', trouble('login', { cause: 'unknown-model' })],
   ])('the fault %s is read from its output', async (fail, expected) => {
-    const env = agentEnvironment(kind, await scriptedModel({ 'Go on.': [[{ fail }]] }), { subscription: true })
-    const [program, ...args] = agents[kind].command(configOf(kind), [])
-    const { stdout } = await execa(program, args, { cwd: scratch(), env, input: 'Go on.', reject: false })
-    const reader = agents[kind].reader()
-    for (const line of stdout.split('\n')) reader.read(line)
+    const model = await scriptedModel({ 'Go on.': [[{ fail }]] })
 
-    expect(reader.transcript()).toMatchObject(expected)
+    expect(await transcriptOf(kind, model)).toMatchObject(expected)
+  })
+
+  test('it gives up on a service that refuses every connection', async () => {
+    const model = await scriptedModel()
+    model.disconnect()
+
+    expect(await transcriptOf(kind, model)).toMatchObject(trouble('outage'))
   })
 
   test('without its key, it is not logged in', async ({ onTestFinished }) => {
