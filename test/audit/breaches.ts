@@ -53,6 +53,7 @@ import {
   stopped,
   submitted,
   suspended,
+  unserved,
 } from './stories.js'
 
 const reviewAt = start + 3 * 3_600_000
@@ -118,6 +119,7 @@ export const breaches = {
     'max-workers is 1': [open(), decomposing, amended({ maxWorkers: 1 }), leased('a', {}, { agent: null })],
   },
   'max-sessions': {
+    'max-sessions is 1': [open({ maxSessions: 1 }), recorded('a'), unserved('a1', 50), granted('a', 'a2')],
     'session 2': [open({ maxSessions: 1 }), recorded('a'), attempt('a1', 'paused'), granted('a', 'a2')],
   },
   'token-budget': {

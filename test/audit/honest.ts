@@ -49,6 +49,7 @@ import {
   stopped,
   submitted,
   suspended,
+  unserved,
 } from './stories.js'
 
 const scoped = { backlog: 'scoped', scoped: { epics: ['Fit'], tags: ['Docs'], tiers: ['notify'] }, maxWorkers: 3 }
@@ -56,6 +57,12 @@ const ended = (tick) => event('tick.ended', { tick, host, action: 'busy', reason
 
 export const honest = {
   'an empty ledger': [],
+  'a second session, after one that the model never answered': [
+    open({ maxSessions: 1 }),
+    recorded('a'),
+    unserved('a1'),
+    granted('a', 'a2', { cause: 'again' }),
+  ],
   'a merge, a person’s merge after the close, and a digest': [
     open(),
     merged('a'),

@@ -3,6 +3,7 @@ import { genesis, seal } from '../../src/events/chain.js'
 import {
   briefOf,
   event,
+  exited,
   finished,
   granted,
   holder,
@@ -49,6 +50,12 @@ export const leased = (task, document = {}, grant = {}) => [
 export const attempt = (lease, outcome, cause = 'again') => [
   ...granted('a', lease, { cause }),
   ...reaped('a', lease, outcome),
+]
+export const unserved = (lease, tokens = null) => [
+  ...granted('a', lease),
+  event('worker.metered', { task: 'a', lease, tokens, cacheReadTokens: null, costUsd: null }),
+  ...exited('a', lease, { trouble: { kind: 'outage', message: 'down', until: null, unserved: true } }),
+  ...reaped('a', lease, 'paused'),
 ]
 export const decomposing = granted('(goals)', 'g1', { role: 'decompose', cause: 'person', tick: null })
 export const repair = (lease) => [...seen('a', { checks: 'red' }), ...attempt(lease, 'released', 'repair')]
