@@ -5,7 +5,6 @@ import { markdownTable } from 'markdown-table'
 import { appends } from './cases/appends.js'
 import { briefing } from './cases/briefing.js'
 import { concurrent } from './cases/concurrent.js'
-import { handOver } from './cases/hand-over.js'
 import { longLedger } from './cases/long-ledger.js'
 import { plan } from './cases/plan.js'
 import { postgres } from './cases/postgres.js'
@@ -26,7 +25,6 @@ const cases: Record<string, Case> = {
   'start-up': startUp,
   'long-ledger': longLedger,
   plan,
-  'hand-over': handOver,
   reports,
   streams,
 }

@@ -36,21 +36,22 @@ export async function compareTimes(rounds: number, ours: () => number, theirs: (
   return ratio(times.ours, times.theirs, against, 'ms')
 }
 
-const taskText = (id: string, witnessed: boolean): string => `# Mend ${id}
+const taskText = (id: string): string => `# Mend ${id}
 
 Repos: app
 Unattended: ready
 Consequence: judge
 Review-minutes: 3
-${witnessed ? `Witness: \`test -e ${id}.txt\`\n` : ''}
+Witness: \`test -e ${id}.txt\`
+
 ${'The parser drops the last field when a line ends in a comma. Keep it, and add a test.\n'.repeat(8)}`
 
-function briefText(dueInMinutes: number, terms: Record<string, unknown>): string {
+function briefText(terms: Record<string, unknown>): string {
   const time = (minutes: number) => new Date(Date.now() + minutes * 60_000).toISOString()
   const lines = Object.entries(terms).map(([key, value]) =>
     Array.isArray(value) ? [`  - ${key}:`, ...value.map((item) => `    - ${item}`)].join('\n') : `  - ${key}: ${value}`,
   )
-  const hours = [`- dispatched: ${time(dueInMinutes)}`, `- review-at: ${time(dueInMinutes + 480)}`]
+  const hours = [`- dispatched: ${time(-1)}`, `- review-at: ${time(480)}`]
   return ['# Batch', ...hours, '- brief:', ...lines, ''].join('\n')
 }
 
@@ -62,18 +63,18 @@ function makeRepo(path: string, files: Record<string, string>): string {
 }
 
 /** The brief `night` names every task, unless `terms` says otherwise. The worker is a shell script. */
-export function workplace({ tasks = 3, dueInMinutes = -1, terms = {}, worker = ':', witnessed = true } = {}) {
+export function workplace({ tasks = 3, terms = {} } = {}) {
   const root = scratch()
   const ids = Array.from({ length: tasks }, (_, index) => `task_${index}`)
-  const script = `${worker}\necho mended > "$SHIFTLEDGER_TASK.txt"; : > "$SHIFTLEDGER_DONE"`
+  const script = 'echo mended > "$SHIFTLEDGER_TASK.txt"; : > "$SHIFTLEDGER_DONE"'
   makeRepo(join(root, 'app'), { 'README.md': 'An example.\n' })
   const mind = makeRepo(join(root, 'mind'), {
-    ...Object.fromEntries(ids.map((id) => [`draft/${id}.md`, taskText(id, witnessed)])),
+    ...Object.fromEntries(ids.map((id) => [`draft/${id}.md`, taskText(id)])),
     'shiftledger.yaml': stringify({
       agents: { worker: { command: ['sh', '-c', script] } },
       repos: { app: { path: '../app' } },
     }),
-    'batches/night.md': briefText(dueInMinutes, { tasks: ids.map((id) => `draft/${id}.md`), ...terms }),
+    'batches/night.md': briefText({ tasks: ids.map((id) => `draft/${id}.md`), ...terms }),
   })
   const options = { cwd: mind, env: { ...plainEnv, HOME: root, SHIFTLEDGER_HOME: join(root, 'home') } }
   const cli = (...args: string[]) => node([executable, ...args], options)

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { createHash } from 'node:crypto'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
 import { globSync } from 'tinyglobby'
@@ -19,26 +19,6 @@ const shared = {
   define: { 'process.env.SHIFTLEDGER_FOLD_VERSION': JSON.stringify(foldVersion.digest('hex').slice(0, 16)) },
 }
 
-// CommonJS spares each start the loader of ES modules.
-const executable = {
-  ...shared,
-  format: 'cjs',
-  outdir: 'dist/cli',
-  entryNames: '[name]',
-  outExtension: { '.js': '.cjs' },
-}
-
-/** The lock's package searches for its binary through five others, which takes longer than a tick's own work. */
-const lockBinary = {
-  name: 'lock binary',
-  setup: (bundler) =>
-    bundler.onLoad({ filter: /fs-native-extensions\/binding\.js$/ }, () => ({
-      contents: `
-        const root = require('node:path').dirname(require.resolve('fs-native-extensions'))
-        module.exports = require([root, 'prebuilds', process.platform + '-' + process.arch, 'fs-native-extensions.node'].join('/'))`,
-    })),
-}
-
 rmSync('dist', { recursive: true, force: true })
 await Promise.all([
   build({
@@ -50,26 +30,22 @@ await Promise.all([
     chunkNames: 'library/[hash]',
     packages: 'external',
   }),
-  build({ ...executable, entryPoints: ['src/cli/main.ts'] }),
   // Each is one file with its dependencies, so an upgrade changes nothing under a process that is running.
-  // A module that is imported lazily is still not evaluated until then. src/cli/bundle.ts calls the function.
+  // CommonJS spares each start the loader of ES modules.
   build({
-    ...executable,
-    entryPoints: ['program', 'watcher', 'report', 'quick-briefing', 'hooks/pre-tool-use'].map(
-      (name) => `src/cli/${name}.ts`,
-    ),
-    external: ['pg', 'undici'],
-    plugins: [lockBinary],
-    logOverride: { 'require-resolve-not-external': 'silent' },
+    ...shared,
+    entryPoints: ['main', 'program', 'report', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
+    format: 'cjs',
+    outdir: 'dist/cli',
+    entryNames: '[name]',
+    outExtension: { '.js': '.cjs' },
+    external: ['pg', 'undici', 'fs-native-extensions', './*.cjs'],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
     supported: { 'dynamic-import': false },
     define: { ...shared.define, 'import.meta.url': 'bundleUrl' },
-    banner: {
-      js: "(function (module, require, __filename) { 'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);",
-    },
-    footer: { js: '})' },
+    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);" },
   }),
   build({
     entryPoints: [
@@ -86,12 +62,6 @@ await Promise.all([
     logLevel: 'warning',
   }),
 ])
-
-// ASCII loads in half the time, and esbuild leaves the other characters of regular expressions as they are.
-for (const file of globSync('dist/cli/*.cjs')) {
-  const escaped = (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`
-  writeFileSync(file, readFileSync(file, 'utf8').replace(/[\u0080-\uffff]/g, escaped))
-}
 
 if (process.argv.includes('--types')) {
   execFileSync('node_modules/.bin/tsc', ['-p', 'tsconfig.types.json'], { stdio: 'inherit' })

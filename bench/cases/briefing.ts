@@ -90,22 +90,7 @@ async function cpuMilliseconds(command: string[]): Promise<number> {
 export const briefing: Case = async ({ rounds }) => {
   const { mind, home } = await yearOfHistory()
   const bare = [process.execPath, '-e', '0']
-  const plain = [process.execPath, executable, 'briefing', '--home', home, '--mind', mind]
   const hook = [process.execPath, executable, 'hook', 'session-start', '--home', home, '--mind', mind]
-  const forced = [...plain, '--force']
-  await cpuMilliseconds(forced)
-  const figures = await interleave(rounds, {
-    bare: () => cpuMilliseconds(bare),
-    plain: () => cpuMilliseconds(plain),
-    hook: () => cpuMilliseconds(hook),
-  })
-  const full = await interleave(rounds, { bare: () => cpuMilliseconds(bare), forced: () => cpuMilliseconds(forced) })
-  const row = (work: string, ours: number[], theirs: number[]) => {
-    return { work, ...ratio(ours, theirs, '`node -e 0`', 'ms of CPU'), atMost: 3 }
-  }
-  return [
-    row('`briefing`, nothing new', figures.plain, figures.bare),
-    row('The same, as the hook', figures.hook, figures.bare),
-    row('`briefing`, worked out and shown', full.forced, full.bare),
-  ]
+  const figures = await interleave(rounds, { bare: () => cpuMilliseconds(bare), hook: () => cpuMilliseconds(hook) })
+  return [{ work: 'The session-start hook', ...ratio(figures.hook, figures.bare, '`node -e 0`', 'ms of CPU') }]
 }

@@ -8,6 +8,7 @@ import { renderProposedDraft } from '../documents/templates/proposal.js'
 import type { Head } from '../events/values.js'
 import type { DataOf } from '../events/vocabulary.js'
 import { causeOf, Failure } from '../failure.js'
+import { digestPageOf } from '../projections/digest/page.js'
 import { type Contents, foundContents, planCommit } from '../projections/mind/commit.js'
 import { besideLedger } from '../projections/mind/view.js'
 import type { Shift } from '../projections/shift/state.js'
@@ -87,8 +88,6 @@ async function writePage({ world: { home } }: Handle, shift: Shift): Promise<str
     const bytes = proof?.figure && (await home.session(shift.slot, 'leases', proof.lease).figure(proof.figure))
     if (bytes) figures.set(id, bytes)
   }
-  // Loaded on first use, since few briefs ask for the page.
-  const { digestPageOf } = await import('../projections/digest/page.js')
   const page = digestPageOf(shift, figures)
   await home.write(join(shift.slot, 'digest.html'), page)
   return page

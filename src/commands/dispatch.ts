@@ -8,7 +8,7 @@ import { findHandle, type ShiftRef } from './handle.js'
 import { registeredMinds, registryOf } from './registry.js'
 import { isAtRest } from './shift/stop-files.js'
 import { dueShifts } from './shift/upcoming.js'
-import type { Tick } from './tick/idle.js'
+import type { Tick } from './tick/tick.js'
 import { tick } from './tick/tick.js'
 import type { World } from './world.js'
 

@@ -3,12 +3,19 @@ import { dirname, join } from 'node:path'
 import { agentOfKind } from '../adapters/agents/index.js'
 import { openAutomationFiles } from '../adapters/automations/files.js'
 import { systemClock } from '../adapters/clock.js'
+import { githubTracker } from '../adapters/forges/github-tracker.js'
+import { forgeOf } from '../adapters/forges/index.js'
+import { worktrees } from '../adapters/git/worktrees.js'
+import { readHeart } from '../adapters/heart.js'
 import { hostName, openHome } from '../adapters/home/index.js'
 import { openMindReader } from '../adapters/mind/reader.js'
-import type { Mind } from '../adapters/ports/mind.js'
+import { openMindWriter } from '../adapters/mind/writer.js'
+import { notify } from '../adapters/notifiers/index.js'
 import { openProcesses } from '../adapters/processes/index.js'
 import { secretMasker } from '../adapters/secrets.js'
+import { slurm } from '../adapters/slurm/index.js'
 import { openSurroundings } from '../adapters/surroundings/index.js'
+import { openTimers } from '../adapters/timers/index.js'
 import { maskEvent } from '../events/mask.js'
 import type { Projection } from '../projections/projection.js'
 import { openJournal } from '../store/journal.js'
@@ -26,25 +33,6 @@ function remembered<Value>(values: Map<string, Value>, key: string, make: () => 
   const value = values.get(key) ?? make()
   values.set(key, value)
   return value
-}
-
-type Methods = Record<string, (...args: unknown[]) => unknown>
-
-/** A port whose code is loaded at its first call, since most commands use few of them. Its methods must be async. */
-function onDemand<Port extends object>(load: () => Promise<Port>): Port {
-  const method =
-    (name: string) =>
-    async (...args: unknown[]) =>
-      ((await load()) as Methods)[name]?.(...args)
-  // With a `then`, it would be taken for a promise.
-  return new Proxy({} as Port, { get: (_port, name: string) => (name === 'then' ? undefined : method(name)) })
-}
-
-function openMind(root: string, config: string | null, warn: World['warn']): Mind {
-  const { write, traces, diagnose } = onDemand(async () =>
-    (await import('../adapters/mind/writer.js')).openMindWriter(root),
-  )
-  return { ...openMindReader(root, config, warn), write, traces, diagnose }
 }
 
 /** Snapshots are kept only in the home: reading a ledger elsewhere leaves nothing beside it. */
@@ -96,17 +84,17 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
     home: openHome(home),
     journal,
     store: process.env.SHIFTLEDGER_STORE || undefined,
-    mind: (root, config) => openMind(root, config, warnOnce),
+    mind: (root, config) => ({ ...openMindReader(root, config, warnOnce), ...openMindWriter(root) }),
     automationFiles: openAutomationFiles,
     agent: agentOfKind,
-    worktrees: onDemand(async () => (await import('../adapters/git/worktrees.js')).worktrees),
-    forge: (repo) => onDemand(async () => (await import('../adapters/forges/index.js')).forgeOf(repo)),
-    tracker: onDemand(async () => (await import('../adapters/forges/github-tracker.js')).githubTracker),
-    notify: async (config, notice) => (await import('../adapters/notifiers/index.js')).notify(config, notice),
-    readHeart: async (config) => (await import('../adapters/heart.js')).readHeart(config),
-    cluster: onDemand(async () => (await import('../adapters/slurm/index.js')).slurm),
+    worktrees,
+    forge: forgeOf,
+    tracker: githubTracker,
+    notify,
+    readHeart,
+    cluster: slurm,
     surroundings: openSurroundings(home),
-    timers: async () => (await import('../adapters/timers/index.js')).openTimers(home),
+    timers: async () => openTimers(home),
     async close() {
       await Promise.all([...logs.values()].map((log) => log.close()))
     },

@@ -44,13 +44,6 @@ test('a signal that was cleared and piles up again shows again, and a quiet brie
   expect(shop.atHome().map(({ type }) => type)).toEqual(['briefing.shown', 'briefing.cleared', 'briefing.shown'])
 })
 
-test('what is known to be quiet holds only until the cooldown ends or something ages', async () => {
-  const shop = deskShop({ stale_after: '30m', thresholds: { inbox: 1 } })
-  await shop.add(idea)
-  expect((await shop.brief()).holdsUntil).toBe(0)
-  expect((await shop.brief(false)).holdsUntil).toBe(Date.parse(shop.atHome('item.added')[0].at) + 1_800_000)
-})
-
 test.each(['SHIFTLEDGER_LEASE', 'SHIFTLEDGER_AUTOMATION'])('it is silent under %s', async (name) => {
   const shop = deskShop({}, { env: { [name]: 'x' } })
   shop.write({ 'draft/tidy.md': proposed })

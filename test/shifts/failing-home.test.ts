@@ -28,7 +28,7 @@ async function granted(worker, brief = {}) {
   const world = {
     ...real,
     clock: { now: () => Date.now() + faults.skew, sleep: real.clock.sleep },
-    processes: { ...real.processes, supervise: async () => undefined, standBy: async () => undefined, self },
+    processes: { ...real.processes, supervise: async () => undefined, self },
     journal(name, ...rest) {
       const journal = real.journal(name, ...rest)
       return name === shop.ledger()

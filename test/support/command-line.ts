@@ -45,7 +45,7 @@ async function openHostingWorld(home) {
     const main = () => runCommandLine(catalog, ['supervise', lease, `--shift=${slot}`], openMarkedWorld)
     void host(main, { env, stdout: output, stderr: output })
   }
-  Object.assign(world.processes, { supervise, standBy: async () => undefined })
+  Object.assign(world.processes, { supervise })
   return world
 }
 

@@ -3,8 +3,9 @@ import { Failure } from '../../failure.js'
 import { shellWord } from '../../projections/text.js'
 import { entriesIn, notes } from '../mind/files.js'
 import type { AutomationFiles } from '../ports/automations.js'
+import { editFile } from './edit.js'
+import { exposuresOf } from './exposure.js'
 
-/** What edits and asks git loads on first use, since an idle pass does neither. */
 export function openAutomationFiles(root: string): AutomationFiles {
   return {
     async names() {
@@ -15,7 +16,7 @@ export function openAutomationFiles(root: string): AutomationFiles {
         .map(({ name }) => name)
         .sort()
     },
-    edit: async (path, change) => (await import('./edit.js')).editFile(root, path, change),
-    exposures: async (paths) => (await import('./exposure.js')).exposuresOf(root, paths),
+    edit: (path, change) => editFile(root, path, change),
+    exposures: (paths) => exposuresOf(root, paths),
   }
 }

@@ -1,26 +1,29 @@
 import { resolve } from 'node:path'
 import type { Config } from '../../documents/config.js'
+import { parseConfig } from '../../documents/config.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { kinds } from '../kinds.js'
 import type { MindReader } from '../ports/mind.js'
 import { entriesIn, notes, readText } from './files.js'
 import { checkedOutBranch, hasLeft } from './head.js'
+import { identityOf } from './identity.js'
+import { readShelf } from './shelf.js'
 
 export { findMindRoot } from './root.js'
 
 type Warn = (message: string) => void
 
-/** The parsers load on first use, since an idle tick may need none of them. */
 export function openMindReader(root: string, configFile: string | null, warn?: Warn): MindReader {
   return {
     root,
     config: () => readConfig(root, configFile),
     read: async (path) => readText(root, path, limits.recordBytes),
     slots: async () => slotsIn(root, warn),
-    shelf: async (config) => (await import('./shelf.js')).readShelf(root, config),
+    shelf: async (config) => readShelf(root, config),
     branch: () => checkedOutBranch(root),
     hasLeft: (branch) => hasLeft(root, branch),
-    identity: async () => (await import('./identity.js')).identityOf(root),
+    identity: async () => identityOf(root),
   }
 }
 
@@ -30,8 +33,6 @@ async function readConfig(root: string, named: string | null): Promise<Config> {
   if (text === undefined && named !== null) {
     throw new Failure('no-config', `${file} does not exist. Check the path given to --config.`)
   }
-  const { parseConfig } = await import('../../documents/config.js')
-  const { kinds } = await import('../kinds.js')
   return parseConfig(text ?? '', file, kinds, root)
 }
 

@@ -35,10 +35,8 @@ export interface Processes {
   require(program: string, cwd: string): Promise<void>
   /** Starts `shiftledger ARGS` on this home, detached, so that it outlives this process. */
   detach(args: string[], log: string): Promise<void>
-  /** Has a detached supervisor take a lease: the one that stands by for its shift, else a new one. */
+  /** Has a detached supervisor take a lease. */
   supervise(slot: string, lease: string, log: string): Promise<void>
-  /** Starts the shift's next supervisor ahead of its lease. Given none, it ends soon after these calls stop. */
-  standBy(slot: string): Promise<void>
   startGated(launch: Launch): Promise<Gated>
   /** SIGTERM to this one process, if it is still the same one. */
   terminate(id: ProcessId): Promise<void>

@@ -6,7 +6,6 @@ import { signal } from './group.js'
 import { handDown, markOf } from './mark.js'
 import { whyNotRunnable } from './program.js'
 import { detach, startGated } from './start.js'
-import { openSupervisors } from './supervisors.js'
 import { identify, type ProcessTable, systemTable } from './table.js'
 
 export function openProcesses(host: string, homePath: string, table: ProcessTable = systemTable): Processes {
@@ -26,8 +25,8 @@ export function openProcesses(host: string, homePath: string, table: ProcessTabl
 
   return {
     self: async () => ({ host, ...(await identify(table, process.pid)), boot: await boot() }),
-    detach: async (args, log) => void (await detach(homePath, args, log)),
-    ...openSupervisors(homePath),
+    detach: (args, log) => detach(homePath, args, log),
+    supervise: (slot, lease, log) => detach(homePath, ['supervise', lease, `--shift=${slot}`], log),
     startGated: async (launch) => startGated(homePath, table, { host, boot: await boot() }, launch),
     probe,
     async require(program, cwd) {

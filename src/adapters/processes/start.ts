@@ -1,4 +1,3 @@
-// Not through execa, which is slow to load: these lie between one worker's end and the next one's start.
 import { type ChildProcess, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { closeSync, openSync } from 'node:fs'
@@ -21,7 +20,7 @@ import { identify, type ProcessTable, systemTable } from './table.js'
 const gateScript = `read -r mark <&3 || exit 125; ${takeMark}; exec "$@" 3<&-`
 
 type OpenFile = (path: string, flags: 'r' | 'a') => number
-type Surroundings = { env: NodeJS.ProcessEnv; stdio: (number | 'ignore' | 'pipe')[] }
+type Inheritance = { env: NodeJS.ProcessEnv; stdio: (number | 'ignore')[] }
 
 interface Held extends Pick<Gated, 'open' | 'exited'> {
   ancestor: Ancestor
@@ -31,7 +30,7 @@ interface Held extends Pick<Gated, 'open' | 'exited'> {
 async function spawnGate(
   command: string[],
   cwd: string,
-  describe: (open: OpenFile) => Surroundings,
+  describe: (open: OpenFile) => Inheritance,
 ): Promise<ChildProcess> {
   const descriptors: number[] = []
   const open: OpenFile = (path, flags) => {
@@ -73,21 +72,15 @@ async function hold(table: ProcessTable, child: ChildProcess): Promise<Held> {
 }
 
 /** Starts `shiftledger ARGS` on a home, so that it outlives this process and does not keep it waiting. */
-export async function detach(
-  home: string,
-  args: string[],
-  log: string,
-  stdin: 'ignore' | 'pipe' = 'ignore',
-): Promise<ChildProcess> {
+export async function detach(home: string, args: string[], log: string): Promise<void> {
   await makeFolder(home, dirname(log))
   const child = await spawnGate([...selfCommand, ...args], home, (open) => ({
     env: { ...cleanEnvironment(), SHIFTLEDGER_HOME: home, SHIFTLEDGER_STORE: process.env.SHIFTLEDGER_STORE },
-    stdio: [stdin, open(log, 'a'), open(log, 'a')],
+    stdio: ['ignore', open(log, 'a'), open(log, 'a')],
   }))
   const { open } = await hold(systemTable, child)
   open()
   child.unref()
-  return child
 }
 
 export async function startGated(

@@ -1,20 +1,24 @@
 import { hash } from 'node:crypto'
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { join } from 'node:path'
+import { glob } from 'tinyglobby'
 import { origin } from '../../store/decode.js'
 import { readSnapshot, writeSnapshot } from '../../store/snapshot.js'
 import { hookFailures } from '../home/hook-failures.js'
-import { stampOf } from '../home/quiet.js'
 import { markdownUnder } from '../mind/files.js'
 import type { Surroundings } from '../ports/surroundings.js'
 import { run } from '../run.js'
+import { skillsIn } from './skills.js'
 
 export function openSurroundings(home: string): Surroundings {
   const cacheFile = (name: string): string => join(home, '_cache', hash('sha256', name).slice(0, 16))
   return {
-    glob: async (cwd, pattern) => (await (await import('tinyglobby')).glob(pattern, { cwd })).sort(),
+    glob: async (cwd, pattern) => (await glob(pattern, { cwd })).sort(),
     markdownUnder,
-    stamp: stampOf,
+    stamp(file) {
+      const stats = statSync(file, { throwIfNoEntry: false })
+      return stats && `${stats.size} ${stats.mtimeMs}`
+    },
     cached: <Value>(name: string) => readSnapshot<Value>(cacheFile(name), 'cache')?.state,
     async cache(name, state) {
       // A command that only reads does not create the home.
@@ -22,6 +26,6 @@ export function openSurroundings(home: string): Surroundings {
     },
     hookFailures: () => hookFailures(home),
     run,
-    skills: async (source) => (await import('./skills.js')).skillsIn(source),
+    skills: async (source) => skillsIn(source),
   }
 }

@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Quiet, quietFile, sightOf } from '../../adapters/home/quiet.js'
 import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
 import { type Briefing, type BriefingRequest, claimBriefing } from '../../commands/attention/briefing.js'
 import { attentionOf } from '../../commands/attention/desk.js'
@@ -11,7 +10,6 @@ import type { Signal } from '../../projections/attention/signal.js'
 import { mindOf } from '../../projections/home/registry.js'
 import type { Call } from '../command.js'
 import { pathOption } from '../options.js'
-import { questionOf } from './question.js'
 
 interface Round {
   /** Empty when nothing is to be shown. */
@@ -22,8 +20,9 @@ interface Round {
 }
 
 /** The Mind that is named or that the working folder is in. From a code repo, or from nowhere, every Mind of the home. */
-async function mindsToBrief(world: World, named: unknown, around: string | undefined): Promise<string[]> {
+async function mindsToBrief(world: World, named: unknown): Promise<string[]> {
   if (typeof named === 'string') return [await requireMindRoot(named)]
+  const around = await findMindRoot('.')
   const { minds } = await registryOf(world).state()
   const known = new Set([...minds.keys(), ...(await attentionOf(world).state()).desks.keys()])
   const marks = ['shiftledger.yaml', 'batches', 'draft', 'automations']
@@ -53,31 +52,12 @@ function roundOf(briefings: Briefing[], errors: unknown[], full: boolean): Round
   return { text, json: { shown: text !== '', signals }, errors }
 }
 
-/** One Mind's trouble keeps no other's briefing from the person. A round that showed nothing is kept for the next. */
-export async function briefRound(given: World, options: Call['options'], byHook: boolean): Promise<Round> {
-  let isSound = true
-  const warn = (message: string): void => {
-    isSound = false
-    given.warn(message)
-  }
-  const world: World = Object.create(given, { warn: { value: warn } })
-  const [home, from, around] = [world.home.path, world.clock.now(), await findMindRoot('.')]
-  const requests = await requestsFor(world, await mindsToBrief(world, options.mind, around), options, byHook)
-  const minds = [
-    ...requests,
-    ...(around && !options.mind && requests[0]?.root !== around ? [{ root: around, config: null }] : []),
-  ]
-  // Taken first, so that whatever changes during the round voids it.
-  const sight = options.force || !existsSync(home) ? undefined : sightOf(home, minds)
+/** One Mind's trouble keeps no other's briefing from the person. */
+export async function briefRound(world: World, options: Call['options'], byHook: boolean): Promise<Round> {
+  const roots = await mindsToBrief(world, options.mind)
+  const requests = await requestsFor(world, roots, options, byHook)
   const results = await Promise.allSettled(requests.map((request) => claimBriefing(world, request)))
   const briefings = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []))
   const errors = results.flatMap((result) => (result.status === 'rejected' ? result.reason : []))
-  const round = roundOf(briefings, errors, options.full === true)
-  const until = Math.min(Number.MAX_SAFE_INTEGER, ...briefings.map(({ holdsUntil }) => holdsUntil))
-  if (sight && isSound && errors.length === 0 && until > from) {
-    const quiet: Quiet = { minds, sight, from, until, reply: round.json }
-    // It only saves time, so a home that cannot be written is no error.
-    await world.home.write(quietFile(questionOf(options, byHook)), JSON.stringify(quiet)).catch(() => undefined)
-  }
-  return round
+  return roundOf(briefings, errors, options.full === true)
 }

@@ -1,4 +1,4 @@
-import { idleTick, stopped } from '../../commands/tick/idle.js'
+import { stopped, tick } from '../../commands/tick/tick.js'
 import { hasCode } from '../../failure.js'
 import { printable } from '../../projections/text.js'
 import type { Handler } from '../command.js'
@@ -14,7 +14,7 @@ export const handler: Handler = async (call) => {
     if (!hasCode(error, 'no-mind', 'no-shift') || !(await world.home.stopFile())) throw error
   })
   if (!ref) return { json: { slot: null, ...stopped }, text: `stopped: ${stopped.reason}` }
-  const result = (await idleTick(world, ref)) ?? (await (await import('../../commands/tick/tick.js')).tick(world, ref))
+  const result = await tick(world, ref)
   const isRefused = !outsideHours.has(result.refusal?.code)
   const text = printable(`${ref.slot}: ${isRefused ? 'refused' : result.action}: ${result.reason}`)
   return { json: { slot: ref.slot, ...result }, text, exitCode: isRefused ? 1 : 0 }

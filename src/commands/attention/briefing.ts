@@ -1,11 +1,9 @@
 import { chainNews } from '../../projections/attention/desk-signals.js'
-import { type Pile, type Signal, signalsOf } from '../../projections/attention/signal.js'
+import { type Signal, signalsOf } from '../../projections/attention/signal.js'
 import { deskOf } from '../../projections/attention/state.js'
-import { claimsOf } from '../../projections/home/registry.js'
 import { decideBriefing } from '../../rules/attention/briefing.js'
-import { registryOf } from '../registry.js'
 import { actorOf, type World } from '../world.js'
-import { attentionOf, deskNow, type Scene, sceneAt } from './desk.js'
+import { attentionOf, deskNow, sceneAt } from './desk.js'
 import { ownSignals } from './own-signals.js'
 import { pilesOf } from './piles.js'
 
@@ -22,22 +20,6 @@ export interface Briefing {
   shown: boolean
   /** All that waits, shown or not. */
   signals: Signal[]
-  /** Until when another would say the same, if no file changed. 0 when that cannot be told from files. */
-  holdsUntil: number
-}
-
-async function holdsUntil({ world, mind, settings }: Scene, piles: Pile[], lookedAt: number): Promise<number> {
-  const { items, shown } = await deskNow(world, mind)
-  const isShared = claimsOf(await registryOf(world).state(), mind.root).some(({ shared }) => shared)
-  if (isShared || settings.signals.length > 0) return 0
-  const ageing = [...items.values()].map(
-    ({ stage, touchedAt }) =>
-      Date.parse(touchedAt) + (stage === 'accepted' ? settings.overdue_after : settings.stale_after),
-  )
-  const rested = shown ? Date.parse(shown.at) + settings.cooldowns.briefing : 0
-  return [rested, ...ageing, ...piles.flatMap(({ growsAt = [] }) => growsAt)]
-    .filter((moment) => moment > lookedAt)
-    .reduce((soonest, moment) => Math.min(soonest, moment), Number.MAX_SAFE_INTEGER)
 }
 
 /** Looks at what waits in a Mind, and claims a briefing of it if one is due. Of two at once, one is shown. */
@@ -47,7 +29,7 @@ export async function claimBriefing(
 ): Promise<Briefing> {
   const scene = await sceneAt(world, root, config)
   const { mind, settings, configStamp } = scene
-  const [desk, lookedAt] = [await deskNow(world, mind), world.clock.now()]
+  const desk = await deskNow(world, mind)
   const [piles, own] = await Promise.all([pilesOf(scene, desk, configStamp), ownSignals(scene, trusted)])
   // That threshold counts the times that one idea came up, and has been applied.
   const thresholds = { ...settings.thresholds, promote: Math.min(settings.thresholds.promote, 1) }
@@ -60,5 +42,5 @@ export async function claimBriefing(
     return decideBriefing(latest, { mind: root, signals, cooldown, force }, now)
   })
   const shown = events.some(({ type }) => type === 'briefing.shown')
-  return { mind: root, shown, signals, holdsUntil: events.length > 0 ? 0 : await holdsUntil(scene, piles, lookedAt) }
+  return { mind: root, shown, signals }
 }

@@ -14,6 +14,7 @@ import { deriveCached } from '../derive.js'
 import { registryOf } from '../registry.js'
 import { residuesOf, type Scene } from './desk.js'
 import { completeIds, type Proposal, proposalsOf } from './proposals.js'
+import { manifestFacts, reviewDue } from './readings.js'
 
 /** The minutes may be written into a record by hand. The latest record counts even if it ran elsewhere, as it holds up the next. */
 async function unreviewed({ world, mind }: Scene, registry: Registry, residues: Residue[]): Promise<Pile> {
@@ -27,17 +28,17 @@ async function unreviewed({ world, mind }: Scene, registry: Registry, residues: 
       stamp: [`${slot}.md`, `ledgers/${slot}.jsonl`]
         .map((file) => world.surroundings.stamp(join(mind.root, 'batches', file)))
         .join(),
-      read: async () => ({ slot, from: await (await import('./readings.js')).reviewDue(world, mind, slot) }),
+      read: async () => ({ slot, from: await reviewDue(world, mind, slot) }),
     }))
   const due = await deriveCached(world, `reviews ${mind.root}`, sources)
   const waiting = due.filter(({ from }) => from <= world.clock.now()).map(({ slot }) => slot)
-  return { ...reviewPile(waiting), growsAt: due.map(({ from }) => from) }
+  return reviewPile(waiting)
 }
 
 async function automations({ world, mind }: Scene, configStamp: string): Promise<Pile> {
   const names = await world.automationFiles(mind.root).names()
   const stamps = names.map((name) => `${name} ${world.surroundings.stamp(join(mind.root, 'automations', name))}`)
-  const read = async (): Promise<ManifestFacts[]> => (await import('./readings.js')).manifestFacts(world, mind)
+  const read = (): Promise<ManifestFacts[]> => manifestFacts(world, mind)
   const sources = names.length > 0 ? [{ name: 'automations/', stamp: [configStamp, ...stamps].join(), read }] : []
   const manifests = (await deriveCached(world, `manifests ${mind.root}`, sources)).flat()
   const state = await automationsOf(world).state()

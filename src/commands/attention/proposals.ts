@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { Mind } from '../../adapters/ports/mind.js'
+import { parseTask } from '../../documents/task.js'
 import { taskIdOf } from '../../events/task.js'
 import type { Residue } from '../../projections/attention/residue.js'
 import { type Desk, itemsIn } from '../../projections/attention/state.js'
@@ -28,7 +29,6 @@ interface Shelved {
 function draftFiles(world: World, mind: Mind): Promise<Shelved[]> {
   const { surroundings } = world
   async function read(path: string): Promise<Shelved> {
-    const { parseTask } = await import('../../documents/task.js')
     try {
       const { title, status } = parseTask(path, (await mind.read(path)) ?? '')
       return { path, title, status }

@@ -1,4 +1,4 @@
-// What a briefing learns by parsing. It is cached, and this file is loaded only when the cache will not do.
+// What a briefing learns by parsing. It is cached.
 
 import type { Mind } from '../../adapters/ports/mind.js'
 import { recordedReviewMinutes } from '../../documents/brief/parse.js'

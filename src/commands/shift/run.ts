@@ -6,8 +6,7 @@ import { nextSteps } from '../../rules/next-steps.js'
 import { findHandle, type Handle, type ShiftRef } from '../handle.js'
 import { attending } from '../hosts/attend.js'
 import { unsupervised } from '../sessions/reap.js'
-import type { Tick } from '../tick/idle.js'
-import { tick } from '../tick/tick.js'
+import { type Tick, tick } from '../tick/tick.js'
 import type { World } from '../world.js'
 import { patienceOf } from './patience.js'
 import { retryUnfinished } from './unfinished.js'
@@ -46,11 +45,6 @@ async function doze({ world, journal }: Handle, seq: number, ms: number, signal:
   }
 }
 
-/** It only saves time, so its failure is left for the launch to meet and to record. */
-function standBy({ world, claim }: Handle): Promise<void> {
-  return world.processes.standBy(claim.slot).catch(() => undefined)
-}
-
 async function hasSteps(handle: Handle): Promise<boolean> {
   const { world, journal } = handle
   const facts = { host: world.host, hasOrphans: (await unsupervised(handle)).length > 0 }
@@ -64,7 +58,6 @@ async function awaitWork(handle: Handle, before: string, last: Tick, options: Ru
     const shift = await journal.state()
     const { seq } = shift.head
     if ((await landmarks(handle, shift)) !== before || (await hasSteps(handle))) return
-    if (shift.live.size > 0 && now - began >= lookEvery) await standBy(handle)
     await options.onProgress?.(last, handle)
     await doze(handle, seq, lookEvery, options.signal)
   }

@@ -1,3 +1,4 @@
+import type { Refusal } from '../../events/refusals.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { plural } from '../../projections/text.js'
 import { refuseGrant } from '../../rules/grant.js'
@@ -10,9 +11,15 @@ import { openShift } from '../shift/open.js'
 import { lookForStop } from '../shift/stop-files.js'
 import { beginLedger, endTick, type TickResult, type Turn, takeTurn } from '../shift/turn.js'
 import type { World } from '../world.js'
-import { closed, idleTick, stopped, type Tick, unopened } from './idle.js'
 import { takeSteps } from './steps.js'
 import { readTerms } from './terms.js'
+
+export interface Tick extends TickResult {
+  /** Why the brief did not open a shift. */
+  refusal?: Refusal
+}
+
+export const stopped: TickResult = { action: 'stopped', reason: 'a STOP is in force', spawned: [] }
 
 interface TickOptions {
   /** Close the shift as soon as nothing more can happen without a person, and not only at `review-at`. */
@@ -44,11 +51,11 @@ async function work(turn: Turn, { closeWhenDone }: TickOptions): Promise<Omit<Ti
 
 /** One turn of the watcher: STOP; the brief; the lock; reap; plan; caps; lease; spawn; then the close-outs. */
 export async function tick(world: World, ref: ShiftRef, options: TickOptions = {}): Promise<Tick> {
-  const idle = await idleTick(world, ref)
-  if (idle) return idle
-  const handle = (await findHandle(world, ref)) ?? (await openShift(world, ref))
-  if ('code' in handle) return unopened(handle)
-  if (!handle.claim.open) return closed
+  const known = await findHandle(world, ref)
+  if (!known && (await world.home.stopFile(ref.slot))) return stopped
+  const handle = known ?? (await openShift(world, ref))
+  if ('code' in handle) return { action: 'idle', reason: handle.reason, spawned: [], refusal: handle }
+  if (!handle.claim.open) return { action: 'idle', reason: 'the shift is closed', spawned: [] }
   await beginLedger(handle)
   const result = (await lookForStop(handle))
     ? await endTick(handle, world.newId(), stopped)

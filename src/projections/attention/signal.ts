@@ -68,8 +68,6 @@ export interface Pile {
   name: keyof typeof headlines
   things: Waiting[]
   command: string | null
-  /** The moments at which it grows by the clock alone. */
-  growsAt?: number[]
 }
 
 /** The piles that have reached their thresholds. A threshold of 0 turns one off. */

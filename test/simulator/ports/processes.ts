@@ -53,7 +53,6 @@ export function simulatedProcesses(sim, proc) {
     require: () => proc.risky('processes.require', () => undefined),
     detach,
     supervise: (slot, lease) => detach(['supervise', lease, `--shift=${slot}`]),
-    standBy: async () => undefined,
     startGated: (launch) => proc.call('processes.startGated', () => startGated(launch)),
     terminate: (id) => proc.call('processes.terminate', () => void machine.find(id)?.onTerminate()),
     endFamily,
