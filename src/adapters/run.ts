@@ -1,4 +1,8 @@
-import type { ChildProcess } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import type { Readable } from 'node:stream'
+import { messageOf } from '../failure.js'
 import { minute, second } from '../limits.js'
 import { cleanEnvironment } from './environment.js'
 import { signal } from './processes/group.js'
@@ -22,39 +26,65 @@ export interface Ran {
   error: string | undefined
 }
 
-export const usualTimeout = 2 * minute
+const cancelled = 'it was cancelled'
+const overflowed = 'it printed too much'
+const killAfter = 5 * second
+const mostOutput = 100_000_000
 
-/** A child that the program left behind may hold its outputs open, and would be waited for past any timeout. */
-export function closeOutputsAfterExit(program: Pick<ChildProcess, 'once' | 'stdout' | 'stderr'>): void {
-  const close = (): void => {
-    for (const output of [program.stdout, program.stderr]) output?.destroy()
+const notStarted = (error: string): Ran => ({ exitCode: undefined, stdout: '', stderr: '', error })
+
+/**
+ * Waits until the program is gone. Node's own `timeout` and `signal` would not wait for it to tidy up, would never end
+ * a suspended one, and would believe its exit status.
+ */
+async function outcomeOf(child: ChildProcessWithoutNullStreams, options: RunOptions): Promise<Ran> {
+  const { timeout = 2 * minute } = options
+  const output = { stdout: '', stderr: '' }
+  let cutShort: string | undefined
+  function end(why: string): void {
+    if (cutShort || !(child.kill() || why === overflowed)) return
+    cutShort = why
+    setTimeout(() => child.kill('SIGKILL'), killAfter).unref()
   }
-  // An immediate comes after pending reads, so a busy process loses nothing that was written in time.
-  program.once('exit', () => setTimeout(() => setImmediate(close), 2 * second).unref())
-}
+  function collect(stream: Readable, name: keyof typeof output): void {
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      if (output[name].length < mostOutput) output[name] += text
+      if (output[name].length >= mostOutput) end(overflowed)
+    })
+    // A child that it left behind may hold the stream open. An immediate comes after pending reads, so none is lost.
+    child.once('exit', () => setTimeout(() => setImmediate(() => stream.destroy()), 2 * second).unref())
+  }
+  collect(child.stdout, 'stdout')
+  collect(child.stderr, 'stderr')
+  // A program that ends before it has read its input says why itself.
+  child.stdin.on('error', () => undefined).end(options.input ?? '')
 
-export function ranOf({ exitCode, stdout = '', stderr = '' }: Partial<Ran>, failure?: string): Ran {
-  const said = exitCode === undefined ? '' : stderr.trim() || stdout.trim()
-  return { exitCode, stdout, stderr, error: failure && (said || failure) }
+  const cancel = (): void => end(cancelled)
+  const timer = setTimeout(end, timeout, `it timed out after ${timeout} ms`)
+  options.signal?.addEventListener('abort', cancel)
+  if (options.signal?.aborted) cancel()
+  await new Promise((resolve) => child.on('error', () => undefined).once('close', resolve))
+  clearTimeout(timer)
+  options.signal?.removeEventListener('abort', cancel)
+
+  if (cutShort && options.group) signal(-Number(child.pid), 'SIGKILL')
+  const { exitCode, signalCode, spawnfile } = child
+  if (cutShort || exitCode === null)
+    return { ...output, exitCode: undefined, error: cutShort ?? `it was ended by ${signalCode}` }
+  const said = output.stderr.trim() || output.stdout.trim() || `${spawnfile} failed with exit code ${exitCode}`
+  return { ...output, exitCode, error: exitCode === 0 ? undefined : said }
 }
 
 /** Runs a short-lived program, with no shell and no terminal. It never throws. */
 export async function run([program = '', ...args]: string[], options: RunOptions = {}): Promise<Ran> {
-  // Loaded on first use, since most ticks run no program but git.
-  const { execa } = await import('execa')
-  const subprocess = execa(program, args, {
-    cwd: options.cwd,
-    input: options.input ?? '',
-    env: { ...cleanEnvironment(), ...options.env },
-    extendEnv: false,
-    timeout: options.timeout ?? usualTimeout,
-    cancelSignal: options.signal,
-    stripFinalNewline: false,
-    reject: false,
-    detached: options.group,
-  })
-  closeOutputsAfterExit(subprocess)
-  const result = await subprocess
-  if (options.group && (result.isCanceled || result.timedOut)) signal(-(subprocess.pid ?? 0), 'SIGKILL')
-  return ranOf(result, result.shortMessage)
+  const { cwd, env, group } = options
+  if (options.signal?.aborted) return notStarted(cancelled)
+  try {
+    const child = spawn(program, args, { cwd, env: { ...cleanEnvironment(), ...env }, detached: group })
+    await once(child, 'spawn')
+    return await outcomeOf(child, options)
+  } catch (error) {
+    // Node says the same of a missing folder as of a missing program.
+    return notStarted(cwd === undefined || existsSync(cwd) ? messageOf(error) : `${cwd} does not exist`)
+  }
 }

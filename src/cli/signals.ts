@@ -3,7 +3,6 @@ const endingSignals = ['SIGINT', 'SIGTERM', 'SIGHUP']
 /** Aborts on Ctrl-C, or when the process is told to end. A second Ctrl-C ends it at once. */
 export function interruption(): AbortSignal {
   const controller = new AbortController()
-  // The listener stays: while a child runs, execa ends the process on a signal that nobody else listens for.
   for (const signal of endingSignals) {
     process.on(signal, () => (controller.signal.aborted ? process.exit(130) : controller.abort()))
   }
