@@ -1,9 +1,10 @@
 // A real Mind, code repo and home, for the cases that run the executable as a person or a timer would.
+
 import { equal } from 'node:assert/strict'
 import { execFileSync, type SpawnSyncOptions, spawnSync } from 'node:child_process'
-import { join } from 'node:path'
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import fs from 'fs-extra'
 import { stringify } from 'yaml'
 import { interleave, ratio, scratch } from './measure.js'
 
@@ -56,7 +57,10 @@ function briefText(terms: Record<string, unknown>): string {
 }
 
 function makeRepo(path: string, files: Record<string, string>): string {
-  for (const [name, text] of Object.entries(files)) fs.outputFileSync(join(path, name), text)
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(path, name)), { recursive: true })
+    writeFileSync(join(path, name), text)
+  }
   const steps = ['init --quiet --initial-branch=main', 'add .', '-c gc.auto=0 commit --quiet --message=Begin']
   for (const step of steps) execFileSync('git', step.split(' '), { cwd: path, env: plainEnv })
   return path

@@ -1,9 +1,9 @@
 import { dirname } from 'node:path'
-import fs from 'fs-extra'
 import writeFileAtomic from 'write-file-atomic'
 import * as z from 'zod'
 import { Failure, messageOf, unwritable } from '../failure.js'
 import { limits, second } from '../limits.js'
+import { ensureFolder } from './files.js'
 import { readText } from './mind/files.js'
 
 const groupSchema = z.looseObject({ hooks: z.array(z.looseObject({ command: z.string().optional() })).optional() })
@@ -40,7 +40,7 @@ export async function installHook(file: string, command: string): Promise<'added
   const written = { ...settings, hooks: { ...settings.hooks, SessionStart: groups } }
   const json = `${JSON.stringify(written, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2)}\n`
   try {
-    await fs.ensureDir(dirname(file))
+    await ensureFolder(dirname(file))
     await writeFileAtomic(file, text.includes('\r\n') ? json.replaceAll('\n', '\r\n') : json)
   } catch (error) {
     throw unwritable(file, error)

@@ -1,16 +1,17 @@
+import { cp, mkdtemp, readdir, realpath, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import fs from 'fs-extra'
+import { dirname, join } from 'node:path'
 import { Failure } from '../failure.js'
+import { ensureFolder } from './files.js'
 import { git } from './git/run.js'
 import { packageRoot } from './installation.js'
 
 async function emptyFolder(named: string | undefined): Promise<string> {
-  const folder = named ?? (await fs.mkdtemp(join(tmpdir(), 'shiftledger-demo-')))
-  await fs.ensureDir(folder)
-  if ((await fs.readdir(folder)).length > 0)
+  const folder = named ?? (await mkdtemp(join(tmpdir(), 'shiftledger-demo-')))
+  await ensureFolder(folder)
+  if ((await readdir(folder)).length > 0)
     throw new Failure('exists', `${folder} is not empty. Name a new folder, or none.`)
-  return fs.realpath(folder)
+  return realpath(folder)
 }
 
 async function makeRepo(path: string): Promise<void> {
@@ -27,9 +28,10 @@ export async function layOutExample(
   brief: { path: string; text: string },
 ): Promise<string> {
   const root = await emptyFolder(folder)
-  await fs.copy(join(packageRoot, 'examples', 'demo'), root)
-  await fs.outputJson(join(root, 'package.json'), { type: 'module' })
-  await fs.outputFile(join(root, 'mind', brief.path), brief.text)
+  await cp(join(packageRoot, 'examples', 'demo'), root, { recursive: true })
+  await writeFile(join(root, 'package.json'), '{"type":"module"}\n')
+  await ensureFolder(dirname(join(root, 'mind', brief.path)))
+  await writeFile(join(root, 'mind', brief.path), brief.text)
   await Promise.all([makeRepo(join(root, 'shop')), makeRepo(join(root, 'mind'))])
   return root
 }

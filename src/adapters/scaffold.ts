@@ -1,5 +1,5 @@
+import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve } from 'node:path'
-import fs from 'fs-extra'
 import which from 'which'
 import { isMindFile } from '../documents/mind-files.js'
 import { configTemplate, type StartingRepo } from '../documents/templates/config.js'
@@ -25,7 +25,7 @@ export interface Scaffold {
 export async function scaffoldMind(folder: string | undefined, config: string | null): Promise<Scaffold> {
   const wanted = folder ?? (await findMindRoot('.')) ?? '.'
   await ensureFolder(wanted)
-  const root = await fs.realpath(wanted)
+  const root = await realpath(wanted)
   const createdRepo = (await findMindRoot(root)) !== root
   if (createdRepo) await git(root, ['init', '--quiet'])
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
@@ -40,7 +40,7 @@ export async function scaffoldMind(folder: string | undefined, config: string | 
 export async function createFile(path: string, text: string): Promise<boolean> {
   await ensureFolder(dirname(path))
   try {
-    await fs.writeFile(path, text, { flag: 'wx' })
+    await writeFile(path, text, { flag: 'wx' })
     return true
   } catch (error) {
     if (hasCode(error, 'EEXIST')) return false
@@ -49,7 +49,7 @@ export async function createFile(path: string, text: string): Promise<boolean> {
 }
 
 async function ensureFolder(path: string): Promise<void> {
-  await fs.ensureDir(path).catch((error: unknown) => {
+  await mkdir(path, { recursive: true }).catch((error: unknown) => {
     const mend = 'Check that no file has that name, and that its parent can be written.'
     throw new Failure('unwritable', `${path} cannot be made a folder (${messageOf(error)}). ${mend}`)
   })
@@ -68,7 +68,7 @@ async function remoteOf(root: string): Promise<{ name: string; url: string } | u
 
 /** A repo that already has tasks or briefs, and no sign of a toolchain, is only a Mind. */
 async function codeRepo(root: string, configFile: string, url: string): Promise<StartingRepo | undefined> {
-  const names = (await fs.readdir(root)).filter((name) => !name.startsWith('.'))
+  const names = (await readdir(root)).filter((name) => !name.startsWith('.'))
   const toolchain = await guessToolchain(root)
   if (!toolchain && (names.length === 0 || names.some(isMindFile))) return undefined
   const forge = /(?:^|[@/])github\.com[:/]/i.test(url) ? 'github' : 'git'

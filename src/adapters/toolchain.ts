@@ -1,5 +1,6 @@
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import fs from 'fs-extra'
+import { readJson } from './files.js'
 
 interface Toolchain {
   setup?: string[]
@@ -21,11 +22,13 @@ const others: [string, Toolchain][] = [
   ['pyproject.toml', { check: ['python3', '-m', 'pytest'] }],
 ]
 
+type Manifest = { dependencies?: object; devDependencies?: object; scripts?: { test?: unknown } }
+
 /** How a repo is likely to be prepared and tested, going by its files. Undefined when they give no hint. */
 export async function guessToolchain(root: string): Promise<Toolchain | undefined> {
-  const files = new Set(await fs.readdir(root))
+  const files = new Set(await readdir(root))
   if (!files.has('package.json')) return others.find(([file]) => files.has(file))?.[1]
-  const manifest = await fs.readJson(join(root, 'package.json'), { throws: false })
+  const manifest = readJson<Manifest>(join(root, 'package.json'))
   const locked = installers.find(([file]) => files.has(file))?.[1]
   const needsPackages = manifest?.dependencies ?? manifest?.devDependencies
   // A lock file that setup wrote would be committed as the worker's.

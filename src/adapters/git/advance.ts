@@ -1,4 +1,4 @@
-import fs from 'fs-extra'
+import { existsSync } from 'node:fs'
 import { readRefs } from './branches.js'
 import { commitOf } from './history.js'
 import { gitFailure, tryGit } from './run.js'
@@ -27,7 +27,7 @@ async function advanceLocal(cwd: string, branch: string, from: string, to: strin
   const ref = (await readRefs(cwd, [name])).get(name)
   if (ref?.commit !== from) return 'moved'
   // Moving the ref under a checkout would make the new commit look like staged edits that undo it.
-  const { error } = (await fs.pathExists(ref.checkedOutAt))
+  const { error } = existsSync(ref.checkedOutAt)
     ? await fastForward(ref.checkedOutAt, to)
     : await tryGit(cwd, ['update-ref', name, to, from])
   if (error === undefined) return 'advanced'

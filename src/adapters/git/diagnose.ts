@@ -1,5 +1,5 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import fs from 'fs-extra'
 import { messageOf } from '../../failure.js'
 import type { Repo } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
@@ -19,7 +19,7 @@ async function diagnoseFiles({ path, copy }: Repo): Promise<string | undefined> 
   const { stdout, error } = await tryGit(path, ['rev-parse', '--show-cdup'])
   if (error !== undefined || stdout.trim() !== '')
     return `${path} is not the top of a git repo. Mend the repo's "path".`
-  const missing = copy.filter((entry) => !fs.existsSync(`${path}/${entry}`))
+  const missing = copy.filter((entry) => !existsSync(`${path}/${entry}`))
   return missing.length > 0 ? `${path} has no ${missing.join(', ')}. Make it, or take it out of "copy".` : undefined
 }
 
@@ -35,7 +35,7 @@ async function diagnoseBranches(repo: Repo): Promise<string | undefined> {
 }
 
 export async function diagnose(repo: Repo): Promise<string | undefined> {
-  if (!(await fs.pathExists(repo.path))) return `${repo.path} does not exist. Clone it, or mend the repo's "path".`
+  if (!existsSync(repo.path)) return `${repo.path} does not exist. Clone it, or mend the repo's "path".`
   return (await diagnoseGit()) ?? (await diagnoseFiles(repo)) ?? diagnoseBranches(repo)
 }
 

@@ -1,5 +1,6 @@
+import { existsSync, lstatSync } from 'node:fs'
+import { cp, realpath } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
-import fs from 'fs-extra'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { clipStart, printable, shellWord } from '../../projections/text.js'
@@ -7,14 +8,18 @@ import type { Repo } from '../ports/repos.js'
 import { run } from '../run.js'
 import { copyPaths, dirtyFiles, fingerprint, type WorktreeRecord, writeRecord } from './worktree-state.js'
 
+/** `cp` refuses to copy a link over its own earlier copy, which a second try would meet. */
+const filter = (from: string, to: string): boolean =>
+  ![from, to].every((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+
 async function copyIn(repo: Repo, entry: string, path: string): Promise<void> {
   const refuse = (why: string): Failure => new Failure('copy-failed', `${repo.name}: cannot copy ${entry}: ${why}`)
   if (isAbsolute(entry) || /^(\.|\.\.|\.git)(\/|$)/.test(entry)) throw refuse('"copy" takes paths inside the repo.')
   const source = join(repo.path, entry)
-  if (!(await fs.pathExists(source))) throw refuse(`${source} does not exist. Make it, or take it out of "copy".`)
+  if (!existsSync(source)) throw refuse(`${source} does not exist. Make it, or take it out of "copy".`)
   try {
     // Through a copied link, a worker would write to the person's own file.
-    await fs.copy(await fs.realpath(source), join(path, entry))
+    await cp(await realpath(source), join(path, entry), { recursive: true, verbatimSymlinks: true, filter })
   } catch (error) {
     throw refuse(messageOf(error))
   }

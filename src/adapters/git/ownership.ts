@@ -1,7 +1,8 @@
 import { hash } from 'node:crypto'
-import { join } from 'node:path'
-import fs from 'fs-extra'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { Failure } from '../../failure.js'
+import { readJson } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import type { Tips } from './branches.js'
 import { changedFiles } from './history.js'
@@ -21,8 +22,8 @@ async function ownerFile(repo: Repo, branch: string): Promise<string> {
 
 /** A Mind that is no longer at its path has been moved or deleted, and holds nothing. */
 function rivalIn(file: string, mind: string): Owner | undefined {
-  const owner: Owner | null = fs.readJsonSync(file, { throws: false })
-  return owner && owner.mind !== mind && fs.existsSync(owner.mind) ? owner : undefined
+  const owner = readJson<Owner>(file)
+  return owner && owner.mind !== mind && existsSync(owner.mind) ? owner : undefined
 }
 
 async function hasUnlandedWork(repo: Repo, tips: Tips): Promise<boolean> {
@@ -46,7 +47,8 @@ export async function claimBranch(repo: Repo, branch: string, worktree: string, 
   if (earlier && (await hasUnlandedWork(repo, tips))) throw refuse(earlier, 'unmerged work')
   // One pass of the timer may start both, so nothing is awaited between this look and the claim.
   const rival = rivalIn(file, mind)
-  if (rival && fs.existsSync(rival.worktree)) throw refuse(rival, `worktree, ${rival.worktree}`)
-  if (!tips.local?.checkedOutAt) fs.ensureDirSync(worktree)
-  fs.outputJsonSync(file, { mind, worktree } satisfies Owner)
+  if (rival && existsSync(rival.worktree)) throw refuse(rival, `worktree, ${rival.worktree}`)
+  if (!tips.local?.checkedOutAt) mkdirSync(worktree, { recursive: true })
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, JSON.stringify({ mind, worktree } satisfies Owner))
 }

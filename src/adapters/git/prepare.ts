@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import fs from 'fs-extra'
 import type { Checkout } from '../../events/shift/leases.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../projections/text.js'
+import { ensureFolder, readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
@@ -33,13 +35,13 @@ async function addWorktree(repo: Repo, path: string, on: string[], start: string
 /** Git locks a worktree with this reason until its files are all there. No worker has seen one that still has it. */
 async function isHalfMade(path: string): Promise<boolean> {
   const folder = await gitFolderOf(path)
-  const reason = folder && (await fs.readFile(join(folder, 'locked'), 'utf8').catch(() => ''))
+  const reason = folder && readOrEmpty(join(folder, 'locked'))
   return reason?.trim() === 'initializing'
 }
 
 /** A branch can be in one worktree only, and an earlier shift's may hold uncommitted work. */
 async function reclaim(repo: Repo, branch: string, holder: string, path: string): Promise<void> {
-  const isGone = !(await fs.pathExists(holder)) || (await fs.readdir(holder)).length === 0
+  const isGone = !existsSync(holder) || (await readdir(holder)).length === 0
   if (isGone || (await isHalfMade(holder))) return discard(repo, holder)
   const record = await readRecord(holder)
   if (record === undefined) {
@@ -48,7 +50,7 @@ async function reclaim(repo: Repo, branch: string, holder: string, path: string)
   // What `setup` built may hold the old path, so it runs again.
   const inherited = record.furnished ? (await uncommitted(holder)).work.map(({ file }) => file) : record.inherited
   await writeRecord(holder, { ...record, furnished: false, inherited })
-  await fs.ensureDir(dirname(path))
+  await ensureFolder(dirname(path))
   await write(repo.path, ['worktree', 'move', '--force', holder, path])
 }
 
@@ -77,7 +79,7 @@ async function prepareOne(path: string, branch: string, repo: Repo, signal: Abor
 }
 
 export async function prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal): Promise<Checkout[]> {
-  await fs.ensureDir(folder)
+  await ensureFolder(folder)
   const checkouts: Checkout[] = []
   for (const repo of repos) checkouts.push(await prepareOne(join(folder, repo.name), branchOf(task), repo, signal))
   return checkouts

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import fs from 'fs-extra'
 import { Failure } from '../../failure.js'
+import { remove } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { isAncestor, split } from './history.js'
 import { git } from './run.js'
@@ -9,9 +10,8 @@ import { tryWrite } from './write.js'
 
 /** `worktree prune` would also forget the person's own worktrees on a disk that is not mounted. */
 export async function discard(repo: Repo, path: string): Promise<void> {
-  if (await fs.pathExists(join(path, '.git', 'HEAD')))
-    throw new Failure('not-ours', `${path} is a repo, not a worktree.`)
-  await fs.remove(path)
+  if (existsSync(join(path, '.git', 'HEAD'))) throw new Failure('not-ours', `${path} is a repo, not a worktree.`)
+  await remove(path)
   await tryWrite(repo.path, ['worktree', 'remove', '--force', '--force', path])
 }
 
@@ -20,7 +20,7 @@ async function hasUnpublishedSubmodule(path: string): Promise<boolean> {
   const links = split(await git(path, ['ls-files', '--stage', '-z']), '\0').filter((row) => row.startsWith('160000'))
   for (const link of links) {
     const folder = join(path, link.slice(link.indexOf('\t') + 1))
-    if (!(await fs.pathExists(join(folder, '.git')))) continue
+    if (!existsSync(join(folder, '.git'))) continue
     if ((await git(folder, ['rev-list', '-1', 'HEAD', '--branches', '--not', '--remotes'])) !== '') return true
   }
   return false
@@ -34,7 +34,7 @@ async function branchHoldsAll(path: string): Promise<boolean> {
 }
 
 export async function removeIfClean(repo: Repo, path: string): Promise<boolean> {
-  if ((await fs.pathExists(path)) && !(await branchHoldsAll(path))) return false
+  if (existsSync(path) && !(await branchHoldsAll(path))) return false
   await discard(repo, path)
   return true
 }

@@ -1,6 +1,7 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import fs from 'fs-extra'
 import type { Checkout } from '../../events/shift/leases.js'
+import { ensureFolder, remove } from '../files.js'
 import type { Repo, Scratch } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
 import { checkOut } from './prepare.js'
@@ -16,17 +17,17 @@ export async function inScratch<Result>(
   const checkouts: Checkout[] = []
   const pathOf = (file: string): string => join(checkouts[0]?.path ?? workspace, file)
   try {
-    await fs.ensureDir(workspace)
+    await ensureFolder(workspace)
     for (const repo of repos)
       checkouts.push(await checkOut(workspace, repo, (await fetchTips(repo, {}, signal)).base, false, signal))
     return await use({
       workspace,
       checkouts,
-      has: (file) => fs.pathExists(pathOf(file)),
-      remove: (file) => fs.remove(pathOf(file)),
+      has: async (file) => existsSync(pathOf(file)),
+      remove: (file) => remove(pathOf(file)),
     })
   } finally {
     for (const repo of repos) await discard(repo, join(workspace, repo.name))
-    await fs.remove(folder)
+    await remove(folder)
   }
 }

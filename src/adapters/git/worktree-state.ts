@@ -1,7 +1,9 @@
 import { hash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { readdir, readFile } from 'node:fs/promises'
 import { join, normalize, resolve } from 'node:path'
-import fs from 'fs-extra'
 import writeFileAtomic from 'write-file-atomic'
+import { readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { split } from './history.js'
 import { git } from './run.js'
@@ -31,15 +33,15 @@ export const blankRecord: WorktreeRecord = {
 
 /** Undefined unless the folder is a linked worktree that its repo still knows. */
 export async function gitFolderOf(path: string): Promise<string | undefined> {
-  const link = await fs.readFile(join(path, '.git'), 'utf8').catch(() => '')
+  const link = readOrEmpty(join(path, '.git'))
   const folder = resolve(path, link.replace(/^gitdir: /, '').trim())
-  return link !== '' && (await fs.pathExists(join(folder, 'commondir'))) ? folder : undefined
+  return link !== '' && existsSync(join(folder, 'commondir')) ? folder : undefined
 }
 
 export async function readRecord(path: string): Promise<WorktreeRecord | undefined> {
   const folder = await gitFolderOf(path)
   const file = folder && join(folder, 'shiftledger.json')
-  return file && (await fs.pathExists(file)) ? fs.readJson(file) : undefined
+  return file && existsSync(file) ? JSON.parse(await readFile(file, 'utf8')) : undefined
 }
 
 export async function writeRecord(path: string, record: WorktreeRecord): Promise<void> {
@@ -58,7 +60,7 @@ const operations = {
 
 /** The git operation that was left half done, if any. */
 export async function unfinishedOperation(path: string): Promise<string | undefined> {
-  const entries = await fs.readdir((await gitFolderOf(path)) ?? join(path, '.git'))
+  const entries = await readdir((await gitFolderOf(path)) ?? join(path, '.git'))
   return Object.entries(operations).find(([entry]) => entries.includes(entry))?.[1]
 }
 
@@ -75,7 +77,7 @@ export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
 }
 
 export async function fingerprint(file: string): Promise<string> {
-  const content = await fs.readFile(file).catch(() => undefined)
+  const content = await readFile(file).catch(() => undefined)
   return content === undefined ? 'no file' : hash('sha256', content)
 }
 

@@ -1,5 +1,6 @@
+import { existsSync } from 'node:fs'
+import { readdir, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import fs from 'fs-extra'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { diagnose, diagnoseGit, rehearse } from './diagnose.js'
@@ -17,17 +18,17 @@ function named<Item extends { name: string }>(items: Item[], name: string): Item
 }
 
 async function beside(mindRoot: string, name: string): Promise<RepoConfig | undefined> {
-  const entry = named(await fs.readdir(dirname(mindRoot), { withFileTypes: true }), name)
+  const entry = named(await readdir(dirname(mindRoot), { withFileTypes: true }), name)
   if (entry === undefined) return undefined
   const path = join(dirname(mindRoot), entry.name)
-  const isRepo = await fs.pathExists(join(path, '.git'))
+  const isRepo = existsSync(join(path, '.git'))
   return isRepo ? { name: entry.name, path, forge: 'git', method: 'merge', copy: [] } : undefined
 }
 
 async function find(config: Config, mindRoot: string, name: string): Promise<Repo | undefined> {
   const repo = named(config.repos, name) ?? (await beside(mindRoot, name))
   if (repo === undefined) return undefined
-  const [path, mind] = await Promise.all([repo.path, mindRoot].map((folder) => fs.realpath(folder).catch(() => folder)))
+  const [path, mind] = await Promise.all([repo.path, mindRoot].map((folder) => realpath(folder).catch(() => folder)))
   return { ...repo, isMind: path === mind, mind }
 }
 

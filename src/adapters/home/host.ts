@@ -1,28 +1,20 @@
 import { hash } from 'node:crypto'
-import { readFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
-
-function textOrNothing(path: string): string {
-  try {
-    return readFileSync(path, 'utf8').trim()
-  } catch {
-    return ''
-  }
-}
+import { readOrEmpty } from '../files.js'
 
 /** Derived and not random, so that processes agree on it before it is kept, and where it cannot be. */
 function derivedName(home: string): string {
   const short = hostname().replace(/\..*/, '')
-  const suffix = hash('sha256', `${textOrNothing('/etc/machine-id')}\n${home}`)
+  const suffix = hash('sha256', `${readOrEmpty('/etc/machine-id').trim()}\n${home}`)
   return `${short}-${suffix.slice(0, 4)}`
 }
 
 /** This home's name among hosts. It is kept in the home, since a laptop's hostname changes with its network. */
 export function hostName(homePath: string): string {
   const file = join(homePath, 'host')
-  const kept = textOrNothing(file)
+  const kept = readOrEmpty(file).trim()
   if (kept !== '') return kept
   const name = derivedName(homePath)
   try {

@@ -1,9 +1,10 @@
 import { createHmac, randomBytes } from 'node:crypto'
-import { readFile, rm, writeFile } from 'node:fs/promises'
+import { rm, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { hasCode } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { readOrEmpty } from '../files.js'
 import { makeFolder } from './folders.js'
 
 /** How a running `serve` is known to the supervisors of its home. */
@@ -41,12 +42,10 @@ function filesOf(home: string): Record<'folder' | 'key' | 'url', string> {
   return { folder, key: join(folder, 'key'), url: join(folder, 'url') }
 }
 
-const textOf = (path: string): Promise<string> => readFile(path, 'utf8').catch(() => '')
-
 export async function openServiceFolder(home: string): Promise<ServiceFolder> {
   const files = filesOf(home)
   await makeFolder(home, files.folder)
-  const key = (await textOf(files.key)) || newToken()
+  const key = readOrEmpty(files.key) || newToken()
   await writeFileAtomic(files.key, key, { mode: 0o600 })
   let posted: string | undefined
   return {
@@ -56,7 +55,7 @@ export async function openServiceFolder(home: string): Promise<ServiceFolder> {
       await writeFile(files.url, posted)
     },
     async withdraw() {
-      if ((await textOf(files.url)) === posted) await rm(files.url, { force: true })
+      if (readOrEmpty(files.url) === posted) await rm(files.url, { force: true })
     },
   }
 }
@@ -74,10 +73,10 @@ function isRunning(pid: number): boolean {
 export async function reportingEnv(home: string, env: Record<string, string>): Promise<Record<string, string>> {
   const { SHIFTLEDGER_SLOT: slot, SHIFTLEDGER_LEASE: lease } = env
   const files = filesOf(home)
-  const [, pid, url] = /^(\d{1,9}) (\S+)$/.exec(await textOf(files.url)) ?? []
+  const [, pid, url] = /^(\d{1,9}) (\S+)$/.exec(readOrEmpty(files.url)) ?? []
   if (!slot || !lease || !url || !isRunning(Number(pid))) return {}
   return {
     SHIFTLEDGER_REPORT_URL: `${url}/api/shifts/${encodeURIComponent(slot)}/leases/${lease}/reports`,
-    SHIFTLEDGER_REPORT_TOKEN: leaseToken(await textOf(files.key), slot, lease),
+    SHIFTLEDGER_REPORT_TOKEN: leaseToken(readOrEmpty(files.key), slot, lease),
   }
 }

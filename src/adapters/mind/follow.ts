@@ -1,5 +1,5 @@
+import { writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import fs from 'fs-extra'
 import { isMindFile } from '../../documents/mind-files.js'
 import { shadowLog } from '../../projections/mind/shadow.js'
 import { anchorsIn, trailerOf } from '../../projections/mind/trailer.js'
@@ -16,7 +16,7 @@ import { amendTree, entriesOf, inTemporaryFolder } from './objects.js'
 async function mergedTree(root: string, persons: string, ours: string): Promise<string> {
   const { tree, conflicts } = await inTemporaryFolder(async (folder) => {
     const attributes = join(folder, 'attributes')
-    await fs.writeFile(attributes, `/${shadowLog} merge=union\n/batches/*.md merge=union\n`)
+    await writeFile(attributes, `/${shadowLog} merge=union\n/batches/*.md merge=union\n`)
     return mergeTree(root, persons, ours, [`core.attributesFile=${attributes}`, 'merge.directoryRenames=false'])
   })
   if (conflicts.length === 0) return tree

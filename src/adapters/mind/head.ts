@@ -1,12 +1,12 @@
-import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { isMindFile } from '../../documents/mind-files.js'
+import { readOrEmpty } from '../files.js'
 import { changedFiles, commitOf, currentBranch } from '../git/history.js'
 
 /** `run` asks twice a second, so git is started only where HEAD is no plain file, as in a worktree or under reftable. */
 export async function checkedOutBranch(root: string): Promise<string | undefined> {
-  const head = await readFile(join(root, '.git', 'HEAD'), 'utf8').catch(() => undefined)
-  if (head !== undefined && !head.includes('/.invalid')) return /^ref: refs\/heads\/(.+)/.exec(head)?.[1]
+  const head = readOrEmpty(join(root, '.git', 'HEAD'))
+  if (head !== '' && !head.includes('/.invalid')) return /^ref: refs\/heads\/(.+)/.exec(head)?.[1]
   return (await currentBranch(root).catch(() => '')) || undefined
 }
 

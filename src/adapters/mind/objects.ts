@@ -1,6 +1,7 @@
+import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import fs from 'fs-extra'
+import { remove } from '../files.js'
 import { split } from '../git/history.js'
 import { git } from '../git/run.js'
 import { write } from '../git/write.js'
@@ -12,11 +13,11 @@ export interface Entry {
 }
 
 export async function inTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await fs.mkdtemp(join(tmpdir(), 'shiftledger-mind-'))
+  const folder = await mkdtemp(join(tmpdir(), 'shiftledger-mind-'))
   try {
     return await use(folder)
   } finally {
-    await fs.remove(folder)
+    await remove(folder)
   }
 }
 

@@ -1,5 +1,5 @@
-import fs from 'fs-extra'
 import { messageOf } from '../../failure.js'
+import { remove } from '../files.js'
 
 /**
  * Runs a git command that updates these refs. Git holds a ref's lock for an instant, so one that outlasts all the
@@ -12,7 +12,7 @@ export async function despiteStaleLocks(refs: string[], update: () => Promise<un
     const locks = [...messageOf(error).matchAll(/Unable to create '(.+)\.lock': File exists/g)]
     const dead = locks.flatMap(([, file = '']) => (refs.some((ref) => file.endsWith(`/${ref}`)) ? `${file}.lock` : []))
     if (dead.length === 0) throw error
-    await Promise.all(dead.map((lock) => fs.remove(lock)))
+    await Promise.all(dead.map((lock) => remove(lock)))
     await update()
   }
 }

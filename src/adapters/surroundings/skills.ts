@@ -1,9 +1,11 @@
+import { existsSync } from 'node:fs'
+import { mkdtemp, readFile, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
-import fs from 'fs-extra'
 import { glob } from 'tinyglobby'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { remove } from '../files.js'
 import { git, tryGit } from '../git/run.js'
 import type { SkillFile } from '../ports/surroundings.js'
 
@@ -21,8 +23,8 @@ async function skillsUnder(folder: string): Promise<SkillFile[]> {
   const skills: SkillFile[] = []
   for (const path of paths.sort()) {
     const file = join(folder, path)
-    const isSmall = (await fs.stat(file)).size <= limits.taskBytes
-    skills.push({ path, commit, text: isSmall ? await fs.readFile(file, 'utf8') : '' })
+    const isSmall = (await stat(file)).size <= limits.taskBytes
+    skills.push({ path, commit, text: isSmall ? await readFile(file, 'utf8') : '' })
   }
   return skills
 }
@@ -30,15 +32,15 @@ async function skillsUnder(folder: string): Promise<SkillFile[]> {
 /** A repo that is not checked out here is cloned, read and removed. Nothing in it is run. */
 export async function skillsIn(source: string): Promise<SkillFile[]> {
   if (isAbsolute(source)) {
-    if (!(await fs.pathExists(source)))
+    if (!existsSync(source))
       throw new Failure('no-source', `${source} does not exist. Mend attention.discover.sources.`)
-    if (!(await fs.pathExists(join(source, 'objects', 'pack')))) return skillsUnder(source)
+    if (!existsSync(join(source, 'objects', 'pack'))) return skillsUnder(source)
   }
-  const folder = await fs.mkdtemp(join(tmpdir(), 'shiftledger-source-'))
+  const folder = await mkdtemp(join(tmpdir(), 'shiftledger-source-'))
   try {
     await git(folder, ['clone', '--quiet', '--depth=1', '--', source, '.'])
     return await skillsUnder(folder)
   } finally {
-    await fs.remove(folder)
+    await remove(folder)
   }
 }

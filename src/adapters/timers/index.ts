@@ -1,12 +1,12 @@
 import { hash } from 'node:crypto'
 import { join } from 'node:path'
-import fs from 'fs-extra'
 import writeFileAtomic from 'write-file-atomic'
 import * as z from 'zod'
 import { timeSchema } from '../../events/values.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { clipStart } from '../../projections/text.js'
+import { readJson, remove } from '../files.js'
 import { makeFolder } from '../home/folders.js'
 import { lastPassFile, type SchedulerKind, type TimerPlan, type TimerState, type Timers } from '../ports/timers.js'
 import { cron } from './cron.js'
@@ -18,13 +18,9 @@ import { hasSystemd, systemd } from './systemd.js'
 const schedulers = { systemd, launchd, cron }
 const lastPassSchema = z.object({ at: timeSchema, problems: z.array(z.string()) })
 
-/** Both files can be written again, so one that does not read counts as absent. */
-async function readJson<Value>(path: string, schema: z.ZodType<Value>): Promise<Value | undefined> {
-  return schema.safeParse(await fs.readJson(path).catch(() => undefined)).data
-}
-
-function installed(home: string): Promise<Settings | undefined> {
-  return readJson(timerPaths(home).settings, settingsSchema)
+/** The settings can be written again, so a file that does not read counts as absent. */
+function installed(home: string): Settings | undefined {
+  return settingsSchema.safeParse(readJson(timerPaths(home).settings)).data
 }
 
 /** The job is named after its home, so that each home can have one. */
@@ -35,7 +31,7 @@ function schedulerOf(home: string, kind: SchedulerKind): Scheduler {
 }
 
 async function kindOf(home: string, named: SchedulerKind | undefined): Promise<SchedulerKind> {
-  const kind = named ?? (await installed(home))?.kind
+  const kind = named ?? installed(home)?.kind
   if (kind) return kind
   if (process.platform === 'darwin') return 'launchd'
   return (await hasSystemd()) ? 'systemd' : 'cron'
@@ -52,13 +48,13 @@ async function uninstall(home: string, kind: SchedulerKind): Promise<string[]> {
   const removed: string[] = []
   for (const { path } of scheduler.files) if ((await scheduler.read(path)) !== undefined) removed.push(path)
   if (removed.length > 0 || (await scheduler.isActive())) await scheduler.disarm()
-  if ((await installed(home))?.kind !== kind) return removed
-  await Promise.all([paths.script, paths.settings, paths.log].map((path) => fs.remove(path)))
+  if (installed(home)?.kind !== kind) return removed
+  await Promise.all([paths.script, paths.settings, paths.log].map(remove))
   return [...removed, paths.script]
 }
 
 async function install(home: string, settings: Settings): Promise<TimerPlan> {
-  const [plan, paths, before] = [planOf(home, settings), timerPaths(home), await installed(home)]
+  const [plan, paths, before] = [planOf(home, settings), timerPaths(home), installed(home)]
   await makeFolder(home, paths.folder)
   await writeFileAtomic(paths.script, launcher(home, settings), { mode: 0o700 })
   await schedulerOf(home, settings.kind).arm()
@@ -69,8 +65,8 @@ async function install(home: string, settings: Settings): Promise<TimerPlan> {
 }
 
 async function inspect(home: string): Promise<TimerState> {
-  const [paths, settings] = [timerPaths(home), await installed(home)]
-  const lastPass = (await readJson(join(home, lastPassFile), lastPassSchema)) ?? null
+  const [paths, settings] = [timerPaths(home), installed(home)]
+  const lastPass = lastPassSchema.safeParse(readJson(join(home, lastPassFile))).data ?? null
   if (!settings) return { kind: null, active: false, stale: [], lastPass, log: '' }
   const scheduler = schedulerOf(home, settings.kind)
   const stale: string[] = []

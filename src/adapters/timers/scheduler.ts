@@ -1,7 +1,8 @@
 import { dirname } from 'node:path'
-import fs from 'fs-extra'
 import writeFileAtomic from 'write-file-atomic'
-import { Failure, hasCode } from '../../failure.js'
+import { Failure } from '../../failure.js'
+import { ensureFolder, remove } from '../files.js'
+import { readText } from '../mind/files.js'
 import type { TimerFile } from '../ports/timers.js'
 import { run } from '../run.js'
 
@@ -29,20 +30,15 @@ export async function demand(command: string[], input?: string): Promise<void> {
   )
 }
 
-export function readIfThere(path: string): Promise<string | undefined> {
-  return fs.readFile(path, 'utf8').catch((error) => {
-    if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined
-    throw error
-  })
-}
+export const readIfThere = async (path: string): Promise<string | undefined> => readText('.', path, Infinity)
 
 export async function writeFiles(files: TimerFile[]): Promise<void> {
   for (const { path, text } of files) {
-    await fs.ensureDir(dirname(path))
+    await ensureFolder(dirname(path))
     await writeFileAtomic(path, text, { mode: 0o644 })
   }
 }
 
 export async function removeFiles(files: TimerFile[]): Promise<void> {
-  await Promise.all(files.map(({ path }) => fs.remove(path)))
+  await Promise.all(files.map(({ path }) => remove(path)))
 }
