@@ -38,13 +38,13 @@ export async function derive<Value>(
 
 /** The same, with what was read kept in the home under a name. */
 export async function deriveCached<Value>(
-  { surroundings, warn }: Pick<World, 'surroundings' | 'warn'>,
+  { cache, warn }: Pick<World, 'cache' | 'warn'>,
   name: string,
   sources: Source<Value>[],
 ): Promise<Value[]> {
   if (sources.length === 0) return []
-  const { derived, changed } = await derive(sources, surroundings.cached<Derived<Value>>(name), warn)
-  if (changed) await surroundings.cache(name, derived)
+  const { derived, changed } = await derive(sources, cache.get<Derived<Value>>(name), warn)
+  if (changed) await cache.set(name, derived)
   return [...derived.values()].map(({ value }) => value)
 }
 
@@ -62,7 +62,7 @@ export async function shiftSources<Value>(
     const isOld = claim.shared && index < length - watchedShifts
     return {
       name: `The shift ${claim.slot}`,
-      stamp: isOld ? today : world.surroundings.stamp(fileLedger(world, claim.slot)),
+      stamp: isOld ? today : world.files.stamp(fileLedger(world, claim.slot)),
       read: async () => draw(await (await handleOf(world, claim)).journal.state()),
     }
   })

@@ -30,13 +30,13 @@ const lastStore = ({ root }: Mind): string => `store ${root}`
 
 /** Called by a tick whose configuration reads, for those to come whose configuration may not. */
 export async function rememberStore({ world, claim, mind }: Handle, store: string | undefined): Promise<void> {
-  const isNews = claim.shared && store !== undefined && store !== world.surroundings.cached(lastStore(mind))
-  if (isNews) await world.surroundings.cache(lastStore(mind), store)
+  const isNews = claim.shared && store !== undefined && store !== world.cache.get(lastStore(mind))
+  if (isNews) await world.cache.set(lastStore(mind), store)
 }
 
 /** A half-saved configuration does not read, or lacks its `store`. Running workers must be reaped all the same. */
 async function configuredStore(world: World, mind: Mind, { open }: Claim): Promise<string | undefined> {
-  const last = (): string | undefined => world.surroundings.cached(lastStore(mind))
+  const last = (): string | undefined => world.cache.get(lastStore(mind))
   try {
     return (await mind.config()).store ?? (open ? last() : undefined)
   } catch (error) {

@@ -2,19 +2,23 @@ import { hash } from 'node:crypto'
 import { dirname, join } from 'node:path'
 import { agentOfKind } from '../adapters/agents/index.js'
 import { openAutomationFiles } from '../adapters/automations/files.js'
+import { openCache } from '../adapters/cache.js'
 import { systemClock } from '../adapters/clock.js'
 import { githubTracker } from '../adapters/forges/github-tracker.js'
 import { forgeOf } from '../adapters/forges/index.js'
 import { worktrees } from '../adapters/git/worktrees.js'
 import { readHeart } from '../adapters/heart.js'
+import { hookFailures } from '../adapters/home/hook-failures.js'
 import { hostName, openHome } from '../adapters/home/index.js'
+import { files } from '../adapters/mind/files.js'
 import { openMindReader } from '../adapters/mind/reader.js'
 import { openMindWriter } from '../adapters/mind/writer.js'
 import { notify } from '../adapters/notifiers/index.js'
 import { openProcesses } from '../adapters/processes/index.js'
+import { run } from '../adapters/run.js'
 import { secretMasker } from '../adapters/secrets.js'
+import { skillsIn } from '../adapters/skills.js'
 import { slurm } from '../adapters/slurm/index.js'
-import { openSurroundings } from '../adapters/surroundings/index.js'
 import { openTimers } from '../adapters/timers/index.js'
 import { maskEvent } from '../events/mask.js'
 import type { Projection } from '../projections/projection.js'
@@ -93,7 +97,10 @@ export function openWorld(home: string, warn: World['warn']): RealWorld {
     notify,
     readHeart,
     cluster: slurm,
-    surroundings: openSurroundings(home),
+    cache: openCache(home),
+    files,
+    exec: run,
+    attention: { skills: skillsIn, hookFailures: () => hookFailures(home) },
     timers: async () => openTimers(home),
     async close() {
       await Promise.all([...logs.values()].map((log) => log.close()))

@@ -1,15 +1,17 @@
 import type { Agent } from '../adapters/ports/agents.js'
+import type { AttentionSources } from '../adapters/ports/attention.js'
 import type { AutomationFiles } from '../adapters/ports/automations.js'
 import type { Clock } from '../adapters/ports/clock.js'
 import type { Cluster } from '../adapters/ports/cluster.js'
+import type { Cache, Files } from '../adapters/ports/files.js'
 import type { ReadHeart } from '../adapters/ports/heart.js'
 import type { Home } from '../adapters/ports/home.js'
 import type { Mind } from '../adapters/ports/mind.js'
 import type { Notify } from '../adapters/ports/notifiers.js'
 import type { Processes } from '../adapters/ports/processes.js'
 import type { Forge, Repo, Tracker, Worktrees } from '../adapters/ports/repos.js'
-import type { Surroundings } from '../adapters/ports/surroundings.js'
 import type { Timers } from '../adapters/ports/timers.js'
+import type { Ran, RunOptions } from '../adapters/run.js'
 import type { AgentConfig } from '../documents/config.js'
 import type { Projection } from '../projections/projection.js'
 import type { Journal } from '../store/log.js'
@@ -41,7 +43,11 @@ export interface World {
   readHeart: ReadHeart
   cluster: Cluster
   timers(): Promise<Timers>
-  surroundings: Surroundings
+  cache: Cache
+  files: Files
+  /** Runs a short-lived program. It never throws. */
+  exec(command: string[], options: RunOptions): Promise<Ran>
+  attention: AttentionSources
 }
 
 type Part = 'watcher' | 'supervisor' | 'closeout' | 'orchestrator' | 'dispatcher' | 'person'

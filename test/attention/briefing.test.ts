@@ -100,10 +100,10 @@ test('a hook that fails exits 0 in silence, and doctor tells of it until it work
   shop.setConfig()
   expect(await hookChecks()).toMatchObject([{ status: 'warning', message: expect.stringContaining('a whole number') }])
   await shop.cli('hook', 'session-start')
-  expect(await shop.world.surroundings.hookFailures()).toEqual([])
+  expect(await shop.world.attention.hookFailures()).toEqual([])
   appendFileSync(join(shop.home, 'ledger.jsonl'), 'damage\n')
   expect(await shop.cli('hook', 'session-start')).toEqual({ code: 0, stdout: '', stderr: '' })
-  expect(await shop.world.surroundings.hookFailures()).toMatchObject([{ text: expect.stringContaining('not JSON') }])
+  expect(await shop.world.attention.hookFailures()).toMatchObject([{ text: expect.stringContaining('not JSON') }])
 })
 
 test('hook install keeps what is there, adds itself once, and works from a code repo', async () => {

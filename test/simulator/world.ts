@@ -47,11 +47,10 @@ export function worldOf(sim, proc) {
     readHeart: simulatedHeart(sim, proc),
     cluster: simulatedCluster(sim, proc),
     // With no stamp and no cache, everything is read each time.
-    surroundings: {
+    files: {
       markdownUnder: (_root, folder) => [...sim.mind.checkout.keys()].filter((path) => path.startsWith(`${folder}/`)),
       stamp: () => undefined,
-      cached: () => undefined,
-      cache: async () => undefined,
     },
+    cache: { get: () => undefined, set: async () => undefined },
   }
 }

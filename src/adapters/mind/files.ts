@@ -1,7 +1,9 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
+import { glob } from 'tinyglobby'
 import { tooLarge } from '../../documents/size.js'
 import { Failure, hasCode, messageOf } from '../../failure.js'
+import type { Files } from '../ports/files.js'
 
 // Synchronous on purpose: for thousands of small files it is several times faster, and holds one descriptor at a time.
 
@@ -42,4 +44,13 @@ export function markdownUnder(root: string, folder: string): string[] {
     if (entry.isDirectory()) return markdownUnder(root, path)
     return /\.md$/i.test(path) ? [path] : []
   })
+}
+
+export const files: Files = {
+  glob: async (cwd, pattern) => (await glob(pattern, { cwd })).sort(),
+  markdownUnder,
+  stamp(file) {
+    const stats = statSync(file, { throwIfNoEntry: false })
+    return stats && `${stats.size} ${stats.mtimeMs}`
+  },
 }

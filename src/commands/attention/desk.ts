@@ -22,7 +22,7 @@ export async function sceneAt(
   config: string | null,
 ): Promise<Scene & { configStamp: string }> {
   const mind = world.mind(root, config)
-  const configStamp = `${config} ${world.surroundings.stamp(config ?? join(root, 'shiftledger.yaml'))}`
+  const configStamp = `${config} ${world.files.stamp(config ?? join(root, 'shiftledger.yaml'))}`
   return { world, mind, configStamp, settings: (await mind.config()).attention }
 }
 

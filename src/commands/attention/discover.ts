@@ -1,4 +1,4 @@
-import type { SkillFile } from '../../adapters/ports/surroundings.js'
+import type { SkillFile } from '../../adapters/ports/attention.js'
 import { parseSkill } from '../../documents/skill.js'
 import type { Evidence } from '../../events/home/attention.js'
 import { messageOf } from '../../failure.js'
@@ -25,7 +25,7 @@ async function skillsIn({ world, settings }: Scene, troubles: string[]): Promise
   for (const source of settings.discover.sources) {
     const shown = source.replace(/\/\/[^/]*@/, '//')
     try {
-      for (const skill of await world.surroundings.skills(source)) discoveries.push(skillDiscovery(shown, skill))
+      for (const skill of await world.attention.skills(source)) discoveries.push(skillDiscovery(shown, skill))
     } catch (error) {
       troubles.push(`${shown} could not be read: ${messageOf(error).replaceAll(source, shown)}`)
     }

@@ -9,14 +9,14 @@ type OwnSignal = Config['attention']['signals'][number]
 
 /** As `grep` does, a command may exit with 1 to say that it found nothing. */
 async function look({ world, mind }: Scene, { glob, command }: OwnSignal): Promise<string[]> {
-  if (!command) return world.surroundings.glob(mind.root, glob ?? '')
+  if (!command) return world.files.glob(mind.root, glob ?? '')
   const options = {
     cwd: mind.root,
     env: { SHIFTLEDGER_AUTOMATION: 'attention' },
     timeout: limits.signalMs,
     group: true,
   }
-  const { exitCode, stdout, stderr, error } = await world.surroundings.run(command, options)
+  const { exitCode, stdout, stderr, error } = await world.exec(command, options)
   const foundNothing = exitCode === 1 && stderr === '' && /^0?$/.test(stdout.trim())
   if (error !== undefined && !foundNothing) throw new Failure('signal-failed', world.mask(error))
   return stdout.split('\n').flatMap((line) => line.trim() || [])

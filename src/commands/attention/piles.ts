@@ -26,7 +26,7 @@ async function unreviewed({ world, mind }: Scene, registry: Registry, residues: 
     .map((slot) => ({
       name: `The ${registry.claims.has(slot) ? 'shift' : 'record'} ${slot}`,
       stamp: [`${slot}.md`, `ledgers/${slot}.jsonl`]
-        .map((file) => world.surroundings.stamp(join(mind.root, 'batches', file)))
+        .map((file) => world.files.stamp(join(mind.root, 'batches', file)))
         .join(),
       read: async () => ({ slot, from: await reviewDue(world, mind, slot) }),
     }))
@@ -37,7 +37,7 @@ async function unreviewed({ world, mind }: Scene, registry: Registry, residues: 
 
 async function automations({ world, mind }: Scene, configStamp: string): Promise<Pile> {
   const names = await world.automationFiles(mind.root).names()
-  const stamps = names.map((name) => `${name} ${world.surroundings.stamp(join(mind.root, 'automations', name))}`)
+  const stamps = names.map((name) => `${name} ${world.files.stamp(join(mind.root, 'automations', name))}`)
   const read = (): Promise<ManifestFacts[]> => manifestFacts(world, mind)
   const sources = names.length > 0 ? [{ name: 'automations/', stamp: [configStamp, ...stamps].join(), read }] : []
   const manifests = (await deriveCached(world, `manifests ${mind.root}`, sources)).flat()

@@ -27,7 +27,6 @@ interface Shelved {
 }
 
 function draftFiles(world: World, mind: Mind): Promise<Shelved[]> {
-  const { surroundings } = world
   async function read(path: string): Promise<Shelved> {
     try {
       const { title, status } = parseTask(path, (await mind.read(path)) ?? '')
@@ -37,14 +36,14 @@ function draftFiles(world: World, mind: Mind): Promise<Shelved[]> {
       return { path, title: '', status: null }
     }
   }
-  const sources = surroundings
+  const sources = world.files
     .markdownUnder(mind.root, 'draft')
-    .map((path) => ({ name: path, stamp: surroundings.stamp(join(mind.root, path)), read: () => read(path) }))
+    .map((path) => ({ name: path, stamp: world.files.stamp(join(mind.root, path)), read: () => read(path) }))
   return deriveCached(world, `drafts ${mind.root}`, sources)
 }
 
 function idsUnder(world: World, mind: Mind, folder: 'active' | 'complete'): Set<string> {
-  return new Set(world.surroundings.markdownUnder(mind.root, folder).map(taskIdOf))
+  return new Set(world.files.markdownUnder(mind.root, folder).map(taskIdOf))
 }
 
 /** The tasks that the checkout has as complete, or that a shift completed since it was pulled. */

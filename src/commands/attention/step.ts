@@ -32,7 +32,7 @@ export async function reportOf({ name, enabled, run }: Step, dryRun: boolean): P
 
 /** The output of a command that replaces a step. Like an automation, it gets no briefing and cannot act as the person. */
 export async function ask({ world, mind, settings }: Scene, command: string[], input: unknown): Promise<string> {
-  const { stdout, error } = await world.surroundings.run(command, {
+  const { stdout, error } = await world.exec(command, {
     cwd: mind.root,
     input: `${JSON.stringify(input)}\n`,
     env: { SHIFTLEDGER_AUTOMATION: 'attention', SHIFTLEDGER_HOME: world.home.path },

@@ -5,7 +5,7 @@ import { isGone } from '../shift/turn.js'
 import { type Check, type Family, type Night, warning } from './check.js'
 
 async function hookChecks({ world }: Night): Promise<Check[]> {
-  return (await world.surroundings.hookFailures()).map(({ file, text }) => ({
+  return (await world.attention.hookFailures()).map(({ file, text }) => ({
     name: 'hook',
     ...warning(
       `session-start failed ${text}\nIts next sound run there clears this, as does \`rm ${shellWord(file)}\`.`,

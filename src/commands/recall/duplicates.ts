@@ -22,7 +22,7 @@ export interface Duplicate {
 /** The Mind's tasks, done or not, and its automations. */
 export async function existingWork(world: World, mind: Mind): Promise<Entry[]> {
   // Recall says what it cannot read; a warning of a duplicate is no place to.
-  const quiet = { surroundings: world.surroundings, warn: () => undefined }
+  const quiet = { cache: world.cache, warn: () => undefined }
   const sources = [...taskSources(world, mind), ...(await manifestSources(world, mind))]
   return (await deriveCached(quiet, `work ${mind.root}`, sources)).flat().filter(({ kind }) => kind !== 'pattern')
 }

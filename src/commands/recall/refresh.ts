@@ -18,7 +18,7 @@ function onlyIn(these: Derived<Entry[]> | undefined, others: Derived<Entry[]> | 
 /** A Mind's index, brought up to date. Only the files and ledgers that have changed are read. */
 export async function refreshIndex(world: World, mind: Mind): Promise<{ index: Index; entries: Entry[] }> {
   const name = `recall ${mind.root}`
-  const stored = world.surroundings.cached<Stored>(name)
+  const stored = world.cache.get<Stored>(name)
   const sources = [
     ...taskSources(world, mind),
     ...(await recordSources(world, mind)),
@@ -29,6 +29,6 @@ export async function refreshIndex(world: World, mind: Mind): Promise<{ index: I
   const index = openIndex(stored && (JSON.parse(stored.index) as StoredIndex))
   index.removeAll(onlyIn(stored?.derived, derived))
   index.addAll(onlyIn(derived, stored?.derived))
-  if (changed) await world.surroundings.cache(name, { derived, index: JSON.stringify(index) } satisfies Stored)
+  if (changed) await world.cache.set(name, { derived, index: JSON.stringify(index) } satisfies Stored)
   return { index, entries: [...derived.values()].flatMap(({ value }) => value) }
 }

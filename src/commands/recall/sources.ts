@@ -17,13 +17,13 @@ import { recordPath } from '../shift/read-brief.js'
 import type { World } from '../world.js'
 
 function fileSource(world: World, mind: Mind, path: string, read: (text: string) => Entry[]): Source<Entry[]> {
-  const stamp = world.surroundings.stamp(join(mind.root, path))
+  const stamp = world.files.stamp(join(mind.root, path))
   return { name: path, stamp, read: async () => read((await mind.read(path)) ?? '') }
 }
 
 export function taskSources(world: World, mind: Mind): Source<Entry[]>[] {
   return ['draft', 'active', 'complete']
-    .flatMap((folder) => world.surroundings.markdownUnder(mind.root, folder))
+    .flatMap((folder) => world.files.markdownUnder(mind.root, folder))
     .filter((path) => !/\/readme\.md$/i.test(path))
     .map((path) => fileSource(world, mind, path, (text) => [taskEntry(parseTask(path, text))]))
 }
@@ -31,7 +31,7 @@ export function taskSources(world: World, mind: Mind): Source<Entry[]>[] {
 /** A shift of another home is known by the Mind's copy of its ledger, or else by its record. */
 function foreignSource(world: World, mind: Mind, slot: string): Source<Entry[]> {
   const [copy, path] = [join(mind.root, besideLedger(slot, 'jsonl')), recordPath(slot)]
-  const stamp = world.surroundings.stamp(copy)
+  const stamp = world.files.stamp(copy)
   const read = async (): Promise<Entry[]> => shiftEntries(await world.journal(copy, shiftProjection).state())
   if (stamp !== undefined) return { name: copy, stamp, read }
   return fileSource(world, mind, path, (text) =>
@@ -76,12 +76,12 @@ export async function outputSources(world: World, mind: Mind): Promise<Source<En
     runs.flatMap(({ slug, document }) => (document ? [[document, slug] as const] : [])),
   )
   const shelved = (await survey(world, mind)).flatMap(({ slug, manifest }) => {
-    const paths = manifest ? world.surroundings.markdownUnder(mind.root, `${manifest.outputDir}/${slug}`) : []
+    const paths = manifest ? world.files.markdownUnder(mind.root, `${manifest.outputDir}/${slug}`) : []
     return paths.filter((path) => /^\d/.test(basename(path))).map((path) => [path, slug] as const)
   })
   return [...new Map([...shelved, ...ran])]
     .sort(([a], [b]) => (basename(a) < basename(b) ? -1 : 1))
-    .filter(([path]) => world.surroundings.stamp(join(mind.root, path)) !== undefined)
+    .filter(([path]) => world.files.stamp(join(mind.root, path)) !== undefined)
     .slice(-limits.outputsIndexed)
     .map(([path, automation]) =>
       fileSource(world, mind, path, (text) => [

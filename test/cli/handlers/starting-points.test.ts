@@ -2,9 +2,10 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { openAutomationFiles } from '../../../src/adapters/automations/files.js'
+import { openCache } from '../../../src/adapters/cache.js'
 import { openHome } from '../../../src/adapters/home/index.js'
+import { files } from '../../../src/adapters/mind/files.js'
 import { openMindReader } from '../../../src/adapters/mind/reader.js'
-import { openSurroundings } from '../../../src/adapters/surroundings/index.js'
 import { handler as briefNew } from '../../../src/cli/handlers/brief-new.js'
 import { handler as init } from '../../../src/cli/handlers/init.js'
 import { handler as taskNew } from '../../../src/cli/handlers/task-new.js'
@@ -24,7 +25,8 @@ function personIn(root) {
     host: 'laptop',
     clock: { now: () => Date.parse('2026-03-01T21:30:20Z') },
     home: openHome(home),
-    surroundings: openSurroundings(home),
+    cache: openCache(home),
+    files,
     automationFiles: openAutomationFiles,
     warn: () => undefined,
     journal: (ledger, projection) => openJournal(openLog(ledger), projection),

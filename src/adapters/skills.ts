@@ -3,11 +3,11 @@ import { mkdtemp, readFile, stat } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { isAbsolute, join } from 'node:path'
 import { glob } from 'tinyglobby'
-import { Failure } from '../../failure.js'
-import { limits } from '../../limits.js'
-import { remove } from '../files.js'
-import { git, tryGit } from '../git/run.js'
-import type { SkillFile } from '../ports/surroundings.js'
+import { Failure } from '../failure.js'
+import { limits } from '../limits.js'
+import { remove } from './files.js'
+import { git, tryGit } from './git/run.js'
+import type { SkillFile } from './ports/attention.js'
 
 /** Links are not followed: a stranger's repo could point one at any file of the person's. */
 async function skillsUnder(folder: string): Promise<SkillFile[]> {
