@@ -19,6 +19,15 @@ const shared = {
   define: { 'process.env.SHIFTLEDGER_FOLD_VERSION': JSON.stringify(foldVersion.digest('hex').slice(0, 16)) },
 }
 
+// CommonJS spares each start the loader of ES modules.
+const executable = {
+  ...shared,
+  format: 'cjs',
+  outdir: 'dist/cli',
+  entryNames: '[name]',
+  outExtension: { '.js': '.cjs' },
+}
+
 rmSync('dist', { recursive: true, force: true })
 await Promise.all([
   build({
@@ -30,22 +39,22 @@ await Promise.all([
     chunkNames: 'library/[hash]',
     packages: 'external',
   }),
+  build({ ...executable, entryPoints: ['src/cli/main.ts'] }),
   // Each is one file with its dependencies, so an upgrade changes nothing under a process that is running.
-  // CommonJS spares each start the loader of ES modules.
+  // A module that is imported lazily is still not evaluated until then. src/cli/bundle.ts calls the function.
   build({
-    ...shared,
-    entryPoints: ['main', 'program', 'report', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
-    format: 'cjs',
-    outdir: 'dist/cli',
-    entryNames: '[name]',
-    outExtension: { '.js': '.cjs' },
-    external: ['pg', 'undici', 'fs-native-extensions', './*.cjs'],
+    ...executable,
+    entryPoints: ['program', 'report', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
+    external: ['pg', 'undici', 'fs-native-extensions'],
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 200,
     supported: { 'dynamic-import': false },
     define: { ...shared.define, 'import.meta.url': 'bundleUrl' },
-    banner: { js: "'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);" },
+    banner: {
+      js: "(function (module, require, __filename) { 'use strict'; const bundleUrl = require('node:url').pathToFileURL(__filename);",
+    },
+    footer: { js: '})' },
   }),
   build({
     entryPoints: [

@@ -68,11 +68,12 @@ async function outcomeOf(child: ChildProcessWithoutNullStreams, options: RunOpti
   options.signal?.removeEventListener('abort', cancel)
 
   if (cutShort && options.group) signal(-Number(child.pid), 'SIGKILL')
-  const { exitCode, signalCode, spawnfile } = child
+  const { exitCode, signalCode, spawnargs } = child
   if (cutShort || exitCode === null)
     return { ...output, exitCode: undefined, error: cutShort ?? `it was ended by ${signalCode}` }
-  const said = output.stderr.trim() || output.stdout.trim() || `${spawnfile} failed with exit code ${exitCode}`
-  return { ...output, exitCode, error: exitCode === 0 ? undefined : said }
+  const said = output.stderr.trim() || output.stdout.trim()
+  const failure = `Command failed with exit code ${exitCode}: ${spawnargs.join(' ')}`
+  return { ...output, exitCode, error: exitCode === 0 ? undefined : said || failure }
 }
 
 /** Runs a short-lived program, with no shell and no terminal. It never throws. */

@@ -1,3 +1,5 @@
+import { loadBundle } from './bundle.js'
+
 /** `| head` closes the pipe early. The command goes on to its end, and exits with its own status. */
 function forgiveClosedPipes(): void {
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined)
@@ -13,14 +15,17 @@ function dropPgpassWarning(): void {
 
 /** A worker calls the tool hook and `report` many times a session, so each has a small bundle of its own. */
 async function run(args: string[]): Promise<number> {
-  const [first, ...rest] = args
-  if (args.join(' ') === 'hook pre-tool-use') return require('./pre-tool-use.cjs').preToolUse()
+  const [first = '', second] = args
+  const wantsHelp = args.some((arg) => arg === '--help' || arg === '-h')
+  const command = /^[a-z]+$/.test(first) && !wantsHelp ? first : 'other'
+  if (args.length === 2 && first === 'hook' && second === 'pre-tool-use')
+    return loadBundle<typeof import('./hooks/pre-tool-use.js')>('pre-tool-use', command).preToolUse()
   forgiveClosedPipes()
-  const isReport = first === 'report' && rest.length > 0 && !rest.some((arg) => arg === '--help' || arg === '-h')
-  if (isReport) return require('./report.cjs').report(rest)
-  const status = await require('./program.cjs').runProgram(args)
+  if (command === 'report' && args.length > 1)
+    return loadBundle<typeof import('./report.js')>('report', command).report(args.slice(1))
+  const status = await loadBundle<typeof import('./program.js')>('program', command).runProgram(args)
   // An editor's session must start, even if its settings call the hook wrongly.
-  return first === 'hook' && rest[0] === 'session-start' ? 0 : status
+  return first === 'hook' && second === 'session-start' ? 0 : status
 }
 
 dropPgpassWarning()

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, readFileSync, readlinkSync, rmSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { branchOf } from '../../../src/adapters/git/branches.js'
@@ -103,6 +103,18 @@ describe('setup and copy', () => {
     await expect(prepare('fix', folder)).rejects.toThrow('.env does not exist')
     writeFiles(repo.path, { '.env': 'KEY=1' })
     expect(read((await prepare('fix', folder)).path, '.env')).toBe('KEY=1')
+  })
+
+  test('links in a copied folder stay as they are, also at a second try', async () => {
+    const { repo, prepare } = project({ remote: false, copy: ['tools', '.env'] })
+    const [folder, elsewhere] = [scratch(), scratch()]
+    writeFiles(repo.path, { 'tools/real': '' })
+    symlinkSync('real', join(repo.path, 'tools/near'))
+    symlinkSync(elsewhere, join(repo.path, 'tools/far'))
+    await expect(prepare('fix', folder)).rejects.toThrow('.env does not exist')
+    writeFiles(repo.path, { '.env': '' })
+    const { path } = await prepare('fix', folder)
+    expect(['near', 'far'].map((name) => readlinkSync(join(path, 'tools', name)))).toEqual(['real', elsewhere])
   })
 
   test('copy stays inside the repo', async () => {
