@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { defineConfig } from 'vitest/config'
 
@@ -16,7 +17,11 @@ export default defineConfig({
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },
     maxWorkers: '100%',
-    experimental: { fsModuleCache: true },
+    // Vitest empties this cache when a package changes, so checkouts that share node_modules need one each.
+    experimental: {
+      fsModuleCache: true,
+      fsModuleCachePath: `node_modules/.cache/vitest/${basename(import.meta.dirname)}`,
+    },
     projects: [
       // Loading the source takes longer than most files' tests, so files share their processes.
       { extends: true, test: { name: 'shared', include: files, exclude: mocking, isolate: false } },

@@ -94,7 +94,7 @@ test('every failure is found in one go, each with its mend', async () => {
     'agent worker': failing('claude auth login'),
     'agent other': failing('gone.sh does not exist. Correct its path'),
     'repo lib': failing('Clone it'),
-    'forge app': failing('GitHub|gh'),
+    'forge app': failing('names no OWNER.REPO'),
     'setup app': failing('exited with 3.*no compiler.*Mend'),
     mind: failing('origin'),
     heart: failing('UNREADABLE.*must print'),

@@ -8,11 +8,7 @@ import { scripts, workshop } from '../support/workshop.js'
 const ask = 'shiftledger report question "Which format?"'
 const propose = (title) => `shiftledger report draft --title "${title}" --text "Do it."`
 
-function review(shop, ...answers) {
-  const { child, ended } = shop.start('review')
-  child.stdin.end(answers.map((answer) => `${answer}\n`).join(''))
-  return ended
-}
+const review = (shop, ...answers) => shop.piped(answers.map((answer) => `${answer}\n`).join(''), 'review')
 
 /** The commands of the digest's first table, as a shell would split them. */
 async function commandsIn(shop) {
@@ -37,7 +33,7 @@ test('a review takes its answers from a pipe, stops where they end, and goes on 
 
   const first = await review(shop, 'k', 'what?', 'merge', 'Use JSON')
 
-  expect(first.code, first.stdout).toBe(0)
+  expect(first.code, first.stderr + first.stdout).toBe(0)
   expect(first.stdout).toMatch(
     /Witness passed[\s\S]*\+\+\+ b\/a\.txt[\s\S]*Type one of[\s\S]*Merged b into main[\s\S]*Stopped\./,
   )

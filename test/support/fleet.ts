@@ -57,7 +57,7 @@ export async function fleet(server, { inConfig = false, ...options } = {}) {
     host: (name, env = {}) => hostOf(shop, name, { ...(!inConfig && { SHIFTLEDGER_STORE: store }), ...env }),
     async until(type, count = 1) {
       const found = async () => (await data(type)).length
-      await expect.poll(found, { message: `waiting for ${type}`, interval: 100 }).toBeGreaterThanOrEqual(count)
+      await expect.poll(found, { message: `waiting for ${type}`, interval: 250 }).toBeGreaterThanOrEqual(count)
       return data(type)
     },
     /** The seq of each `Ledger-Head` on the Mind's remote, oldest first. */

@@ -6,7 +6,7 @@ import { afterAll, vi } from 'vitest'
 
 const shadowed =
   'claude codex gh systemctl systemd-run systemd-inhibit caffeinate launchctl crontab sbatch sacct squeue scancel'
-const before = { ...process.env }
+const before = { env: { ...process.env }, cwd: process.cwd() }
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'shiftledger-test-')))
 
 for (const folder of ['bin', 'home', 'tmp']) mkdirSync(join(root, folder))
@@ -37,6 +37,7 @@ Object.assign(process.env, {
 afterAll(() => {
   vi.useRealTimers().restoreAllMocks().unstubAllGlobals().unstubAllEnvs()
   for (const name of Object.keys(process.env)) delete process.env[name]
-  Object.assign(process.env, before)
+  Object.assign(process.env, before.env)
+  process.chdir(before.cwd)
   rmSync(root, { recursive: true, force: true, maxRetries: 5 })
 })

@@ -106,7 +106,10 @@ export function workshop({
     setBrief: (more, slot = 'night') => writeFiles(mind, { [`batches/${slot}.md`]: record(more) }),
     open: (name) => writeFiles(gates, { [name]: '' }),
     /** Runs a command in the Mind, to its end. */
-    cli: (...args) => (realProcesses ? runExecutable : runInProcess)(args, { cwd: mind, env: environment() }),
+    cli: (...args) => shop.piped('', ...args),
+    /** The same, with a text on its standard input. */
+    piped: (input, ...args) =>
+      (realProcesses ? runExecutable : runInProcess)(args, { cwd: mind, env: environment(), input }),
     /** The `--json` output of a command, whatever its exit status. */
     json: async (...args) => JSON.parse((await shop.cli(...args, '--json')).stdout),
     /** Starts the executable in the background. It is ended with the test. */

@@ -1,11 +1,31 @@
 import { once } from 'node:events'
+import { symlinkSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { build } from 'esbuild'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { openJournal } from '../../../src/store/journal.js'
+import { scratch } from '../../support/scratch.js'
 import { forge, note, notes, textsOf } from '../ledgers.js'
 
 const count = ({ texts }) => [{ type: 'note.added', data: { text: `${texts.length}` } }]
 const upTo = (length) => Array.from({ length }, (_, index) => `${index}`)
+
+/** Under a loader, each process would compile the store again. */
+async function bundleCounter() {
+  const folder = scratch()
+  const outfile = join(folder, 'counter.mjs')
+  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'))
+  await build({
+    entryPoints: ['test/store/counter.ts'],
+    bundle: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    outfile,
+  })
+  return outfile
+}
 
 export function journaling({ fresh, open, location: newLocation }) {
   test('calls at once, on several journals, each see every earlier event exactly once', async () => {
@@ -27,7 +47,8 @@ export function journaling({ fresh, open, location: newLocation }) {
 
   test('eight processes all finish, and none decides on a stale state', async () => {
     const { log, location } = await fresh()
-    const counters = upTo(8).map(() => execa('node', ['--import', 'tsx', 'test/store/counter.ts', location, '25']))
+    const program = await bundleCounter()
+    const counters = upTo(8).map(() => execa(process.execPath, [program, location, '25']))
     await Promise.all(counters.map((counter) => Promise.race([once(counter.stdout, 'data'), counter])))
     for (const counter of counters) counter.stdin.end()
     await Promise.all(counters)
