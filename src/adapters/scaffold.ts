@@ -71,6 +71,6 @@ async function codeRepo(root: string, configFile: string, url: string): Promise<
   const names = (await readdir(root)).filter((name) => !name.startsWith('.'))
   const toolchain = await guessToolchain(root)
   if (!toolchain && (names.length === 0 || names.some(isMindFile))) return undefined
-  const forge = /(?:^|[@/])github\.com[:/]/i.test(url) ? 'github' : 'git'
+  const forge = /(?:^|[@/])github(\.com|[-_][\w-]+|\.com[-_][\w-]+)[:/]/i.test(url) ? 'github' : 'git'
   return { name: basename(root), path: relative(dirname(configFile), root) || '.', forge, ...toolchain }
 }

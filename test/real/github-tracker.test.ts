@@ -32,6 +32,10 @@ test('a look that fails is not an absent comment', async () => {
   await expect(githubTracker.findComment(issue, marker)).rejects.toThrow('HTTP 502')
 })
 
+test('an issue that does not exist is known to be a lasting fault', async () => {
+  await expect(githubTracker.findComment(issue.replace('7', '8'), marker)).rejects.toMatchObject({ code: 'bad-issue' })
+})
+
 test.each(['--web', '7', 'https://github.com/example/mind', 'https://github.com/example/../issues/7'])(
   '%s is no issue, and never reaches gh',
   async (url) => {

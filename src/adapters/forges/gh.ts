@@ -70,7 +70,8 @@ export function ghFailure(args: string[], { exitCode, error = '' }: Ran): Failur
       `gh is not logged in, or its token was rejected. Run gh auth login. gh said: ${error}`,
     )
   }
-  if (exitCode === undefined && error.includes('spawn gh ENOENT')) {
+  // 127 is a wrapper's word for the same.
+  if (exitCode === 127 || (exitCode === undefined && error.includes('spawn gh ENOENT'))) {
     return new Failure('gh-missing', 'gh is not on the PATH. Install the GitHub CLI: https://cli.github.com')
   }
   return new Failure('gh', `gh ${args.slice(0, 2).join(' ')} failed: ${error}`)

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { Failure } from '../../failure.js'
+import { Failure, messageOf } from '../../failure.js'
 import type { Tracker } from '../ports/repos.js'
 import { fitBody, gh, ghJson, type Target, targetOf } from './gh.js'
 
@@ -35,7 +35,12 @@ export const githubTracker: Tracker = {
     const { target, number } = parseIssueUrl(issueUrl)
     for (let page = 1; ; page++) {
       const path = `repos/${target.slug}/issues/${number}/comments?per_page=${pageSize}&page=${page}`
-      const comments = await ghJson(target, ['api', path], commentsSchema)
+      const comments = await ghJson(target, ['api', path], commentsSchema).catch((error) => {
+        const isMissing = /HTTP (404|410)/.test(messageOf(error))
+        throw isMissing
+          ? new Failure('bad-issue', `${issueUrl} does not exist, or gh may not read it. Mend the brief's issue.`)
+          : error
+      })
       const found = comments.find(({ body }) => body?.includes(marker))
       if (found || comments.length < pageSize) return found?.html_url
     }
