@@ -62,11 +62,6 @@ async function refuseOtherHistory({ journal: { log } }: Handle, cursor: Head & {
   )
 }
 
-/** A copy, as the journal's own state moves on while git works. */
-async function stateNow({ journal }: Handle): Promise<Shift> {
-  return structuredClone(await journal.state())
-}
-
 /** The tip's cursor, once the ledger is known to contain it and to say that it was committed. */
 async function settleCursor(handle: Handle, tree: MindTree): Promise<number> {
   const cursor = await tree.cursor(handle.claim.slot)
@@ -74,7 +69,7 @@ async function settleCursor(handle: Handle, tree: MindTree): Promise<number> {
   await refuseOtherHistory(handle, cursor)
   const { commit, ...head } = cursor
   if (head.seq > ((await handle.journal.state()).committed?.head.seq ?? 0)) {
-    const shift = await stateNow(handle)
+    const shift = await handle.journal.copy((whole) => whole)
     const found = foundContents(await planCommit(shift, tree, head.seq, formats), tree, shift)
     await recordCommit(handle, { ...found, head, commit, branch: tree.branch, advice: null })
   }
@@ -97,7 +92,7 @@ async function writePage({ world: { home } }: Handle, shift: Shift): Promise<str
 async function draftOn(handle: Handle, tree: MindTree): Promise<(MindCommit & { contents: Contents }) | undefined> {
   await recordOverwrites(handle, tree)
   const cursor = await settleCursor(handle, tree)
-  const shift = await stateNow(handle)
+  const shift = await handle.journal.copy((whole) => whole)
   const plan = await planCommit(shift, tree, cursor, formats)
   if (!plan.due) return undefined
   const copy = { path: besideLedger(shift.slot, 'jsonl'), text: await handle.journal.log.text(shift.head.seq) }

@@ -13,7 +13,7 @@ export function registryOf(world: World): Journal<Registry> {
 
 /** What this home's ledger says of a Mind. */
 export async function knownMind(world: World, root: string): Promise<MindRecord> {
-  return mindOf(await registryOf(world).state(), root)
+  return registryOf(world).copy((registry) => mindOf(registry, root))
 }
 
 /** Has the dispatcher look after a Mind. */

@@ -9,15 +9,15 @@ const stepsShown = 12
 const stepChars = 200
 
 /** A page asks every few seconds, so each live lease's output is read on from where it was left. */
-const transcripts = new Map<Lease, ReturnType<typeof openTranscript>>()
+const transcripts = new Map<string, { journal: Handle['journal']; read: ReturnType<typeof openTranscript> }>()
 
 async function stepsOf(handle: Handle, lease: Lease): Promise<string | undefined> {
   const { world } = handle
   const kind = lease.agent?.kind ?? 'command'
-  for (const known of transcripts.keys()) if (known.end) transcripts.delete(known)
+  for (const [id, { journal }] of transcripts) if (journal.lastKnown().leases.get(id)?.end) transcripts.delete(id)
   if (kind === 'command') return undefined
-  const read = transcripts.get(lease) ?? openTranscript(world, leaseFolder(handle, lease.lease), kind)
-  transcripts.set(lease, read)
+  const read = transcripts.get(lease.lease)?.read ?? openTranscript(world, leaseFolder(handle, lease.lease), kind)
+  transcripts.set(lease.lease, { journal: handle.journal, read })
   const { turns, toolCalls, result } = await read(false)
   const steps = toolCalls
     .slice(-stepsShown)

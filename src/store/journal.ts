@@ -60,6 +60,8 @@ export function openJournal<State>(
   return {
     log,
     state: () => inTurn(async () => settle(await catchUp())),
+    lastKnown: () => started?.state ?? projection.initial(),
+    copy: (pick) => inTurn(async () => structuredClone(pick(await settle(await catchUp())))),
     transact: (actor, decide) => inTurn(() => transact(actor, decide)),
   }
 }

@@ -80,8 +80,12 @@ export interface Log extends Ledger {
 /** A log and one projection of it, kept in step. */
 export interface Journal<State> {
   readonly log: Log
-  /** Catches up. It returns the same object each time, which later calls change in place. */
+  /** Catches up. It returns the same object each time, which later calls change in place: use it before any `await`. */
   state(): Promise<State>
+  /** The state as far as it has been read, to look again without the ledger, which may be out of reach. */
+  lastKnown(): State
+  /** Catches up, and copies the part of the state that is to be held across an `await`. */
+  copy<Part>(pick: (state: State) => Part): Promise<Part>
   /**
    * Catches up, decides, and appends if the head has not moved; otherwise decides again. The events are
    * stamped with the `now` that decided them, and are folded in before this resolves.

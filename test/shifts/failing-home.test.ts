@@ -32,7 +32,12 @@ async function granted(worker, brief = {}) {
     journal(name, ...rest) {
       const journal = real.journal(name, ...rest)
       return name === shop.ledger()
-        ? { ...journal, state: failing(journal.state), transact: failing(journal.transact) }
+        ? {
+            ...journal,
+            state: failing(journal.state),
+            copy: failing(journal.copy),
+            transact: failing(journal.transact),
+          }
         : journal
     },
   }

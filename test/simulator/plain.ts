@@ -11,6 +11,7 @@ export function plainScenario({ brief = {}, tasks = [{}], faults = [], ...rest }
     mergeQueue: false,
     queueTakes: 1500,
     dice: 1,
+    watchesState: true,
     ...rest,
   }
 }

@@ -87,4 +87,10 @@ export const shapes = {
 
 export const scenarios = record({ ...shapes, faults: fc.array(fault, { maxLength: 12, size: 'max' }) })
 
-export const scenarioOf = (seed) => fc.sample(scenarios, { seed, numRuns: 1, unbiased: true })[0]
+/** Looking for held state slows a shift, so only some seeds do. */
+export const settingsOf = (seed) => ({ watchesState: seed % 5 === 0 })
+
+export const scenarioOf = (seed) => ({
+  ...fc.sample(scenarios, { seed, numRuns: 1, unbiased: true })[0],
+  ...settingsOf(seed),
+})

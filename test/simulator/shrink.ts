@@ -1,9 +1,10 @@
 import fc from 'fast-check'
-import { scenarios } from './scenario.js'
+import { scenarios, settingsOf } from './scenario.js'
 
 /** Starting from a seed's own scenario, the smallest that fast-check finds to be as bad. */
 export async function shrink(seed, isAsBad) {
-  const property = fc.asyncProperty(scenarios, async (scenario) => !(await isAsBad(scenario)))
+  const ofSeed = scenarios.map((scenario) => ({ ...scenario, ...settingsOf(seed) }))
+  const property = fc.asyncProperty(ofSeed, async (scenario) => !(await isAsBad(scenario)))
   return (await fc.check(property, { seed, numRuns: 1, unbiased: true })).counterexample[0]
 }
 

@@ -1,4 +1,5 @@
 import { openJournal } from '../../src/store/journal.js'
+import { watchHeldState } from './held-state.js'
 import { simulatedAgent } from './ports/agent.js'
 import { simulatedClock } from './ports/clock.js'
 import { simulatedForge } from './ports/forge.js'
@@ -11,13 +12,19 @@ import { simulatedWorktrees } from './ports/worktrees.js'
 
 /** The real journal. Whatever state it hands out may be acted on, so no power cut may take that back. */
 function journalOn(sim, proc, ledger, projection) {
-  const journal = openJournal(simulatedLog(sim, proc, ledger), projection)
+  const open = (folded) => openJournal(simulatedLog(sim, proc, ledger), folded)
+  const onChanged = (name) => sim.fail('held-state', `${name} changed while it was held\n${new Error().stack}`)
+  const journal = sim.scenario.watchesState ? watchHeldState(open, projection, onChanged) : open(projection)
   const file = ledgerFile(sim, ledger)
   const promise = (state) => {
     file.promised = Math.max(file.promised, state.head?.seq ?? 0)
     return state
   }
-  return { ...journal, state: () => journal.state().then(promise) }
+  return {
+    ...journal,
+    state: () => journal.state().then(promise),
+    copy: (pick) => journal.copy((state) => pick(promise(state))),
+  }
 }
 
 /** The `World` of one simulated process. As in a real one, its journals are its own. */

@@ -68,7 +68,7 @@ async function fileDraft({ world, mind }: Scene, id: number, draft: Pitch): Prom
 /** Makes an item, at any stage, a proposed draft in the Mind. It still runs only once it is approved. */
 export async function acceptItem(scene: Scene, id: number, ackPrivate: boolean): Promise<Accepted> {
   const { world, mind } = scene
-  const item = structuredClone(itemOn(await deskNow(world, mind), id))
+  const item = itemOn(await deskNow(world, mind), id)
   if (item.path) return { id, changed: false, path: item.path, advice: null, duplicates: [] }
   const acknowledged = await privateOutputsBehind(world, mind, item.evidence)
   if (acknowledged.length > 0 && !ackPrivate) throw privateFailure(id, acknowledged)

@@ -31,7 +31,7 @@ export function attentionOf(world: World): Journal<Attention> {
 }
 
 export async function deskNow(world: World, mind: Mind): Promise<Desk> {
-  return deskOf(await attentionOf(world).state(), mind.root)
+  return attentionOf(world).copy((attention) => deskOf(attention, mind.root))
 }
 
 /** What is left of each of a Mind's shifts, oldest first. Only a ledger that has grown is opened. */

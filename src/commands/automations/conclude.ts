@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { messageOf } from '../../failure.js'
 import { documentPath, historyPath, renderHistory, renderOutput } from '../../projections/automations/documents.js'
-import type { AutomationRef, Run } from '../../projections/automations/state.js'
+import { type AutomationRef, findRun, type Run } from '../../projections/automations/state.js'
 import { isoTime } from '../../projections/text.js'
 import { failed, type Verdict } from '../../rules/automations/verdict.js'
 import type { Finished } from '../sessions/read-session.js'
@@ -55,7 +55,8 @@ async function announce(
   const job = (await runFolder(world, run.run)
     .job()
     .catch(() => undefined)) as Announcement | undefined
-  if (job?.notify === false || run.killed || (await world.home.stopFile())) return
+  const killed = findRun(automationsOf(world).lastKnown(), run)?.killed
+  if (job?.notify === false || killed || (await world.home.stopFile())) return
   const isOk = status === 'ok'
   const deliveries = await world.notify(await mind.config(), {
     title: run.title,

@@ -14,5 +14,5 @@ export function automationsOf(world: World): Journal<Automations> {
 }
 
 export async function recordNow(world: World, ref: AutomationRef): Promise<AutomationRecord> {
-  return recordOf(await automationsOf(world).state(), ref)
+  return automationsOf(world).copy((automations) => recordOf(automations, ref))
 }

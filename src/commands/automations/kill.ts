@@ -13,8 +13,9 @@ const looks = 150
 /** The run that `killRun` would end or clear. */
 export async function killable(world: World, mind: Mind, slug: string): Promise<Run> {
   const ref = { mind: mind.root, slug }
-  const automations = await automationsOf(world).state()
-  const run = liveRunOf(automations, ref) ?? recordOf(automations, ref).orphan
+  const run = await automationsOf(world).copy(
+    (automations) => liveRunOf(automations, ref) ?? recordOf(automations, ref).orphan,
+  )
   if (run) return run
   await findAutomation(world, mind, slug)
   throw new Failure('not-running', `${slug} has no run that is live or orphaned, so there is nothing to kill.`)
@@ -24,7 +25,7 @@ export async function killable(world: World, mind: Mind, slug: string): Promise<
 export async function killRun(world: World, mind: Mind, target: Run): Promise<Run> {
   const journal = automationsOf(world)
   const data = { mind: target.mind, slug: target.slug, run: target.run }
-  const current = async (): Promise<Run> => findRun(await journal.state(), data) ?? target
+  const current = async (): Promise<Run> => (await journal.copy((automations) => findRun(automations, data))) ?? target
   await journal.transact(actorOf(world, 'person'), (automations) => {
     const run = findRun(automations, data)
     return run && !run.killed && ['running', 'orphaned'].includes(run.status) ? [{ type: 'run.killed', data }] : []

@@ -78,7 +78,7 @@ async function detailOf(world: World, found: Found, look: typeof keepPrivate): P
   const next =
     schedule && manifest?.enabled ? nextFire(schedule, Math.max(world.clock.now(), record.settledTo)) : undefined
   const frequency = frequencyNotice(record, schedule)
-  const runs = structuredClone(record.runs).reverse()
+  const runs = record.runs.toReversed()
   const live = runs.find(({ status }) => status === 'running')
   return {
     mind,

@@ -28,10 +28,10 @@ export async function isUnsupervised({ processes }: World, { status, supervisor 
 
 /** Does what a dead supervisor could not: its agent has lost its timeout, so it is ended, and the run recorded. */
 export async function recoverRun(world: World): Promise<void> {
-  const { live: seen } = await automationsOf(world).state()
+  const seen = await automationsOf(world).copy(({ live }) => live)
   if (!seen || !(await isUnsupervised(world, seen))) return
   // Read after the supervisor was seen gone, so that it holds all that the supervisor ever appended.
-  const { live: run } = await automationsOf(world).state()
+  const run = await automationsOf(world).copy(({ live }) => live)
   if (run?.run !== seen.run) return
   const mind = world.mind(run.mind, (await knownMind(world, run.mind)).config)
   const closing = { world, mind, run, actor: actorOf(world, 'dispatcher') }

@@ -5,6 +5,7 @@ import type { Terms } from '../../events/home/automations.js'
 import type { ProcessId } from '../../events/values.js'
 import { messageOf } from '../../failure.js'
 import { minute } from '../../limits.js'
+import { findRun } from '../../projections/automations/state.js'
 import type { Runnable } from '../../rules/automations/approval.js'
 import { failed, openingSentence, type Verdict } from '../../rules/automations/verdict.js'
 import type { Finished } from '../sessions/read-session.js'
@@ -59,16 +60,16 @@ async function runAgent(
 /** Takes the run that this process was just granted to its end. */
 export async function superviseRun(world: World, mind: Mind, granted: Runnable, signal: AbortSignal): Promise<void> {
   const journal = automationsOf(world)
-  const { live: run } = await journal.state()
+  const run = await journal.copy(({ live }) => live)
   if (!run) return
   const closing = { world, mind, run, actor: actorOf(world, 'supervisor') }
   const outcome = await runAgent(closing, granted, signal).catch((error) =>
     failed(`it could not run: ${messageOf(error)}`),
   )
   try {
-    // Catches up in place, so that the run shows a kill.
-    await journal.state()
-    await conclude(closing, outcome)
+    // By now the run may show a kill.
+    const latest = await journal.copy((automations) => findRun(automations, run))
+    await conclude({ ...closing, run: latest ?? run }, outcome)
   } catch (error) {
     if ('exit' in outcome) await runFolder(world, run.run).leaveExit(outcome.exit)
     throw error

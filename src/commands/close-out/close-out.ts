@@ -28,20 +28,20 @@ async function update(turn: Turn, config: Config, task: TaskRecord, change: Chan
   return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head } }]
 }
 
-async function perform(turn: Turn, config: Config, task: TaskRecord, act: Act): Promise<void> {
+async function perform(turn: Turn, config: Config, id: string, act: Act): Promise<void> {
   switch (act.kind) {
     case 'seal':
     case 'publish':
-      await recordStep(turn, task, () =>
+      await recordStep(turn, id, (task) =>
         act.kind === 'seal' ? seal(turn, config, task) : publish(turn, config, task, act.change),
       )
-      return recordStep(turn, task, () => tidy(turn, config, task))
+      return recordStep(turn, id, (task) => tidy(turn, config, task))
     case 'update':
-      return recordStep(turn, task, () => update(turn, config, task, act.change))
+      return recordStep(turn, id, (task) => update(turn, config, task, act.change))
     case 'look':
-      return look(turn, config, { task: task.id, repo: act.change.repo })
+      return look(turn, config, { task: id, repo: act.change.repo })
     case 'merge':
-      return mergeUnattended(turn, config, { task: task.id, repo: act.change.repo })
+      return mergeUnattended(turn, config, { task: id, repo: act.change.repo })
     case 'heart': {
       const data = await turn.world.readHeart(config)
       await turn.decide('closeout', () => [{ type: 'heart.read', data }])
@@ -51,9 +51,7 @@ async function perform(turn: Turn, config: Config, task: TaskRecord, act: Act): 
 
 /** Makes one move in the close-out of a finished task, and records its failure. */
 export async function closeOut(turn: Turn, config: Config, id: string, act: Act): Promise<void> {
-  const task = (await turn.journal.state()).tasks.get(id)
-  if (!task) return
-  await perform(turn, config, task, act).catch((error) => {
+  await perform(turn, config, id, act).catch((error) => {
     const cause = causeOf(error)
     const data = { task: id, step: stepOf[act.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
     return turn.decide('closeout', () => [{ type: 'closeout.failed', data }])

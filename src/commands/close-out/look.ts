@@ -12,15 +12,19 @@ import { actorOf } from '../world.js'
  */
 export async function look(handle: Handle, config: Config, on: OnChange, isActing = false): Promise<void> {
   const { world, journal } = handle
-  const shift = await journal.state()
-  const change = changeOf(shift, on)
+  const { seq, change, intent } = await journal.copy((shift) => ({
+    seq: shift.head.seq,
+    change: changeOf(shift, on),
+    intent: shift.merging.get(on.repo),
+  }))
   if (!change) return
-  const [{ seq }, { head }, intent] = [shift.head, change, shift.merging.get(on.repo)]
   const actorGone =
-    !isActing && intent !== undefined && (isLeftBehind(shift, intent) || (await isGone(world, intent.holder)))
+    !isActing &&
+    intent !== undefined &&
+    (isLeftBehind(journal.lastKnown(), intent) || (await isGone(world, intent.holder)))
   const repo = await repoNamed(handle, config, on.repo)
   const sighting = await world.forge(repo).look(repo, change)
   await journal.transact(actorOf(world, 'closeout'), (latest, now) =>
-    recordLook(latest, { ...on, sighting, seq, head, actorGone }, now),
+    recordLook(latest, { ...on, sighting, seq, head: change.head, actorGone }, now),
   )
 }

@@ -20,8 +20,10 @@ export async function carryOut(
 ): Promise<MergeResult> {
   const { world, journal } = handle
   const by = intent.type === 'merge.reserved' ? 'watcher' : 'person'
-  const shift = await journal.state()
-  const [task, change] = [shift.tasks.get(intent.data.task), changeOf(shift, intent.data)]
+  const { task, change } = await journal.copy((shift) => ({
+    task: shift.tasks.get(intent.data.task),
+    change: changeOf(shift, intent.data),
+  }))
   const act = async (): Promise<MergeResult> => {
     // safeguard: second look at STOP: a merge
     if (by === 'watcher' && (await lookForStop(handle))) return { refused: 'a STOP came first' }

@@ -17,13 +17,14 @@ export function titleOf({ document }: TaskRecord): string {
 /** Appends what a step found, unless a worker has had the task since the step began. */
 export async function recordStep(
   { world, journal }: Handle,
-  task: TaskRecord,
-  step: () => Promise<NewEvent[]>,
+  id: string,
+  step: (task: TaskRecord) => Promise<NewEvent[]>,
 ): Promise<void> {
-  const { id, workLease, result } = task
-  const events = await step()
+  const task = await journal.copy(({ tasks }) => tasks.get(id))
+  if (!task) return
+  const events = await step(task)
   await journal.transact(actorOf(world, 'closeout'), ({ tasks }) =>
-    tasks.get(id)?.workLease === workLease && tasks.get(id)?.result === result ? events : [],
+    tasks.get(id)?.workLease === task.workLease && !tasks.get(id)?.result === !task.result ? events : [],
   )
 }
 

@@ -30,7 +30,7 @@ export async function propagate(handle: Handle): Promise<Awaited<ReturnType<type
 export async function refresh(handle: Handle): Promise<void> {
   const { world, mind, journal } = handle
   const config = await mind.config()
-  for (const { id: task, phase, result } of [...(await journal.state()).tasks.values()]) {
+  for (const { id: task, phase, result } of await journal.copy(({ tasks }) => [...tasks.values()])) {
     const watched = result?.changes.filter((change) => phase === 'finished' && isWatched(change, world.clock.now()))
     for (const { repo } of watched ?? []) {
       await look(handle, config, { task, repo }).catch((error) =>

@@ -13,7 +13,10 @@ async function withdraw(handle: Handle, unwanted: UnwantedMerge): Promise<void> 
   const [on, actor] = [{ task: unwanted.intent.task, repo: unwanted.repo }, actorOf(world, 'closeout')]
   try {
     const config = await mind.config()
-    const [repo, change] = [await repoNamed(handle, config, on.repo), changeOf(await journal.state(), on)]
+    const [repo, change] = [
+      await repoNamed(handle, config, on.repo),
+      await journal.copy((shift) => changeOf(shift, on)),
+    ]
     if (change) await world.forge(repo).withdraw(repo, change)
     // The queue may have been quicker.
     await look(handle, config, on, true)
@@ -28,11 +31,10 @@ async function withdraw(handle: Handle, unwanted: UnwantedMerge): Promise<void> 
 /** Takes back each merge that a forge may still carry out, and should not. */
 export async function withdrawMerges(handle: Handle): Promise<void> {
   const { world, journal } = handle
-  const shift = await journal.state()
-  for (const unwanted of dueWithdrawals(shift, world.clock.now())) {
-    const intent = { ...unwanted.intent }
+  for (const unwanted of await journal.copy((shift) => dueWithdrawals(shift, world.clock.now()))) {
+    const { intent } = unwanted
     // Whoever is still asking for the merge withdraws it, once the answer has come.
-    const isAsked = intent.queued || isLeftBehind(shift, intent) || (await isGone(world, intent.holder))
-    if (isAsked) await withdraw(handle, { ...unwanted, intent })
+    const isAsked = intent.queued || isLeftBehind(journal.lastKnown(), intent) || (await isGone(world, intent.holder))
+    if (isAsked) await withdraw(handle, unwanted)
   }
 }

@@ -31,10 +31,9 @@ async function beatWithin(handle: Handle, ms: number, dropped: AbortSignal): Pro
 /** Beats for the host, so that its leases outlive its watcher. Undefined for a ledger in a file. */
 export async function holdLifeline(handle: Handle): Promise<Lifeline | undefined> {
   const { world, claim, journal } = handle
-  const shift = await journal.state()
-  const presence = claim.shared && shift.company.present.get(world.host)
+  const presence = claim.shared && (await journal.copy(({ company }) => company.present.get(world.host)))
   if (!presence) return undefined
-  const pace = () => paceOf((shift.company.present.get(world.host) ?? presence).timeout)
+  const pace = () => paceOf((journal.lastKnown().company.present.get(world.host) ?? presence).timeout)
   const dropped = new AbortController()
 
   async function holdOn(): Promise<'cut-off'> {

@@ -10,11 +10,12 @@ import { actorOf } from '../world.js'
 
 /** Ends what this host still runs under leases that another host took from it. */
 async function endFenced({ world, journal }: Handle): Promise<void> {
-  const shift = await journal.state()
-  for (const lease of [...shift.leases.values()]) {
-    const { host, end, exit, process } = lease
-    if (host !== world.host || !end || exit || !process) continue
-    if ((await world.processes.probe(process)) === 'alive') await endSession(world, lease, killAfter(shift, host))
+  const fenced = await journal.copy(({ leases }) =>
+    [...leases.values()].filter(({ host, end, exit }) => host === world.host && end && !exit),
+  )
+  for (const lease of fenced) {
+    if (lease.process && (await world.processes.probe(lease.process)) === 'alive')
+      await endSession(world, lease, killAfter(journal.lastKnown(), lease.host))
   }
 }
 
@@ -32,8 +33,8 @@ export async function settleLosses(handle: Handle): Promise<void> {
  * here, and keeps its place under the cap.
  */
 export async function lookAtLostMerges(handle: Handle, config: Config): Promise<void> {
-  const shift = await handle.journal.state()
-  for (const [repo, { task, holder }] of [...shift.merging]) {
+  for (const [repo, { task, holder }] of await handle.journal.copy(({ merging }) => merging)) {
+    const shift = handle.journal.lastKnown()
     if (!isLost(shift, holder.host) || !changeOf(shift, { task, repo })?.remote) continue
     await look(handle, config, { task, repo }).catch((error) => handle.world.warn(messageOf(error)))
   }

@@ -58,7 +58,7 @@ async function repoint(world: World, ref: ShiftRef, shift: Shift, shared: boolea
 
 async function soundShift(slot: string, source: Journal<Shift>): Promise<Shift> {
   await verified(source.log)
-  const shift = await source.state()
+  const shift = await source.copy((whole) => whole)
   if (!shift.openedAt) throw new Failure('no-shift', `There is no ledger of ${slot} at ${source.log.name}.`)
   return shift
 }
@@ -73,7 +73,7 @@ function requireRest(world: World, shift: Shift): void {
 /** A slot's two places, and this home's claim on it. Another Mind's slot is refused. */
 async function placesOf(world: World, ref: ShiftRef): Promise<Places> {
   const { slot } = ref
-  const claim = (await registryOf(world).state()).claims.get(slot)
+  const claim = await registryOf(world).copy(({ claims }) => claims.get(slot))
   if (claim && claim.mind !== ref.mind)
     throw new Failure('slot-taken', `In this home the slot ${slot} belongs to another Mind, ${claim.mind}.`)
   const membership = await requireMembership(world, ref)

@@ -7,8 +7,8 @@ import { actorOf } from '../world.js'
 /** Records in this home what was revoked or reinstated on a shared shift's other hosts. */
 export async function shareRevocations({ world, claim, journal }: Handle): Promise<void> {
   if (!claim.shared) return
-  const shift = await journal.state()
+  await journal.state()
   await registryOf(world).transact(actorOf(world, 'orchestrator'), (registry) =>
-    adoptRevocations(shift, claim.mind, mindOf(registry, claim.mind)),
+    adoptRevocations(journal.lastKnown(), claim.mind, mindOf(registry, claim.mind)),
   )
 }

@@ -24,9 +24,8 @@ async function patchOf({ world, claim }: Handle, repo: Repo, task: TaskRecord, c
 
 /** What a task changed in each repo. Given to `mergeTask`, these pin the heads that were shown. */
 export async function diffOf(handle: Handle, id: string): Promise<Diff[]> {
-  const shift = await handle.journal.state()
-  const task = shift.tasks.get(id)
-  if (!task) throw failureOf(`show ${id}`, refuseUnknown(shift, id))
+  const task = await handle.journal.copy(({ tasks }) => tasks.get(id))
+  if (!task) throw failureOf(`show ${id}`, refuseUnknown(handle.journal.lastKnown(), id))
   const config = await handle.mind.config()
   return Promise.all(
     (task.result?.changes ?? []).map(async (change) => {

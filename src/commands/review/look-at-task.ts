@@ -10,7 +10,7 @@ export async function reapEnded(handle: Handle, id: string): Promise<void> {
 
 /** Asks the forge about each of a finished task's changes, since the person may have been there first. */
 export async function lookAtTask(handle: Handle, config: Config, id: string): Promise<void> {
-  const task = (await handle.journal.state()).tasks.get(id)
+  const task = await handle.journal.copy(({ tasks }) => tasks.get(id))
   if (task?.phase !== 'finished') return
   for (const { repo, publishedAt } of task.result?.changes ?? []) {
     if (publishedAt) await look(handle, config, { task: id, repo })

@@ -20,25 +20,35 @@ import { isGone } from '../shift/turn.js'
 import { lookAtTask, reapEnded } from './look-at-task.js'
 import { failureOf, type Outcome, passOn, request } from './request.js'
 
+/** A task that the shift is known to have. */
+function taskNow({ journal }: Handle, id: string): TaskRecord {
+  const shift = journal.lastKnown()
+  const task = shift.tasks.get(id)
+  if (!task) throw failureOf(`merge ${id}`, refuseUnknown(shift, id))
+  return task
+}
+
 /** Does what is left of a close-out that a STOP, a crash or the network cut short. */
-async function finishPublishing(handle: Handle, config: Config, task: TaskRecord): Promise<void> {
-  if (task.result?.changes.every((change) => change.publishedAt)) return
-  if (task.host !== handle.world.host) {
-    const elsewhere = refusal('other-host', `its work is unpublished, on ${task.host}. Merge it there`)
-    throw failureOf(`merge ${task.id}`, elsewhere)
+async function finishPublishing(handle: Handle, config: Config, id: string): Promise<void> {
+  const { result, host } = taskNow(handle, id)
+  if (result?.changes.every((change) => change.publishedAt)) return
+  if (host !== handle.world.host) {
+    const elsewhere = refusal('other-host', `its work is unpublished, on ${host}. Merge it there`)
+    throw failureOf(`merge ${id}`, elsewhere)
   }
-  if (!task.result) await recordStep(handle, task, () => seal(handle, config, task))
-  for (const change of unmergedOf(task).filter(({ publishedAt }) => !publishedAt)) {
-    await recordStep(handle, task, () => publish(handle, config, task, change))
+  if (!result) await recordStep(handle, id, (task) => seal(handle, config, task))
+  const changes = await handle.journal.copy(({ tasks }) => tasks.get(id)?.result?.changes ?? [])
+  for (const change of changes.filter(({ merge, publishedAt }) => !merge && !publishedAt)) {
+    await recordStep(handle, id, (task) => publish(handle, config, task, change))
   }
-  await recordStep(handle, task, () => tidy(handle, config, task))
+  await recordStep(handle, id, (task) => tidy(handle, config, task))
 }
 
 /** Merges into one repo go one at a time. One whose maker is gone, or that is queued, only the forge can settle. */
 async function awaitTurn(handle: Handle, config: Config, repo: string): Promise<void> {
   const { world, journal } = handle
   for (let waited = 0; waited < limits.mergeWaitMs; waited += second) {
-    const rival = (await journal.state()).merging.get(repo)
+    const rival = await journal.copy(({ merging }) => merging.get(repo))
     if (!rival) return
     if (rival.queued || (await isGone(world, rival.holder))) return look(handle, config, { task: rival.task, repo })
     await world.clock.sleep(second)
@@ -61,10 +71,10 @@ async function mergeChange(handle: Handle, config: Config, on: OnChange, reviewe
   return result ? `Merged ${on.task} ${where}.` : `${on.task} was already merged ${where}.`
 }
 
-async function mergeChanges(handle: Handle, config: Config, task: TaskRecord, reviewed: Heads): Promise<Outcome> {
-  const { id } = task
+async function mergeChanges(handle: Handle, config: Config, id: string, reviewed: Heads): Promise<Outcome> {
   await lookAtTask(handle, config, id)
   await request(handle, `merge ${id}`, (shift) => refusePersonsMerge(shift, id, reviewed) ?? [])
+  const task = taskNow(handle, id)
   const changed = unmergedOf(task).length > 0
   const lines: string[] = []
   for (const { repo } of task.result?.changes ?? [])
@@ -80,15 +90,16 @@ async function mergeChanges(handle: Handle, config: Config, task: TaskRecord, re
 export async function mergeTask(handle: Handle, id: string, reviewed?: Heads): Promise<Outcome> {
   await reapEnded(handle, id)
   const shift = await handle.journal.state()
-  const [task, refused] = [shift.tasks.get(id), refuseUnfinished(shift, id)]
-  if (refused || !task) throw failureOf(`merge ${id}`, refused ?? refuseUnknown(shift, id))
-  const [config, { milestone }] = [await handle.mind.config(), shift]
+  const [{ milestone }, refused] = [shift, refuseUnfinished(shift, id)]
+  if (refused) throw failureOf(`merge ${id}`, refused)
+  const config = await handle.mind.config()
   try {
-    await finishPublishing(handle, config, task)
-    return await passOn(handle, await mergeChanges(handle, config, task, reviewed ?? task.result?.heads ?? []))
+    await finishPublishing(handle, config, id)
+    const heads = reviewed ?? (await handle.journal.copy(({ tasks }) => tasks.get(id)?.result?.heads ?? []))
+    return await passOn(handle, await mergeChanges(handle, config, id, heads))
   } catch (error) {
     // An earlier repo may have merged, or the look may have found a revert.
-    if (shift.milestone > milestone) await propagate(handle)
+    if (handle.journal.lastKnown().milestone > milestone) await propagate(handle)
     throw error
   }
 }

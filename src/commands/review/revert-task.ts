@@ -28,8 +28,8 @@ export async function revertTask(handle: Handle, id: string): Promise<Outcome> {
   const [what, config] = [`revert ${id}`, await handle.mind.config()]
   await lookAtTask(handle, config, id)
   await request(handle, what, (shift) => refuseRevert(shift, id) ?? [])
-  const shift = await handle.journal.state()
-  const standing = shift.tasks.get(id)?.result?.changes.filter(({ merge }) => merge && !merge.reverted) ?? []
+  const changes = await handle.journal.copy(({ tasks }) => tasks.get(id)?.result?.changes ?? [])
+  const standing = changes.filter(({ merge }) => merge && !merge.reverted)
   try {
     for (const change of standing) if (change.merge) await revertChange(handle, config, change, change.merge)
   } catch (error) {
@@ -37,6 +37,7 @@ export async function revertTask(handle: Handle, id: string): Promise<Outcome> {
     throw error
   }
   if (standing.length > 0) await request(handle, what, (latest) => decideReading(latest, id, 'reverted'))
-  const latest = new Map(shift.merges.filter(({ task }) => task === id).map((merge) => [merge.repo, merge]))
+  const { merges } = handle.journal.lastKnown()
+  const latest = new Map(merges.filter(({ task }) => task === id).map((merge) => [merge.repo, merge]))
   return passOn(handle, { changed: standing.length > 0, message: [...latest.values()].map(describe).join('\n') })
 }

@@ -54,7 +54,7 @@ function lastAttemptBefore(shift: Shift, current: Lease): { ending: string; outp
 /** Hands a granted lease to a supervisor. If that cannot be done the lease is given back, and this returns false. */
 export async function launch(handle: Handle, config: Config, id: string): Promise<boolean> {
   const { world, journal, claim } = handle
-  const shift = await journal.state()
+  const shift = await journal.copy((whole) => whole)
   const lease = shift.leases.get(id)
   const folder = leaseFolder(handle, id)
   if (!lease) return false

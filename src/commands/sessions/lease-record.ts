@@ -40,6 +40,7 @@ export function leaseRecord(handle: Handle, id: string, actor: string): LeaseRec
   const folder = leaseFolder(handle, id)
   // Lines past the limit leave no event, so the ledger's offset alone would have them read again and again.
   let readTo = 0
+  const known = (): Lease | undefined => journal.lastKnown().leases.get(id)
 
   const decide: LeaseRecord['decide'] = async (rule) => {
     const events = await journal.transact(actor, (shift, now) => {
@@ -50,16 +51,16 @@ export function leaseRecord(handle: Handle, id: string, actor: string): LeaseRec
   }
 
   async function drain(final: boolean): Promise<void> {
-    const known = (await journal.state()).leases.get(id)
+    const saidDone = (await journal.state()).leases.get(id)?.saidDone
     // Looked at first: whatever the worker wrote before it made this file is then in the outbox.
-    const hasDoneFile = !known?.saidDone && (await folder.hasDoneFile())
+    const hasDoneFile = !saidDone && (await folder.hasDoneFile())
     for (;;) {
-      const lines = await folder.outbox(Math.max(readTo, known?.outbox.offset ?? 0), final)
+      const lines = await folder.outbox(Math.max(readTo, known()?.outbox.offset ?? 0), final)
       if (lines.length === 0) break
       const heard = lines.map((line) => hear(world, line))
       for (const item of heard) {
         const figure = 'line' in item && item.line.kind === 'proof' ? item.line.figure : undefined
-        if (figure) await folder.keepFigure(figure, known?.checkouts[0]?.path ?? folder.path)
+        if (figure) await folder.keepFigure(figure, known()?.checkouts[0]?.path ?? folder.path)
       }
       await decide((shift, lease) => recordLines(shift, lease, heard))
       readTo = lines.at(-1)?.end ?? readTo
@@ -79,9 +80,9 @@ export function leaseRecord(handle: Handle, id: string, actor: string): LeaseRec
       })
     },
     async exited(exit) {
-      await decide((shift, { task, lease, exit: known }) => {
+      await decide((shift, { task, lease, exit: recorded }) => {
         const ending = exit.ending === 'stopped' && shift.closing ? 'expired' : exit.ending
-        return known ? [] : [{ type: 'worker.exited', data: { task, lease, ...exit, ending } }]
+        return recorded ? [] : [{ type: 'worker.exited', data: { task, lease, ...exit, ending } }]
       })
     },
   }

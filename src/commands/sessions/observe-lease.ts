@@ -4,7 +4,7 @@ import type { Ending } from '../../events/session.js'
 import type { Timing } from '../../events/values.js'
 import { messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
-import type { Lease, Shift } from '../../projections/shift/state.js'
+import type { Lease } from '../../projections/shift/state.js'
 import { isoTime } from '../../projections/text.js'
 import { endingOf } from '../../rules/leases/ending.js'
 import type { Handle } from '../handle.js'
@@ -30,10 +30,10 @@ async function waitingTokens(folder: SessionFolder, offset: number): Promise<num
 export function observeLease(
   { world, journal }: Handle,
   record: LeaseRecord,
-  known: { shift: Shift; lease: Lease },
+  granted: Lease,
   timing: Timing,
 ): (progress: Progress) => Promise<Ending | undefined> {
-  let { shift, lease } = known
+  const lease = (): Lease => journal.lastKnown().leases.get(granted.lease) ?? granted
   let [meteredAt, roomSeenAt] = [Number.NEGATIVE_INFINITY, 0]
   let finishedAt: number | undefined
   let lastFailure: string | undefined
@@ -59,16 +59,16 @@ export function observeLease(
       hasFailed = true
     }
     await write(progress).catch(complain)
-    shift = (await journal.state().catch(complain)) ?? shift
-    lease = shift.leases.get(lease.lease) ?? lease
+    await journal.state().catch(complain)
     if (!hasFailed) return 0
-    const unmetered = Math.max(0, (progress.usage.tokens ?? 0) - (lease.metered?.tokens ?? 0))
-    return unmetered + (await waitingTokens(record.folder, lease.outbox.offset).catch(() => 0))
+    const unmetered = Math.max(0, (progress.usage.tokens ?? 0) - (lease().metered?.tokens ?? 0))
+    return unmetered + (await waitingTokens(record.folder, lease().outbox.offset).catch(() => 0))
   }
 
   /** An agent tells its use through files, so on a full disk nothing would hold it to the budget. */
   async function spendsUnseen(awake: number): Promise<boolean> {
-    if (shift.brief.tokenBudget === null || !lease.agent || awake - roomSeenAt < meterEvery) return false
+    if (journal.lastKnown().brief.tokenBudget === null || !granted.agent || awake - roomSeenAt < meterEvery)
+      return false
     roomSeenAt = awake
     return record.folder.isDiskFull()
   }
@@ -76,8 +76,15 @@ export function observeLease(
   return async (progress) => {
     const { awake } = progress
     const unrecorded = await tryToWrite(progress)
-    if (lease.finishedAt) finishedAt ??= awake
-    const ending = endingOf(shift, lease, timing, awake - (finishedAt ?? awake), world.clock.now(), unrecorded)
+    if (lease().finishedAt) finishedAt ??= awake
+    const ending = endingOf(
+      journal.lastKnown(),
+      lease(),
+      timing,
+      awake - (finishedAt ?? awake),
+      world.clock.now(),
+      unrecorded,
+    )
     return ending ?? ((await spendsUnseen(awake)) ? 'cut-off' : undefined)
   }
 }

@@ -11,7 +11,7 @@ import { readSession } from './read-session.js'
 
 /** This host's leases that should have a supervisor at work, and have none. A look that fails finds nothing. */
 export async function unsupervised({ world, journal }: Handle): Promise<Lease[]> {
-  const watched = liveLeases(await journal.state()).filter(({ host, exit }) => host === world.host && !exit)
+  const watched = (await journal.copy(liveLeases)).filter(({ host, exit }) => host === world.host && !exit)
   const looks = await Promise.all(watched.map(({ supervisor }) => supervisor && world.processes.probe(supervisor)))
   return watched.filter((_lease, index) => looks[index] === 'gone')
 }
@@ -21,12 +21,11 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
   const { world, journal } = handle
   const record = leaseRecord(handle, id, actorOf(world, 'watcher'))
   // Read after the supervisor was seen gone, so that it holds all that the supervisor ever appended.
-  const shift = await journal.state()
-  const lease = shift.leases.get(id)
+  const lease = await journal.copy(({ leases }) => leases.get(id))
   if (!lease || lease.exit || lease.end) return
   const wasRunning = lease.process && (await world.processes.probe(lease.process)) === 'alive'
   // safeguard: an orphan is ended before its lease is
-  const left = await endSession(world, lease, killAfter(shift, lease.host))
+  const left = await endSession(world, lease, killAfter(journal.lastKnown(), lease.host))
   // The next tick may see more. What outlasts SIGKILL would do so then too.
   if (left === 'unknown') return
   const job = (await record.folder.job().catch(() => undefined)) as Job | undefined
@@ -35,7 +34,8 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
     await record.decide((_shift, current) => reapUnspawned(current, 'its supervisor died first'))
     return
   }
-  const ending = shift.stop?.kill || (wasRunning && shift.closing) ? 'stopped' : wasRunning ? 'orphaned' : null
+  const { stop, closing } = journal.lastKnown()
+  const ending = stop?.kill || (wasRunning && closing) ? 'stopped' : wasRunning ? 'orphaned' : null
   const found = await readSession(world, record.folder, job?.kind ?? 'command', ending)
   await record.drain(true)
   await record.meter(found.transcript.usage)
@@ -46,17 +46,16 @@ async function takeOver(handle: Handle, id: string): Promise<void> {
 export async function reapLeases(handle: Handle): Promise<boolean> {
   const { world, journal } = handle
   const actor = actorOf(world, 'watcher')
-  const shift = await journal.state()
-  const before = shift.live.size
+  const before = (await journal.state()).live.size
   await settleLosses(handle)
   for (const { lease } of await unsupervised(handle)) await takeOver(handle, lease)
-  for (const { lease, host, exit } of liveLeases(shift)) {
+  for (const { lease, host, exit } of await journal.copy(liveLeases)) {
     // During the grace, a `done` that comes late still counts.
     if (host === world.host && exit) await leaseRecord(handle, lease, actor).drain(true)
   }
   const reaped = await journal.transact(actor, (shift, now) => reap(shift, world.host, now))
   await journal.transact(actor, abandon)
-  return reaped.length > 0 || shift.live.size < before
+  return reaped.length > 0 || journal.lastKnown().live.size < before
 }
 
 /** Ends every session that this host runs for the shift. Their work stays where it is. */

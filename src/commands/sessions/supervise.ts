@@ -71,7 +71,7 @@ function killTime({ job, lifeline }: Charge): number {
 async function prepareAndRun(charge: Charge): Promise<Finished | undefined> {
   const { handle, record, lease, job, signal, lifeline } = charge
   const checkouts = await checkOut(charge)
-  const observe = observeLease(handle, record, { shift: await handle.journal.state(), lease }, job.timing)
+  const observe = observeLease(handle, record, lease, job.timing)
   return runSession(handle.world, {
     ...job,
     timing: { ...job.timing, kill: killTime(charge) },
@@ -121,7 +121,7 @@ export async function supervise(handle: Handle, id: string, signal: AbortSignal)
   const accepted = await record.decide((_shift, { task, supervisor: other }) =>
     other ? [] : [{ type: 'lease.accepted', data: { task, lease: id, supervisor } }],
   )
-  const lease = (await journal.state()).leases.get(id)
+  const lease = await journal.copy(({ leases }) => leases.get(id))
   if (!accepted || !lease) return
   const job = (await record.folder.job()) as Job
   const lifeline = await holdLifeline(handle)

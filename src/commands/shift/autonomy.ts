@@ -23,7 +23,7 @@ export async function reviewAutonomy(handle: Handle, found: Revocation[] = []): 
       .map((revocation) => ({ type: 'rule.revoked', data: { mind: claim.mind, ...revocation } })),
   )
   await shareRevocations(handle)
-  const home = mindOf(await registry.state(), claim.mind)
+  const home = await registry.copy((state) => mindOf(state, claim.mind))
   // A closed shift's record takes only what it caused itself.
   await journal.transact(actor, (shift) =>
     shift.closed && met.length === 0

@@ -50,7 +50,8 @@ export async function postDigest(handle: Handle): Promise<void> {
   })
   const intent = reserved.at(-1)
   if (!intent) return
-  const marker = `<!-- shiftledger digest ${encodeURIComponent(shift.slot)} ${shift.openedAt} -->`
-  const outcome = await postOnce(world, issue, marker, commentOf(shift, marker))
+  const latest = journal.lastKnown()
+  const marker = `<!-- shiftledger digest ${encodeURIComponent(latest.slot)} ${latest.openedAt} -->`
+  const outcome = await postOnce(world, issue, marker, commentOf(latest, marker))
   await journal.transact(actor, ({ post }) => (post.intent?.seq === intent.seq ? [outcome] : []))
 }

@@ -32,7 +32,7 @@ export function describeKill({ ended, told }: Stopped): string {
 }
 
 async function cancelJobs({ world, mind, journal }: Handle): Promise<void> {
-  for (const { state, job } of (await journal.state()).packets.values()) {
+  for (const { state, job } of await journal.copy(({ packets }) => [...packets.values()])) {
     if (state === 'submitted' && job) await world.cluster.cancel(await mind.config(), job)
   }
 }
@@ -68,7 +68,7 @@ async function halt(handle: Handle, kill: boolean, by: 'command' | 'home-file' =
   }
   // Side by side, since the workers must end even while the ledger is locked or its disk is full.
   const [recorded, ended] = await Promise.all([append().catch(unrecorded), kill ? endWorkers(handle, before) : []])
-  const elsewhere = kill && recorded ? liveLeases(before).filter(({ host }) => host !== world.host) : []
+  const elsewhere = kill && recorded ? liveLeases(journal.lastKnown()).filter(({ host }) => host !== world.host) : []
   if (kill && recorded) {
     await reapLeases(handle)
     await cancelJobs(handle).catch((error) => world.warn(messageOf(error)))

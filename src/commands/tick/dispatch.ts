@@ -16,7 +16,7 @@ import { suspendOnOtherBranch } from './terms.js'
 export async function prepareDispatch(turn: Turn, config: Config): Promise<() => Promise<void>> {
   const { world, journal, claim, tick } = turn
   const { host } = world
-  const { facts, answers } = await survey(world, claim, config, await journal.state())
+  const { facts, answers } = await survey(world, claim, config, await journal.copy((whole) => whole))
   if (await suspendOnOtherBranch(turn)) return async () => undefined
   await turn.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
   const tried = new Set<string>()

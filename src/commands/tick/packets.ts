@@ -78,7 +78,7 @@ async function askSlurm(
 
 /** Asks Slurm about the jobs whose turn it is. */
 export async function pollPackets(handle: Handle, config: Config): Promise<void> {
-  const due = packetsToPoll(await handle.journal.state(), handle.world.host, handle.world.clock.now())
+  const due = await handle.journal.copy((shift) => packetsToPoll(shift, handle.world.host, handle.world.clock.now()))
   for (const packet of due) await record(handle, packet.id, packet.state, await askSlurm(handle, config, packet))
 }
 

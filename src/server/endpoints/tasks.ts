@@ -45,7 +45,7 @@ export const taskEndpoints: Endpoint[] = [
   }),
   endpoint(routes.output, async (service, { params: { slot, lease: id } }) => {
     const handle = await handleFor(service, slot)
-    const lease = (await handle.journal.state()).leases.get(id)
+    const lease = await handle.journal.copy(({ leases }) => leases.get(id))
     if (!lease) throw new Failure('no-lease', `${slot} has no lease ${id}.`)
     if (handle.claim.shared && lease.spawnedAt && !lease.exit && !existsSync(leaseFolder(handle, id).path))
       throw new Failure('ran-elsewhere', `It runs on ${lease.host}, and its output is there.`)
