@@ -15,7 +15,7 @@ export function* shiftEvents(count: number, tasks: number) {
     const work = step <= tasks ? [...mergeable(task), ...reserved(task), ...landed(task)] : []
     const events = (step === 0 ? opened() : [...work, ...tick(`tick_${step}`)]).slice(0, count - made)
     made += events.length
-    for (const one of events) yield { ...one, actor: `watcher@${host}` }
+    for (const { type, data } of events) yield { type, data, actor: `watcher@${host}` }
   }
 }
 

@@ -20,7 +20,8 @@ function put(file: string, text: string): void {
 
 async function write(path: string, events: { type: string; data: object }[]): Promise<void> {
   const ledger = await openLedger(path)
-  for (const batch of inBatches(events)) await ledger.append(batch.map((it) => ({ ...it, actor: `watcher@${host}` })))
+  for (const batch of inBatches(events))
+    await ledger.append(batch.map(({ type, data }) => ({ type, data, actor: `watcher@${host}` })))
   await ledger.close()
 }
 

@@ -4,13 +4,14 @@ import { registeredMinds, registryOf } from '../registry.js'
 import type { World } from '../world.js'
 import { detachChain, guardFor } from './chain.js'
 import { deskNow, sceneAt } from './desk.js'
+import { hasIdleWork } from './idle.js'
 
 async function startIfDue(world: World, root: string, config: string | null): Promise<void> {
   if (openClaimOf(await registryOf(world).state(), root)) return
   const scene = await sceneAt(world, root, config)
   const refuse = await guardFor(scene, 'idle', false)
   if (refuse(await deskNow(world, scene.mind), world.clock.now())) return
-  if (!(await (await import('./idle.js')).hasIdleWork(scene))) return
+  if (!(await hasIdleWork(scene))) return
   await detachChain(world, ['idle'], { mind: root, config })
 }
 
