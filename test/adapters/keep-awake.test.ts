@@ -43,7 +43,7 @@ test('an inhibitor that refuses or is missing gives a warning', async () => {
 test('a pass of the timer holds off sleep past its own end, but only while a shift is running', async () => {
   const bin = scratch()
   const isHeld = inhibitor(bin)
-  const shop = await bench({ withBrief: true, tasks: {} })
+  const shop = await bench({ withBrief: true, tasks: {}, realProcesses: true })
   await shop.cli('dispatch')
   expect(isHeld()).toBe(true)
   await expect.poll(() => readFileSync(join(bin, 'slept'), 'utf8')).toBe('180\n')

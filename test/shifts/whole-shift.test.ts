@@ -11,7 +11,7 @@ test.each([true, false])('a shift runs from brief to Mind commit (remotes: %s)',
     repo: { check: ['true'] },
     worker: `[ "$SHIFTLEDGER_TASK" != b ] || [ -e a.txt ] || exit 1\n${scripts.change}`,
     remotes,
-    realProcesses: true,
+    realProcesses: remotes,
   })
 
   const { code, stdout, stderr } = await shop.cli('run', 'night', '--json')
