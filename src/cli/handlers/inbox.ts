@@ -95,7 +95,7 @@ export const prune: Handler = async (call) => {
   requirePerson('prune the inbox')
   const { world, mind, settings } = await sceneFor(call)
   const olderThan = readOption(call, 'olderThan', 'a duration such as 30d', durationOf) ?? settings.stale_after
-  const before = new Map((await deskNow(world, mind)).items)
+  const before = (await deskNow(world, mind)).items
   const ids = await pruneItems(world, mind, olderThan)
   const rows = [...before.values()].filter(({ id }) => ids.includes(id)).map((item) => [`${item.id}`, lineOf(item)])
   const text =

@@ -44,7 +44,7 @@ export async function reviewTask(
   offers: Offer[],
 ): Promise<Outcome | undefined> {
   const { id } = task
-  const diffs = await present(handle, dialogue, await handle.journal.state(), task)
+  const diffs = await present(handle, dialogue, await handle.journal.copy((whole) => whole), task)
   if (offers.includes('answer')) {
     const text = await dialogue.ask('Your answer (Enter skips):')
     return text ? answerTask(handle, id, text) : undefined

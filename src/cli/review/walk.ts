@@ -72,7 +72,12 @@ async function choicesIn(handle: Handle, dialogue: Dialogue, shift: Shift): Prom
       .filter((task) => offersFor(shift, task).length > 0)
       .map((task) => ({
         title: `task ${task.id}`,
-        take: () => reviewTask(handle, dialogue, task, offersFor(shift, task)),
+        async take() {
+          // Earlier choices may have changed it.
+          const latest = await handle.journal.copy((whole) => whole)
+          const current = latest.tasks.get(task.id) ?? task
+          return reviewTask(handle, dialogue, current, offersFor(latest, current))
+        },
       })),
     ...[...shift.drafts.values()]
       .filter(({ approved }) => approved === null)
@@ -88,7 +93,7 @@ async function choicesIn(handle: Handle, dialogue: Dialogue, shift: Shift): Prom
 }
 
 async function stepsOf(handle: Handle, dialogue: Dialogue): Promise<Step[]> {
-  const [shift, began] = [await handle.journal.state(), handle.world.clock.now()]
+  const [shift, began] = [await handle.journal.copy((whole) => whole), handle.world.clock.now()]
   const choices = await choicesIn(handle, dialogue, shift)
   if (choices.length > 0 || !ranNothing(shift))
     return [...choices, { title: 'the minutes', take: () => askMinutes(handle, dialogue, began) }]

@@ -62,7 +62,11 @@ function overduePile({ items }: Desk, proposals: Proposal[], before: number): Pi
 /** All that waits in a Mind, whatever the thresholds. It parses only files and ledgers that have changed. */
 export async function pilesOf(scene: Scene, desk: Desk, configStamp: string): Promise<Pile[]> {
   const { world, mind, settings } = scene
-  const [registry, residues, now] = [await registryOf(world).state(), await residuesOf(world, mind), world.clock.now()]
+  const [registry, residues, now] = [
+    await registryOf(world).copy((whole) => whole),
+    await residuesOf(world, mind),
+    world.clock.now(),
+  ]
   const proposals = await proposalsOf(world, mind, desk, residues)
   const drafts = [...residues.slice(-limits.shiftsRemembered).flatMap(({ drafts }) => drafts), ...proposals]
   let complete: Set<string> | undefined

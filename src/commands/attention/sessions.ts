@@ -59,13 +59,13 @@ async function sessionOf(
 
 /** The sessions of a Mind's shifts and automations, the latest to end first. */
 export async function endedSessions(world: World, mind: Mind): Promise<Ended[]> {
-  const { claims } = await registryOf(world).state()
+  const claims = await registryOf(world).copy(({ claims }) => claims)
   const ofShifts = (await residuesOf(world, mind)).flatMap(({ slot, sessions }) => {
     const claim = claims.get(slot)
     return claim ? endedIn(slot, sessions, () => handleOf(world, claim)) : []
   })
-  const automations = await automationsOf(world).state()
-  const ofRuns = recordsOf(automations, mind.root)
+  const records = await automationsOf(world).copy((automations) => recordsOf(automations, mind.root))
+  const ofRuns = records
     .flatMap(({ runs }) => runs)
     .flatMap((run): Ended | [] =>
       run.endedAt && run.supervisor

@@ -104,7 +104,7 @@ export async function visitsOf(world: World, ref: MindRef): Promise<Map<string, 
 
 /** A Mind's latest shifts in this home and in the store, oldest first. */
 export async function reachClaims(world: World, ref: MindRef): Promise<Claim[]> {
-  const registry = await registryOf(world).state()
+  const registry = await registryOf(world).copy((whole) => whole)
   const own = claimsOf(registry, ref.mind).slice(-limits.shiftsRemembered)
   const shared = [...(await visitsOf(world, ref))].slice(-limits.shiftsRemembered)
   if (shared.length === 0) return own
