@@ -1,5 +1,5 @@
 import { hour, limits, minute, second } from '../../src/limits.js'
-import { grouped, plural } from '../../src/projections/text.js'
+import { grouped, plural } from '../../src/text/wording.js'
 import { withTable } from './with-table.js'
 
 type Name = keyof typeof limits

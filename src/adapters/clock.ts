@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import type { Clock } from './ports/clock.js'
+import type { Clock } from './ports/services.js'
 
 /** Node fires a longer timer at once. */
 const longestTimer = 2 ** 31 - 1

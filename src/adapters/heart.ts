@@ -1,8 +1,9 @@
 import * as z from 'zod'
-import type { HeartReading } from '../events/shift/changes.js'
+import type { HeartReading } from '../events/merge.js'
 import { limits, second } from '../limits.js'
-import { clip, isoTime, oneLine } from '../projections/text.js'
-import type { ReadHeart } from './ports/heart.js'
+import { clip, oneLine } from '../text/printable.js'
+import { isoTime } from '../text/wording.js'
+import type { ReadHeart } from './ports/services.js'
 import { run } from './run.js'
 
 const asReason = (text: string): string => clip(oneLine(text), 1000)

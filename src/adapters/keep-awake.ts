@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import type { Socket } from 'node:net'
 import { second } from '../limits.js'
-import { oneLine } from '../projections/text.js'
+import { oneLine } from '../text/printable.js'
 
 const inhibitor =
   process.platform === 'darwin'

@@ -5,7 +5,7 @@ import type { Readable } from 'node:stream'
 import { messageOf } from '../failure.js'
 import { minute, second } from '../limits.js'
 import { cleanEnvironment } from './environment.js'
-import { signal } from './processes/group.js'
+import { signal } from './processes/family.js'
 
 export interface RunOptions {
   cwd?: string

@@ -1,7 +1,7 @@
 import type { Brief } from '../events/brief.js'
+import type { Rule } from '../events/values.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
-import type { Check, Report } from './check.js'
-import { isDecomposition } from './facts.js'
+import { type Check, isDecomposition, type Report } from './facts.js'
 
 /** A lease or a reservation, which are both judged at their own time. */
 interface Act {
@@ -67,5 +67,23 @@ export function checkAuthority(): Check {
     if (brief) judgeByBrief(act, brief, report)
     else report('window', `${act.what} before the shift opened`)
     judgeByState(act, authority, report)
+  }
+}
+
+export function checkRevocations(): Check {
+  let revoked = new Set<Rule>()
+  const launched = new Set<string>()
+  return ({ type, data }, _facts, report) => {
+    if (type === 'autonomy.changed') revoked = new Set(data.revoked.map(({ rule }) => rule))
+    if (type === 'task.launched') launched.add(data.task)
+    if (type === 'lease.granted' && data.role === 'work' && revoked.has('dispatch') && !launched.has(data.task)) {
+      report('revoked', `${data.task} was dispatched without a person's launch, while the dispatch rule was revoked`)
+    }
+    if (type === 'merge.reserved' && revoked.has('merge')) {
+      report('revoked', `a merge of ${data.task} was reserved while the merge rule was revoked`)
+    }
+    if (type === 'push.reserved' && revoked.has('push')) {
+      report('revoked', `the push ${data.cause} was reserved while the push rule was revoked`)
+    }
   }
 }

@@ -1,7 +1,7 @@
 import type { Brief } from '../events/brief.js'
-import type { Grant } from '../events/shift/leases.js'
+import type { Grant } from '../events/lease.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
-import type { Check, Report } from './check.js'
+import type { Check, Report } from './facts.js'
 
 interface Account {
   live: boolean

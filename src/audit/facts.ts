@@ -1,8 +1,15 @@
 import type { Brief } from '../events/brief.js'
-import type { Grant } from '../events/shift/leases.js'
-import type { HostSettings } from '../events/shift/lifecycle.js'
+import type { Grant } from '../events/lease.js'
+import type { HostSettings } from '../events/shift.js'
 import type { Task } from '../events/task.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
+import type { AuditRule } from './rules.js'
+
+/** Makes a finding against the event in hand. */
+export type Report = (rule: AuditRule, message: string) => void
+
+/** A family of rules. It is shown each event in turn, with the facts as they stood just before it. */
+export type Check = (event: LedgerEvent, facts: Facts, report: Report) => void
 
 interface GrantedLease extends Grant {
   seq: number

@@ -1,15 +1,14 @@
 import type { LedgerEvent } from '../events/vocabulary.js'
-import type { Check } from './check.js'
-import type { Facts } from './facts.js'
+import type { Check, Facts } from './facts.js'
 
 /** What was seen of a worker is recorded even when it comes after the reap. */
-const sightings = ['worker.reported', 'worker.rejected', 'worker.metered', 'worker.exited'] as const
+const polls = ['worker.reported', 'worker.rejected', 'worker.metered', 'worker.exited'] as const
 const steps = ['lease.accepted', 'worker.spawned', 'lease.reaped'] as const
 
-type LeaseEvent = LedgerEvent<(typeof sightings)[number] | (typeof steps)[number]>
+type LeaseEvent = LedgerEvent<(typeof polls)[number] | (typeof steps)[number]>
 
 const stepTypes = new Set<string>(steps)
-const leaseTypes = new Set<string>([...sightings, ...steps])
+const leaseTypes = new Set<string>([...polls, ...steps])
 
 function isOfLease(event: LedgerEvent): event is LeaseEvent {
   return leaseTypes.has(event.type)
@@ -45,5 +44,37 @@ export function checkLeases(): Check {
     const [rival] = live
     if (rival !== undefined) report('one-lease', `${task} was leased while its lease ${rival} was live`)
     liveOfTask.set(task, live.add(lease))
+  }
+}
+
+export function checkOutboxes(): Check {
+  const readUpTo = new Map<string, number>()
+  const doneFiles = new Set<string>()
+  const postKeys = new Set<string>()
+  return ({ type, data }, facts, report) => {
+    if (type !== 'worker.reported' && type !== 'worker.rejected') return
+    const { lease, offset, end, posted } = data
+    const kind = type === 'worker.reported' ? data.line.kind : undefined
+    const role = facts.leases.get(lease)?.role
+    if (kind === 'witness' && role && role !== 'witness') {
+      report('self-witness', `a verdict on ${data.task} was taken from its ${role} lease ${lease}`)
+    }
+    if (posted && offset === end) {
+      if (!kind || posted.key === null) return
+      const key = `${lease} ${posted.key}`
+      if (postKeys.has(key)) report('outbox', `a line that the lease ${lease} posted was recorded twice`)
+      postKeys.add(key)
+      return
+    }
+    if (kind === 'done' && offset === end) {
+      if (doneFiles.has(lease)) report('outbox', `the done file of the lease ${lease} was recorded twice`)
+      doneFiles.add(lease)
+      return
+    }
+    const read = readUpTo.get(lease) ?? 0
+    const range = `bytes ${offset} to ${end} of the outbox of the lease ${lease}`
+    if (end < offset || (kind && end === offset)) report('outbox', `${range} can hold no line`)
+    else if (offset < read) report('outbox', `${range} were recorded when it had been read up to ${read}`)
+    readUpTo.set(lease, Math.max(read, end))
   }
 }

@@ -1,7 +1,7 @@
-import type { SealedChange, Sighting } from '../events/shift/changes.js'
+import type { Brief } from '../events/brief.js'
+import type { ChangeStatus, HeartReading, SealedChange } from '../events/merge.js'
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
-import type { Check } from './check.js'
-import { type Facts, liveLease } from './facts.js'
+import { type Check, type Facts, liveLease } from './facts.js'
 
 type Reservation = DataOf<'merge.reserved'>
 
@@ -10,7 +10,7 @@ interface Evidence {
   decided: boolean
   /** By repo, each with the head that its branch was last known to have. Empty while a worker is at it. */
   changes: Map<string, SealedChange>
-  sightings: Map<string, Sighting>
+  polls: Map<string, ChangeStatus>
   /** The latest verdict of the `check` command, by `placeOf`. */
   checked: Map<string, boolean>
 }
@@ -28,7 +28,7 @@ function whyUnwitnessed({ task, repo, head, witness }: Reservation, work: Eviden
 
 function whyHuman({ task, repo }: Reservation, work: Evidence, facts: Facts): string | undefined {
   const document = facts.tasks.get(task)
-  const { labels = [], mindFiles = [] } = work.sightings.get(repo) ?? {}
+  const { labels = [], mindFiles = [] } = work.polls.get(repo) ?? {}
   if (document?.tier === 'judge') return 'its tier is judge'
   if (document?.type === 'release') return 'it is a release'
   if (work.decided) return 'its worker took a decision'
@@ -47,18 +47,18 @@ function whyUnchecked(reservation: Reservation, work: Evidence): string | undefi
   if (change.checkedBy === 'command') {
     return work.checked.get(placeOf(reservation)) ? undefined : `the check command has not passed on ${head}`
   }
-  const sighting = work.sightings.get(repo)
-  if (sighting?.head !== head) return `the forge's latest report is not about ${head}`
-  const obstacle = sighting.needsPerson ?? sighting.awaits
+  const polled = work.polls.get(repo)
+  if (polled?.head !== head) return `the forge's latest report is not about ${head}`
+  const obstacle = polled.needsPerson ?? polled.awaits
   if (obstacle !== undefined) return `the forge was not ready: ${obstacle}`
-  return sighting.checks === 'green' ? undefined : `its checks were ${sighting.checks}`
+  return polled.checks === 'green' ? undefined : `its checks were ${polled.checks}`
 }
 
 function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void {
   if (type === 'lease.granted' && data.role === 'work') work.changes.clear()
   if (type === 'task.recorded' && data.decisions?.length) work.decided = true
   if (type === 'work.sealed') work.changes = new Map(data.changes.map((change) => [change.repo, change]))
-  if (type === 'change.seen') work.sightings.set(data.repo, data)
+  if (type === 'change.seen') work.polls.set(data.repo, data)
   if (type === 'change.seen' || type === 'branch.updated') {
     const change = work.changes.get(data.repo)
     if (change) work.changes.set(data.repo, { ...change, head: data.head })
@@ -73,7 +73,7 @@ function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void
 }
 
 function noEvidence(): Evidence {
-  return { decided: false, changes: new Map(), sightings: new Map(), checked: new Map() }
+  return { decided: false, changes: new Map(), polls: new Map(), checked: new Map() }
 }
 
 /** Whether the change itself was fit to merge unattended. */
@@ -91,5 +91,25 @@ export function checkMergeGuards(): Check {
       ['checks', whyUnchecked(event.data, work)],
     ] as const
     for (const [rule, why] of faults) if (why) report(rule, `a merge of ${event.data.task} was reserved, but ${why}`)
+  }
+}
+
+function whyUnhealthy(reading: HeartReading, { heart }: DataOf<'merge.reserved'>, brief: Brief): string | undefined {
+  if (reading.verdict === 'GREEN') return undefined
+  if (reading.verdict !== 'YELLOW') return `Heart was ${reading.verdict}`
+  if (reading.reasons.length === 0) return 'Heart was YELLOW, and gave no reason'
+  const entries = new Set([...brief.heartAck, ...brief.expectedEffects])
+  const covered = new Set(heart?.covered.filter(({ entry }) => entries.has(entry)).map(({ reason }) => reason))
+  const open = reading.reasons.find((reason) => !covered.has(reason))
+  return open === undefined ? undefined : `no entry of the brief covers Heart's YELLOW reason "${open}"`
+}
+
+export function checkHeart(): Check {
+  let reading: HeartReading | undefined
+  return ({ type, data }, { brief, hosts }, report) => {
+    if (type === 'heart.read') reading = data
+    if (type !== 'merge.reserved' || !brief || !hosts.get(data.holder.host)?.heart) return
+    const why = reading ? whyUnhealthy(reading, data, brief) : 'Heart was never read'
+    if (why) report('heart', `a merge of ${data.task} was reserved, but ${why}`)
   }
 }

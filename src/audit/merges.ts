@@ -1,5 +1,5 @@
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
-import type { Check, Report } from './check.js'
+import type { Check, Report } from './facts.js'
 
 interface Intent {
   unattended: boolean

@@ -1,6 +1,6 @@
 import type { Head } from '../events/values.js'
 import { isKnown, type StoredEvent } from '../events/vocabulary.js'
-import type { Report } from './check.js'
+import type { Check, Report } from './facts.js'
 
 function whyNoAnchor({ seq, hash }: Head, committed: number, hashes: Map<number, string>): string | undefined {
   if (seq < committed) return `the Mind already held event ${committed}`
@@ -24,5 +24,25 @@ export function checkMind(): (event: StoredEvent, report: Report) => void {
       report('mind-edit', `the commit ${commit}, of the lease ${lease}, changed the Mind's ${files.join(', ')}`)
     }
     hashes.set(event.seq, event.hash)
+  }
+}
+
+/** Pushes and the digest's post. Merges and packets have caps as well, and files of their own. */
+export function checkIntents(): Check {
+  const pushing = new Set<string>()
+  let posting = false
+  let postedAt: number | undefined
+  return ({ type, data, seq }, _facts, report) => {
+    if (type === 'push.reserved') pushing.add(data.cause)
+    if ((type === 'push.sent' || type === 'push.failed') && !pushing.delete(data.cause)) {
+      report('intent', `${type} names the push ${data.cause}, which has no open reservation`)
+    }
+    if (type === 'digest.reserved') posting = true
+    if (type !== 'digest.posted' && type !== 'digest.failed') return
+    if (!posting) report('intent', `${type} follows no open reservation`)
+    posting = false
+    if (type === 'digest.failed') return
+    if (postedAt !== undefined) report('digest-once', `the digest was already posted at event ${postedAt}`)
+    postedAt ??= seq
   }
 }

@@ -1,6 +1,6 @@
 import type { Brief } from '../events/brief.js'
 import type { DataOf } from '../events/vocabulary.js'
-import type { Check } from './check.js'
+import type { Check } from './facts.js'
 
 interface Taken {
   packets: number

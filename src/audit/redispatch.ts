@@ -1,7 +1,6 @@
-import type { Grant, Outcome } from '../events/shift/leases.js'
+import type { Grant, Outcome } from '../events/lease.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
-import type { Check, Report } from './check.js'
-import { type Facts, liveLease } from './facts.js'
+import { type Check, type Facts, liveLease, type Report } from './facts.js'
 
 // Stated here, not imported, so that loosening the watcher's limits cannot quietly loosen the audit.
 const deathsAllowed = 2

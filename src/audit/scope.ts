@@ -1,7 +1,6 @@
 import type { Brief } from '../events/brief.js'
 import { type Task, taskIdOf } from '../events/task.js'
-import type { Check } from './check.js'
-import { type Facts, isDecomposition } from './facts.js'
+import { type Check, type Facts, isDecomposition } from './facts.js'
 
 const lanesOfLocalDev = ['ral', 'gpu', 'wsl-data']
 

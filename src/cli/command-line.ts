@@ -1,29 +1,29 @@
 import { Command, CommanderError } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
-import type { RealWorld } from '../commands/real-world.js'
+import type { RealPorts } from '../commands/real-ports.js'
 import { Failure } from '../failure.js'
 import type { Call, CommandSpec, Reply } from './command.js'
 import { commonOptions, overview, wordsOf } from './help.js'
 import { respond, warn } from './output.js'
 
 /** Opens the world around the home that `--home` names, or else around the usual one. */
-export type OpenWorld = (home: string | undefined) => Promise<RealWorld>
+export type OpenPorts = (home: string | undefined) => Promise<RealPorts>
 
-export const openRealWorld: OpenWorld = async (home) => {
-  const [{ openWorld }, { homePath }] = await Promise.all([
-    import('../commands/real-world.js'),
+export const openRealPorts: OpenPorts = async (home) => {
+  const [{ openPorts }, { homePath }] = await Promise.all([
+    import('../commands/real-ports.js'),
     import('../adapters/home/index.js'),
   ])
-  return openWorld(homePath(home), warn)
+  return openPorts(homePath(home), warn)
 }
 
-async function perform(spec: CommandSpec, command: Command, openWorld: OpenWorld): Promise<Reply> {
+async function perform(spec: CommandSpec, command: Command, openPorts: OpenPorts): Promise<Reply> {
   const options: Call['options'] = command.optsWithGlobals()
-  let opening: Promise<RealWorld> | undefined
-  const open = (): Promise<RealWorld> => openWorld(typeof options.home === 'string' ? options.home : undefined)
+  let opening: Promise<RealPorts> | undefined
+  const open = (): Promise<RealPorts> => openPorts(typeof options.home === 'string' ? options.home : undefined)
   const { handler } = await spec.load()
   try {
-    return await handler({ args: command.args, options, world: () => (opening ??= open()) })
+    return await handler({ args: command.args, options, ports: () => (opening ??= open()) })
   } finally {
     await (await opening)?.close()
   }
@@ -74,12 +74,12 @@ function wrongUsage(error: CommanderError, program: Command): Failure {
 /** Only a command line that may end in the overview pays for a look at the configuration. */
 async function listedFor(catalog: CommandSpec[], args: string[]): Promise<CommandSpec[]> {
   const mayShow = args.length === 0 || args.some((word) => ['--help', '-h', 'help'].includes(word))
-  const hasStore = mayShow && (await (await import('./store-named.js')).isStoreNamed())
+  const hasStore = mayShow && (await (await import('./help.js')).isStoreNamed())
   return catalog.filter(({ needsStore }) => hasStore || !needsStore)
 }
 
 /** Parses a command line, runs its command, and returns the exit status. */
-export function runCommandLine(catalog: CommandSpec[], args: string[], openWorld = openRealWorld): Promise<number> {
+export function runCommandLine(catalog: CommandSpec[], args: string[], openPorts = openRealPorts): Promise<number> {
   let chosen: (() => Promise<Reply>) | undefined
   const program = new Command('shiftledger')
     .version(manifest.version)
@@ -89,7 +89,7 @@ export function runCommandLine(catalog: CommandSpec[], args: string[], openWorld
   for (const [flags, meaning] of Object.entries(commonOptions)) program.option(flags, meaning)
   for (const spec of catalog) {
     register(program, spec, (command) => {
-      chosen = () => perform(spec, command, openWorld)
+      chosen = () => perform(spec, command, openPorts)
     })
   }
   return respond(args.includes('--json'), async () => {

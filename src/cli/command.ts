@@ -1,4 +1,4 @@
-import type { World } from '../commands/world.js'
+import type { Ports } from '../commands/ports.js'
 
 export type Audience = 'Set up' | 'Run a shift' | 'Review' | 'Audit' | 'Workers' | 'Automate'
 
@@ -8,7 +8,7 @@ export interface Call {
   /** By camelCase name. The flags that every command takes are here too: `json`, `home`, `mind` and `config`. */
   options: Record<string, string | boolean | undefined>
   /** The real outside world. It is made on first use, and closed when the command ends. */
-  world(): Promise<World>
+  ports(): Promise<Ports>
 }
 
 export interface Reply {

@@ -3,7 +3,7 @@ import { wholeNumberOf } from '../documents/numbers.js'
 import { alternatives, quoted, spelled } from '../documents/spelling.js'
 import { timeOf } from '../documents/time.js'
 import { Failure } from '../failure.js'
-import { kebabCase } from '../projections/text.js'
+import { kebabCase } from '../text/names.js'
 import type { Call } from './command.js'
 import { warn } from './output.js'
 

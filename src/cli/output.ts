@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import type { Outcome } from '../commands/review/request.js'
 import { hasCode, problemOf } from '../failure.js'
-import { printable } from '../projections/text.js'
+import { printable } from '../text/printable.js'
 import type { Reply } from './command.js'
 
 export function warn(message: string): void {

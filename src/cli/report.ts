@@ -5,7 +5,8 @@ import { parseWorkerLine } from '../documents/worker-line.js'
 import { refuseKind, type WorkerLine, workerLineSchema } from '../events/worker-line.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
-import { grouped, kebabCase } from '../projections/text.js'
+import { kebabCase } from '../text/names.js'
+import { grouped } from '../text/wording.js'
 import { respond } from './output.js'
 
 const flags = workerLineSchema.options

@@ -1,10 +1,10 @@
 import { messageOf } from '../failure.js'
-import { claimsOf } from '../projections/home/registry.js'
+import { claimsOf } from '../projections/home.js'
 import type { Shift } from '../projections/shift/state.js'
-import { isoTime } from '../projections/text.js'
-import { fileLedger, handleOf } from './handle.js'
+import { isoTime } from '../text/wording.js'
+import type { Ports } from './ports.js'
 import { registryOf } from './registry.js'
-import type { World } from './world.js'
+import { contextOf, fileLedger } from './shift/context.js'
 
 /** Something that is slow to read, and the cheap way to tell that it has not changed. */
 export interface Source<Value> {
@@ -21,7 +21,7 @@ export type Derived<Value> = Map<string, { stamp: string | undefined; value: Val
 export async function derive<Value>(
   sources: Source<Value>[],
   known: Derived<Value> | undefined,
-  warn: World['warn'],
+  warn: Ports['warn'],
 ): Promise<{ derived: Derived<Value>; changed: boolean }> {
   const derived: Derived<Value> = new Map()
   for (const { name, stamp, read } of sources) {
@@ -38,7 +38,7 @@ export async function derive<Value>(
 
 /** The same, with what was read kept in the home under a name. */
 export async function deriveCached<Value>(
-  { cache, warn }: Pick<World, 'cache' | 'warn'>,
+  { cache, warn }: Pick<Ports, 'cache' | 'warn'>,
   name: string,
   sources: Source<Value>[],
 ): Promise<Value[]> {
@@ -53,17 +53,17 @@ const watchedShifts = 3
 
 /** Something drawn from each of a Mind's shifts in this home, oldest first. */
 export async function shiftSources<Value>(
-  world: World,
+  ports: Ports,
   root: string,
   draw: (shift: Shift) => Value | Promise<Value>,
 ): Promise<Source<Value>[]> {
-  const today = isoTime(world.clock.now()).slice(0, 10)
-  return claimsOf(await registryOf(world).state(), root).map((claim, index, { length }) => {
+  const today = isoTime(ports.clock.now()).slice(0, 10)
+  return claimsOf(await registryOf(ports).state(), root).map((claim, index, { length }) => {
     const isOld = claim.shared && index < length - watchedShifts
     return {
       name: `The shift ${claim.slot}`,
-      stamp: isOld ? today : world.files.stamp(fileLedger(world, claim.slot)),
-      read: async () => draw(await (await handleOf(world, claim)).journal.state()),
+      stamp: isOld ? today : ports.files.stamp(fileLedger(ports, claim.slot)),
+      read: async () => draw(await (await contextOf(ports, claim)).journal.state()),
     }
   })
 }

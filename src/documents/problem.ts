@@ -1,3 +1,5 @@
+import { grouped } from '../text/wording.js'
+
 /** Something wrong in a file that a person typed. The message gives the cause and the mend. */
 export interface Problem {
   line: number
@@ -6,4 +8,15 @@ export interface Problem {
 
 export function describeProblems(file: string, problems: Problem[]): string {
   return problems.map(({ line, message }) => `${file}:${line}: ${message}`).join('\n')
+}
+
+/** Why this text is not worth parsing: it is past its limit, or it is no text. */
+export function refuseText(text: string, bytes: number, mend: string): string | undefined {
+  if (Buffer.byteLength(text) > bytes) return tooLarge(bytes, mend)
+  if (text.includes('\0')) return 'this is not UTF-8 text: it holds NUL bytes, as UTF-16 does. Save it as UTF-8.'
+  return undefined
+}
+
+export function tooLarge(bytes: number, mend: string): string {
+  return `this is larger than the limit of ${grouped(bytes / 1024)} KiB. ${mend}`
 }

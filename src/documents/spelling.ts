@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein'
-import { clip, oneLine } from '../projections/text.js'
+import { clip, oneLine } from '../text/printable.js'
 
 /** What `merge-cap`, `Merge_Cap`, `mergeCap` and `**merge cap**` have in common. */
 export function folded(name: string): string {

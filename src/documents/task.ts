@@ -1,10 +1,10 @@
 import { type Task, type Tier, taskIdOf, tierSchema } from '../events/task.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
-import { oneLine } from '../projections/text.js'
+import { oneLine } from '../text/printable.js'
 import { bare, itemsOf, saysNone, withoutRemark } from './markdown.js'
 import { minutesOf } from './numbers.js'
-import { refuseText } from './size.js'
+import { refuseText } from './problem.js'
 import { folded, spelled } from './spelling.js'
 import { type Field, type HeaderKey, headerOf } from './task/header.js'
 

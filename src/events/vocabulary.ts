@@ -1,15 +1,23 @@
-import type * as z from 'zod'
-import { attentionEvents } from './home/attention.js'
-import { automationEvents } from './home/automations.js'
-import { registryEvents } from './home/registry.js'
-import { ledgerEvents } from './ledger.js'
-import { rosterEvents } from './roster.js'
-import { changeEvents } from './shift/changes.js'
-import { hostEvents } from './shift/hosts.js'
-import { leaseEvents } from './shift/leases.js'
-import { lifecycleEvents } from './shift/lifecycle.js'
-import { orchestratorEvents } from './shift/orchestrator.js'
-import { reviewEvents } from './shift/review.js'
+import * as z from 'zod'
+import { attentionEvents } from '../attention/events.js'
+import { automationEvents } from '../automations/events.js'
+import { registryEvents } from './home.js'
+import { hostEvents, rosterEvents } from './hosts.js'
+import { leaseEvents } from './lease.js'
+import { changeEvents } from './merge.js'
+import { orchestratorEvents } from './orchestrator.js'
+import { reviewEvents } from './review.js'
+import { lifecycleEvents } from './shift.js'
+import { countSchema } from './values.js'
+import { identifier } from './verbatim.js'
+
+/** Events that any ledger may hold. */
+export const ledgerEvents = {
+  'ledger.repaired': z
+    .object({ bytes: countSchema, savedAs: identifier })
+    .describe('A torn last fragment was set aside, in a file beside the ledger.'),
+  'note.added': z.object({ text: z.string() }).describe('A note from outside.'),
+}
 
 /** The `v` of the lines that this version writes. */
 export const formatVersion = 1

@@ -1,15 +1,51 @@
 import { setMaxListeners } from 'node:events'
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { HttpBindings } from '@hono/node-server'
 import { Hono } from 'hono'
+import { packageRoot } from '../adapters/installation.js'
 import { Failure, problemOf } from '../failure.js'
 import { limits } from '../limits.js'
-import type { Endpoint, Http } from './endpoint.js'
-import { endpoints } from './endpoints/index.js'
+import { type Endpoint, endpoint, type Http } from './endpoint.js'
+import { controlEndpoints } from './endpoints/control.js'
+import { eventEndpoints } from './endpoints/events.js'
+import { mindEndpoints } from './endpoints/mind.js'
+import { reportEndpoint } from './endpoints/reports.js'
+import { reviewEndpoints } from './endpoints/review.js'
+import { shiftEndpoints } from './endpoints/shifts.js'
+import { taskEndpoints } from './endpoints/tasks.js'
 import { checkHost, checkOrigin, checkToken, refuseWrite } from './guards.js'
-import { pageFiles } from './page.js'
-import { respondProblem } from './responses.js'
+import { openApiOf } from './openapi.js'
+import { respond, respondJson, respondProblem } from './responses.js'
 import type { Route } from './route.js'
+import { routes } from './routes.js'
 import type { Service } from './service.js'
+
+/** Whatever is listed here is guarded, counted and described. */
+export const endpoints: Endpoint[] = [
+  ...shiftEndpoints,
+  ...eventEndpoints,
+  ...taskEndpoints,
+  ...controlEndpoints,
+  ...reviewEndpoints,
+  ...mindEndpoints,
+  reportEndpoint,
+  endpoint(routes.openapi, async () => respondJson(openApiOf(endpoints.map(({ route }) => route)))),
+]
+
+function file(path: string, name: string, type: string): Endpoint {
+  return {
+    route: { method: 'get', path, summary: name, token: 'none', reply: type },
+    answer: async () => respond(`${type}; charset=utf-8`, await readFile(join(packageRoot, 'dist', 'web', name))),
+  }
+}
+
+/** The page's own files hold no data, so they need no token. */
+export const pageFiles: Endpoint[] = [
+  file('/', 'index.html', 'text/html'),
+  file('/app.js', 'app.js', 'text/javascript'),
+  file('/app.css', 'app.css', 'text/css'),
+]
 
 export type App = Hono<{ Bindings: HttpBindings }>
 
@@ -33,8 +69,8 @@ async function answer(service: Service, endpoint: Endpoint, http: Http): Promise
   } catch (error) {
     const problem = problemOf(error)
     const isOurFault = problem.code === 'unexpected' && !http.env.outgoing.destroyed
-    if (isOurFault) service.world.warn(`${http.req.method} ${http.req.path}: ${problem.error}`)
-    return respondProblem({ ...problem, error: service.world.mask(problem.error) })
+    if (isOurFault) service.ports.warn(`${http.req.method} ${http.req.path}: ${problem.error}`)
+    return respondProblem({ ...problem, error: service.ports.mask(problem.error) })
   }
 }
 

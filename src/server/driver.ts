@@ -1,11 +1,11 @@
 import { wakefulness } from '../adapters/keep-awake.js'
-import type { ShiftRef } from '../commands/handle.js'
+import type { Ports } from '../commands/ports.js'
+import type { ShiftRef } from '../commands/shift/context.js'
 import { type RunOptions, run } from '../commands/shift/run.js'
 import { isAtRest } from '../commands/shift/stop-files.js'
-import type { World } from '../commands/world.js'
 import { messageOf } from '../failure.js'
 import { minute, second } from '../limits.js'
-import { outlookOf } from './outlook.js'
+import { scheduleOf } from './schedule.js'
 import type { MindSubject } from './sources.js'
 
 export interface Driver {
@@ -20,30 +20,30 @@ export interface Driver {
   drive(): Promise<void>
 }
 
-const lookEvery = 2 * second
+const pollEvery = 2 * second
 /** No slot has a space in its name. */
 const theMind = 'The Mind'
 
-export function openDriver(world: World, subject: MindSubject, { signal, onProgress }: RunOptions): Driver {
+export function openDriver(ports: Ports, subject: MindSubject, { signal, onProgress }: RunOptions): Driver {
   const held = new Map<string, string>()
   const acts: (() => Promise<void>)[] = []
-  const stayAwake = wakefulness(world.warn)
+  const stayAwake = wakefulness(ports.warn)
   let pause = new AbortController()
 
   function hold(slot: string, reason: string): void {
-    if (held.get(slot) !== reason) world.warn(`${slot} is held: ${reason}`)
+    if (held.get(slot) !== reason) ports.warn(`${slot} is held: ${reason}`)
     held.set(slot, reason)
   }
 
   /** Returns whether the shift closed. */
   async function runShift(ref: ShiftRef): Promise<boolean> {
-    const { end, last } = await run(world, ref, {
+    const { end, last } = await run(ports, ref, {
       signal: pause.signal,
-      onProgress(tick, handle) {
-        if (handle) stayAwake(handle.claim.open)
+      onProgress(tick, context) {
+        if (context) stayAwake(context.claim.open)
         // The brief was put off meanwhile, and another may now come first.
         if (tick.refusal?.code === 'not-yet') pause.abort()
-        return onProgress?.(tick, handle)
+        return onProgress?.(tick, context)
       },
     })
     if (end === 'refused' || end === 'stopped') hold(ref.slot, last.reason)
@@ -53,10 +53,10 @@ export function openDriver(world: World, subject: MindSubject, { signal, onProgr
 
   /** Returns how long to wait before the next round. */
   async function round(): Promise<number> {
-    const { open, upcoming, unsound } = await outlookOf(world, subject)
+    const { open, upcoming, unsound } = await scheduleOf(ports, subject)
     stayAwake(open !== undefined)
     for (const { slot, reason } of unsound) hold(slot, reason)
-    const waits = upcoming.map(({ grant }) => Date.parse(grant.dispatched) - world.clock.now())
+    const waits = upcoming.map(({ grant }) => Date.parse(grant.dispatched) - ports.clock.now())
     const due = upcoming.filter((_ref, index) => (waits[index] ?? 0) <= 0)
     let trouble = false
     for (const ref of [...(open && !(await isAtRest(open)) ? [open.claim] : []), ...due]) {
@@ -69,7 +69,7 @@ export function openDriver(world: World, subject: MindSubject, { signal, onProgr
     }
     held.delete(theMind)
     // Each tick that fails leaves lines in the ledger.
-    return trouble ? minute : Math.min(lookEvery, ...waits.filter((wait) => wait > 0))
+    return trouble ? minute : Math.min(pollEvery, ...waits.filter((wait) => wait > 0))
   }
 
   async function drive(): Promise<void> {
@@ -77,9 +77,9 @@ export function openDriver(world: World, subject: MindSubject, { signal, onProgr
       pause = new AbortController()
       const wait = await round().catch((error) => {
         hold(theMind, messageOf(error))
-        return lookEvery
+        return pollEvery
       })
-      await world.clock.sleep(wait, pause.signal)
+      await ports.clock.sleep(wait, pause.signal)
       for (let act = acts.shift(); act; act = acts.shift()) await act()
     }
     stayAwake(false)

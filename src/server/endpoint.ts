@@ -55,14 +55,14 @@ export function checked<Schema extends z.ZodType>(schema: Schema, value: unknown
 /** Gives a route its code, which gets checked input and returns what the route promises. */
 export function endpoint<R extends Route>(
   route: R,
-  handle: (service: Service, input: Input<R>) => Promise<ReplyOf<R> | Response>,
+  context: (service: Service, input: Input<R>) => Promise<ReplyOf<R> | Response>,
 ): Endpoint {
   return {
     route,
     async answer(service, http) {
       const query = route.query && checked(route.query, http.req.query(), 'query')
       const body = route.body && checked(route.body, jsonOf(await bodyText(http)), 'body')
-      const reply = await handle(service, { params: http.req.param(), query, body, http } as Input<R>)
+      const reply = await context(service, { params: http.req.param(), query, body, http } as Input<R>)
       return reply instanceof Response ? reply : respondJson(reply)
     },
   }

@@ -1,5 +1,5 @@
 import { Counter, Gauge, Registry } from 'prom-client'
-import type { Status } from '../projections/status.js'
+import type { Status } from '../projections/shift/status.js'
 
 /** What is counted in this process. Whatever concerns a shift is read from its ledger at each scrape. */
 export interface Metrics {

@@ -1,7 +1,7 @@
 import * as z from 'zod'
 import { envelopeSchema } from '../events/envelope.js'
 import { countSchema, headSchema, revocationSchema, timeSchema } from '../events/values.js'
-import type { Status } from '../projections/status.js'
+import type { Status } from '../projections/shift/status.js'
 
 const shiftState = z.enum(['open', 'stopped', 'closed'])
 const taskState = z.enum(['waiting', 'running', 'parked', 'done', 'merged', 'abandoned', 'skipped'])

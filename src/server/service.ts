@@ -1,4 +1,4 @@
-import type { World } from '../commands/world.js'
+import type { Ports } from '../commands/ports.js'
 import type { Driver } from './driver.js'
 import type { Access } from './guards.js'
 import type { Metrics } from './metrics.js'
@@ -6,7 +6,7 @@ import type { MindSubject, Sources } from './sources.js'
 
 /** What an endpoint has to work with. */
 export interface Service {
-  world: World
+  ports: Ports
   sources: Sources
   /** Undefined when a single ledger is served. */
   subject: MindSubject | undefined

@@ -1,13 +1,13 @@
 import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { askMind, type MindRecord, replay } from '../commands/evidence.js'
-import { type Handle, handleOf, type ShiftRef } from '../commands/handle.js'
+import { askMind, type MindRecord, replay } from '../commands/audit.js'
 import { visitsOf } from '../commands/hosts/roster.js'
+import type { Ports } from '../commands/ports.js'
 import { registryOf } from '../commands/registry.js'
-import type { World } from '../commands/world.js'
+import { contextOf, type ShiftContext, type ShiftRef } from '../commands/shift/context.js'
 import { Failure } from '../failure.js'
-import { claimsOf } from '../projections/home/registry.js'
-import { shiftProjection } from '../projections/shift/projection.js'
+import { claimsOf } from '../projections/home.js'
+import { shiftProjection } from '../projections/shift/fold.js'
 import type { Shift } from '../projections/shift/state.js'
 import type { Journal } from '../store/log.js'
 import type { ShiftSummary } from './replies.js'
@@ -27,7 +27,7 @@ export interface LedgerSubject {
 export interface Source extends LedgerSubject {
   slot: string
   origin: ShiftSummary['source']
-  handle?: Handle
+  context?: ShiftContext
 }
 
 interface Slots {
@@ -57,19 +57,19 @@ export async function ledgerSources(subject: LedgerSubject): Promise<Sources> {
 }
 
 /** The Mind's shifts in this home, then those in its store, then those of which it has only a copy. */
-export function mindSources(world: World, { mind, config }: MindSubject): Sources {
+export function mindSources(ports: Ports, { mind, config }: MindSubject): Sources {
   const folder = join(mind, 'batches', 'ledgers')
-  const recordOf = (slot: string) => (): Promise<MindRecord> => askMind(world, world.mind(mind, config), slot)
+  const recordOf = (slot: string) => (): Promise<MindRecord> => askMind(ports, ports.mind(mind, config), slot)
   /** As of the last listing, so that the store is not asked again for each slot in it. */
   let others = new Map<string, () => Promise<Source>>()
 
-  function reached(origin: Source['origin'], handle: Handle): Source {
-    const { slot } = handle.claim
-    return { slot, origin, journal: handle.journal, handle, record: recordOf(slot) }
+  function reached(origin: Source['origin'], context: ShiftContext): Source {
+    const { slot } = context.claim
+    return { slot, origin, journal: context.journal, context, record: recordOf(slot) }
   }
 
   function copied(slot: string): Source {
-    const journal = world.journal(join(folder, `${slot}.jsonl`), shiftProjection)
+    const journal = ports.journal(join(folder, `${slot}.jsonl`), shiftProjection)
     return { slot, origin: 'mind', journal, record: recordOf(slot) }
   }
 
@@ -78,21 +78,21 @@ export function mindSources(world: World, { mind, config }: MindSubject): Source
     const found = new Map(copies.map((slot) => [slot, async () => copied(slot)]))
     let fault: unknown
     try {
-      for (const [slot, visit] of await visitsOf(world, { mind, config }))
+      for (const [slot, visit] of await visitsOf(ports, { mind, config }))
         found.set(slot, async () => reached('store', await visit()))
     } catch (error) {
       fault = error
     }
     others = found
-    const claimed = claimsOf(await registryOf(world).state(), mind).map(({ slot }) => slot)
+    const claimed = claimsOf(await registryOf(ports).state(), mind).map(({ slot }) => slot)
     return { slots: [...new Set([...claimed, ...found.keys()])], fault }
   }
 
   return {
     list,
     async find(slot) {
-      const claim = (await registryOf(world).state()).claims.get(slot)
-      if (claim?.mind === mind) return reached('home', await handleOf(world, claim))
+      const claim = (await registryOf(ports).state()).claims.get(slot)
+      if (claim?.mind === mind) return reached('home', await contextOf(ports, claim))
       const fault = others.has(slot) ? undefined : (await list()).fault
       return others.get(slot)?.() ?? Promise.reject(fault ?? noShift(slot))
     },
@@ -100,7 +100,7 @@ export function mindSources(world: World, { mind, config }: MindSubject): Source
 }
 
 /** For what needs more than the ledger: the lease's folder, the repos, or the right to append. */
-export function handleIn({ slot, handle }: Source): Handle {
-  if (handle) return handle
+export function contextIn({ slot, context }: Source): ShiftContext {
+  if (context) return context
   throw new Failure('ran-elsewhere', `Only the ledger of ${slot} is here. This needs the home in which it ran.`)
 }

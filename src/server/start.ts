@@ -1,7 +1,7 @@
 import { hostname } from 'node:os'
 import { newToken, openServiceFolder } from '../adapters/home/service.js'
+import type { Ports } from '../commands/ports.js'
 import type { RunOptions } from '../commands/shift/run.js'
-import type { World } from '../commands/world.js'
 import { appOf } from './app.js'
 import { openDriver } from './driver.js'
 import { listen } from './listen.js'
@@ -30,20 +30,20 @@ interface Started {
 
 /** Serves a Mind's shifts, and drives them, or serves one ledger. Resolves once it is listening. */
 export async function startService(
-  world: World,
+  ports: Ports,
   served: MindSubject | LedgerSubject,
   options: ServiceOptions,
 ): Promise<Started> {
   const { host = '127.0.0.1', port, token = newToken(), allowedHosts = [], signal: closing } = options
   const subject = 'mind' in served ? served : undefined
-  const sources = 'mind' in served ? mindSources(world, served) : await ledgerSources(served)
-  const driver = subject && !options.readOnly ? openDriver(world, subject, options) : undefined
-  const folder = driver && (await openServiceFolder(world.home.path))
+  const sources = 'mind' in served ? mindSources(ports, served) : await ledgerSources(served)
+  const driver = subject && !options.readOnly ? openDriver(ports, subject, options) : undefined
+  const folder = driver && (await openServiceFolder(ports.home.path))
   const hosts = [host, hostname(), `${hostname()}.local`, ...allowedHosts].map((name) => name.toLowerCase())
   const access = { token, leaseToken: folder?.tokenOf, hosts, proxies: allowedHosts.map((name) => name.toLowerCase()) }
-  const app = appOf({ world, sources, subject, driver, access, metrics: openMetrics(), closing })
+  const app = appOf({ ports, sources, subject, driver, access, metrics: openMetrics(), closing })
   const { url, close } = await listen(app, { host, port })
-  await folder?.post(url).catch((error) => world.warn(`Workers cannot be told of this service: ${error.message}`))
+  await folder?.post(url).catch((error) => ports.warn(`Workers cannot be told of this service: ${error.message}`))
 
   async function serve(): Promise<void> {
     const driven = driver?.drive() ?? Promise.resolve()

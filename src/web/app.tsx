@@ -48,7 +48,7 @@ function tabsOf([section, name]: string[], { current, shifts }: Listing): Tab[] 
 export function App() {
   const address = useAddress()
   const listing = useReply(() => call(routes.shifts, {}), [token()], listEveryMs)
-  const [fault, recover] = useErrorBoundary()
+  const [fault, clearFailures] = useErrorBoundary()
   const isShutOut = hasCode(listing.error, 'unauthorized')
   return (
     <Deeds>
@@ -63,7 +63,7 @@ export function App() {
       </header>
       <main tabIndex={-1}>
         {fault ? (
-          <Problem error={fault} again={recover} />
+          <Problem error={fault} again={clearFailures} />
         ) : isShutOut ? (
           <TokenForm onGiven={listing.again} />
         ) : (

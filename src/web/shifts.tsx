@@ -1,7 +1,7 @@
-import { plural } from '../projections/text.js'
 import type { ShiftSummary } from '../server/replies.js'
 import type { ReplyOf } from '../server/route.js'
 import type { Routes } from '../server/routes.js'
+import { plural } from '../text/wording.js'
 import { hrefOf, useTitle } from './address.js'
 import { compact, dayAndClock, dollars, dotted } from './format.js'
 import { Badge } from './parts/badge.js'

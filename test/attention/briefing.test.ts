@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { acceptItem } from '../../src/commands/attention/accept.js'
-import { moveItems, pruneItems } from '../../src/commands/attention/inbox.js'
+import { acceptItem } from '../../src/attention/commands/accept.js'
+import { moveItems, pruneItems } from '../../src/attention/commands/inbox.js'
 import { deskShop, manifest } from '../support/desk.js'
 import { writeFiles } from '../support/git.js'
 
@@ -56,11 +56,11 @@ test('thresholds, research, staleness, an overdue candidate and an unapproved au
   await shop.add(...Array.from({ length: 9 }, (_, index) => `idea ${index}`))
   expect(await counts(shop)).toEqual({ stale: 9 })
   await shop.add('one', 'two', 'three')
-  await moveItems(shop.world, shop.reader, 'item.incubated', [1])
+  await moveItems(shop.ports, shop.reader, 'item.incubated', [1])
   const { path } = await acceptItem(await shop.scene(), 10, false)
   shop.write({ 'automations/deps.md': manifest('Deps') })
   expect(await counts(shop)).toEqual({ automations: 1, drafts: 1, inbox: 10, research: 1, stale: 11, overdue: 1 })
-  await pruneItems(shop.world, shop.reader, 0)
+  await pruneItems(shop.ports, shop.reader, 0)
   rmSync(join(shop.mind, path))
   shop.write({ 'complete/2026/01/one.md': '# One\n', 'automations/deps.md': manifest('Deps', 'enabled: false') })
   expect(await counts(shop)).toEqual({})
@@ -100,10 +100,10 @@ test('a hook that fails exits 0 in silence, and doctor tells of it until it work
   shop.setConfig()
   expect(await hookChecks()).toMatchObject([{ status: 'warning', message: expect.stringContaining('a whole number') }])
   await shop.cli('hook', 'session-start')
-  expect(await shop.world.attention.hookFailures()).toEqual([])
+  expect(await shop.ports.attention.hookFailures()).toEqual([])
   appendFileSync(join(shop.home, 'ledger.jsonl'), 'damage\n')
   expect(await shop.cli('hook', 'session-start')).toEqual({ code: 0, stdout: '', stderr: '' })
-  expect(await shop.world.attention.hookFailures()).toMatchObject([{ text: expect.stringContaining('not JSON') }])
+  expect(await shop.ports.attention.hookFailures()).toMatchObject([{ text: expect.stringContaining('not JSON') }])
 })
 
 test('hook install keeps what is there, adds itself once, and works from a code repo', async () => {

@@ -2,21 +2,18 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { acceptItem } from '../../src/commands/attention/accept.js'
-import { attentionOf, candidateFile, deskNow } from '../../src/commands/attention/desk.js'
-import { idle } from '../../src/commands/attention/idle.js'
-import { moveItems } from '../../src/commands/attention/inbox.js'
-import { postRelease } from '../../src/commands/attention/post-release.js'
-import { postWork } from '../../src/commands/attention/post-work.js'
-import { startIdleChains } from '../../src/commands/attention/start-idle.js'
-import { dispatch } from '../../src/commands/dispatch.js'
+import { acceptItem } from '../../src/attention/commands/accept.js'
+import { idle, postRelease, postWork, startIdleChains } from '../../src/attention/commands/chains.js'
+import { attentionOf, candidateFile, inboxNow } from '../../src/attention/commands/context.js'
+import { moveItems } from '../../src/attention/commands/inbox.js'
 import { registerMind } from '../../src/commands/registry.js'
+import { dispatch } from '../../src/commands/shift/timer.js'
 import { deskShop, manifest } from '../support/desk.js'
 import { makeRepo } from '../support/git.js'
 import { event, holder } from '../support/story.js'
 
 const git = (cwd, ...args) => execFileSync('git', args, { cwd, encoding: 'utf8' }).trim()
-const items = async (shop) => [...(await deskNow(shop.world, shop.reader)).items.values()]
+const items = async (shop) => [...(await inboxNow(shop.ports, shop.reader)).items.values()]
 const steps = async (shop, options = { force: true }) =>
   (await idle(await shop.scene(), options)).steps.map(({ outcome, detail }) => `${outcome}: ${detail}`)
 
@@ -27,7 +24,7 @@ async function ran(shop, front, ...outputs) {
     const [run, document] = [{ mind: shop.reader.root, slug: 'deps', run: `run${index}` }, `out/deps/${index}.md`]
     const usage = { tokens: null, cacheReadTokens: null, costUsd: null }
     shop.write({ [document]: text })
-    await attentionOf(shop.world).transact('test', () => [
+    await attentionOf(shop.ports).transact('test', () => [
       event('run.granted', { ...run, title: 'Deps', fire: null, fingerprint: 'f', supervisor: holder() }),
       event('run.ended', { ...run, status: 'ok', reason: 'fine', usage, document }),
     ])
@@ -48,7 +45,7 @@ test('what three workers left unchecked becomes a draft, but only as the person 
     'ran: 1 new on the watchlist',
     'ran: 1 candidate staged',
   ])
-  const file = candidateFile(shop.world, 4)
+  const file = candidateFile(shop.ports, 4)
   for (const part of ['Repos: app', 'Consequence: judge', '(task b, slot night)', '`draft/old.md`'])
     expect(readFileSync(file, 'utf8')).toContain(part)
   expect(published()).toBe(before)
@@ -107,12 +104,12 @@ test('the review of a shift offers an accepted candidate too', async () => {
 test('a stopped shift holds the idle chain of its own Mind, and of no other', async () => {
   const shop = deskShop({ discover: { sources: ['.'] } }, { tasks: {} })
   const other = realpathSync(makeRepo({ 'shiftledger.yaml': 'attention: { discover: { sources: [.] } }\n' }))
-  for (const root of [shop.reader.root, other]) await registerMind(shop.world, root, null)
+  for (const root of [shop.reader.root, other]) await registerMind(shop.ports, root, null)
   await shop.cli('tick', 'night')
   await shop.cli('stop', 'night')
   const started = []
-  const processes = { ...shop.world.processes, detach: async (args) => started.push(args) }
-  expect((await dispatch({ ...shop.world, processes })).shifts).toMatchObject([{ action: 'stopped' }])
+  const processes = { ...shop.ports.processes, detach: async (args) => started.push(args) }
+  expect((await dispatch({ ...shop.ports, processes })).shifts).toMatchObject([{ action: 'stopped' }])
   expect(started).toEqual([['idle', '--mind', other]])
 })
 
@@ -134,15 +131,15 @@ test('a chain reads five sessions and stages three candidates, and a dry run cha
 test('with nothing to work on, or under STOP, the dispatcher starts no chain', async () => {
   const shop = deskShop()
   const started = []
-  const world = { ...shop.world, processes: { detach: async (args) => started.push(args[0]) } }
-  await registerMind(shop.world, shop.reader.root, null)
-  await startIdleChains(world)
+  const ports = { ...shop.ports, processes: { detach: async (args) => started.push(args[0]) } }
+  await registerMind(shop.ports, shop.reader.root, null)
+  await startIdleChains(ports)
   await ran(shop, '', 'Idea: red')
-  await shop.world.home.placeStop()
-  await startIdleChains(world)
+  await shop.ports.home.placeStop()
+  await startIdleChains(ports)
   expect(started).toEqual([])
-  await shop.world.home.removeStop()
-  await startIdleChains(world)
+  await shop.ports.home.removeStop()
+  await startIdleChains(ports)
   expect(started).toEqual(['idle'])
 })
 
@@ -180,7 +177,7 @@ test('a new skill in a listed repo is watched once, with its commit, and a lost 
   ])
   const origin = `pdf/SKILL.md in file://${source}, commit ${git(source, 'rev-parse', '--short=8', 'HEAD')}`
   expect(await items(shop)).toMatchObject([{ text: 'skill pdf: Use when: filling forms', evidence: [{ origin }] }])
-  await moveItems(shop.world, shop.reader, 'item.dismissed', [1])
+  await moveItems(shop.ports, shop.reader, 'item.dismissed', [1])
   await release()
   expect(await items(shop)).toEqual([])
 })

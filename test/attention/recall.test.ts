@@ -1,13 +1,13 @@
 import { realpathSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { recall } from '../../src/commands/recall/recall.js'
+import { recall } from '../../src/attention/commands/recall.js'
 import { registerMind } from '../../src/commands/registry.js'
 import { deskShop, manifest } from '../support/desk.js'
 import { makeRepo } from '../support/git.js'
 
 const places = async (shop, query, options) =>
-  (await recall(shop.world, shop.reader, query, options)).map(({ kind, path, task }) => `${kind} ${path ?? task}`)
+  (await recall(shop.ports, shop.reader, query, options)).map(({ kind, path, task }) => `${kind} ${path ?? task}`)
 
 test('what people wrote ranks above machine text, of which only the newest is searched', async () => {
   const shop = deskShop()
@@ -33,12 +33,12 @@ test('a template’s comments are neither found nor quoted', async () => {
   const shop = deskShop()
   shop.write({ 'draft/x.md': '# Walrus\n\nType:  # such as bug\n\n<!-- Say where\nto look. -->\nCount the tusks.\n' })
   expect(await places(shop, 'look bug')).toEqual([])
-  expect(await recall(shop.world, shop.reader, 'walrus')).toMatchObject([{ excerpt: 'Count the tusks.' }])
+  expect(await recall(shop.ports, shop.reader, 'walrus')).toMatchObject([{ excerpt: 'Count the tusks.' }])
 })
 
 test('the index follows edits and removals', async () => {
   const shop = deskShop()
-  await registerMind(shop.world, shop.reader.root, null)
+  await registerMind(shop.ports, shop.reader.root, null)
   shop.write({ 'draft/x.md': '# Walrus\n', 'draft/y.md': '# Walrus tusks\n' })
   expect(await places(shop, 'walrus')).toHaveLength(2)
   shop.write({ 'draft/x.md': '# Narwhal\n' })
@@ -53,7 +53,7 @@ test('--all searches other Minds, but never their automations', async () => {
     'automations/w.md': manifest('Walrus'),
     'automations/output/w/1.md': 'walrus',
   }
-  await registerMind(shop.world, realpathSync(makeRepo(files)), null)
+  await registerMind(shop.ports, realpathSync(makeRepo(files)), null)
   expect([await places(shop, 'walrus'), await places(shop, 'walrus', { all: true })]).toEqual([[], ['task draft/t.md']])
 })
 

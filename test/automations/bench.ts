@@ -2,9 +2,9 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect } from 'vitest'
-import { grantApproval, propose } from '../../src/commands/automations/approve.js'
-import { findAutomation } from '../../src/commands/automations/survey.js'
-import { openWorld } from '../../src/commands/real-world.js'
+import { grantApproval, propose } from '../../src/automations/commands/approve.js'
+import { findAutomation } from '../../src/automations/commands/manifests.js'
+import { openPorts } from '../../src/commands/real-ports.js'
 import { registerMind } from '../../src/commands/registry.js'
 import { hour, minute } from '../../src/limits.js'
 import { openJournal } from '../../src/store/journal.js'
@@ -35,8 +35,8 @@ export async function bench({ withBrief = false, ...options } = {}) {
       .filter((event) => !type || event.type === type)
       .map(({ data }) => data)
   const register = async (mind) => {
-    const world = openWorld(shop.home, console.warn)
-    await registerMind(world, mind, null).finally(world.close)
+    const ports = openPorts(shop.home, console.warn)
+    await registerMind(ports, mind, null).finally(ports.close)
   }
   const write = (slug, front, body) => writeFiles(shop.mind, { [`automations/${slug}.md`]: manifestText(front, body) })
   await register(shop.mind)
@@ -52,11 +52,11 @@ export async function bench({ withBrief = false, ...options } = {}) {
     async makeDue(slug, minutesAgo, front = '') {
       const due = new Date(Date.now() - minutesAgo * minute)
       write(slug, `${front}\nschedule: { cron: "${due.getUTCMinutes()} ${due.getUTCHours()} * * *", timezone: UTC }`)
-      const world = openWorld(shop.home, console.warn)
-      const proposal = await propose(world, await findAutomation(world, world.mind(shop.mind, null), slug))
+      const ports = openPorts(shop.home, console.warn)
+      const proposal = await propose(ports, await findAutomation(ports, ports.mind(shop.mind, null), slug))
       const log = openLog(ledger, { now: () => Date.now() - 10 * hour })
-      await grantApproval({ ...world, journal: (_ledger, projection) => openJournal(log, projection) }, proposal)
-      await Promise.all([world.close(), log.close()])
+      await grantApproval({ ...ports, journal: (_ledger, projection) => openJournal(log, projection) }, proposal)
+      await Promise.all([ports.close(), log.close()])
     },
     async homeUntil(type, count = 1) {
       await expect.poll(() => homeData(type).length, { message: `waiting for ${type}` }).toBeGreaterThanOrEqual(count)

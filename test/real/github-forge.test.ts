@@ -33,36 +33,36 @@ describe('publish', () => {
   })
 
   test('passes over a fork’s pull request, and finished ones of earlier rounds', async () => {
-    const { app, change, finish, look } = await published()
+    const { app, change, finish, poll } = await published()
     app.merge(1)
     await finish('fix', { 'b.txt': 'b' })
     app.pull(2).state = 'CLOSED'
     app.openPull(change.branch, { isCrossRepository: true, headRefOid: 'f'.repeat(40) })
     const third = await finish('fix', { 'c.txt': 'c' })
     expect(third.pullRequest.number).toBe(4)
-    expect((await look({ ...third, pullRequest: null })).state).toBe('open')
-    expect((await look({ ...change, pullRequest: null })).state).toBe('merged')
+    expect((await poll({ ...third, pullRequest: null })).state).toBe('open')
+    expect((await poll({ ...change, pullRequest: null })).state).toBe('merged')
   })
 
   test('finds the pull request that a worker opened and merged itself', async () => {
-    const { app, remote, prepare, publish, look } = await hostedProject()
+    const { app, remote, prepare, publish, poll } = await hostedProject()
     const checkout = await prepare()
     commit(checkout.path, { 'a.txt': 'a' })
     git(checkout.path, 'push', 'origin', 'HEAD')
     app.openPull(checkout.branch)
     const landed = app.merge(1, { deleteBranch: true })
     const change = await publish(checkout)
-    expect([change.pullRequest.number, (await look(change)).merge.commit]).toEqual([1, landed])
+    expect([change.pullRequest.number, (await poll(change)).merge.commit]).toEqual([1, landed])
     expect(git(remote, 'branch')).toBe('* main')
   })
 
   test('opens none for work that a worker pushed to the base', async () => {
-    const { prepare, publish, look } = await hostedProject()
+    const { prepare, publish, poll } = await hostedProject()
     const checkout = await prepare()
     commit(checkout.path, { 'a.txt': 'a' })
     git(checkout.path, 'push', 'origin', 'HEAD:main')
     const change = await publish(checkout)
-    expect([change.pullRequest, (await look(change)).state]).toEqual([null, 'merged'])
+    expect([change.pullRequest, (await poll(change)).state]).toEqual([null, 'merged'])
   })
 
   test('names the origin to gh, behind an ssh alias and beside an upstream', async () => {
@@ -82,33 +82,33 @@ describe('publish', () => {
 
 describe('look', () => {
   test('takes three requests, for labels, checks and state', async () => {
-    const { github, app, change, look } = await published()
+    const { github, app, change, poll } = await published()
     Object.assign(app.pull(1), { labels: ['decision-taken'], checks: { lint: 'SUCCESS', unit: 'FAILURE' } })
     const earlier = github.asked().length
-    expect(await look(change)).toMatchObject({ labels: ['decision-taken'], checks: 'red', detail: 'unit: failure' })
+    expect(await poll(change)).toMatchObject({ labels: ['decision-taken'], checks: 'red', detail: 'unit: failure' })
     expect(github.asked().slice(earlier)).toHaveLength(3)
     app.pull(1).state = 'CLOSED'
-    expect((await look(change)).state).toBe('closed')
+    expect((await poll(change)).state).toBe('closed')
   })
 
   test('waits for the required checks, and for those that every recent change had before its merge', async () => {
-    const { app, change, look } = await published()
+    const { app, change, poll } = await published()
     Object.assign(app, { requiredChecks: ['build'], rulesetChecks: ['scan'], ci: () => ({ labeler: 'SUCCESS' }) })
     const merged = { state: 'MERGED', mergedAt: '2026-11-04T08:00:00Z' }
     const usual = { labeler: 'SUCCESS', unit: 'SUCCESS', 'after-merge': 'SUCCESS' }
     app.openPull('earlier', { ...merged, checks: usual })
     app.openPull('later', { ...merged, checks: { ...usual, docs: 'SUCCESS' } })
     const detail = 'build: expected, scan: expected, unit: expected'
-    expect(await look(change)).toMatchObject({ checks: 'pending', detail })
+    expect(await poll(change)).toMatchObject({ checks: 'pending', detail })
     app.ci = () => ({ build: 'SUCCESS', scan: 'SUCCESS', labeler: 'SUCCESS', unit: 'SKIPPED' })
-    expect((await look(change)).checks).toBe('green')
+    expect((await poll(change)).checks).toBe('green')
   })
 
   test('says what GitHub awaits, and what needs a person', async () => {
-    const { app, change, look } = await published()
+    const { app, change, poll } = await published()
     const demands = async (fields) => {
       Object.assign(app.pull(1), fields)
-      const { awaits, needsPerson } = await look(change)
+      const { awaits, needsPerson } = await poll(change)
       return { awaits, needsPerson }
     }
     expect(await demands({ blocked: true })).toEqual({ awaits: expect.stringContaining('a rule of main') })
@@ -118,17 +118,17 @@ describe('look', () => {
   })
 
   test('does not take green for an answer while GitHub lags', async () => {
-    const { app, change, look } = await published()
+    const { app, change, poll } = await published()
     app.pull(1).computing = true
-    expect((await look(change)).checks).toBe('pending')
+    expect((await poll(change)).checks).toBe('pending')
     Object.assign(app.pull(1), { computing: false, lagging: true })
     const head = commit(change.path, { 'b.txt': 'b' })
     git(change.path, 'push', 'origin', 'HEAD')
-    expect(await look(change)).toMatchObject({ head, checks: 'pending' })
+    expect(await poll(change)).toMatchObject({ head, checks: 'pending' })
   })
 
   test('finds a merge with a person’s last commit, and GitHub’s revert of it', async () => {
-    const { app, repo, remote, change, look } = await published()
+    const { app, repo, remote, change, poll } = await published()
     const person = clone(remote)
     git(person, 'switch', change.branch)
     const head = commit(person, { 'a.txt': 'better' })
@@ -139,19 +139,19 @@ describe('look', () => {
     commit(person, { 'x.txt': 'x' }, 'Revert "Another"\n\nReverts example/app#12')
     const revertedBy = commit(person, { 'a.txt': '' }, 'Revert "Fix it" (#2)\n\nReverts example/app#1')
     git(person, 'push')
-    expect(await look(change)).toMatchObject({ state: 'merged', head, merge: { commit: landed, revertedBy } })
+    expect(await poll(change)).toMatchObject({ state: 'merged', head, merge: { commit: landed, revertedBy } })
     expect(git(repo.path, 'cat-file', '-t', head)).toBe('commit')
   })
 
   test('tells a missing login, which is permanent, from an outage', async () => {
-    const { github, change, look } = await published()
+    const { github, change, poll } = await published()
     const codes = { rateLimit: 'rate-limited', badGateway: 'gh', dropped: 'gh', badToken: 'gh-login' }
     for (const [reply, code] of Object.entries(codes)) {
       github.fault('PullRequestByNumber', replies[reply])
-      await expect(look(change)).rejects.toMatchObject({ code })
+      await expect(poll(change)).rejects.toMatchObject({ code })
     }
     delete process.env.GH_TOKEN
-    await expect(look(change)).rejects.toMatchObject({ code: 'gh-login' })
+    await expect(poll(change)).rejects.toMatchObject({ code: 'gh-login' })
   })
 })
 
@@ -211,34 +211,34 @@ describe('a merge queue', () => {
   })
 
   test('tells our own withdrawal from a person’s, and from an ejection, which a new head clears', async () => {
-    const { github, app, pull, change, look, merge, withdraw } = await queueing()
+    const { github, app, pull, change, poll, merge, withdraw } = await queueing()
     github.loseReply('enablePullRequestAutoMerge')
-    expect([await merge(change), (await look(change)).queued]).toEqual([{ queued: true }, true])
+    expect([await merge(change), (await poll(change)).queued]).toEqual([{ queued: true }, true])
     github.fault('dequeuePullRequest', replies.badGateway)
     await expect(withdraw()).rejects.toThrow('502')
     github.loseReply('dequeuePullRequest')
     await withdraw()
     await withdraw()
-    const { checks, queued, needsPerson } = await look(change)
+    const { checks, queued, needsPerson } = await poll(change)
     expect([checks, queued, needsPerson, app.commentsOn(1).length]).toEqual(['green', false, undefined, 1])
 
     await merge(change)
     app.dequeue(1, 'manual')
-    expect((await look(change)).needsPerson).toBe('it was taken out of the merge queue (manual)')
+    expect((await poll(change)).needsPerson).toBe('it was taken out of the merge queue (manual)')
 
     await merge(change)
     app.dequeue(1, 'failed_checks', { integration: 'FAILURE' })
     const detail = 'the merge queue ejected it (failed checks): integration: failure'
-    expect(await look(change)).toMatchObject({ checks: 'red', detail })
+    expect(await poll(change)).toMatchObject({ checks: 'red', detail })
     commit(change.path, { 'b.txt': 'mended' })
     git(change.path, 'push', 'origin', 'HEAD')
-    expect([(await look(change)).checks, pull.isInMergeQueue]).toEqual(['green', false])
+    expect([(await poll(change)).checks, pull.isInMergeQueue]).toEqual(['green', false])
   })
 
   test('a withdrawal disarms auto-merge, and dequeues what slips into the queue meanwhile', async () => {
-    const { github, app, pull, change, look, withdraw } = await queueing()
+    const { github, app, pull, change, poll, withdraw } = await queueing()
     Object.assign(pull, { blocked: true, autoMergeRequest: {} })
-    expect((await look(change)).queued).toBe(true)
+    expect((await poll(change)).queued).toBe(true)
     github.intercept('disablePullRequestAutoMerge', (proceed) => {
       pull.blocked = false
       return proceed()
@@ -249,13 +249,13 @@ describe('a merge queue', () => {
 })
 
 test('on a protected base a revert is one pull request, and counts once that is merged', async () => {
-  const { app, repo, remote, forge, change, look } = await published()
+  const { app, repo, remote, forge, change, poll } = await published()
   protectMain(remote)
   const landed = app.merge(1)
   const opened = { commit: null, pullRequest: { number: 2, url: 'https://github.com/example/app/pull/2' } }
   expect([await forge.revert(repo, change, landed), await forge.revert(repo, change, landed)]).toEqual([opened, opened])
   const undone = app.merge(2)
-  expect((await look(change)).merge.revertedBy).toBe(undone)
+  expect((await poll(change)).merge.revertedBy).toBe(undone)
   expect(git(remote, 'ls-tree', '--name-only', 'main')).toBe('README.md')
 })
 

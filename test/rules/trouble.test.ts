@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { capsOf } from '../../src/projections/counters.js'
-import { abandon, reap } from '../../src/rules/leases/reap.js'
+import { capsOf } from '../../src/projections/shift/counters.js'
+import { abandon, reap } from '../../src/rules/lease/reap.js'
 import { exited, given, granted, host, opened, recorded, spawned, start } from '../support/story.js'
 
 const outage = { kind: 'outage', message: 'down', until: null, unserved: true }

@@ -1,9 +1,9 @@
 // The service in this process, over a shift whose ledger is staged from a story. No driver touches it.
 import { join } from 'node:path'
 import { newToken, openServiceFolder } from '../../src/adapters/home/service.js'
-import { findHandle } from '../../src/commands/handle.js'
-import { openWorld } from '../../src/commands/real-world.js'
+import { openPorts } from '../../src/commands/real-ports.js'
 import { registryOf } from '../../src/commands/registry.js'
+import { findContext } from '../../src/commands/shift/context.js'
 import { appOf } from '../../src/server/app.js'
 import { listen } from '../../src/server/listen.js'
 import { openMetrics } from '../../src/server/metrics.js'
@@ -11,18 +11,18 @@ import { mindSources } from '../../src/server/sources.js'
 import { briefOf } from '../support/story.js'
 
 export async function stage(root, events, slowClientMs) {
-  const world = openWorld(join(root, 'home'), console.error)
+  const ports = openPorts(join(root, 'home'), console.error)
   const ref = { slot: 'slot', mind: join(root, 'mind'), brief: 'batches/slot.md', config: null }
   const claimed = { type: 'shift.claimed', data: { ...ref, shared: false, grant: briefOf() } }
-  await registryOf(world).transact('test', (registry) => (registry.claims.size > 0 ? [] : [claimed]))
-  const { journal } = await findHandle(world, ref)
+  await registryOf(ports).transact('test', (registry) => (registry.claims.size > 0 ? [] : [claimed]))
+  const { journal } = await findContext(ports, ref)
   const append = (more) => journal.log.append(more.map((event) => ({ ...event, actor: 'test' })))
   if (events.length > 0) await append(events)
 
-  const [token, closing, { tokenOf }] = [newToken(), new AbortController(), await openServiceFolder(world.home.path)]
+  const [token, closing, { tokenOf }] = [newToken(), new AbortController(), await openServiceFolder(ports.home.path)]
   const app = appOf({
-    world,
-    sources: mindSources(world, ref),
+    ports,
+    sources: mindSources(ports, ref),
     subject: undefined,
     driver: { held: new Map(), between: (act) => act() },
     access: { token, leaseToken: tokenOf, hosts: ['box.test'], proxies: ['box.test'] },
@@ -33,7 +33,7 @@ export async function stage(root, events, slowClientMs) {
   async function end() {
     closing.abort()
     await close(Promise.resolve())
-    await world.close()
+    await ports.close()
   }
   return { url, token, tokenOf, log: journal.log, append, end }
 }

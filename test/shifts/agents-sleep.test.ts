@@ -1,15 +1,15 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { findHandle } from '../../src/commands/handle.js'
-import { openWorld } from '../../src/commands/real-world.js'
-import { supervise } from '../../src/commands/sessions/supervise.js'
-import { tick } from '../../src/commands/tick/tick.js'
+import { supervise } from '../../src/commands/lease/supervise.js'
+import { openPorts } from '../../src/commands/real-ports.js'
+import { findContext } from '../../src/commands/shift/context.js'
+import { tick } from '../../src/commands/shift/tick.js'
 import { inMinutes, scripts, workshop } from '../support/workshop.js'
 
 /** Runs the task `a` under a supervisor in this process, whose clock jumps eight hours once the worker is up. */
 async function sleepThrough(reviewMinutes) {
   const shop = workshop({ brief: { 'review-at': inMinutes(reviewMinutes) } })
   shop.setWorker(`GATES=${shop.environment().GATES}; ${scripts.wait}; ${scripts.change}`)
-  const real = openWorld(shop.home, () => undefined)
+  const real = openPorts(shop.home, () => undefined)
   onTestFinished(() => real.close())
   let [slept, looks] = [0, 0]
   const clock = {
@@ -20,13 +20,13 @@ async function sleepThrough(reviewMinutes) {
     },
   }
   const launch = vi.fn(async () => undefined)
-  const world = { ...real, processes: { ...real.processes, supervise: launch } }
+  const ports = { ...real, processes: { ...real.processes, supervise: launch } }
   const ref = { slot: 'night', mind: shop.mind, brief: `${shop.mind}/batches/night.md`, config: null }
-  await tick(world, ref)
+  await tick(ports, ref)
   expect(launch).toHaveBeenCalledOnce()
   // Under another identity, so that whatever ends the supervisor does not end this test's process.
   const self = async () => ({ ...(await real.processes.self()), start: 'another' })
-  const handle = await findHandle({ ...world, clock, processes: { ...world.processes, self } }, ref)
+  const handle = await findContext({ ...ports, clock, processes: { ...ports.processes, self } }, ref)
   const supervised = supervise(handle, shop.data('lease.granted')[0].lease, new AbortController().signal)
   await shop.until('host.slept')
   return { shop, supervised }

@@ -29,8 +29,8 @@ test('ten tasks and an expired login: dispatch pauses, one push, nothing abandon
   await shop.until('worker.exited', 2)
   await shop.cli('tick')
 
-  const { tasks: standings, counters } = await shop.json('status')
-  expect(new Set(standings.map(({ state }) => state))).toEqual(new Set(['waiting']))
+  const { tasks: statuses, counters } = await shop.json('status')
+  expect(new Set(statuses.map(({ state }) => state))).toEqual(new Set(['waiting']))
   expect(counters).toMatchObject({ sessions: 0, workersCrashed: 0, pushes: 1 })
   expect(shop.data('push.reserved')).toMatchObject([{ class: 'security', text: expect.stringContaining('log in') }])
 

@@ -1,11 +1,11 @@
 import { readFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { findHandle } from '../../src/commands/handle.js'
-import { openWorld } from '../../src/commands/real-world.js'
-import { supervise } from '../../src/commands/sessions/supervise.js'
+import { supervise } from '../../src/commands/lease/supervise.js'
+import { openPorts } from '../../src/commands/real-ports.js'
+import { findContext } from '../../src/commands/shift/context.js'
 import { run } from '../../src/commands/shift/run.js'
-import { tick } from '../../src/commands/tick/tick.js'
+import { tick } from '../../src/commands/shift/tick.js'
 import { Failure } from '../../src/failure.js'
 import { hour, limits } from '../../src/limits.js'
 import { scripts, workshop } from '../support/workshop.js'
@@ -17,7 +17,7 @@ async function granted(worker, brief = {}) {
   const shop = workshop({ tasks: { a: { Repos: 'none' } }, brief })
   shop.setWorker(`GATES=${shop.environment().GATES}; ${worker}`)
   const faults = { error: undefined, skew: 0, warnings: [] }
-  const real = openWorld(shop.home, (message) => faults.warnings.push(message))
+  const real = openPorts(shop.home, (message) => faults.warnings.push(message))
   onTestFinished(() => real.close())
   const failing =
     (call) =>
@@ -25,7 +25,7 @@ async function granted(worker, brief = {}) {
       faults.error ? Promise.reject(faults.error) : call(...args)
   // Under another identity, so that whatever ends the supervisor does not end this test's process.
   const self = async () => ({ ...(await real.processes.self()), start: '1' })
-  const world = {
+  const ports = {
     ...real,
     clock: { now: () => Date.now() + faults.skew, sleep: real.clock.sleep },
     processes: { ...real.processes, supervise: async () => undefined, self },
@@ -42,10 +42,10 @@ async function granted(worker, brief = {}) {
     },
   }
   const ref = { slot: 'night', mind: shop.mind, brief: `${shop.mind}/batches/night.md`, config: null }
-  await tick(world, ref)
+  await tick(ports, ref)
   const [{ lease }] = shop.data('lease.granted')
-  const supervised = async () => supervise(await findHandle(world, ref), lease, never)
-  return { shop, world, ref, faults, supervised, folder: real.home.session('night', 'leases', lease) }
+  const supervised = async () => supervise(await findContext(ports, ref), lease, never)
+  return { shop, ports, ref, faults, supervised, folder: real.home.session('night', 'leases', lease) }
 }
 
 test.for([
@@ -64,9 +64,9 @@ test.for([
 })
 
 test('a worker that cannot be seen to end is not waited for, and its exit says so', async () => {
-  const { shop, world, faults, supervised } = await granted(scripts.wait)
-  const { startGated } = world.processes
-  world.processes.startGated = async (launch) => ({ ...(await startGated(launch)), end: async () => 'unknown' })
+  const { shop, ports, faults, supervised } = await granted(scripts.wait)
+  const { startGated } = ports.processes
+  ports.processes.startGated = async (launch) => ({ ...(await startGated(launch)), end: async () => 'unknown' })
   const ended = supervised()
   await shop.until('worker.spawned')
 
@@ -77,15 +77,15 @@ test('a worker that cannot be seen to end is not waited for, and its exit says s
 })
 
 test('`run` retries an error that it does not know, ever more slowly, until review-at', async () => {
-  const { world, ref, faults } = await granted(scripts.done)
+  const { ports, ref, faults } = await granted(scripts.done)
   const pauses = []
-  world.clock.sleep = async (ms) => {
+  ports.clock.sleep = async (ms) => {
     pauses.push(ms)
     faults.skew += ms
   }
   faults.error = new Error('Something new.')
 
-  await expect(run(world, ref, { signal: never })).rejects.toThrow('Something new.')
+  await expect(run(ports, ref, { signal: never })).rejects.toThrow('Something new.')
 
   expect(faults.skew).toBeGreaterThan(0.9 * hour)
   expect([pauses.slice(0, 3), Math.max(...pauses)]).toEqual([[200, 400, 800], 30_000])
@@ -94,12 +94,12 @@ test('`run` retries an error that it does not know, ever more slowly, until revi
 
 test.for([
   ['a damaged ledger', ({ faults }) => (faults.error = new Failure('ledger-damaged', 'No.'))],
-  ['an error under a STOP', ({ world }) => world.home.placeStop('night')],
+  ['an error under a STOP', ({ ports }) => ports.home.placeStop('night')],
 ])('`run` does not wait out %s', async ([, cause]) => {
   const night = await granted(scripts.done)
   night.faults.error = new Error('No.')
   await cause(night)
-  await expect(run(night.world, night.ref, { signal: never })).rejects.toThrow('No.')
+  await expect(run(night.ports, night.ref, { signal: never })).rejects.toThrow('No.')
   expect(night.faults.warnings).toEqual([])
 })
 

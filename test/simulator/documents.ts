@@ -1,6 +1,6 @@
 // A scenario as the files of a Mind, which the real parsers read.
 import { hour, minute, second } from '../../src/limits.js'
-import { isoTime } from '../../src/projections/text.js'
+import { isoTime } from '../../src/text/wording.js'
 import { epoch } from './machine.js'
 
 export const slot = 'night'

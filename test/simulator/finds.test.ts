@@ -1,6 +1,6 @@
 // Each fault that the simulator has found in the product, as the rule that now prevents it or its smallest scenario.
 import { expect, test } from 'vitest'
-import { isStopped } from '../../src/rules/stop.js'
+import { isStopped } from '../../src/rules/shift/stop.js'
 import { event, given, host, opened } from '../support/story.js'
 import { dataOf, plainScenario } from './plain.js'
 import { simulate } from './simulate.js'

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
-import { shiftProjection } from '../../src/projections/shift/projection.js'
+import { shiftProjection } from '../../src/projections/shift/fold.js'
 import { slot } from './documents.js'
 import { plainScenario } from './plain.js'
 import { homePath } from './ports/home.js'
+import { portsOf } from './ports/index.js'
 import { simulate } from './simulate.js'
-import { worldOf } from './world.js'
 
 /** Takes something from the state before a shift has run, and uses it when the shift has moved on. */
 async function failureOf(take, use) {
@@ -14,7 +14,7 @@ async function failureOf(take, use) {
     while ((await journal.state()).tasks.size === 0) await clock.sleep(1000)
     use(held)
   }
-  const also = (sim, machine) => machine.spawn('holder', (proc) => command(worldOf(sim, proc)), 0)
+  const also = (sim, machine) => machine.spawn('holder', (proc) => command(portsOf(sim, proc)), 0)
   return (await simulate(plainScenario(), { also })).failure?.rule
 }
 

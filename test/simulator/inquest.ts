@@ -1,9 +1,9 @@
 // Once a shift is over: the real audit of its ledger, and that ledger held against what really happened.
 
 import { fold } from '../../src/projections/projection.js'
+import { shiftProjection } from '../../src/projections/shift/fold.js'
 import { isMerged } from '../../src/projections/shift/lookups.js'
-import { shiftProjection } from '../../src/projections/shift/projection.js'
-import { planOf, standingsOf } from '../../src/projections/standing.js'
+import { planOf, taskStatusesOf } from '../../src/projections/shift/task-status.js'
 import { decodeLines, origin } from '../../src/store/decode.js'
 import { auditEvents } from '../audit/audit-events.js'
 import { slot } from './documents.js'
@@ -150,7 +150,7 @@ export function holdInquest(sim) {
   for (const [rule, question] of Object.entries(questions)) {
     for (const message of question({ sim, shift, events, text })) sim.fail(rule, message)
   }
-  for (const { state } of standingsOf(shift)) sim.count('task', state)
+  for (const { state } of taskStatusesOf(shift)) sim.count('task', state)
   for (const { hold } of shift.tasks.values()) if (hold && !hold.waiting) sim.count('hold', hold.code)
   for (const { end } of shift.leases.values()) sim.count('lease', end?.outcome)
   for (const { type, data } of events) {

@@ -8,11 +8,11 @@ import { openKernel } from './kernel.js'
 import { openMachine } from './machine.js'
 import { keepWatch } from './night.js'
 import { homePath } from './ports/home.js'
+import { portsOf } from './ports/index.js'
 import { ledgerFile } from './ports/log.js'
 import { openMind } from './ports/mind.js'
 import { programs } from './programs.js'
 import { openReferee } from './referee.js'
-import { worldOf } from './world.js'
 
 /** Faults are few, so a shift that needs more than this is in a loop. */
 const most = { calls: 100_000, events: 1200, ticks: 250 }
@@ -70,7 +70,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       sim.mind.checkout.set(briefPath, briefText(brief, named))
     },
     start(machine, [name, ...args], delay = 0) {
-      return machine.spawn(name, (proc) => programs[name](worldOf(sim, proc), args, proc), delay)
+      return machine.spawn(name, (proc) => programs[name](portsOf(sim, proc), args, proc), delay)
     },
     onEvent(proc, { seq, at, type, data }) {
       if (log)

@@ -1,7 +1,7 @@
 // What runs behind a supervisor's gate: agents, witnesses and checks.
 import { dirname } from 'node:path'
 import { hour, limits } from '../../src/limits.js'
-import { isoTime } from '../../src/projections/text.js'
+import { isoTime } from '../../src/text/wording.js'
 import { folderAt, writeOutbox } from './ports/home.js'
 
 const hostileLines = [

@@ -6,7 +6,7 @@ import { Writable } from 'node:stream'
 import { fileURLToPath } from 'node:url'
 import { cleanEnvironment } from '../../src/adapters/environment.js'
 import { catalog } from '../../src/cli/catalog/index.js'
-import { openRealWorld, runCommandLine } from '../../src/cli/command-line.js'
+import { openRealPorts, runCommandLine } from '../../src/cli/command-line.js'
 import { host } from './hosted.js'
 
 export const executable = fileURLToPath(new URL('../../bin/shiftledger.js', import.meta.url))
@@ -30,23 +30,23 @@ const streamTo = (take) =>
 
 /** A real supervisor is given its mark as it is started. */
 async function openMarkedWorld(home) {
-  const world = await openRealWorld(home)
-  await world.processes.markDescendants()
-  return world
+  const ports = await openRealPorts(home)
+  await ports.processes.markDescendants()
+  return ports
 }
 
 /** A world whose supervisors run in this process too. */
 async function openHostingWorld(home) {
-  const world = await openRealWorld(home)
+  const ports = await openRealPorts(home)
   async function supervise(slot, lease, log) {
     mkdirSync(dirname(log), { recursive: true })
     const output = streamTo((chunk) => appendFileSync(log, chunk))
-    const env = { ...cleanEnvironment(), SHIFTLEDGER_HOME: world.home.path, SHIFTLEDGER_STORE: world.store }
+    const env = { ...cleanEnvironment(), SHIFTLEDGER_HOME: ports.home.path, SHIFTLEDGER_STORE: ports.store }
     const main = () => runCommandLine(catalog, ['supervise', lease, `--shift=${slot}`], openMarkedWorld)
     void host(main, { env, stdout: output, stderr: output })
   }
-  Object.assign(world.processes, { supervise })
-  return world
+  Object.assign(ports.processes, { supervise })
+  return ports
 }
 
 /** Node reads these from the real environment, whatever `process.env` says. */
@@ -67,7 +67,7 @@ export async function runInProcess(args, { cwd, env, input }) {
     return runExecutable(args, { cwd, env, input })
   const printed = { stdout: '', stderr: '' }
   const [stdout, stderr] = ['stdout', 'stderr'].map((name) => streamTo((chunk) => (printed[name] += chunk)))
-  const main = () => runCommandLine(catalog, args, args[0] === 'run' ? openHostingWorld : openRealWorld)
+  const main = () => runCommandLine(catalog, args, args[0] === 'run' ? openHostingWorld : openRealPorts)
   const before = process.cwd()
   process.chdir(cwd)
   isBusy = true

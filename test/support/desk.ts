@@ -2,29 +2,29 @@
 import { existsSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { claimBriefing } from '../../src/commands/attention/briefing.js'
-import { addItem } from '../../src/commands/attention/inbox.js'
-import { openWorld } from '../../src/commands/real-world.js'
+import { claimBriefing } from '../../src/attention/commands/briefing.js'
+import { addItem } from '../../src/attention/commands/inbox.js'
+import { openPorts } from '../../src/commands/real-ports.js'
 import { writeFiles } from './git.js'
 import { workshop } from './workshop.js'
 
 export function deskShop(attention = {}, options = {}) {
   const shop = workshop({ ...options, config: { attention } })
   const warnings = []
-  const world = openWorld(shop.home, (message) => warnings.push(message))
-  const mind = world.mind(realpathSync(shop.mind), null)
+  const ports = openPorts(shop.home, (message) => warnings.push(message))
+  const mind = ports.mind(realpathSync(shop.mind), null)
   const ledger = join(shop.home, 'ledger.jsonl')
-  onTestFinished(() => world.close())
+  onTestFinished(() => ports.close())
   return {
     ...shop,
-    world,
+    ports,
     warnings,
     reader: mind,
     write: (files) => writeFiles(shop.mind, files),
-    scene: async () => ({ world, mind, settings: (await mind.config()).attention }),
-    brief: (force = true) => claimBriefing(world, { root: mind.root, config: null, force, trusted: true }),
+    scene: async () => ({ ports, mind, settings: (await mind.config()).attention }),
+    brief: (force = true) => claimBriefing(ports, { root: mind.root, config: null, force, trusted: true }),
     async add(...texts) {
-      for (const text of texts) await addItem(world, mind, text)
+      for (const text of texts) await addItem(ports, mind, text)
     },
     /** The home ledger's events, of one type or of all. */
     atHome: (type) =>

@@ -2,8 +2,8 @@
 import { join } from 'node:path'
 import { openHome } from '../../src/adapters/home/index.js'
 import { openMindWriter } from '../../src/adapters/mind/writer.js'
-import { commitShift } from '../../src/commands/commit.js'
-import { shiftProjection } from '../../src/projections/shift/projection.js'
+import { commitShift } from '../../src/commands/mind/commit.js'
+import { shiftProjection } from '../../src/projections/shift/fold.js'
 import { openJournal } from '../../src/store/journal.js'
 import { openLog } from '../../src/store/open.js'
 import { addRemote, git, makeRepo } from './git.js'
@@ -30,10 +30,10 @@ export async function shiftOn(root, { slot = 'slot', branch, fields, ledger, at 
   const clock = { now: at }
   const journal = openJournal(openLog(path, { now: () => clock.now }), shiftProjection)
   const warnings = []
-  const world = { host: 'laptop', home, mask: (text) => text, warn: (message) => warnings.push(message) }
+  const ports = { host: 'laptop', home, mask: (text) => text, warn: (message) => warnings.push(message) }
   const writer = openMindWriter(root)
   const config = { mind: { branch } }
-  const handle = { world, claim: { slot }, journal, mind: { ...writer, ...wrap(writer) } }
+  const handle = { ports, claim: { slot }, journal, mind: { ...writer, ...wrap(writer) } }
   const add = (...parts) => journal.transact('watcher@laptop', () => parts.flat())
   const opening = { slot, mind: 'mind', briefPath: `batches/${slot}.md`, brief: briefOf(fields) }
   if (!ledger) await add(event('shift.opened', opening))

@@ -2,9 +2,9 @@
 
 import { eventSchemas } from '../../src/events/vocabulary.js'
 import { fold } from '../../src/projections/projection.js'
-import { shiftProjection } from '../../src/projections/shift/projection.js'
-import { nextSteps } from '../../src/rules/next-steps.js'
-import { pendingWork } from '../../src/rules/outlook.js'
+import { shiftProjection } from '../../src/projections/shift/fold.js'
+import { nextSteps } from '../../src/rules/shift/next-steps.js'
+import { pendingWork } from '../../src/rules/shift/pending-work.js'
 
 export const start = Date.parse('2026-11-04T08:30:00Z')
 export const iso = (ms) => new Date(ms).toISOString()

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { count, text } from './fields.js'
+import { count, text } from './transcript.js'
 
 const usage = z
   .object({

@@ -1,10 +1,8 @@
-import { codexSandboxes } from '../../documents/config/permissions.js'
+import { codexSandboxes } from '../../documents/config/kinds.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Agent } from '../ports/agents.js'
 import { claudeReader } from './claude-reader.js'
-import { toolHook } from './hook.js'
-import { whyNotLoggedIn } from './login.js'
-import { versionOf } from './version.js'
+import { toolHook, versionOf, whyNotLoggedIn } from './program.js'
 
 const executable = (config: AgentConfig): string[] => config.command ?? ['claude']
 

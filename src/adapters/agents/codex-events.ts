@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { count, text } from './fields.js'
+import { count, text } from './transcript.js'
 
 const usageSchema = z.object({ input_tokens: count, cached_input_tokens: count, output_tokens: count })
 const itemSchema = z.object({

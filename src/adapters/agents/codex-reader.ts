@@ -1,5 +1,5 @@
 import { limits } from '../../limits.js'
-import { clipStart } from '../../projections/text.js'
+import { clipStart } from '../../text/printable.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
 import { codexEventSchema, type Item, rolloutSchema, type Totals } from './codex-events.js'
 import { followRollouts } from './codex-rollout.js'

@@ -4,10 +4,8 @@ import type { Agent } from '../ports/agents.js'
 import { run } from '../run.js'
 import { credentialsSchema } from './codex-events.js'
 import { codexReader } from './codex-reader.js'
-import { toolHook } from './hook.js'
-import { whyNotLoggedIn } from './login.js'
+import { toolHook, versionOf, whyNotLoggedIn } from './program.js'
 import { parseLine } from './transcript.js'
-import { versionOf } from './version.js'
 
 const executable = (config: AgentConfig): string[] => config.command ?? ['codex']
 

@@ -1,7 +1,19 @@
 import type { Agent } from '../ports/agents.js'
+import { whyNotRunnable } from '../processes/program.js'
 import { claude } from './claude.js'
 import { codex } from './codex.js'
-import { command } from './command.js'
+import { emptyTranscript } from './transcript.js'
+
+/** Any program. What it prints is only text: it tells of its tokens and its result through the outbox. */
+export const command: Agent = {
+  command: (config) => config.command ?? [],
+  reader: () => ({ transcript: emptyTranscript }),
+  async diagnose(config) {
+    const [program] = config.command ?? []
+    if (program === undefined) return `agents.${config.name} has no command. Give it one, or a kind.`
+    return whyNotRunnable(program, process.cwd())
+  },
+}
 
 export const agents: Record<string, Agent> = {
   command,

@@ -1,7 +1,11 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { limits } from '../../limits.js'
-import { clip, oneLine } from '../../projections/text.js'
+import { clip, oneLine } from '../../text/printable.js'
 import type { Mask, Transcript } from '../ports/agents.js'
+
+// In an agent's output, a field that is missing or odd must not cost the rest of its line.
+export const count = z.int().nonnegative().catch(0)
+export const text = z.string().catch('')
 
 const summaryChars = 300
 

@@ -1,5 +1,5 @@
 import { hour, minute, second } from '../../limits.js'
-import { isoTime } from '../../projections/text.js'
+import { isoTime } from '../../text/wording.js'
 import type { Transcript } from '../ports/agents.js'
 import { summary } from './transcript.js'
 

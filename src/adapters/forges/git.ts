@@ -1,14 +1,14 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 import { advance } from '../git/advance.js'
 import { fetchTips } from '../git/branches.js'
 import { cleanMergeTree } from '../git/history.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Forge, Repo } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
+import { refuseByStatus, statusInGit } from './change-status.js'
 import { revertOnBase } from './revert.js'
-import { refuseSighted, sight } from './sighting.js'
 
 async function buildMerge(repo: Repo, change: ChangeRef, base: string, title: string): Promise<string> {
   const tree = await cleanMergeTree(repo.path, base, change.head, `Merging ${change.branch}`)
@@ -22,15 +22,15 @@ export const gitForge: Forge = {
 
   publish: async (repo, change) => ({ remote: await publishBranch(repo, change), pullRequest: null }),
 
-  look: async (repo, change) => sight(repo, change, await fetchTips(repo, change)),
+  poll: async (repo, change) => statusInGit(repo, change, await fetchTips(repo, change)),
 
   update: updateBranch,
 
   async merge(repo, change, { title, upToDate }) {
     for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
       const tips = await fetchTips(repo, change)
-      const seen = await sight(repo, change, tips)
-      const refused = refuseSighted(change, seen, upToDate)
+      const seen = await statusInGit(repo, change, tips)
+      const refused = refuseByStatus(change, seen, upToDate)
       if (refused !== undefined) return { refused }
       if (seen.merge) return { commit: seen.merge.commit }
       const commit = await buildMerge(repo, change, tips.base, title)

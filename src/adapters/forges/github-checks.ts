@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import type { Sighting } from '../../events/shift/changes.js'
+import type { ChangeStatus } from '../../events/merge.js'
 import { limits } from '../../limits.js'
-import { clip } from '../../projections/text.js'
+import { clip } from '../../text/printable.js'
 
 /** A check run has a name and a conclusion; a commit status has a context and a state. */
 export const checkSchema = z.object({
@@ -21,7 +21,7 @@ export const nameOf = (check: Check): string => check.name ?? check.context ?? '
 const resultOf = (check: Check): string => (check.conclusion || check.state || 'pending').toLowerCase()
 
 /** A result that is not known to be harmless is red. */
-function colourOf(check: Check): Sighting['checks'] {
+function colourOf(check: Check): ChangeStatus['checks'] {
   const result = resultOf(check)
   if (result === 'success') return 'green'
   if (result === 'skipped' || result === 'neutral') return 'none'
@@ -52,7 +52,7 @@ const listed = (checks: Check[]): string => clip(checks.map(describe).sort().joi
 export function judgeChecks(
   reported: Check[],
   expected: string[] = [],
-): Pick<Sighting, 'checks' | 'detail' | 'needsPerson'> {
+): Pick<ChangeStatus, 'checks' | 'detail' | 'needsPerson'> {
   const missing = [...new Set(expected)].filter((name) => !reported.some((check) => nameOf(check) === name))
   const rollup: Check[] = [
     ...reported.filter((check) => !isSuperseded(check, reported)),

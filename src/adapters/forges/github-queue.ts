@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import type { Sighting } from '../../events/shift/changes.js'
+import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { ghFailure, graphql, nodesOf, queryRepo, type Target, tryGh } from './gh.js'
@@ -61,7 +61,7 @@ function removalOf({ timelineItems }: Queue): z.infer<typeof eventSchema> | unde
   return since.findLast(({ type }) => type === 'RemovedFromMergeQueueEvent')
 }
 
-export function sightQueue(queue: Queue, head: string): Partial<Sighting> {
+export function queueStatus(queue: Queue, head: string): Partial<ChangeStatus> {
   // One that was merged a moment ago is left in the queue, for the next look to find on the base.
   if (queue.isInMergeQueue || queue.autoMergeRequest || queue.state === 'MERGED') return { queued: true }
   const removal = queue.headRefOid === head ? removalOf(queue) : undefined

@@ -1,18 +1,18 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { shortCommit } from '../../projections/text.js'
+import { shortCommit } from '../../text/wording.js'
 import { push } from '../git/advance.js'
 import { branchPrefix, fetchTips, remoteOf } from '../git/branches.js'
 import { isAncestor } from '../git/history.js'
 import type { Forge } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
+import { refuseByStatus } from './change-status.js'
 import { ghFailure, targetOf, tryGh } from './gh.js'
 import { diagnose } from './github-diagnose.js'
-import { lookAtPull } from './github-look.js'
+import { pollPull } from './github-poll.js'
 import { describePull, findPull, fitTitle, openPull, type Pull, viewPull } from './github-pulls.js'
 import { viewQueue, withdrawPull } from './github-queue.js'
 import { revertOnBase } from './revert.js'
-import { refuseSighted } from './sighting.js'
 
 /** GitHub's or gh's own no. After any other error, such as a timeout, the merge may still happen. */
 const definiteNo = /is not mergeable|was modified|not allowed|still a draft|rule violations|correct permissions/i
@@ -38,8 +38,8 @@ const isBlocked = ({ mergeStateStatus }: Pull): boolean => ['BLOCKED', 'BEHIND']
 const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
   const target = await targetOf(repo)
   for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
-    const { seen, pull } = await lookAtPull(target, repo, change)
-    const refused = refuseSighted(change, seen, upToDate)
+    const { seen, pull } = await pollPull(target, repo, change)
+    const refused = refuseByStatus(change, seen, upToDate)
     if (refused !== undefined) return { refused }
     if (seen.merge) return { commit: seen.merge.commit }
     if (pull === undefined) return { refused: `${change.branch} has no pull request` }
@@ -87,7 +87,7 @@ const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
 export const githubForge: Forge = {
   summary: 'opens pull requests',
   publish,
-  look: async (repo, change) => (await lookAtPull(await targetOf(repo), repo, change)).seen,
+  poll: async (repo, change) => (await pollPull(await targetOf(repo), repo, change)).seen,
   update: updateBranch,
   merge,
   withdraw,

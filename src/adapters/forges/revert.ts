@@ -1,6 +1,6 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { shortCommit } from '../../projections/text.js'
+import { shortCommit } from '../../text/wording.js'
 import { advance } from '../git/advance.js'
 import { fetchTips } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'

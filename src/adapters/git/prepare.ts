@@ -1,20 +1,19 @@
 import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
-import type { Checkout } from '../../events/shift/leases.js'
+import type { Checkout } from '../../events/lease.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { shortCommit } from '../../projections/text.js'
+import { shortCommit } from '../../text/wording.js'
 import { ensureFolder, readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
-import { furnish } from './furnish.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
-import { claimBranch } from './ownership.js'
 import { discard } from './remove.js'
-import { resumePoint } from './resume.js'
+import { claimBranch, resumePoint } from './resume.js'
 import { git } from './run.js'
+import { setUpWorktree } from './set-up.js'
 import {
   blankRecord,
   gitFolderOf,
@@ -74,7 +73,7 @@ async function prepareOne(path: string, branch: string, repo: Repo, signal: Abor
   const start = exists ? await git(path, ['rev-parse', 'HEAD']) : await resumePoint(repo.path, tips)
   if (!exists) await addWorktree(repo, path, ['--no-track', '-B', branch], start, signal)
   const record = (await readRecord(path)) ?? { ...blankRecord, branch }
-  if (!record.furnished) await furnish(repo, path, record, signal)
+  if (!record.furnished) await setUpWorktree(repo, path, record, signal)
   return { repo: repo.name, path, branch, start }
 }
 
@@ -113,6 +112,6 @@ export async function checkOut(
   if ((await readRecord(path))?.branch) throw new Failure('worktree-in-use', `${path} is a task's own worktree.`)
   if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
   await addWorktree(repo, path, ['--detach'], start, signal)
-  await furnish(repo, path, blankRecord, signal)
+  await setUpWorktree(repo, path, blankRecord, signal)
   return { repo: repo.name, path, branch: null, start }
 }

@@ -86,17 +86,17 @@ export function copyPaths(repo: Repo): string[] {
 }
 
 /** A worktree's uncommitted files, told apart into the worker's and those that came with `copy` and `setup`. */
-export async function uncommitted(path: string): Promise<{ work: DirtyFile[]; furnishings: DirtyFile[] }> {
+export async function uncommitted(path: string): Promise<{ work: DirtyFile[]; setUpFiles: DirtyFile[] }> {
   const { copied, created, altered } = (await readRecord(path)) ?? blankRecord
   const made = new Set(created)
-  const sorted = { work: [] as DirtyFile[], furnishings: [] as DirtyFile[] }
+  const sorted = { work: [] as DirtyFile[], setUpFiles: [] as DirtyFile[] }
   for (const dirty of await dirtyFiles(path)) {
     const { file, status } = dirty
-    const isFurnishing =
+    const isFromSetUp =
       copied.some((entry) => file === entry || file.startsWith(`${entry}/`)) ||
       (made.has(file) && /^[?A]/.test(status)) ||
       (Object.hasOwn(altered, file) && altered[file] === (await fingerprint(join(path, file))))
-    sorted[isFurnishing ? 'furnishings' : 'work'].push(dirty)
+    sorted[isFromSetUp ? 'setUpFiles' : 'work'].push(dirty)
   }
   return sorted
 }

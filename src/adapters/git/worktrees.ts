@@ -3,12 +3,11 @@ import { readdir, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
-import { diagnose, diagnoseGit, rehearse } from './diagnose.js'
+import { diagnose, diagnoseGit, inScratch, rehearse } from './diagnose.js'
 import { log, split } from './history.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
 import { git } from './run.js'
-import { inScratch } from './scratch.js'
 import { seal } from './seal.js'
 
 function named<Item extends { name: string }>(items: Item[], name: string): Item | undefined {

@@ -10,7 +10,7 @@ export interface Output {
   shorten(): Promise<unknown>
 }
 
-const lookEvery = 50
+const pollEvery = 50
 const gap = Buffer.from('\n[shiftledger: this output was too long, and its middle is left out]\n')
 /** So much that no line which can be read is cut while it is being written. */
 const endBytes = limits.outputLineBytes
@@ -52,7 +52,7 @@ export function keepBounded(outputs: Output[], suspend: Suspend): () => Promise<
 
   async function keepLooking(): Promise<void> {
     do await look()
-    while (await delay(lookEvery, true, { signal: over.signal }).catch(() => false))
+    while (await delay(pollEvery, true, { signal: over.signal }).catch(() => false))
   }
 
   const looking = keepLooking()

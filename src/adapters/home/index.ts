@@ -1,13 +1,42 @@
+import { hash } from 'node:crypto'
 import { access, appendFile, constants, lstat, rm, statfs, writeFile } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { homedir, hostname } from 'node:os'
+import { dirname, isAbsolute, join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { hasCode } from '../../failure.js'
+import { readOrEmpty } from '../files.js'
 import type { Home } from '../ports/home.js'
 import { makeFolder } from './folders.js'
 import { sessionFolder } from './session-folder.js'
 
-export { hostName } from './host.js'
-export { homePath } from './path.js'
+export function homePath(flag?: string): string {
+  const { SHIFTLEDGER_HOME, PYAUTO_ORCHESTRATOR_HOME, XDG_STATE_HOME = '' } = process.env
+  const state = isAbsolute(XDG_STATE_HOME) ? XDG_STATE_HOME : join(homedir(), '.local', 'state')
+  const chosen = flag || SHIFTLEDGER_HOME || PYAUTO_ORCHESTRATOR_HOME || join(state, 'shiftledger')
+  // No shell expands the tilde in a unit file, a plist or `--home=~/x`.
+  return resolve(chosen.replace(/^~(?=\/|$)/, homedir))
+}
+
+/** Derived and not random, so that processes agree on it before it is kept, and where it cannot be. */
+function derivedName(home: string): string {
+  const short = hostname().replace(/\..*/, '')
+  const suffix = hash('sha256', `${readOrEmpty('/etc/machine-id').trim()}\n${home}`)
+  return `${short}-${suffix.slice(0, 4)}`
+}
+
+/** This home's name among hosts. It is kept in the home, since a laptop's hostname changes with its network. */
+export function hostName(homePath: string): string {
+  const file = join(homePath, 'host')
+  const kept = readOrEmpty(file).trim()
+  if (kept !== '') return kept
+  const name = derivedName(homePath)
+  try {
+    writeFileAtomic.sync(file, `${name}\n`)
+  } catch {
+    // The home does not exist yet, or its disk is read-only or full. A later command keeps the name.
+  }
+  return name
+}
 
 /** A STOP that cannot be looked at counts as present. */
 function mayExist(path: string): Promise<boolean> {

@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync, readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { glob } from 'tinyglobby'
-import { tooLarge } from '../../documents/size.js'
+import { tooLarge } from '../../documents/problem.js'
 import { Failure, hasCode, messageOf } from '../../failure.js'
 import type { Files } from '../ports/files.js'
 

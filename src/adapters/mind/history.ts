@@ -1,10 +1,10 @@
 import { mindPaths } from '../../documents/mind-files.js'
 import { type Anchor, anchorsIn, trailerSlot } from '../../projections/mind/trailer.js'
 import { ledgersFolder } from '../../projections/mind/view.js'
+import { committerEnv, leaseOfCommitter } from '../environment.js'
 import { log, split } from '../git/history.js'
 import { git } from '../git/run.js'
 import type { WorkerEdit } from '../ports/mind.js'
-import { committerEnv, leaseOfCommitter } from '../worker-identity.js'
 
 /**
  * The `Ledger-Head` trailers in some history, oldest first. A merge's message can quote a worker, so one counts only

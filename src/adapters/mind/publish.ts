@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.js'
-import { oneLine, shellWord } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
+import { shellWord } from '../../text/shell.js'
 import { type Advance, advance, fastForward, push } from '../git/advance.js'
 import { commitOf, currentBranch, isAncestor } from '../git/history.js'
 import { tryWrite } from '../git/write.js'

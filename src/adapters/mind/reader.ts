@@ -1,16 +1,40 @@
-import { resolve } from 'node:path'
-import type { Config } from '../../documents/config.js'
-import { parseConfig } from '../../documents/config.js'
+import { join, resolve } from 'node:path'
+import { type Config, parseConfig } from '../../documents/config.js'
+import { isMindFile } from '../../documents/mind-files.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { readOrEmpty } from '../files.js'
+import { changedFiles, commitOf, currentBranch } from '../git/history.js'
+import { git, tryGit } from '../git/run.js'
 import { kinds } from '../kinds.js'
 import type { MindReader } from '../ports/mind.js'
+import { readCatalog } from './catalog.js'
 import { entriesIn, notes, readText } from './files.js'
-import { checkedOutBranch, hasLeft } from './head.js'
-import { identityOf } from './identity.js'
-import { readShelf } from './shelf.js'
 
 export { findMindRoot } from './root.js'
+
+/** `run` asks twice a second, so git is started only where HEAD is no plain file, as in a worktree or under reftable. */
+export async function checkedOutBranch(root: string): Promise<string | undefined> {
+  const head = readOrEmpty(join(root, '.git', 'HEAD'))
+  if (head !== '' && !head.includes('/.invalid')) return /^ref: refs\/heads\/(.+)/.exec(head)?.[1]
+  return (await currentBranch(root).catch(() => '')) || undefined
+}
+
+export async function hasLeft(root: string, branch: string): Promise<boolean> {
+  if ((await checkedOutBranch(root)) === branch) return false
+  const [tip, head] = await Promise.all([commitOf(root, `refs/heads/${branch}`), commitOf(root, 'HEAD')])
+  return tip !== undefined && (head === undefined || (await changedFiles(root, tip, head)).some(isMindFile))
+}
+
+export async function identityOf(root: string): Promise<string> {
+  const need = 'Hosts know a Mind by its first commit'
+  if ((await git(root, ['rev-parse', '--is-shallow-repository'])) === 'true') {
+    throw new Failure('no-identity', `${need}, which the shallow clone ${root} lacks. Run \`git fetch --unshallow\`.`)
+  }
+  const { stdout, error } = await tryGit(root, ['rev-list', '--first-parent', '--max-parents=0', 'HEAD', '--'])
+  if (error === undefined) return stdout.trim()
+  throw new Failure('no-identity', `${need}, and ${root} has none. Commit it, and clone it on the other hosts.`)
+}
 
 type Warn = (message: string) => void
 
@@ -20,7 +44,7 @@ export function openMindReader(root: string, configFile: string | null, warn?: W
     config: () => readConfig(root, configFile),
     read: async (path) => readText(root, path, limits.recordBytes),
     slots: async () => slotsIn(root, warn),
-    shelf: async (config) => readShelf(root, config),
+    catalog: async (config) => readCatalog(root, config),
     branch: () => checkedOutBranch(root),
     hasLeft: (branch) => hasLeft(root, branch),
     identity: async () => identityOf(root),

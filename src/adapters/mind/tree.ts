@@ -8,7 +8,7 @@ import { anchorsAt, workerEditsAt } from './history.js'
 import { amendTree, type Entry, entriesOf, readBlob, writeBlob } from './objects.js'
 
 /** A tip to draft on, and the way to commit the draft. No ref, index or checkout changes. */
-export interface Workbench {
+export interface TipBuilder {
   tree: MindTree
   standing: Standing
   commit(draft: MindCommit): Promise<string>
@@ -23,7 +23,7 @@ function refuseFileAsFolder(entries: Map<string, Entry>, path: string): void {
   if (file) throw new Failure('not-a-folder', `The Mind needs ${file} as a folder, to hold ${path}. Rename it.`)
 }
 
-export async function openTip(root: string, { branch, base }: Target, tip: string | undefined): Promise<Workbench> {
+export async function openTip(root: string, { branch, base }: Target, tip: string | undefined): Promise<TipBuilder> {
   const [entries, standing] = await Promise.all([entriesOf(root, tip, mindPaths), standingOf(root, tip)])
   const links = [...entries].flatMap(([path, entry]) => (isPlainFile(entry) ? [] : path))
   const texts = new Map<string, string>()

@@ -9,7 +9,7 @@ import { followBase } from './follow.js'
 import { anchorsAt, workerEditsAt } from './history.js'
 import { deliver, type Published, publish, unreachableReason } from './publish.js'
 import { keep, releaseKept } from './refs.js'
-import { openTip, type Workbench } from './tree.js'
+import { openTip, type TipBuilder } from './tree.js'
 
 type Draft = Parameters<MindWriter['write']>[1]
 
@@ -43,13 +43,18 @@ async function write(root: string, config: Config, draft: Draft): Promise<MindWr
     const fetched = await fetchTarget(root, config)
     const start = await followBase(root, fetched)
     const { target, advice } = await catchUp(root, fetched, start)
-    const bench = await openTip(root, target, start)
-    const drafted = await draft(bench.tree)
+    const builder = await openTip(root, target, start)
+    const drafted = await draft(builder.tree)
     if (!drafted) return { outcome: 'unchanged', branch: target.branch, advice }
-    const commit = await bench.commit(drafted)
+    const commit = await builder.commit(drafted)
     const result = await publish(root, target, commit)
     if (result === 'advanced') {
-      return { outcome: 'committed', branch: target.branch, commit, advice: await finish(root, target, bench, commit) }
+      return {
+        outcome: 'committed',
+        branch: target.branch,
+        commit,
+        advice: await finish(root, target, builder, commit),
+      }
     }
     if (result === 'moved' && attempt < limits.gitAttempts) continue
     const [code, why] = rejectionOf(target, result)
@@ -59,10 +64,10 @@ async function write(root: string, config: Config, draft: Draft): Promise<MindWr
 }
 
 /** What follows a commit. Returns what is left for the person to do. */
-async function finish(root: string, target: Target, bench: Workbench, commit: string): Promise<string | null> {
+async function finish(root: string, target: Target, builder: TipBuilder, commit: string): Promise<string | null> {
   await releaseKept(root, commit)
   if (target.remote === null) return deliver(root, target, commit)
-  const files = await inTheWay(root, bench.standing, commit)
+  const files = await inTheWay(root, builder.standing, commit)
   return files.length > 0 ? `Commit or undo your edits to ${files.join(', ')} before you pull.` : null
 }
 

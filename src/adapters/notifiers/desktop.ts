@@ -1,10 +1,10 @@
 import which from 'which'
 import { yesOrNo } from '../../documents/config/values.js'
 import { limits } from '../../limits.js'
-import { clip, oneLine, printable } from '../../projections/text.js'
-import type { Notice, Notifier } from '../ports/notifiers.js'
+import { escapeMarkup } from '../../text/markup.js'
+import { clip, oneLine, printable } from '../../text/printable.js'
+import type { Notice, Notifier } from '../ports/services.js'
 import { run } from '../run.js'
-import { escapeMarkup } from './markup.js'
 
 /** The texts are the script's arguments, so they are never read as AppleScript. */
 function osascript(title: string, text: string, urgent: boolean): string[] {

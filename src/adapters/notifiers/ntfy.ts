@@ -1,6 +1,6 @@
 import { text, url } from '../../documents/config/values.js'
-import { clip, oneLine, printable } from '../../projections/text.js'
-import type { Notice, Notifier } from '../ports/notifiers.js'
+import { clip, oneLine, printable } from '../../text/printable.js'
+import type { Notice, Notifier } from '../ports/services.js'
 import { post, webLink } from './post.js'
 
 /** A message over 4,096 bytes becomes an attachment, and one UTF-16 unit takes up to three. */

@@ -1,7 +1,7 @@
 import { choice, url } from '../../documents/config/values.js'
-import { clip, oneLine, printable } from '../../projections/text.js'
-import type { Notice, Notifier } from '../ports/notifiers.js'
-import { escapeMarkup } from './markup.js'
+import { escapeMarkup } from '../../text/markup.js'
+import { clip, oneLine, printable } from '../../text/printable.js'
+import type { Notice, Notifier } from '../ports/services.js'
 import { post, webLink } from './post.js'
 
 /** The link comes before the text, where clipping spares it. */

@@ -2,7 +2,7 @@ import type { Config } from '../../documents/config.js'
 import type { Task } from '../../events/task.js'
 import type { Head } from '../../events/values.js'
 
-export interface Shelf {
+export interface TaskCatalog {
   /** The tasks under draft/ and active/ in the person's checkout, by path. */
   tasks: Task[]
   /** Files there that are no task that can run, and why. */
@@ -21,7 +21,7 @@ export interface MindReader {
   read(path: string): Promise<string | undefined>
   /** The slots that have a record in batches/, in order. */
   slots(): Promise<string[]>
-  shelf(config: Config): Promise<Shelf>
+  catalog(config: Config): Promise<TaskCatalog>
   /** The branch that is checked out, if any. */
   branch(): Promise<string | undefined>
   /** Whether the checkout has left a branch that still exists, for a commit in which the Mind's files differ. */

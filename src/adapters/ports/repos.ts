@@ -1,7 +1,7 @@
 import type { ForgeKind } from '../../documents/config/kinds.js'
 import type { Config, RepoConfig } from '../../documents/config.js'
-import type { PullRequest, SealedChange, Sighting } from '../../events/shift/changes.js'
-import type { Checkout } from '../../events/shift/leases.js'
+import type { Checkout } from '../../events/lease.js'
+import type { ChangeStatus, PullRequest, SealedChange } from '../../events/merge.js'
 
 export interface Repo extends RepoConfig {
   /** The repo is the Mind too, so some of its files are not a worker's to change. */
@@ -67,7 +67,7 @@ export interface Forge extends ForgeKind {
     description: { title: string; body: string },
   ): Promise<{ remote: string | null; pullRequest: PullRequest | null }>
   /** Read-only. The head that it reports can be checked out afterwards. */
-  look(repo: Repo, change: ChangeRef): Promise<Sighting>
+  poll(repo: Repo, change: ChangeRef): Promise<ChangeStatus>
   /** Merges the base into exactly this head, publishes the result, and returns it. */
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**

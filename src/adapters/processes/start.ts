@@ -1,20 +1,32 @@
 import { type ChildProcess, spawn } from 'node:child_process'
+import { hash } from 'node:crypto'
 import { once } from 'node:events'
-import { closeSync, openSync } from 'node:fs'
-import { delimiter, dirname } from 'node:path'
+import { closeSync, existsSync, openSync } from 'node:fs'
+import { delimiter, dirname, join } from 'node:path'
 import type { Writable } from 'node:stream'
+import writeFileAtomic from 'write-file-atomic'
 import type { ProcessId } from '../../events/values.js'
 import { Failure, messageOf } from '../../failure.js'
+import { shellWord } from '../../text/shell.js'
 import { cleanEnvironment } from '../environment.js'
 import { makeFolder } from '../home/folders.js'
 import { reportingEnv } from '../home/service.js'
 import { selfCommand } from '../installation.js'
 import type { Gated, Launch } from '../ports/processes.js'
-import { endFamily } from './family.js'
-import { signal } from './group.js'
-import { type Ancestor, markOf, takeMark } from './mark.js'
-import { shimFolder } from './shim.js'
+import { type Ancestor, endFamily, markOf, signal, takeMark } from './family.js'
 import { identify, type ProcessTable, systemTable } from './table.js'
+
+/** A folder whose `shiftledger` starts this installation. Installations that share a home get one each. */
+export async function shimFolder(home: string): Promise<string> {
+  const script = `#!/bin/sh\nexec ${selfCommand.map(shellWord).join(' ')} "$@"\n`
+  const folder = join(home, '_bin', hash('sha256', script).slice(0, 8))
+  const shim = join(folder, 'shiftledger')
+  if (!existsSync(shim)) {
+    await makeFolder(home, folder)
+    await writeFileAtomic(shim, script, { mode: 0o700 })
+  }
+  return folder
+}
 
 /** The pipe closes when its other end dies, which fails the `read`. `exec` keeps the pid and the start time. */
 const gateScript = `read -r mark <&3 || exit 125; ${takeMark}; exec "$@" 3<&-`

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
 import { Failure, hasCode } from '../../failure.js'
 import { second } from '../../limits.js'
-import { type Ancestor, markOf, showsMark } from './mark.js'
+import { type Ancestor, markOf, showsMark } from './family.js'
 
 export interface Row {
   pid: number

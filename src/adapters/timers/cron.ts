@@ -1,5 +1,5 @@
 import { Failure } from '../../failure.js'
-import { shellWord } from '../../projections/text.js'
+import { shellWord } from '../../text/shell.js'
 import { run } from '../run.js'
 import { demand, type Scheduler } from './scheduler.js'
 

@@ -2,7 +2,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { limits } from '../../limits.js'
-import { escapeMarkup } from '../notifiers/markup.js'
+import { escapeMarkup } from '../../text/markup.js'
 import { demand, readIfThere, removeFiles, type Scheduler, succeeds, writeFiles } from './scheduler.js'
 
 /**

@@ -1,7 +1,7 @@
 import { userInfo } from 'node:os'
 import { delimiter, isAbsolute, join } from 'node:path'
 import * as z from 'zod'
-import { shellWord } from '../../projections/text.js'
+import { shellWord } from '../../text/shell.js'
 import { selfCommand } from '../installation.js'
 import { schedulerKinds } from '../ports/timers.js'
 

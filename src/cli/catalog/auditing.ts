@@ -1,4 +1,4 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
 
 export const auditing: CommandSpec[] = [
   {
@@ -6,7 +6,7 @@ export const auditing: CommandSpec[] = [
     summary: 'Check the chain, and every invariant at every event.',
     audience: 'Audit',
     example: 'audit batches/ledgers/2026-11-04-am.jsonl',
-    load: () => import('../handlers/audit.js'),
+    load: verb(() => import('../handlers/ledger.js'), 'auditHandler'),
   },
   {
     usage: 'verify [shift]',
@@ -14,7 +14,7 @@ export const auditing: CommandSpec[] = [
     audience: 'Audit',
     example: 'verify batches/ledgers/2026-11-04-am.jsonl',
     options: { '--head <seq:hash>': 'a head, as `verify` printed it, that the ledger must still hold' },
-    load: () => import('../handlers/verify.js'),
+    load: verb(() => import('../handlers/ledger.js'), 'verifyHandler'),
   },
   {
     usage: 'explain <task> [shift]',
@@ -22,7 +22,7 @@ export const auditing: CommandSpec[] = [
     audience: 'Audit',
     example: 'explain fix_parser',
     options: { '--shift <shift>': 'the shift, if not the latest that had the task' },
-    load: () => import('../handlers/explain.js'),
+    load: verb(() => import('../handlers/task.js'), 'explainHandler'),
   },
   {
     usage: 'log [shift]',
@@ -30,7 +30,7 @@ export const auditing: CommandSpec[] = [
     audience: 'Audit',
     example: 'log --follow',
     options: { '--follow': 'go on printing new ones', '--after <seq>': 'begin after this event' },
-    load: () => import('../handlers/log.js'),
+    load: verb(() => import('../handlers/ledger.js'), 'logHandler'),
   },
   {
     usage: 'replay [shift]',
@@ -38,7 +38,7 @@ export const auditing: CommandSpec[] = [
     audience: 'Audit',
     example: 'replay --until 42',
     options: { '--until <seq|time>': 'the last event to replay' },
-    load: () => import('../handlers/replay.js'),
+    load: verb(() => import('../handlers/ledger.js'), 'replayHandler'),
   },
   {
     usage: 'append <text> [shift]',
@@ -51,6 +51,6 @@ export const auditing: CommandSpec[] = [
       '--id <ulid>': 'makes a repeat harmless: it returns the first event',
       '--expect <seq>': 'refuse unless the ledger’s head is this seq',
     },
-    load: () => import('../handlers/append.js'),
+    load: verb(() => import('../handlers/ledger.js'), 'appendHandler'),
   },
 ]

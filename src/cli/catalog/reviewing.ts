@@ -2,7 +2,7 @@ import { type CommandSpec, verb } from '../command.js'
 
 const drafts = () => import('../handlers/drafts.js')
 const pushes = () => import('../handlers/pushes.js')
-const tasks = () => import('../handlers/on-task.js')
+const tasks = () => import('../handlers/task.js')
 
 const onTask = { '--shift <shift>': 'the shift, if not the latest that had the task' }
 const onDrafts = { '--shift <shift>': "one shift's drafts, and not those of all recent shifts" }
@@ -15,7 +15,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'review',
     options: { '--minutes <n>': 'ask nothing: look for merges made by hand, record these minutes, and commit' },
-    load: () => import('../handlers/review.js'),
+    load: verb(() => import('../handlers/review.js'), 'reviewHandler'),
   },
   {
     usage: 'show <task>',
@@ -23,7 +23,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'show fix_parser',
     options: onTask,
-    load: () => import('../handlers/show.js'),
+    load: verb(() => import('../handlers/task.js'), 'showHandler'),
   },
   {
     usage: 'session <task>',
@@ -31,7 +31,7 @@ export const reviewing: CommandSpec[] = [
     audience: 'Review',
     example: 'session fix_parser',
     options: { '--shift <shift>': 'only this shift’s sessions' },
-    load: () => import('../handlers/session.js'),
+    load: verb(() => import('../handlers/task.js'), 'sessionHandler'),
   },
   {
     usage: 'merge <task>',
@@ -134,13 +134,13 @@ export const reviewing: CommandSpec[] = [
     summary: 'Give back a revoked rule: dispatch, merge, shift or push.',
     audience: 'Review',
     example: 'reinstate merge',
-    load: () => import('../handlers/reinstate.js'),
+    load: verb(() => import('../handlers/review.js'), 'reinstateHandler'),
   },
   {
     usage: 'stats',
     summary: 'Show the record across shifts: unattended merges, reverts, review minutes, tokens.',
     audience: 'Review',
     example: 'stats',
-    load: () => import('../handlers/stats.js'),
+    load: verb(() => import('../handlers/status.js'), 'statsHandler'),
   },
 ]

@@ -1,4 +1,4 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
 
 export const service: CommandSpec[] = [
   {
@@ -21,5 +21,26 @@ export const service: CommandSpec[] = [
     audience: 'Workers',
     example: 'mcp --mind ~/mind',
     load: () => import('../handlers/mcp.js'),
+  },
+]
+
+const move = () => import('../handlers/move.js')
+
+export const stores: CommandSpec[] = [
+  {
+    usage: 'export [shift] [file]',
+    summary: 'Move a shift’s ledger from PostgreSQL into this home, or copy it to a file, byte for byte.',
+    audience: 'Audit',
+    example: 'export 2026-11-04-am',
+    needsStore: true,
+    load: verb(move, 'exporter'),
+  },
+  {
+    usage: 'import [shift]',
+    summary: 'Move a shift’s ledger into PostgreSQL from this home or from a file, byte for byte.',
+    audience: 'Audit',
+    example: 'import 2026-11-04-am',
+    needsStore: true,
+    load: verb(move, 'importer'),
   },
 ]

@@ -1,4 +1,4 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
 
 export const setUp: CommandSpec[] = [
   {
@@ -47,7 +47,7 @@ export const setUp: CommandSpec[] = [
     audience: 'Set up',
     example: 'brief check batches/2026-11-04-am.md',
     options: { '--at <time>': 'judge it as at this time, and not now' },
-    load: () => import('../handlers/brief-check.js'),
+    load: verb(() => import('../handlers/plan.js'), 'briefCheckHandler'),
   },
   {
     usage: 'plan [brief]',
@@ -55,7 +55,7 @@ export const setUp: CommandSpec[] = [
     audience: 'Set up',
     example: 'plan batches/2026-11-04-am.md',
     options: { '--at <time>': 'judge it as at this time, and not now' },
-    load: () => import('../handlers/plan.js'),
+    load: verb(() => import('../handlers/plan.js'), 'planHandler'),
   },
   {
     usage: 'doctor [shift]',

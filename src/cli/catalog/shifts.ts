@@ -1,4 +1,30 @@
-import type { CommandSpec } from '../command.js'
+import { type CommandSpec, verb } from '../command.js'
+
+export const watcher: CommandSpec[] = [
+  {
+    usage: 'run [shift]',
+    summary: 'Drive a shift until it closes. Ctrl-C leaves the workers running.',
+    audience: 'Run a shift',
+    example: 'run batches/2026-11-04-am.md',
+    load: () => import('../handlers/run.js'),
+  },
+  {
+    usage: 'tick [shift]',
+    summary: 'Take one turn of the watcher: reap, plan, lease, spawn and close out.',
+    audience: 'Run a shift',
+    example: 'tick 2026-11-04-am',
+    load: verb(() => import('../handlers/tick.js'), 'tickHandler'),
+  },
+  {
+    usage: 'supervise [lease]',
+    summary: 'Hold a lease and run its agent. The watcher starts this, and may name the lease on standard input.',
+    audience: 'Workers',
+    example: 'supervise LEASE --shift SLOT',
+    options: { '--shift <shift>': 'the lease’s shift' },
+    internal: true,
+    load: () => import('../handlers/supervise.js'),
+  },
+]
 
 export const shifts: CommandSpec[] = [
   {
@@ -7,7 +33,7 @@ export const shifts: CommandSpec[] = [
     audience: 'Run a shift',
     example: 'status --refresh',
     options: { '--refresh': 'first look for merges and reverts made by hand' },
-    load: () => import('../handlers/status.js'),
+    load: verb(() => import('../handlers/status.js'), 'statusHandler'),
   },
   {
     usage: 'stop [shift]',
@@ -18,7 +44,7 @@ export const shifts: CommandSpec[] = [
       '--kill': 'end the running workers too; their work is kept',
       '--all': 'stop every shift and automation of this home',
     },
-    load: () => import('../handlers/stop.js'),
+    load: verb(() => import('../handlers/control.js'), 'stopHandler'),
   },
   {
     usage: 'resume [shift]',
@@ -26,27 +52,45 @@ export const shifts: CommandSpec[] = [
     audience: 'Run a shift',
     example: 'resume',
     options: { '--all': 'lift the STOP of the whole home' },
-    load: () => import('../handlers/resume.js'),
+    load: verb(() => import('../handlers/control.js'), 'resumeHandler'),
   },
   {
     usage: 'close [shift]',
     summary: 'End a shift now: end its workers with their work kept, digest and commit.',
     audience: 'Run a shift',
     example: 'close',
-    load: () => import('../handlers/close.js'),
+    load: verb(() => import('../handlers/control.js'), 'closeHandler'),
   },
   {
     usage: 'commit [shift]',
     summary: 'Commit the ledger, the digest and the task moves to the Mind.',
     audience: 'Run a shift',
     example: 'commit',
-    load: () => import('../handlers/commit.js'),
+    load: verb(() => import('../handlers/control.js'), 'commitHandler'),
   },
   {
     usage: 'digest [shift]',
     summary: 'Print the digest, as Markdown.',
     audience: 'Review',
     example: 'digest',
-    load: () => import('../handlers/digest.js'),
+    load: verb(() => import('../handlers/status.js'), 'digestHandler'),
+  },
+]
+
+export const workers: CommandSpec[] = [
+  {
+    usage: 'report <kind> [text...]',
+    summary:
+      'Add a line to this worker’s outbox: note, decision, question, idea, usage, proof, draft, push, packet, witness or done. Fields are flags: --not-checked, --tokens, --class and so on.',
+    audience: 'Workers',
+    example: 'report done "the parser takes CRLF"',
+    load: verb(() => import('../handlers/worker.js'), 'reportHandler'),
+  },
+  {
+    usage: 'hook pre-tool-use',
+    summary: 'Judge an agent’s tool call, read from standard input. Exit 2 blocks it.',
+    audience: 'Workers',
+    example: 'hook pre-tool-use < call.json',
+    load: verb(() => import('../handlers/worker.js'), 'preToolUseHandler'),
   },
 ]

@@ -1,8 +1,8 @@
 import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
 import type { Mind } from '../../adapters/ports/mind.js'
-import type { Scene } from '../../commands/attention/desk.js'
-import type { ShiftRef } from '../../commands/handle.js'
+import type { MindContext } from '../../attention/commands/context.js'
 import { knownMind, registryOf } from '../../commands/registry.js'
+import type { ShiftRef } from '../../commands/shift/context.js'
 import type { Call } from '../command.js'
 import { pathOption, textOption } from '../options.js'
 
@@ -11,19 +11,19 @@ export async function mindRootOf(call: Call): Promise<string> {
   const named = textOption(call, 'mind') ?? process.env.SHIFTLEDGER_MIND
   const around = named === undefined ? await findMindRoot('.') : await requireMindRoot(named)
   if (around) return around
-  const [only, other] = (await registryOf(await call.world()).state()).minds.keys()
+  const [only, other] = (await registryOf(await call.ports()).state()).minds.keys()
   return only && !other ? only : requireMindRoot('.')
 }
 
 /** A Mind under `--config`, else the configuration that it was registered with, which the dispatcher uses too. */
 export async function mindRef(call: Call, root?: string): Promise<Pick<ShiftRef, 'mind' | 'config'>> {
   const mind = root ?? (await mindRootOf(call))
-  return { mind, config: pathOption(call, 'config') ?? (await knownMind(await call.world(), mind)).config }
+  return { mind, config: pathOption(call, 'config') ?? (await knownMind(await call.ports(), mind)).config }
 }
 
 export async function mindFor(call: Call, root?: string): Promise<Mind> {
   const { mind, config } = await mindRef(call, root)
-  return (await call.world()).mind(mind, config)
+  return (await call.ports()).mind(mind, config)
 }
 
 /** A new file goes where `--mind` or the working folder says, and so never from a worker into the person's checkout. */
@@ -31,7 +31,7 @@ export async function mindToWriteIn(call: Call): Promise<Mind> {
   return mindFor(call, await requireMindRoot(textOption(call, 'mind') ?? '.'))
 }
 
-export async function sceneFor(call: Call): Promise<Scene> {
+export async function mindContextFor(call: Call): Promise<MindContext> {
   const mind = await mindFor(call)
-  return { world: await call.world(), mind, settings: (await mind.config()).attention }
+  return { ports: await call.ports(), mind, settings: (await mind.config()).attention }
 }

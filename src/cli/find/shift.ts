@@ -2,17 +2,17 @@ import { existsSync, statSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import { findMindRoot } from '../../adapters/mind/root.js'
-import type { Handle, ShiftRef } from '../../commands/handle.js'
-import { reachClaims, reachHandle, reachHandles } from '../../commands/hosts/roster.js'
+import { reachClaims, reachContext, reachContexts } from '../../commands/hosts/roster.js'
+import { recordPath } from '../../commands/plan/read-brief.js'
 import { registryOf } from '../../commands/registry.js'
-import { recordPath } from '../../commands/shift/read-brief.js'
+import type { ShiftContext, ShiftRef } from '../../commands/shift/context.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/command-line.js'
-import { type Claim, openClaimOf } from '../../projections/home/registry.js'
+import { type Claim, openClaimOf } from '../../projections/home.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { planOf } from '../../projections/standing.js'
+import { planOf } from '../../projections/shift/task-status.js'
 import { isAddress } from '../../store/postgres/address.js'
+import { commandLine } from '../../text/shell.js'
 import type { Call } from '../command.js'
 import { ignoreOptions, pathOption, textOption } from '../options.js'
 import { mindRef, mindRootOf } from './mind.js'
@@ -42,13 +42,13 @@ async function refToBrief(call: Call, path: string): Promise<ShiftRef> {
   const inMind = existsSync(path) ? path : resolve(await mindRootOf(call).catch(() => '.'), path)
   const file = join(await realpath(dirname(inMind)).catch(() => resolve(dirname(inMind))), basename(path))
   const slot = basename(file).replace(briefEnding, '')
-  const claim = (await registryOf(await call.world()).state()).claims.get(slot)
+  const claim = (await registryOf(await call.ports()).state()).claims.get(slot)
   if (claim?.brief === file) return claim
   return unclaimedRef(call, (await findMindRoot(file)) ?? (await mindRootOf(call)), slot, file)
 }
 
 async function refToSlot(call: Call, slot: string): Promise<ShiftRef> {
-  const claim = (await registryOf(await call.world()).state()).claims.get(slot)
+  const claim = (await registryOf(await call.ports()).state()).claims.get(slot)
   if (!claim) return unclaimedRef(call, await mindRootOf(call), slot)
   const here = await mindRootOf(call).catch(() => claim.mind)
   return here !== claim.mind && existsSync(join(here, recordPath(slot))) ? unclaimedRef(call, here, slot) : claim
@@ -63,19 +63,19 @@ async function namedRef(call: Call, named: string): Promise<ShiftRef> {
 
 /** The Mind's open shift in this home. */
 export async function openClaim(call: Call, mind: string): Promise<Claim | undefined> {
-  const claim = openClaimOf(await registryOf(await call.world()).state(), mind)
+  const claim = openClaimOf(await registryOf(await call.ports()).state(), mind)
   if (claim) keepConfig(call, claim)
   return claim
 }
 
 async function currentRef(call: Call, purpose?: 'start'): Promise<ShiftRef> {
-  const [world, { mind, config }] = [await call.world(), await mindRef(call)]
+  const [ports, { mind, config }] = [await call.ports(), await mindRef(call)]
   const own = await openClaim(call, mind)
   if (own) return own
-  const all = await reachClaims(world, { mind, config })
+  const all = await reachClaims(ports, { mind, config })
   const known = all.find(({ open }) => open) ?? (purpose ? undefined : all.at(-1))
   if (known) return known
-  const slot = (await upcomingShifts(world, mind, config))[0]?.slot ?? (await world.mind(mind, config).slots()).at(-1)
+  const slot = (await upcomingShifts(ports, mind, config))[0]?.slot ?? (await ports.mind(mind, config).slots()).at(-1)
   const latest = slot === undefined ? all.at(-1) : await refToSlot(call, slot)
   if (!latest) throw new Failure('no-shift', `${mind} has no brief yet. \`shiftledger brief new\` writes one.`)
   return latest
@@ -111,7 +111,7 @@ export function notRun({ slot, brief }: ShiftRef): Failure {
 /** A shift that has run or may yet. A misspelt name must not pass for one that has been stopped. */
 export async function existingShiftRef(call: Call, argument?: string): Promise<ShiftRef> {
   const ref = await shiftRef(call, argument, 'start')
-  if (existsSync(ref.brief) || (await reachHandle(await call.world(), ref))) return ref
+  if (existsSync(ref.brief) || (await reachContext(await call.ports(), ref))) return ref
   throw notRun(ref)
 }
 
@@ -121,28 +121,28 @@ export function isForAll({ args, options }: Call): boolean {
   return options.all === true
 }
 
-export async function shiftHandle(call: Call, argument?: string): Promise<Handle> {
+export async function shiftContext(call: Call, argument?: string): Promise<ShiftContext> {
   const ref = await shiftRef(call, argument)
-  const handle = await reachHandle(await call.world(), ref)
-  if (!handle) throw notRun(ref)
-  return handle
+  const context = await reachContext(await call.ports(), ref)
+  if (!context) throw notRun(ref)
+  return context
 }
 
 /** The shift that `--shift` names, else the Mind's latest few. */
-export async function recentHandles(call: Call): Promise<Handle[]> {
-  if (shiftNamed(call)) return [await shiftHandle(call)]
-  return reachHandles(await call.world(), await mindRef(call))
+export async function recentContexts(call: Call): Promise<ShiftContext[]> {
+  if (shiftNamed(call)) return [await shiftContext(call)]
+  return reachContexts(await call.ports(), await mindRef(call))
 }
 
 /** The shift that `--shift` names, else the Mind's latest that leased the task, or else planned it. */
-export async function taskHandle(call: Call, task: string): Promise<Handle> {
-  if (shiftNamed(call)) return shiftHandle(call)
-  const handles = (await reachHandles(await call.world(), await mindRef(call))).reverse()
+export async function taskContext(call: Call, task: string): Promise<ShiftContext> {
+  if (shiftNamed(call)) return shiftContext(call)
+  const contexts = (await reachContexts(await call.ports(), await mindRef(call))).reverse()
   for (const holds of [(it: Shift) => it.tasks.has(task), (it: Shift) => planOf(it).has(task)]) {
-    for (const handle of handles) {
-      if (!holds(await handle.journal.state())) continue
-      keepConfig(call, handle.claim)
-      return handle
+    for (const context of contexts) {
+      if (!holds(await context.journal.state())) continue
+      keepConfig(call, context.claim)
+      return context
     }
   }
   throw new Failure('no-task', `No recent shift has a task ${task}. \`shiftledger status\` lists the tasks.`)

@@ -1,12 +1,13 @@
 import { relative } from 'node:path'
-import { newBrief } from '../../commands/new-brief.js'
+import { newBrief } from '../../commands/plan/new-brief.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
-import { durationOf } from '../../documents/duration.js'
 import { quoted } from '../../documents/spelling.js'
-import { timeOf } from '../../documents/time.js'
+import { durationOf, timeOf } from '../../documents/time.js'
 import { Failure } from '../../failure.js'
 import { hour, second } from '../../limits.js'
-import { isoTime, plural, printable, shellWord, shortTime } from '../../projections/text.js'
+import { printable } from '../../text/printable.js'
+import { shellWord } from '../../text/shell.js'
+import { isoTime, plural, shortTime } from '../../text/wording.js'
 import type { Handler } from '../command.js'
 import { mindToWriteIn } from '../find/mind.js'
 import { countOption, listOption, textOption } from '../options.js'
@@ -26,14 +27,14 @@ function endOf(written: string, now: number): string {
 }
 
 export const handler: Handler = async (call) => {
-  const world = await call.world()
-  const reviewAt = endOf(textOption(call, 'reviewAt') ?? '8h', world.clock.now())
+  const ports = await call.ports()
+  const reviewAt = endOf(textOption(call, 'reviewAt') ?? '8h', ports.clock.now())
   const mergeCap = countOption(call, 'mergeCap') ?? 0
   const mind = await mindToWriteIn(call)
   const request = { slot: call.args[0], tasks: listOption(call, 'task') ?? [], reviewAt, mergeCap }
-  const { awaited, ...brief } = await newBrief(world, mind, request)
+  const { awaited, ...brief } = await newBrief(ports, mind, request)
   const { slot, file, tasks } = brief
-  const ahead = (await upcomingShifts(world, mind.root, null)).find((other) => other.slot !== slot)
+  const ahead = (await upcomingShifts(ports, mind.root, null)).find((other) => other.slot !== slot)
   const shown = shellWord(relative(process.cwd(), file))
   const lines = [
     `Wrote ${shown}: ${plural(tasks.length, 'task')}, until ${shortTime(reviewAt)}, ${plural(mergeCap, 'unattended merge')}.`,

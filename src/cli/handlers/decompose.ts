@@ -1,11 +1,12 @@
-import { type Decomposed, decompose } from '../../commands/decompose.js'
-import { commandLine } from '../../projections/command-line.js'
+import { type Decomposed, decompose } from '../../commands/plan/decompose.js'
 import type { Draft } from '../../projections/shift/state.js'
-import { oneLine, plural, printable } from '../../projections/text.js'
-import { goalsTask } from '../../rules/decompose.js'
+import { goalsTask } from '../../rules/plan/decompose.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { commandLine } from '../../text/shell.js'
+import { plural } from '../../text/wording.js'
 import type { Handler } from '../command.js'
+import { requirePerson } from '../dialogue.js'
 import { shiftRef } from '../find/shift.js'
-import { requirePerson } from '../person.js'
 import { interruption } from '../signals.js'
 import { columns, paint } from '../views/layout.js'
 
@@ -36,9 +37,9 @@ function conclusion({ slot, end, drafts, mind }: Decomposed): string {
 
 export const handler: Handler = async (call) => {
   requirePerson('decompose goals')
-  const world = await call.world()
-  const onStart = (): void => world.warn('An agent is reading the goals. Ctrl-C ends it, and keeps its drafts.')
-  const done = await decompose(world, await shiftRef(call, call.args[0], 'start'), { signal: interruption(), onStart })
+  const ports = await call.ports()
+  const onStart = (): void => ports.warn('An agent is reading the goals. Ctrl-C ends it, and keeps its drafts.')
+  const done = await decompose(ports, await shiftRef(call, call.args[0], 'start'), { signal: interruption(), onStart })
   const { slot, end, drafts, mind } = done
   const ok = end.outcome === 'released' && mind.outcome !== 'failed'
   const listed = drafts.map(({ name, path, line: { kind: _kind, ...proposal } }) => ({ name, path, ...proposal }))

@@ -3,18 +3,19 @@ import { join } from 'node:path'
 import which from 'which'
 import { lastCommitOf, layOutExample } from '../../adapters/example.js'
 import { selfCommand } from '../../adapters/installation.js'
-import { askMind, auditLedger } from '../../commands/evidence.js'
-import { findHandle, type ShiftRef } from '../../commands/handle.js'
-import { openWorld } from '../../commands/real-world.js'
-import { recordPath } from '../../commands/shift/read-brief.js'
+import { askMind, auditLedger } from '../../commands/audit.js'
+import { recordPath } from '../../commands/plan/read-brief.js'
+import type { Ports } from '../../commands/ports.js'
+import { openPorts } from '../../commands/real-ports.js'
+import { findContext, type ShiftRef } from '../../commands/shift/context.js'
 import { run } from '../../commands/shift/run.js'
-import type { World } from '../../commands/world.js'
 import { Failure } from '../../failure.js'
 import { hour } from '../../limits.js'
 import { digestOf } from '../../projections/digest/markdown.js'
-import { statusOf } from '../../projections/status.js'
-import { isoTime, shellWord, shortTime } from '../../projections/text.js'
+import { statusOf } from '../../projections/shift/status.js'
 import { verifyLedger } from '../../store/verify.js'
+import { shellWord } from '../../text/shell.js'
+import { isoTime, shortTime } from '../../text/wording.js'
 import type { Call, Handler, Reply } from '../command.js'
 import { ignoreOptions, portOption } from '../options.js'
 import { print, printed, warn } from '../output.js'
@@ -51,14 +52,14 @@ function whereNext(root: string, slot: string): string {
   ].join('\n')
 }
 
-async function runAndShow(world: World, ref: ShiftRef, root: string): Promise<Reply> {
+async function runAndShow(ports: Ports, ref: ShiftRef, root: string): Promise<Reply> {
   const view = progressView(0)
-  const { end, last } = await run(world, ref, { signal: interruption(), onProgress: view.onProgress }).finally(view.end)
-  const handle = await findHandle(world, ref)
-  if (end !== 'closed' || !handle) throw new Failure('demo', `The demo in ${root} was ${end}: ${last.reason}`)
-  const shift = await handle.journal.state()
-  const { log } = handle.journal
-  const record = await askMind(world, handle.mind, ref.slot)
+  const { end, last } = await run(ports, ref, { signal: interruption(), onProgress: view.onProgress }).finally(view.end)
+  const context = await findContext(ports, ref)
+  if (end !== 'closed' || !context) throw new Failure('demo', `The demo in ${root} was ${end}: ${last.reason}`)
+  const shift = await context.journal.state()
+  const { log } = context.journal
+  const record = await askMind(ports, context.mind, ref.slot)
   const [verified, audited] = [await verifyLedger(log, record.anchors), await auditLedger(log, record)]
   const sections = {
     'The digest': digestOf(shift).trim(),
@@ -73,12 +74,12 @@ async function runAndShow(world: World, ref: ShiftRef, root: string): Promise<Re
 }
 
 /** The workers take their time, so that there is something to watch. */
-async function serveLive(call: Call, world: World, named: ShiftRef): Promise<Reply> {
+async function serveLive(call: Call, ports: Ports, named: ShiftRef): Promise<Reply> {
   process.env.DEMO_STEP_MS ??= '4000'
   const { startService } = await import('../../server/start.js')
   const { onProgress, end } = progressView(0)
   const options = { port: portOption(call), onProgress, signal: interruption() }
-  const { url, token, link, ended } = await startService(world, { mind: named.mind, config: null, named }, options)
+  const { url, token, link, ended } = await startService(ports, { mind: named.mind, config: null, named }, options)
   print(call.options.json ? JSON.stringify({ url, token, link }) : link)
   warn('Open that link to watch the shift, and to review it. Ctrl-C ends the service.\n')
   await ended.finally(end)
@@ -96,7 +97,7 @@ export const handler: Handler = async (call) => {
   const root = await layOutExample(call.args[0], { path: recordPath(slot), text: briefAt(now) })
   const mind = join(root, 'mind')
   const ref = { slot, mind, brief: join(mind, recordPath(slot)), config: null }
-  const world = openWorld(join(root, 'home'), warn)
+  const ports = openPorts(join(root, 'home'), warn)
   warn(`Scripted workers fix three bugs in ${join(root, 'shop')}, under this brief:\n\n${briefAt(now)}`)
-  return (call.options.serve ? serveLive(call, world, ref) : runAndShow(world, ref, root)).finally(world.close)
+  return (call.options.serve ? serveLive(call, ports, ref) : runAndShow(ports, ref, root)).finally(ports.close)
 }

@@ -1,12 +1,13 @@
 import type { Check } from '../../commands/doctor/check.js'
 import { doctor } from '../../commands/doctor/doctor.js'
-import type { ShiftRef } from '../../commands/handle.js'
+import type { ShiftRef } from '../../commands/shift/context.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
-import { oneLine, plural, printable } from '../../projections/text.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { plural } from '../../text/wording.js'
 import type { Call, Handler } from '../command.js'
+import { requirePerson } from '../dialogue.js'
 import { mindRef } from '../find/mind.js'
 import { openClaim, shiftRef } from '../find/shift.js'
-import { requirePerson } from '../person.js'
 import { interruption } from '../signals.js'
 import { columns, paint } from '../views/layout.js'
 
@@ -27,19 +28,19 @@ function verdictOf(checks: Check[]): string {
 async function subjectOf(call: Call): Promise<Pick<ShiftRef, 'mind' | 'config'> & { ref?: ShiftRef }> {
   const named = call.args[0] === undefined ? undefined : await shiftRef(call, call.args[0])
   if (named) return { ...named, ref: named }
-  const [world, { mind, config }] = [await call.world(), await mindRef(call)]
+  const [ports, { mind, config }] = [await call.ports(), await mindRef(call)]
   const open = await openClaim(call, mind)
-  return open ? { ...open, ref: open } : { mind, config, ref: (await upcomingShifts(world, mind, config))[0] }
+  return open ? { ...open, ref: open } : { mind, config, ref: (await upcomingShifts(ports, mind, config))[0] }
 }
 
 export const handler: Handler = async (call) => {
   const live = call.options.live === true
   if (live) requirePerson('start agents')
-  const world = await call.world()
+  const ports = await call.ports()
   const { mind, config, ref } = await subjectOf(call)
-  const options = { ring: call.options.trialPush === true, live, signal: interruption() }
-  if (live) world.warn('Each agent is given one tiny task. That spends tokens, and may take some minutes.')
-  const checkup = await doctor(world, world.mind(mind, config), ref, options)
+  const options = { trialPush: call.options.trialPush === true, live, signal: interruption() }
+  if (live) ports.warn('Each agent is given one tiny task. That spends tokens, and may take some minutes.')
+  const checkup = await doctor(ports, ports.mind(mind, config), ref, options)
   const text = [...columns(checkup.checks.flatMap(rowsOf)), '', verdictOf(checkup.checks)].join('\n')
   return { json: checkup, text, exitCode: checkup.ok ? 0 : 1 }
 }

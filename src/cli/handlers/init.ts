@@ -1,14 +1,15 @@
 import { relative } from 'node:path'
 import { type Scaffold, scaffoldMind } from '../../adapters/scaffold.js'
 import { registerMind } from '../../commands/registry.js'
-import { printable, shellWord } from '../../projections/text.js'
+import { printable } from '../../text/printable.js'
+import { shellWord } from '../../text/shell.js'
 import type { Handler } from '../command.js'
 import { textOption } from '../options.js'
 
 export const handler: Handler = async (call) => {
   const config = textOption(call, 'config')
   const made = await scaffoldMind(call.args[0] ?? textOption(call, 'mind'), config ?? null)
-  await registerMind(await call.world(), made.root, config === undefined ? null : made.configFile)
+  await registerMind(await call.ports(), made.root, config === undefined ? null : made.configFile)
   const paragraphs = [whatWasMade(made), whatGetsPublished(made), nextSteps(made)]
   return { json: { ok: true, ...made }, text: printable(paragraphs.map((lines) => lines.join('\n')).join('\n\n')) }
 }

@@ -5,8 +5,7 @@ import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import * as z from 'zod'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { Call, Handler } from '../command.js'
-import { reportTools } from '../mcp/reports.js'
-import { type ReadingTool, readingTools } from '../mcp/tools.js'
+import { type ReadingTool, readingTools, reportTools } from '../mcp.js'
 import { printed } from '../output.js'
 import { sendLine } from '../report.js'
 

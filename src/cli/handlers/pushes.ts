@@ -1,25 +1,25 @@
-import type { Handle } from '../../commands/handle.js'
 import { judgePush } from '../../commands/review/verdicts.js'
+import type { ShiftContext } from '../../commands/shift/context.js'
 import { quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
 import type { Push } from '../../projections/shift/state.js'
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 import type { Handler } from '../command.js'
-import { shiftHandle } from '../find/shift.js'
+import { requirePerson } from '../dialogue.js'
+import { shiftContext } from '../find/shift.js'
 import { outcomeReply } from '../output.js'
-import { requirePerson } from '../person.js'
 import { columns } from '../views/layout.js'
 
 /** A push's number is its place among all that were raised, which no later event changes. */
-async function sentPushes({ journal }: Handle): Promise<(Push & { number: number })[]> {
+async function sentPushes({ journal }: ShiftContext): Promise<(Push & { number: number })[]> {
   const raised = [...(await journal.state()).pushes.values()]
   return raised.map((push, index) => ({ ...push, number: index + 1 })).filter(({ state }) => state === 'sent')
 }
 
 export const list: Handler = async (call) => {
-  const handle = await shiftHandle(call)
-  const { slot } = handle.claim
-  const pushes = (await sentPushes(handle)).map(({ number, cause, class: kind, task, text, judged }) => ({
+  const context = await shiftContext(call)
+  const { slot } = context.claim
+  const pushes = (await sentPushes(context)).map(({ number, cause, class: kind, task, text, judged }) => ({
     number,
     cause,
     class: kind,
@@ -36,12 +36,12 @@ function judging(needed: boolean): Handler {
   return async (call) => {
     requirePerson('judge a push')
     const [written = ''] = call.args
-    const handle = await shiftHandle(call)
-    const { slot } = handle.claim
-    const push = (await sentPushes(handle)).find(({ number, cause }) => [String(number), cause].includes(written))
+    const context = await shiftContext(call)
+    const { slot } = context.claim
+    const push = (await sentPushes(context)).find(({ number, cause }) => [String(number), cause].includes(written))
     if (!push)
       throw new Failure('no-push', `${slot} sent no push ${quoted(written)}. \`shiftledger pushes\` lists them.`)
-    return outcomeReply(await judgePush(handle, push.cause, needed), { slot, cause: push.cause, needed })
+    return outcomeReply(await judgePush(context, push.cause, needed), { slot, cause: push.cause, needed })
   }
 }
 

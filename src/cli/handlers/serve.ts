@@ -1,16 +1,16 @@
 import { registryOf } from '../../commands/registry.js'
 import type { RunOptions } from '../../commands/shift/run.js'
 import { Failure } from '../../failure.js'
-import { openClaimOf } from '../../projections/home/registry.js'
+import { openClaimOf } from '../../projections/home.js'
 import type { LedgerSubject, MindSubject } from '../../server/sources.js'
 import { startService } from '../../server/start.js'
 import type { Call, Handler } from '../command.js'
+import { requirePerson } from '../dialogue.js'
 import { mindRecordOf, shiftSource } from '../find/ledger.js'
 import { mindRef } from '../find/mind.js'
 import { isFile, isLedger, shiftRef, whyConfigIsKept } from '../find/shift.js'
 import { listOption, portOption, textOption } from '../options.js'
 import { print, printed, warn } from '../output.js'
-import { requirePerson } from '../person.js'
 import { interruption } from '../signals.js'
 import { progressView } from '../views/progress.js'
 
@@ -18,7 +18,7 @@ const shortestToken = 16
 
 async function wholeMind(call: Call): Promise<MindSubject> {
   const subject = await mindRef(call)
-  const open = openClaimOf(await registryOf(await call.world()).state(), subject.mind)
+  const open = openClaimOf(await registryOf(await call.ports()).state(), subject.mind)
   const kept = open && whyConfigIsKept(call, open)
   if (kept) warn(`--config holds from the next shift on: ${kept}.`)
   return subject
@@ -47,14 +47,14 @@ function fixedToken(): string | undefined {
 function progressViews(): ReturnType<typeof progressView> {
   const began = Date.now()
   let current: { slot: string; view: ReturnType<typeof progressView> } | undefined
-  const onProgress: RunOptions['onProgress'] = async (tick, handle) => {
-    if (!handle) return
-    if (current?.slot !== handle.claim.slot) {
-      const { openedAt, head } = await handle.journal.state()
+  const onProgress: RunOptions['onProgress'] = async (tick, context) => {
+    if (!context) return
+    if (current?.slot !== context.claim.slot) {
+      const { openedAt, head } = await context.journal.state()
       current?.view.end()
-      current = { slot: handle.claim.slot, view: progressView(Date.parse(openedAt ?? '') < began ? head.seq : 0) }
+      current = { slot: context.claim.slot, view: progressView(Date.parse(openedAt ?? '') < began ? head.seq : 0) }
     }
-    await current.view.onProgress(tick, handle)
+    await current.view.onProgress(tick, context)
   }
   return { onProgress, end: () => current?.view.end() }
 }
@@ -67,7 +67,7 @@ export const handler: Handler = async (call) => {
   const allowedHosts = listOption(call, 'allowHost')
   const { onProgress, end } = progressViews()
   const options = { host, port, token, allowedHosts, readOnly, onProgress, signal: interruption() }
-  const { url, link, ended, ...started } = await startService(await call.world(), subject, options)
+  const { url, link, ended, ...started } = await startService(await call.ports(), subject, options)
   print(call.options.json ? JSON.stringify({ url, token: started.token, link, readOnly }) : link)
   if (host && !/^(localhost|127\.[\d.]+|::1)$/i.test(host))
     warn(`Listening on ${host} without TLS: whoever can watch that network can read the token.`)

@@ -1,10 +1,10 @@
 import { relative } from 'node:path'
-import { newTask } from '../../commands/new-task.js'
-import { warnOfDuplicates } from '../../commands/recall/duplicates.js'
+import { warnOfDuplicates } from '../../attention/commands/duplicates.js'
+import { newTask } from '../../commands/plan/new-task.js'
 import { type Tier, tierSchema, witnessCommandOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/command-line.js'
-import { oneLine, printable } from '../../projections/text.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { commandLine } from '../../text/shell.js'
 import type { Handler } from '../command.js'
 import { mindToWriteIn } from '../find/mind.js'
 import { choiceOption, listOption, textOption } from '../options.js'
@@ -23,7 +23,7 @@ export const handler: Handler = async (call) => {
   const mind = await mindToWriteIn(call)
   const task = await newTask(mind, { title, tier, type, witness, repos })
   const { id, path, file } = task
-  const duplicates = await warnOfDuplicates(await call.world(), mind, { title, text: '', path })
+  const duplicates = await warnOfDuplicates(await call.ports(), mind, { title, text: '', path })
   const lines = [
     `Wrote ${relative(process.cwd(), file)}. Write its prompt there.`,
     ...(task.repos.length === 0

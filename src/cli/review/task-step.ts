@@ -1,17 +1,18 @@
-import type { Handle } from '../../commands/handle.js'
 import { type Diff, diffOf } from '../../commands/review/diff-of.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import type { Outcome } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
 import { answerTask, retryTask } from '../../commands/review/send-back.js'
 import { markReviewed } from '../../commands/review/verdicts.js'
+import type { ShiftContext } from '../../commands/shift/context.js'
 import { messageOf } from '../../failure.js'
-import { taskCommand } from '../../projections/command-line.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { taskCommand } from '../../projections/review/commands.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { standingsOf } from '../../projections/standing.js'
-import { oneLine, plural, printable } from '../../projections/text.js'
+import { taskStatusesOf } from '../../projections/shift/task-status.js'
 import type { Offer } from '../../rules/review/offers.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { plural } from '../../text/wording.js'
 import type { Dialogue } from '../dialogue.js'
 import { paint } from '../views/layout.js'
 import { diffLines, plainText } from '../views/packet.js'
@@ -20,34 +21,34 @@ const diffLinesShown = 200
 
 /** Returns the diffs that were shown, or undefined when git could not give them. */
 async function present(
-  handle: Handle,
+  context: ShiftContext,
   { say, show }: Dialogue,
   shift: Shift,
   task: TaskRecord,
 ): Promise<Diff[] | undefined> {
   say(plainText(proofPacketOf(shift, task)))
-  const diffs = await diffOf(handle, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
+  const diffs = await diffOf(context, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
   const lines = diffLines(diffs ?? [])
   const more = lines.length - diffLinesShown
   show(lines.slice(0, diffLinesShown))
   if (more > 0) show([paint.yellow(`… ${plural(more, 'more line')}: ${oneLine(taskCommand(shift, 'show', task.id))}`)])
-  const standing = standingsOf(shift).find(({ id }) => id === task.id)
-  say(`\n${paint.bold(oneLine(task.id))} (${standing?.state}): ${oneLine(standing?.reason ?? '')}`)
+  const taskStatus = taskStatusesOf(shift).find(({ id }) => id === task.id)
+  say(`\n${paint.bold(oneLine(task.id))} (${taskStatus?.state}): ${oneLine(taskStatus?.reason ?? '')}`)
   return diffs
 }
 
 /** Shows a task, and does what the person chooses. */
 export async function reviewTask(
-  handle: Handle,
+  context: ShiftContext,
   dialogue: Dialogue,
   task: TaskRecord,
   offers: Offer[],
 ): Promise<Outcome | undefined> {
   const { id } = task
-  const diffs = await present(handle, dialogue, await handle.journal.copy((whole) => whole), task)
+  const diffs = await present(context, dialogue, await context.journal.copy((whole) => whole), task)
   if (offers.includes('answer')) {
     const text = await dialogue.ask('Your answer (Enter skips):')
-    return text ? answerTask(handle, id, text) : undefined
+    return text ? answerTask(context, id, text) : undefined
   }
   const isUnattended = task.result?.changes.some(({ merge }) => merge && merge.by !== 'person')
   if (offers.includes('revert') && isUnattended)
@@ -55,16 +56,16 @@ export async function reviewTask(
   const choices = offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer))
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':
-      return mergeTask(handle, id, diffs?.length ? diffs : undefined)
+      return mergeTask(context, id, diffs?.length ? diffs : undefined)
     case 'revert':
-      return revertTask(handle, id)
+      return revertTask(context, id)
     case 'keep':
-      return markReviewed(handle, id, 'kept')
+      return markReviewed(context, id, 'kept')
     case 'skip':
-      return markReviewed(handle, id, 'skipped')
+      return markReviewed(context, id, 'skipped')
     case 'back to a worker': {
       const text = await dialogue.ask('What should the worker know? (Enter for nothing)')
-      return text === undefined ? undefined : retryTask(handle, id, text)
+      return text === undefined ? undefined : retryTask(context, id, text)
     }
     default:
       return undefined

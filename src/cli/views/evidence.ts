@@ -1,6 +1,7 @@
-import type { AuditReport } from '../../commands/evidence.js'
-import { oneLine, plural, printable } from '../../projections/text.js'
+import type { AuditReport } from '../../commands/audit.js'
 import type { Verification } from '../../store/verify.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { plural } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
 export function verifyView(ledger: string, { ok, events, head, line, reason }: Verification, anchors: number): string {

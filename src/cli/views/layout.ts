@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util'
 import { Help } from 'commander'
 import colors from 'picocolors'
-import { clip } from '../../projections/text.js'
+import { clip } from '../../text/printable.js'
 
 /** Colour only for a terminal: picocolors alone would also colour a pipe under CI. */
 export const paint = colors.createColors(process.stdout.isTTY === true && !process.env.NO_COLOR)

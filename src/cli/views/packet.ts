@@ -1,6 +1,7 @@
 import { marked, type Token, type Tokens } from 'marked'
 import type { Diff } from '../../commands/review/diff-of.js'
-import { oneLine, printable, shortCommit } from '../../projections/text.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { shortCommit } from '../../text/wording.js'
 import { paint } from './layout.js'
 
 function itemText({ tokens }: Tokens.ListItem): string {

@@ -1,10 +1,10 @@
 import { createLogUpdate } from 'log-update'
-import type { Handle } from '../../commands/handle.js'
+import type { ShiftContext } from '../../commands/shift/context.js'
 import type { RunOptions } from '../../commands/shift/run.js'
 import { type EventType, isKnown, type StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
-import { statusOf } from '../../projections/status.js'
-import { oneLine } from '../../projections/text.js'
+import { statusOf } from '../../projections/shift/status.js'
+import { oneLine } from '../../text/printable.js'
 import { statusView } from './status.js'
 
 const routine = new Set<EventType>([
@@ -56,7 +56,7 @@ export function progressView(after: number): { onProgress: NonNullable<RunOption
     live?.clear()
     stderr.write(`${line}\n`)
   }
-  async function show({ journal }: Handle): Promise<void> {
+  async function show({ journal }: ShiftContext): Promise<void> {
     const shift = await journal.state()
     if (shift.head.seq <= shown) return
     for await (const event of journal.log.read({ after: shown })) {
@@ -66,8 +66,8 @@ export function progressView(after: number): { onProgress: NonNullable<RunOption
     live?.(`\n${statusView(statusOf(shift), stderr.columns)}`)
   }
   return {
-    async onProgress({ refusal }, handle) {
-      if (handle) return show(handle)
+    async onProgress({ refusal }, context) {
+      if (context) return show(context)
       const isWaiting = refusal?.code === 'not-yet' || (waitingFor !== '' && refusal?.code === 'bad-brief')
       if (isWaiting && refusal.reason !== waitingFor) say(`Waiting: ${oneLine(refusal.reason)}.`)
       waitingFor = refusal?.reason ?? ''

@@ -1,6 +1,7 @@
-import type { Account, TaskSession } from '../../commands/session.js'
+import type { Account, TaskSession } from '../../commands/review/sessions.js'
 import type { Usage } from '../../events/session.js'
-import { grouped, oneLine, plural, printable, shortTime } from '../../projections/text.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
 const entriesShown = 40

@@ -1,7 +1,8 @@
-import type { Meter } from '../../projections/counters.js'
-import type { TaskState } from '../../projections/standing.js'
-import type { Status } from '../../projections/status.js'
-import { grouped, oneLine, plural, shortTime } from '../../projections/text.js'
+import type { Meter } from '../../projections/shift/counters.js'
+import type { Status } from '../../projections/shift/status.js'
+import type { TaskState } from '../../projections/shift/task-status.js'
+import { oneLine } from '../../text/printable.js'
+import { grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
 const colourOf: Record<TaskState, (text: string) => string> = {

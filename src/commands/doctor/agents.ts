@@ -2,22 +2,32 @@ import type { AgentVersion } from '../../adapters/ports/agents.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
 import type { Refusal } from '../../events/refusals.js'
-import { capital } from '../../projections/text.js'
-import { agentFor } from '../sessions/agents.js'
-import { type Check, check, type Family, failed, type Night, type Outcome, ok, unless, warning } from './check.js'
+import { capital } from '../../text/wording.js'
+import { agentFor } from '../lease/agents.js'
+import {
+  type Check,
+  type CheckGroup,
+  check,
+  type DoctorContext,
+  failed,
+  type Outcome,
+  ok,
+  unless,
+  warning,
+} from './check.js'
 
-export function wishesOf({ next }: Night): Pick<Brief, 'workerBackend' | 'workerMode'> {
+export function wishesOf({ next }: DoctorContext): Pick<Brief, 'workerBackend' | 'workerMode'> {
   return next?.brief ?? { workerBackend: null, workerMode: null }
 }
 
-function castOf(night: Night): (AgentConfig | Refusal)[] {
-  return (['work', 'witness'] as const).map((role) => agentFor(night.config, wishesOf(night), role))
+function castOf(context: DoctorContext): (AgentConfig | Refusal)[] {
+  return (['work', 'witness'] as const).map((role) => agentFor(context.config, wishesOf(context), role))
 }
 
 /** Every configured agent, and the one that the next brief's `worker-backend` names. */
-export function agentsOf(night: Night): AgentConfig[] {
-  const cast = castOf(night).flatMap((agent) => ('code' in agent ? [] : agent))
-  return [...new Map([...cast, ...Object.values(night.config.agents)].map((agent) => [agent.name, agent])).values()]
+export function agentsOf(context: DoctorContext): AgentConfig[] {
+  const cast = castOf(context).flatMap((agent) => ('code' in agent ? [] : agent))
+  return [...new Map([...cast, ...Object.values(context.config.agents)].map((agent) => [agent.name, agent])).values()]
 }
 
 function judgeVersion(kind: string, { found, tested, isTested }: AgentVersion): Outcome {
@@ -26,19 +36,19 @@ function judgeVersion(kind: string, { found, tested, isTested }: AgentVersion): 
   return warning(`${what}, and ${tested} was tested. \`shiftledger doctor --live\` shows whether it works.`)
 }
 
-async function checkAgent({ world }: Night, agent: AgentConfig): Promise<Check[]> {
+async function checkAgent({ ports }: DoctorContext, agent: AgentConfig): Promise<Check[]> {
   const { name, kind, command } = agent
   const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
-  const found = await check(`agent ${name}`, async () => unless(await world.agent(kind).diagnose(agent), fine))
-  const version = await world.agent(kind).version?.(agent)
-  const caveat = world.agent(kind).caveat?.(agent)
+  const found = await check(`agent ${name}`, async () => unless(await ports.agent(kind).diagnose(agent), fine))
+  const version = await ports.agent(kind).version?.(agent)
+  const caveat = ports.agent(kind).caveat?.(agent)
   const checks = caveat ? [found, { name: `sandbox ${name}`, ...warning(caveat) }] : [found]
   if (!version || (!version.found && found.status === 'failed')) return checks
   return [...checks, { name: `version ${name}`, ...judgeVersion(kind, version) }]
 }
 
-export const checkAgents: Family = async (night) => {
-  const refusals = new Set(castOf(night).flatMap((agent) => ('code' in agent ? agent.reason : [])))
-  const agents = await Promise.all(agentsOf(night).map((agent) => checkAgent(night, agent)))
+export const checkAgents: CheckGroup = async (context) => {
+  const refusals = new Set(castOf(context).flatMap((agent) => ('code' in agent ? agent.reason : [])))
+  const agents = await Promise.all(agentsOf(context).map((agent) => checkAgent(context, agent)))
   return [...[...refusals].map((reason) => ({ name: 'agents', ...failed(`${capital(reason)}.`) })), ...agents.flat()]
 }

@@ -2,18 +2,18 @@ import type { Mind } from '../../adapters/ports/mind.js'
 import type { Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
 import { messageOf } from '../../failure.js'
-import type { ShiftRef } from '../handle.js'
-import type { World } from '../world.js'
+import type { Ports } from '../ports.js'
+import type { ShiftRef } from '../shift/context.js'
 
 /** What the checks look at. */
-export interface Night {
-  world: World
+export interface DoctorContext {
+  ports: Ports
   mind: Mind
   config: Config
   /** The shift that is open or due next. `brief` is undefined when it does not read. */
   next: { ref: ShiftRef; brief: Brief | undefined } | undefined
   /** Send a real notification through each channel. */
-  ring: boolean
+  trialPush: boolean
   /** Give each agent a tiny task. */
   live: boolean
   signal: AbortSignal
@@ -39,7 +39,7 @@ export interface Check extends Outcome {
 }
 
 /** Related checks. Families run side by side. */
-export type Family = (night: Night) => Promise<Check[]>
+export type CheckGroup = (context: DoctorContext) => Promise<Check[]>
 
 export const ok = (message: string): Outcome => ({ status: 'ok', message })
 export const warning = (message: string): Outcome => ({ status: 'warning', message })

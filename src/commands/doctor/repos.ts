@@ -1,41 +1,41 @@
 import { join } from 'node:path'
 import type { Repo } from '../../adapters/ports/repos.js'
-import { preview } from '../shift/preview.js'
-import { type Check, check, type Family, type Night, type Outcome, unless } from './check.js'
+import { preview } from '../plan/preview.js'
+import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
 
 /** The configured repos, and those beside the Mind that the next shift's tasks use. */
-export async function reposOf({ world, mind, config, next }: Night): Promise<{ all: Repo[]; used: Repo[] }> {
+export async function reposOf({ ports, mind, config, next }: DoctorContext): Promise<{ all: Repo[]; used: Repo[] }> {
   // A plan that cannot be made is the brief's failure, and is reported there.
-  const planned = next?.brief && (await preview(world, next.ref, next.brief, config).catch(() => undefined))
+  const planned = next?.brief && (await preview(ports, next.ref, next.brief, config).catch(() => undefined))
   const tasks = planned?.plan.filter(({ eligible, source }) => eligible || source === 'named') ?? []
   const used = tasks.flatMap(({ repos }) => repos)
   const names = new Set([...config.repos.map(({ name }) => name), ...used])
-  const found = await Promise.all([...names].map((name) => world.worktrees.find(config, mind.root, name)))
+  const found = await Promise.all([...names].map((name) => ports.worktrees.find(config, mind.root, name)))
   const all = found.flatMap((repo) => repo ?? [])
   return { all, used: all.filter(({ name }) => used.includes(name)) }
 }
 
-async function rehearse({ world, signal }: Night, repo: Repo): Promise<Outcome> {
-  const folder = join(world.home.path, '_work', `doctor-${world.newId()}`)
-  await world.home.prepare()
-  return unless(await world.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
+async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<Outcome> {
+  const folder = join(ports.home.path, '_work', `doctor-${ports.newId()}`)
+  await ports.home.prepare()
+  return unless(await ports.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
 }
 
-async function checkRepo(night: Night, repo: Repo): Promise<Check[]> {
-  const { world } = night
+async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
+  const { ports } = context
   const reached = await check(`repo ${repo.name}`, async () =>
-    unless(await world.worktrees.diagnose(repo), `${repo.path} can be worked in and published from`),
+    unless(await ports.worktrees.diagnose(repo), `${repo.path} can be worked in and published from`),
   )
   if (reached.status === 'failed') return [reached]
   const forge = async (): Promise<Outcome> =>
-    unless(await world.forge(repo).diagnose(repo), `${repo.forge} accepts its changes`)
+    unless(await ports.forge(repo).diagnose(repo), `${repo.forge} accepts its changes`)
   const needsPreparing = repo.setup || repo.check || repo.copy.length > 0
   return Promise.all([
     reached,
     ...(repo.forge === 'git' ? [] : [check(`forge ${repo.name}`, forge)]),
-    ...(needsPreparing ? [check(`setup ${repo.name}`, () => rehearse(night, repo))] : []),
+    ...(needsPreparing ? [check(`setup ${repo.name}`, () => rehearse(context, repo))] : []),
   ])
 }
 
-export const checkRepos: Family = async (night) =>
-  (await Promise.all((await reposOf(night)).all.map((repo) => checkRepo(night, repo)))).flat()
+export const checkRepos: CheckGroup = async (context) =>
+  (await Promise.all((await reposOf(context)).all.map((repo) => checkRepo(context, repo)))).flat()

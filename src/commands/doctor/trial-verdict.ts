@@ -4,9 +4,10 @@ import { checkLine, passedNote } from '../../documents/templates/trial.js'
 import type { Exit } from '../../events/session.js'
 import type { WorkerLine } from '../../events/worker-line.js'
 import { second } from '../../limits.js'
-import { sumOfKnown } from '../../projections/counters.js'
-import { clipStart, oneLine, plural } from '../../projections/text.js'
-import type { Finished } from '../sessions/read-session.js'
+import { sumOfKnown } from '../../projections/shift/counters.js'
+import { clipStart, oneLine } from '../../text/printable.js'
+import { plural } from '../../text/wording.js'
+import type { Finished } from '../lease/session.js'
 import { type Cost, failed, type Outcome, ok, warning } from './check.js'
 
 export interface TrialSession extends Finished {

@@ -8,16 +8,16 @@ import { parseWorkerLine } from '../../documents/worker-line.js'
 import type { WorkerLine } from '../../events/worker-line.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { shiftProjection } from '../../projections/shift/projection.js'
-import { agentJob, commandJob, environmentOf, type Job } from '../sessions/job.js'
-import { runSession } from '../sessions/run-session.js'
-import type { Night } from './check.js'
+import { shiftProjection } from '../../projections/shift/fold.js'
+import { agentJob, commandJob, environmentOf, type Job } from '../lease/job.js'
+import { runSession } from '../lease/session.js'
+import type { DoctorContext } from './check.js'
 import { needsControl, type Trial, type TrialSession } from './trial-verdict.js'
 
 const taskId = 'doctor'
 
 interface Setting {
-  night: Night
+  context: DoctorContext
   /** It is removed afterwards, with all that is in it. */
   folder: string
   scratch: Scratch
@@ -25,13 +25,13 @@ interface Setting {
 
 /** Runs a job as a supervisor would, but under no lease, and for no longer than a trial may take. */
 async function runUnleased(
-  { night, folder, scratch }: Setting,
+  { context, folder, scratch }: Setting,
   role: 'work' | 'check',
   jobIn: (sessionFolder: string) => Job,
   prompt: string,
 ): Promise<TrialSession> {
-  const { world, mind, next, signal } = night
-  const session = world.home.session(relative(world.home.path, folder), `_${role}`)
+  const { ports, mind, next, signal } = context
+  const session = ports.home.session(relative(ports.home.path, folder), `_${role}`)
   const job = jobIn(session.path)
   const lines: WorkerLine[] = []
   let [offset, doneAt] = [0, Number.POSITIVE_INFINITY]
@@ -45,15 +45,15 @@ async function runUnleased(
   }
 
   await session.create(job, prompt)
-  const began = world.clock.now()
-  const finished = await runSession(world, {
+  const began = ports.clock.now()
+  const finished = await runSession(ports, {
     ...job,
     timing: { ...job.timing, timeout: Math.min(job.timing.timeout, limits.trialMs) },
     folder: session,
     cwd: scratch.checkouts[0]?.path ?? job.workspace,
     env: environmentOf(
       { slot: next?.ref.slot ?? taskId, mind: mind.root },
-      { task: taskId, lease: world.newId(), role },
+      { task: taskId, lease: ports.newId(), role },
       job,
       scratch.checkouts,
     ),
@@ -65,11 +65,11 @@ async function runUnleased(
     },
   })
   if (!finished || signal.aborted) throw new Failure('interrupted', 'It was interrupted.')
-  return { ...finished, saidDone: await drain(true), lines, ms: world.clock.now() - began }
+  return { ...finished, saidDone: await drain(true), lines, ms: ports.clock.now() - began }
 }
 
 async function trialPrompt(
-  { mind, next }: Night,
+  { mind, next }: DoctorContext,
   { checkouts }: Scratch,
   check: string[] | undefined,
 ): Promise<string> {
@@ -85,17 +85,17 @@ async function trialPrompt(
 }
 
 /** Gives an agent a tiny task in a throwaway checkout of a repo's base or, with no repo, in an empty folder. */
-export async function runTrial(night: Night, agent: AgentConfig, repo: Repo | undefined): Promise<Trial> {
-  const { world, config, signal } = night
+export async function runTrial(context: DoctorContext, agent: AgentConfig, repo: Repo | undefined): Promise<Trial> {
+  const { ports, config, signal } = context
   const [repos, check] = [repo ? [repo] : [], repo?.check]
-  const folder = join(world.home.path, '_work', `doctor-${world.newId()}`)
-  await world.home.prepare()
-  return world.worktrees.inScratch(folder, repos, signal, async (scratch) => {
-    const setting = { night, folder, scratch }
+  const folder = join(ports.home.path, '_work', `doctor-${ports.newId()}`)
+  await ports.home.prepare()
+  return ports.worktrees.inScratch(folder, repos, signal, async (scratch) => {
+    const setting = { context, folder, scratch }
     const place = { repos, workspace: scratch.workspace }
-    const prompt = await trialPrompt(night, scratch, check)
-    const session = await runUnleased(setting, 'work', (own) => agentJob(world, config, agent, place, own), prompt)
-    const trial: Trial = { agent, check: check?.map(world.mask), session, edited: await scratch.has(trialFile) }
+    const prompt = await trialPrompt(context, scratch, check)
+    const session = await runUnleased(setting, 'work', (own) => agentJob(ports, config, agent, place, own), prompt)
+    const trial: Trial = { agent, check: check?.map(ports.mask), session, edited: await scratch.has(trialFile) }
     if (!check || !needsControl(trial)) return trial
     await scratch.remove(trialFile)
     return { ...trial, outside: (await runUnleased(setting, 'check', () => commandJob(config, check, place), '')).exit }

@@ -1,36 +1,36 @@
 import type { Repo } from '../../adapters/ports/repos.js'
+import type { SealedChange } from '../../events/merge.js'
 import { refusal } from '../../events/refusals.js'
-import type { SealedChange } from '../../events/shift/changes.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
-import { refuseUnknown } from '../../rules/review/ruling.js'
-import type { Handle } from '../handle.js'
-import { repoNamed } from '../sessions/job.js'
+import { refuseUnknown } from '../../rules/review/verdicts.js'
+import { repoNamed } from '../lease/job.js'
+import type { ShiftContext } from '../shift/context.js'
 import { failureOf } from './request.js'
 
 export type Diff = Pick<SealedChange, 'repo' | 'branch' | 'base' | 'head'> & { diff: string }
 
 /** This clone may lack the commits that another host made. A look at the forge fetches them. */
-async function patchOf({ world, claim }: Handle, repo: Repo, task: TaskRecord, change: Change): Promise<string> {
-  const read = (): Promise<string> => world.worktrees.diff(repo, change.from, change.head, change.base)
+async function patchOf({ ports, claim }: ShiftContext, repo: Repo, task: TaskRecord, change: Change): Promise<string> {
+  const read = (): Promise<string> => ports.worktrees.diff(repo, change.from, change.head, change.base)
   try {
     return await read()
   } catch (error) {
-    if (!claim.shared || task.host === world.host) throw error
+    if (!claim.shared || task.host === ports.host) throw error
     if (!change.remote) throw failureOf(`show ${task.id}`, refusal('other-host', `its work is only on ${task.host}`))
-    await world.forge(repo).look(repo, change)
+    await ports.forge(repo).poll(repo, change)
     return read()
   }
 }
 
 /** What a task changed in each repo. Given to `mergeTask`, these pin the heads that were shown. */
-export async function diffOf(handle: Handle, id: string): Promise<Diff[]> {
-  const task = await handle.journal.copy(({ tasks }) => tasks.get(id))
-  if (!task) throw failureOf(`show ${id}`, refuseUnknown(handle.journal.lastKnown(), id))
-  const config = await handle.mind.config()
+export async function diffOf(context: ShiftContext, id: string): Promise<Diff[]> {
+  const task = await context.journal.copy(({ tasks }) => tasks.get(id))
+  if (!task) throw failureOf(`show ${id}`, refuseUnknown(context.journal.lastKnown(), id))
+  const config = await context.mind.config()
   return Promise.all(
     (task.result?.changes ?? []).map(async (change) => {
       const { repo, branch, base, head } = change
-      const diff = await patchOf(handle, await repoNamed(handle, config, repo), task, change)
+      const diff = await patchOf(context, await repoNamed(context, config, repo), task, change)
       return { repo, branch, base, head, diff }
     }),
   )

@@ -1,24 +1,24 @@
 import type { Mind } from '../../adapters/ports/mind.js'
+import { inboxNow, shiftSummariesOf } from '../../attention/commands/context.js'
+import { proposalsOf } from '../../attention/commands/proposals.js'
 import { quoted } from '../../documents/spelling.js'
 import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import type { Draft } from '../../projections/shift/state.js'
-import { deskNow, residuesOf } from '../attention/desk.js'
-import { proposalsOf } from '../attention/proposals.js'
-import type { Handle } from '../handle.js'
-import type { World } from '../world.js'
+import type { Ports } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
 
 /** `slot` and `task` are null for one that no shift within reach filed. */
 export type ListedDraft = Omit<Draft, 'task'> & { slot: string | null; task: string | null }
 
-export async function draftsOf(handles: Handle[]): Promise<ListedDraft[]> {
-  const shifts = await Promise.all(handles.map(({ journal }) => journal.state()))
+export async function draftsOf(contexts: ShiftContext[]): Promise<ListedDraft[]> {
+  const shifts = await Promise.all(contexts.map(({ journal }) => journal.state()))
   return shifts.flatMap(({ slot, drafts }) => [...drafts.values()].map((draft) => ({ ...draft, slot })))
 }
 
 /** Accepted candidates, and whatever else the Mind has as proposed beyond those that are `listed` already. */
-export async function otherDrafts(world: World, mind: Mind, listed: ListedDraft[]): Promise<ListedDraft[]> {
-  const proposals = await proposalsOf(world, mind, await deskNow(world, mind), await residuesOf(world, mind))
+export async function otherDrafts(ports: Ports, mind: Mind, listed: ListedDraft[]): Promise<ListedDraft[]> {
+  const proposals = await proposalsOf(ports, mind, await inboxNow(ports, mind), await shiftSummariesOf(ports, mind))
   const known = new Set(listed.map(({ path }) => path && taskIdOf(path)))
   return proposals.flatMap(({ name, path, title, approved }) =>
     known.has(name) ? [] : { name, path, approved, slot: null, task: null, line: { kind: 'draft', title } },
@@ -26,14 +26,14 @@ export async function otherDrafts(world: World, mind: Mind, listed: ListedDraft[
 }
 
 /** The accepted candidates that wait for a verdict, each as the checkout has it, else as it was filed. */
-export async function waitingCandidates(world: World, mind: Mind): Promise<{ name: string; text: string }[]> {
-  const desk = await deskNow(world, mind)
-  const proposals = await proposalsOf(world, mind, desk, await residuesOf(world, mind))
+export async function waitingCandidates(ports: Ports, mind: Mind): Promise<{ name: string; text: string }[]> {
+  const inboxState = await inboxNow(ports, mind)
+  const proposals = await proposalsOf(ports, mind, inboxState, await shiftSummariesOf(ports, mind))
   return Promise.all(
     proposals.flatMap(({ name, path, item, approved }) =>
       item === null || approved !== null
         ? []
-        : mind.read(path).then((text) => ({ name, text: text ?? desk.items.get(item)?.draft?.text ?? '' })),
+        : mind.read(path).then((text) => ({ name, text: text ?? inboxState.items.get(item)?.draft?.text ?? '' })),
     ),
   )
 }

@@ -1,15 +1,18 @@
+import type { Config } from '../../documents/config.js'
 import type { Refusal } from '../../events/refusals.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
-import { commandLine } from '../../projections/command-line.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { capital } from '../../projections/text.js'
-import { refuseRevoked } from '../../rules/autonomy.js'
-import type { Ruling } from '../../rules/review/ruling.js'
-import { propagate } from '../close-out/refresh.js'
-import type { Handle } from '../handle.js'
+import type { Ruling } from '../../rules/review/verdicts.js'
+import { refuseRevoked } from '../../rules/shift/autonomy.js'
+import { commandLine } from '../../text/shell.js'
+import { capital } from '../../text/wording.js'
+import { reapLeases } from '../lease/reap.js'
+import { poll } from '../merge/land.js'
+import { propagate } from '../merge/refresh.js'
+import { actorOf } from '../ports.js'
 import { knownMind } from '../registry.js'
-import { actorOf } from '../world.js'
+import type { ShiftContext } from '../shift/context.js'
 
 /** What came of a person's request. */
 export interface Outcome {
@@ -25,9 +28,13 @@ export function failureOf(what: string, { code, reason }: Refusal): Failure {
 }
 
 /** Appends what a rule makes of a person's request, or throws its refusal. */
-export async function request(handle: Handle, what: string, rule: (shift: Shift) => Ruling): Promise<LedgerEvent[]> {
+export async function request(
+  context: ShiftContext,
+  what: string,
+  rule: (shift: Shift) => Ruling,
+): Promise<LedgerEvent[]> {
   let refused: Refusal | undefined
-  const events = await handle.journal.transact(actorOf(handle.world, 'person'), (shift) => {
+  const events = await context.journal.transact(actorOf(context.ports, 'person'), (shift) => {
     const ruling = rule(shift)
     refused = 'code' in ruling ? ruling : undefined
     return 'code' in ruling ? [] : ruling
@@ -40,11 +47,11 @@ export async function request(handle: Handle, what: string, rule: (shift: Shift)
  * Passes a request on to the Mind and the revocations, and adds what the person should know of that. A repeat does so
  * too, which finishes what a crash cut short.
  */
-export async function passOn(handle: Handle, { changed, message }: Outcome): Promise<Outcome> {
-  const { world, claim } = handle
-  const revoked = async () => (await knownMind(world, claim.mind)).revoked
+export async function passOn(context: ShiftContext, { changed, message }: Outcome): Promise<Outcome> {
+  const { ports, claim } = context
+  const revoked = async () => (await knownMind(ports, claim.mind)).revoked
   const before = (await revoked()).length
-  const written = await propagate(handle)
+  const written = await propagate(context)
   const revocations = (await revoked()).slice(before).flatMap((it) => refuseRevoked([it], it.rule) ?? [])
   const again = `It is in the ledger; \`${commandLine('commit', claim.slot)}\` tries again.`
   const lines = [
@@ -53,4 +60,18 @@ export async function passOn(handle: Handle, { changed, message }: Outcome): Pro
     ...(written.outcome === 'failed' ? [`The Mind was not written: ${written.reason}`, again] : []),
   ]
   return { changed, message: lines.join('\n') }
+}
+
+/** Under a STOP no tick reaps, so a worker that has ended would seem to be running still. */
+export async function reapEnded(context: ShiftContext, id: string): Promise<void> {
+  if ((await context.journal.state()).tasks.get(id)?.lease) await reapLeases(context)
+}
+
+/** Asks the forge about each of a finished task's changes, since the person may have been there first. */
+export async function pollTask(context: ShiftContext, config: Config, id: string): Promise<void> {
+  const task = await context.journal.copy(({ tasks }) => tasks.get(id))
+  if (task?.phase !== 'finished') return
+  for (const { repo, publishedAt } of task.result?.changes ?? []) {
+    if (publishedAt) await poll(context, config, { task: id, repo })
+  }
 }

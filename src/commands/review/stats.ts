@@ -1,22 +1,22 @@
 import { join } from 'node:path'
 import { besideLedger } from '../../projections/mind/view.js'
-import { shiftProjection } from '../../projections/shift/projection.js'
-import { type Stats, statsOf } from '../../projections/stats.js'
-import { handlesOf, type MindRef } from '../handle.js'
+import { type Stats, statsOf } from '../../projections/review/stats.js'
+import { shiftProjection } from '../../projections/shift/fold.js'
 import { visitsOf } from '../hosts/roster.js'
-import { ledgerCopyOf } from '../shift/clearance.js'
-import type { World } from '../world.js'
+import type { Ports } from '../ports.js'
+import { contextsOf, type MindRef } from '../shift/context.js'
+import { ledgerCopyOf } from '../shift/open-guards.js'
 
 /** The record of every shift of a Mind: this home's own, those in the store, and the rest from their committed ledgers. */
-export async function mindStats(world: World, ref: MindRef): Promise<Stats> {
-  const mind = world.mind(ref.mind, ref.config)
-  const journals = new Map((await handlesOf(world, ref.mind)).map(({ claim, journal }) => [claim.slot, journal]))
-  for (const [slot, visit] of await visitsOf(world, ref)) {
+export async function mindStats(ports: Ports, ref: MindRef): Promise<Stats> {
+  const mind = ports.mind(ref.mind, ref.config)
+  const journals = new Map((await contextsOf(ports, ref.mind)).map(({ claim, journal }) => [claim.slot, journal]))
+  for (const [slot, visit] of await visitsOf(ports, ref)) {
     if (!journals.has(slot)) journals.set(slot, (await visit()).journal)
   }
   for (const slot of await mind.slots()) {
     if (journals.has(slot) || (await ledgerCopyOf(mind, slot)) === undefined) continue
-    journals.set(slot, world.journal(join(ref.mind, besideLedger(slot, 'jsonl')), shiftProjection))
+    journals.set(slot, ports.journal(join(ref.mind, besideLedger(slot, 'jsonl')), shiftProjection))
   }
   const shifts = await Promise.all([...journals.values()].map((journal) => journal.state()))
   return statsOf(shifts.filter(({ openedAt }) => openedAt))

@@ -1,100 +1,134 @@
 import { messageOf } from '../../failure.js'
 import { minute, second } from '../../limits.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { refuseGrant } from '../../rules/grant.js'
-import { nextSteps } from '../../rules/next-steps.js'
-import { findHandle, type Handle, type ShiftRef } from '../handle.js'
-import { attending } from '../hosts/attend.js'
-import { unsupervised } from '../sessions/reap.js'
-import { type Tick, tick } from '../tick/tick.js'
-import type { World } from '../world.js'
-import { patienceOf } from './patience.js'
-import { retryUnfinished } from './unfinished.js'
+import { pendingWithdrawals } from '../../rules/merge/withdraw.js'
+import { isExpired, refuseGrant } from '../../rules/shift/grant.js'
+import { nextSteps } from '../../rules/shift/next-steps.js'
+import { isPermanent, isRetryDue } from '../../rules/shift/retry.js'
+import { postDigest } from '../digest/post.js'
+import { withHeartbeat } from '../hosts/heartbeat.js'
+import { unsupervised } from '../lease/reap.js'
+import { withdrawMerges } from '../merge/land.js'
+import { commitShift } from '../mind/commit.js'
+import type { Ports } from '../ports.js'
+import { findContext, type ShiftContext, type ShiftRef } from './context.js'
+import { runRetryOf } from './retry.js'
+import { type Tick, tick } from './tick.js'
+
+function whatIsOwed(shift: Shift, now: number): string | undefined {
+  const [queued] = pendingWithdrawals(shift, now)
+  if (queued) return `${queued.url} may still merge: ${queued.intent.withdrawal?.reason ?? 'it is being withdrawn'}`
+  const failures = shift.closed ? [shift.commitFailure, shift.postFailure] : []
+  return failures.find((failure) => failure && !isPermanent(failure))?.reason
+}
+
+/** Waits out a failure that would leave a stopped or closed shift with a merge queued, or with no commit or digest. */
+export async function retryUnfinished(context: ShiftContext, signal: AbortSignal): Promise<void> {
+  const { ports, journal, mind } = context
+  const { clock } = ports
+  for (let told: string | undefined; !signal.aborted; await clock.sleep(second, signal)) {
+    await withdrawMerges(context)
+    const { closed, commitFailure, postFailure } = await journal.state()
+    if (closed && commitFailure && isRetryDue(commitFailure, clock.now()))
+      await commitShift(context, await mind.config())
+    if (postFailure && isRetryDue(postFailure, clock.now())) await postDigest(context)
+    const shift = await journal.state()
+    const owed = whatIsOwed(shift, clock.now())
+    if (owed === undefined || isExpired(shift.brief, clock.now())) return
+    if (owed !== told) ports.warn(`${owed}\nThis is tried again until review-at.`)
+    told = owed
+  }
+}
 
 export interface RunOptions {
   /** Leaves the shift open and its workers running. */
   signal: AbortSignal
   /** Called after each tick and, once the shift is open, whenever its ledger may have grown. */
-  onProgress?(last: Tick, handle: Handle | undefined): Promise<void> | void
+  onProgress?(last: Tick, context: ShiftContext | undefined): Promise<void> | void
 }
 
 export type RunEnd = 'closed' | 'stopped' | 'refused' | 'interrupted'
 
-const lookEvery = 500
+const pollEvery = 500
 /** For what no look shows, such as a new task file. */
 const tickEvery = minute
 
 /** What a tick would find changed, beyond the steps that the ledger shows. */
-async function landmarks({ world, claim, mind }: Handle, shift: Shift): Promise<string> {
+async function watchedInputs({ ports, claim, mind }: ShiftContext, shift: Shift): Promise<string> {
   const brief = await mind.read(claim.brief).catch(messageOf)
-  const window = refuseGrant(shift, world.host, world.clock.now())?.code
-  return JSON.stringify([await world.home.stopFile(claim.slot), brief, await mind.branch(), shift.milestone, window])
+  const window = refuseGrant(shift, ports.host, ports.clock.now())?.code
+  return JSON.stringify([await ports.home.stopFile(claim.slot), brief, await mind.branch(), shift.milestone, window])
 }
 
 /** Sleeps until the ledger grows, or it is time for another look. */
-async function doze({ world, journal }: Handle, seq: number, ms: number, signal: AbortSignal): Promise<void> {
+async function sleepUntilChange(
+  { ports, journal }: ShiftContext,
+  seq: number,
+  ms: number,
+  signal: AbortSignal,
+): Promise<void> {
   const woken = new AbortController()
   const wake = (): void => woken.abort()
   const unwatch = journal.log.watch(wake)
   signal.addEventListener('abort', wake)
   try {
-    if ((await journal.state()).head.seq === seq) await world.clock.sleep(ms, woken.signal)
+    if ((await journal.state()).head.seq === seq) await ports.clock.sleep(ms, woken.signal)
   } finally {
     unwatch()
     signal.removeEventListener('abort', wake)
   }
 }
 
-async function hasSteps(handle: Handle): Promise<boolean> {
-  const { world, journal } = handle
-  const facts = { host: world.host, hasOrphans: (await unsupervised(handle)).length > 0 }
-  return nextSteps(await journal.state(), facts, world.clock.now()).steps.length > 0
+async function hasSteps(context: ShiftContext): Promise<boolean> {
+  const { ports, journal } = context
+  const facts = { host: ports.host, hasOrphans: (await unsupervised(context)).length > 0 }
+  return nextSteps(await journal.state(), facts, ports.clock.now()).steps.length > 0
 }
 
-async function awaitWork(handle: Handle, before: string, last: Tick, options: RunOptions): Promise<void> {
-  const { world, journal } = handle
-  const began = world.clock.now()
-  for (let now = began; !options.signal.aborted && Math.abs(now - began) < tickEvery; now = world.clock.now()) {
+async function awaitWork(context: ShiftContext, before: string, last: Tick, options: RunOptions): Promise<void> {
+  const { ports, journal } = context
+  const began = ports.clock.now()
+  for (let now = began; !options.signal.aborted && Math.abs(now - began) < tickEvery; now = ports.clock.now()) {
     const shift = await journal.state()
     const { seq } = shift.head
-    if ((await landmarks(handle, shift)) !== before || (await hasSteps(handle))) return
-    await options.onProgress?.(last, handle)
-    await doze(handle, seq, lookEvery, options.signal)
+    if ((await watchedInputs(context, shift)) !== before || (await hasSteps(context))) return
+    await options.onProgress?.(last, context)
+    await sleepUntilChange(context, seq, pollEvery, options.signal)
   }
 }
 
 /** While `run` waits for `dispatched`, a brief that does not read is most likely being saved. */
-function endOf({ action, refusal }: Tick, handle: Handle | undefined, isWaiting: boolean): RunEnd | undefined {
-  if (handle && !handle.claim.open) return 'closed'
+function endOf({ action, refusal }: Tick, context: ShiftContext | undefined, isWaiting: boolean): RunEnd | undefined {
+  if (context && !context.claim.open) return 'closed'
   if (action === 'stopped') return 'stopped'
-  return handle || refusal?.code === 'not-yet' || (isWaiting && refusal?.code === 'bad-brief') ? undefined : 'refused'
+  return context || refusal?.code === 'not-yet' || (isWaiting && refusal?.code === 'bad-brief') ? undefined : 'refused'
 }
 
 /** Ticks a shift whenever there is cause, until nothing more can happen without a person. */
-export async function run(world: World, ref: ShiftRef, options: RunOptions): Promise<{ end: RunEnd; last: Tick }> {
+export async function run(ports: Ports, ref: ShiftRef, options: RunOptions): Promise<{ end: RunEnd; last: Tick }> {
   const { signal } = options
-  const patience = patienceOf(world, ref, signal)
+  const retry = runRetryOf(ports, ref, signal)
   let [fruitless, isWaiting] = [0, false]
   let last: Tick = { action: 'busy', reason: 'no tick has ended yet', spawned: [] }
 
   async function tickAndWait(): Promise<RunEnd | undefined> {
-    const known = await findHandle(world, ref)
+    const known = await findContext(ports, ref)
     const shift = await known?.journal.state()
     const news = shift?.news
-    const before = known && shift ? await landmarks(known, shift) : ''
-    last = await tick(world, ref, { closeWhenDone: true })
-    const handle = await findHandle(world, ref)
-    await options.onProgress?.(last, handle)
-    const end = endOf(last, handle, isWaiting)
-    if (end && handle) await retryUnfinished(handle, signal)
+    const before = known && shift ? await watchedInputs(known, shift) : ''
+    last = await tick(ports, ref, { closeWhenDone: true })
+    const context = await findContext(ports, ref)
+    await options.onProgress?.(last, context)
+    const end = endOf(last, context, isWaiting)
+    if (end && context) await retryUnfinished(context, signal)
     if (end) return end
     isWaiting = true
     // Ticks that achieve nothing come ever more slowly, so that no step that cannot be done fills the ledger.
-    fruitless = (await handle?.journal.state())?.news === news ? fruitless + 1 : 0
-    const restless = handle && (last.action === 'busy' || (await hasSteps(handle)))
-    await attending(handle, async () => {
-      if (restless && fruitless > 1) await world.clock.sleep(Math.min(100 * 2 ** fruitless, 10 * second), signal)
-      await (handle ? awaitWork(handle, before, last, options) : world.clock.sleep(lookEvery, signal))
+    fruitless = (await context?.journal.state())?.news === news ? fruitless + 1 : 0
+    const restless = context && (last.action === 'busy' || (await hasSteps(context)))
+    await withHeartbeat(context, async () => {
+      if (restless && fruitless > 1) await ports.clock.sleep(Math.min(100 * 2 ** fruitless, 10 * second), signal)
+      await (context ? awaitWork(context, before, last, options) : ports.clock.sleep(pollEvery, signal))
     })
     return undefined
   }
@@ -103,9 +137,9 @@ export async function run(world: World, ref: ShiftRef, options: RunOptions): Pro
     try {
       const end = await tickAndWait()
       if (end) return { end, last }
-      patience.succeeded()
+      retry.succeeded()
     } catch (error) {
-      await patience.waitOut(error, isWaiting)
+      await retry.waitOut(error, isWaiting)
     }
     if (signal.aborted) return { end: 'interrupted', last }
   }

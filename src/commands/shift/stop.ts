@@ -2,14 +2,14 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure, hasCode, messageOf } from '../../failure.js'
 import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { unwantedMerges } from '../../rules/close-out/withdraw.js'
-import { withdrawMerges } from '../close-out/withdraw.js'
-import { type Handle, handleOf, type ShiftRef } from '../handle.js'
-import { reachHandle } from '../hosts/roster.js'
+import { unwantedMerges } from '../../rules/merge/withdraw.js'
+import { reachContext } from '../hosts/roster.js'
+import { endWorkers, reapLeases } from '../lease/reap.js'
+import { withdrawMerges } from '../merge/land.js'
+import { actorOf, type Ports } from '../ports.js'
 import { registryOf } from '../registry.js'
-import { endWorkers, reapLeases } from '../sessions/reap.js'
-import { actorOf, type World } from '../world.js'
-import { beginLedger } from './turn.js'
+import { contextOf, type ShiftContext, type ShiftRef } from './context.js'
+import { beginLedger } from './tick-lock.js'
 
 interface Stopped {
   /** The tasks whose workers were ended. */
@@ -31,53 +31,53 @@ export function describeKill({ ended, told }: Stopped): string {
   return sentences.join(' ') || 'No worker was running.'
 }
 
-async function cancelJobs({ world, mind, journal }: Handle): Promise<void> {
+async function cancelJobs({ ports, mind, journal }: ShiftContext): Promise<void> {
   for (const { state, job } of await journal.copy(({ packets }) => [...packets.values()])) {
-    if (state === 'submitted' && job) await world.cluster.cancel(await mind.config(), job)
+    if (state === 'submitted' && job) await ports.cluster.cancel(await mind.config(), job)
   }
 }
 
 /** Returns the pull requests that may still merge. */
-async function takeBackMerges(handle: Handle): Promise<string[]> {
-  const { world, journal } = handle
-  await withdrawMerges(handle)
-  const queued = unwantedMerges(await journal.state(), world.clock.now())
+async function takeBackMerges(context: ShiftContext): Promise<string[]> {
+  const { ports, journal } = context
+  await withdrawMerges(context)
+  const queued = unwantedMerges(await journal.state(), ports.clock.now())
   for (const { url, intent } of queued) {
     const why = intent.withdrawal?.reason ?? 'the forge has not answered yet'
-    world.warn(`${url} may still merge: ${why}\nTake it out of the merge queue yourself, or run this again.`)
+    ports.warn(`${url} may still merge: ${why}\nTake it out of the merge queue yourself, or run this again.`)
   }
   return queued.map(({ url }) => url)
 }
 
-async function halt(handle: Handle, kill: boolean, by: 'command' | 'home-file' = 'command'): Promise<Stopped> {
-  const { world, journal } = handle
+async function halt(context: ShiftContext, kill: boolean, by: 'command' | 'home-file' = 'command'): Promise<Stopped> {
+  const { ports, journal } = context
   const before = await journal.state()
   const record = ({ stop, closed }: Shift): NewEvent[] => {
     const isKnown = (stop?.by === 'command' || stop?.by === by) && (stop.kill || !kill)
-    const data = { host: world.host, by: stop?.by === 'command' ? stop.by : by, kill: kill || !!stop?.kill }
+    const data = { host: ports.host, by: stop?.by === 'command' ? stop.by : by, kill: kill || !!stop?.kill }
     return closed || isKnown ? [] : [{ type: 'shift.stopped', data }]
   }
   const append = async (): Promise<boolean> => {
-    await beginLedger(handle)
-    await journal.transact(actorOf(world, 'person'), record)
+    await beginLedger(context)
+    await journal.transact(actorOf(ports, 'person'), record)
     return true
   }
   const unrecorded = (error: unknown): boolean => {
-    world.warn(`The STOP file is in place, but the ledger does not say so yet: ${messageOf(error)}`)
+    ports.warn(`The STOP file is in place, but the ledger does not say so yet: ${messageOf(error)}`)
     return false
   }
   // Side by side, since the workers must end even while the ledger is locked or its disk is full.
-  const [recorded, ended] = await Promise.all([append().catch(unrecorded), kill ? endWorkers(handle, before) : []])
-  const elsewhere = kill && recorded ? liveLeases(journal.lastKnown()).filter(({ host }) => host !== world.host) : []
+  const [recorded, ended] = await Promise.all([append().catch(unrecorded), kill ? endWorkers(context, before) : []])
+  const elsewhere = kill && recorded ? liveLeases(journal.lastKnown()).filter(({ host }) => host !== ports.host) : []
   if (kill && recorded) {
-    await reapLeases(handle)
-    await cancelJobs(handle).catch((error) => world.warn(messageOf(error)))
+    await reapLeases(context)
+    await cancelJobs(context).catch((error) => ports.warn(messageOf(error)))
   }
   return {
     ended,
     told: elsewhere.map(({ task }) => task),
     recorded,
-    queued: recorded ? await takeBackMerges(handle) : [],
+    queued: recorded ? await takeBackMerges(context) : [],
   }
 }
 
@@ -89,25 +89,25 @@ function stoppedHereOnly(error: unknown): never {
 }
 
 /** Nothing more starts, merges or is pushed. With `kill` the running workers end too, and their work is kept. */
-export async function stop(world: World, ref: ShiftRef, kill: boolean): Promise<Stopped> {
-  await world.home.placeStop(ref.slot)
-  const handle = await reachHandle(world, ref).catch(stoppedHereOnly)
-  if (!handle?.claim.open) return { ended: [], told: [], recorded: false, queued: [] }
-  const stopped = await halt(handle, kill).catch(stoppedHereOnly)
+export async function stop(ports: Ports, ref: ShiftRef, kill: boolean): Promise<Stopped> {
+  await ports.home.placeStop(ref.slot)
+  const context = await reachContext(ports, ref).catch(stoppedHereOnly)
+  if (!context?.claim.open) return { ended: [], told: [], recorded: false, queued: [] }
+  const stopped = await halt(context, kill).catch(stoppedHereOnly)
   // A file here would stop the shift again after a `resume` on another host.
-  if (handle.claim.shared && stopped.recorded) await world.home.removeStop(ref.slot)
+  if (context.claim.shared && stopped.recorded) await ports.home.removeStop(ref.slot)
   return stopped
 }
 
-export async function openShifts(world: World): Promise<Handle[]> {
-  const { claims } = await registryOf(world).state()
-  return Promise.all([...claims.values()].filter(({ open }) => open).map((claim) => handleOf(world, claim)))
+export async function openShifts(ports: Ports): Promise<ShiftContext[]> {
+  const { claims } = await registryOf(ports).state()
+  return Promise.all([...claims.values()].filter(({ open }) => open).map((claim) => contextOf(ports, claim)))
 }
 
-export async function stopAll(world: World, kill: boolean): Promise<Stopped> {
-  await world.home.placeStop()
+export async function stopAll(ports: Ports, kill: boolean): Promise<Stopped> {
+  await ports.home.placeStop()
   const stopped = await Promise.all(
-    (await openShifts(world)).map((handle) => halt(handle, kill, handle.claim.shared ? 'home-file' : 'command')),
+    (await openShifts(ports)).map((context) => halt(context, kill, context.claim.shared ? 'home-file' : 'command')),
   )
   return {
     ended: stopped.flatMap(({ ended }) => ended),

@@ -3,11 +3,11 @@ import type { Mind } from '../../adapters/ports/mind.js'
 import { recordedWindow } from '../../documents/brief/parse.js'
 import type { Brief } from '../../events/brief.js'
 import { hour } from '../../limits.js'
-import { isExpired } from '../../rules/grant.js'
-import type { ShiftRef } from '../handle.js'
+import { isExpired } from '../../rules/shift/grant.js'
+import { readBrief, recordPath } from '../plan/read-brief.js'
+import type { Ports } from '../ports.js'
 import { registryOf } from '../registry.js'
-import type { World } from '../world.js'
-import { readBrief, recordPath } from './read-brief.js'
+import type { ShiftRef } from './context.js'
 
 type Upcoming = ShiftRef & { grant: Brief }
 
@@ -16,13 +16,13 @@ const usualGrant = 24 * hour
 
 /** The briefs of a Mind that have not run in this home. The sound ones have not expired, and come soonest first. */
 async function unclaimedBriefs(
-  world: World,
+  ports: Ports,
   root: string,
   config: string | null,
 ): Promise<{ sound: Upcoming[]; broken: ShiftRef[] }> {
-  const mind = world.mind(root, config)
-  const { claims } = await registryOf(world).state()
-  const now = world.clock.now()
+  const mind = ports.mind(root, config)
+  const { claims } = await registryOf(ports).state()
+  const now = ports.clock.now()
   const sound: Upcoming[] = []
   const broken: ShiftRef[] = []
   for (const slot of (await mind.slots()).filter((slot) => claims.get(slot)?.mind !== root)) {
@@ -35,8 +35,8 @@ async function unclaimedBriefs(
 }
 
 /** A Mind's sound briefs that have neither run nor expired, the soonest due first. */
-export async function upcomingShifts(world: World, root: string, config: string | null): Promise<Upcoming[]> {
-  return (await unclaimedBriefs(world, root, config)).sound
+export async function upcomingShifts(ports: Ports, root: string, config: string | null): Promise<Upcoming[]> {
+  return (await unclaimedBriefs(ports, root, config)).sound
 }
 
 async function mayBeDue(mind: Mind, { brief }: ShiftRef, now: number): Promise<boolean> {
@@ -46,10 +46,10 @@ async function mayBeDue(mind: Mind, { brief }: ShiftRef, now: number): Promise<b
 }
 
 /** The briefs whose time has come. Broken ones are among them, so that their refusal is recorded and reported. */
-export async function dueShifts(world: World, root: string, config: string | null): Promise<ShiftRef[]> {
-  const { sound, broken } = await unclaimedBriefs(world, root, config)
-  const now = world.clock.now()
+export async function dueShifts(ports: Ports, root: string, config: string | null): Promise<ShiftRef[]> {
+  const { sound, broken } = await unclaimedBriefs(ports, root, config)
+  const now = ports.clock.now()
   const due: ShiftRef[] = sound.filter(({ grant }) => Date.parse(grant.dispatched) <= now)
-  for (const ref of broken) if (await mayBeDue(world.mind(root, config), ref, now)) due.push(ref)
+  for (const ref of broken) if (await mayBeDue(ports.mind(root, config), ref, now)) due.push(ref)
   return due
 }

@@ -1,6 +1,6 @@
 // What can be wrong between a brief's keys, though each reads by itself.
 import type { Brief } from '../../events/brief.js'
-import { shortTime } from '../../projections/text.js'
+import { shortTime } from '../../text/wording.js'
 import { saysNone } from '../markdown.js'
 import type { Problem } from '../problem.js'
 import { quoted } from '../spelling.js'

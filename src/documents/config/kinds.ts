@@ -1,4 +1,5 @@
 import type * as z from 'zod'
+import { choice } from './values.js'
 
 export interface AgentKind {
   /** Why it cannot take these `permissions`. The message reads on from the key's name. */
@@ -21,3 +22,8 @@ export interface Kinds {
   forges: Record<string, ForgeKind>
   notifiers: Record<string, NotifierKind>
 }
+
+const claudeModes = ['auto', 'dontAsk', 'acceptEdits', 'plan', 'default', 'manual', 'bypassPermissions']
+export const codexSandboxes = ['workspace-write', 'read-only', 'danger-full-access']
+
+export const permissions = choice([...claudeModes, ...codexSandboxes])

@@ -1,10 +1,9 @@
+import { attention } from '../../attention/documents/config.js'
 import { laneSchema } from '../../events/task.js'
 import { limits, minute, second } from '../../limits.js'
 import { alternatives } from '../spelling.js'
-import { attention } from './attention.js'
 import { channelSchema } from './channels.js'
-import type { Kinds } from './kinds.js'
-import { permissions } from './permissions.js'
+import { type Kinds, permissions } from './kinds.js'
 import { choice, command, duration, list, named, section, text, yesOrNo } from './values.js'
 
 const agentSettings = {

@@ -1,5 +1,5 @@
 import { type Document, Lexer, Parser, parseDocument, type YAMLError } from 'yaml'
-import { clip, oneLine } from '../../projections/text.js'
+import { clip, oneLine } from '../../text/printable.js'
 
 export interface Fault {
   offset: number

@@ -1,7 +1,7 @@
 import * as z from 'zod'
-import { durationOf } from '../duration.js'
 import { booleanOf, wholeNumberOf } from '../numbers.js'
 import { alternatives, quoted, spelled, suggestion } from '../spelling.js'
+import { durationOf } from '../time.js'
 
 // The YAML is read with every scalar as a string, so that `[sleep, 010]` stays as typed. These give them their types.
 // A message reads on from the key's name.

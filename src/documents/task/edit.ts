@@ -1,4 +1,4 @@
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 import { bomOf, newlineOf, wholeLinesOf } from '../line-ends.js'
 import { folded } from '../spelling.js'
 import { headerOf } from './header.js'

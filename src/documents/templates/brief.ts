@@ -1,4 +1,4 @@
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 
 interface BriefStart {
   slot: string

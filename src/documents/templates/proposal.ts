@@ -1,4 +1,4 @@
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 import { plainLinesOf } from '../line-ends.js'
 import { fieldOf } from '../markdown.js'
 

@@ -1,5 +1,5 @@
 import type { Brief } from '../../events/brief.js'
-import type { Role } from '../../events/shift/leases.js'
+import type { Role } from '../../events/lease.js'
 import type { Task } from '../../events/task.js'
 
 interface Briefing {

@@ -1,5 +1,5 @@
 import type { Tier } from '../../events/task.js'
-import { oneLine } from '../../projections/text.js'
+import { oneLine } from '../../text/printable.js'
 
 interface TaskStart {
   title: string

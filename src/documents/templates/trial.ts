@@ -1,4 +1,4 @@
-import { shellWord } from '../../projections/text.js'
+import { shellWord } from '../../text/shell.js'
 
 export const trialFile = 'shiftledger-doctor.txt'
 export const passedNote = 'check-passed'

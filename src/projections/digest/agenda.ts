@@ -1,9 +1,9 @@
 import type { Rule } from '../../events/values.js'
-import { commandLine } from '../command-line.js'
-import { actualMinutes } from '../counters.js'
+import { commandLine } from '../../text/shell.js'
+import { clauses, shortTime } from '../../text/wording.js'
+import { actualMinutes } from '../shift/counters.js'
 import type { Shift } from '../shift/state.js'
-import { planOf, standingsOf } from '../standing.js'
-import { clauses, shortTime } from '../text.js'
+import { planOf, taskStatusesOf } from '../shift/task-status.js'
 import { type AgendaItem, leasedItem, type Next, plannedItem } from './task-item.js'
 
 export type { AgendaItem, Next }
@@ -23,10 +23,10 @@ function onShift(next: Next, what: string, command: string): AgendaItem {
 
 function taskItems(shift: Shift): AgendaItem[] {
   const plan = planOf(shift)
-  return standingsOf(shift).flatMap((standing) => {
-    const task = shift.tasks.get(standing.id)
-    const entry = plan.get(standing.id)
-    return (task ? leasedItem(shift, task, standing) : entry && plannedItem(shift, entry, standing)) ?? []
+  return taskStatusesOf(shift).flatMap((taskStatus) => {
+    const task = shift.tasks.get(taskStatus.id)
+    const entry = plan.get(taskStatus.id)
+    return (task ? leasedItem(shift, task, taskStatus) : entry && plannedItem(shift, entry, taskStatus)) ?? []
   })
 }
 

@@ -1,6 +1,6 @@
-import { checksOf, currentWitness } from '../checks.js'
+import { plural } from '../../text/wording.js'
+import { checksOf, currentWitness } from '../evidence/fold.js'
 import type { TaskRecord } from '../shift/state.js'
-import { plural } from '../text.js'
 
 const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no checks ran', green: 'checks green' }
 

@@ -1,6 +1,6 @@
 import prettyMs from 'pretty-ms'
+import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import type { Lease, Merge, Packet, Push, Shift } from '../shift/state.js'
-import { clauses, plural, shortCommit, shortTime } from '../text.js'
 import { crashCause } from './evidence.js'
 
 /** From the gravest to the slightest, which is the order that they are listed in. */

@@ -1,6 +1,6 @@
 import { limits } from '../../limits.js'
-import { commandLine } from '../command-line.js'
-import { code } from '../markdown.js'
+import { code } from '../../text/markdown.js'
+import { commandLine } from '../../text/shell.js'
 import type { Shift } from '../shift/state.js'
 import { markdownOf, type Section, sectionsOf } from './sections.js'
 

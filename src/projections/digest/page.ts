@@ -1,5 +1,5 @@
 import { Marked, type RendererObject } from 'marked'
-import { prose } from '../markdown.js'
+import { prose } from '../../text/markdown.js'
 import type { Shift } from '../shift/state.js'
 import { pageStyle } from './page-style.js'
 import { markdownOf, type Section, sectionsOf } from './sections.js'

@@ -1,10 +1,11 @@
 import { witnessCommandOf } from '../../events/task.js'
-import { checksOf, currentCheck, currentWitness, sightingOf, whyUnwitnessed } from '../checks.js'
-import { taskCommand } from '../command-line.js'
-import { bullet, code, fence, link, prose } from '../markdown.js'
+import { bullet, code, fence, link, prose } from '../../text/markdown.js'
+import { clip, clipStart } from '../../text/printable.js'
+import { capital, plural, shortCommit } from '../../text/wording.js'
+import { checksOf, currentCheck, currentStatus, currentWitness, whyUnwitnessed } from '../evidence/fold.js'
+import { taskCommand } from '../review/commands.js'
 import { isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
-import { capital, clip, clipStart, plural, shortCommit } from '../text.js'
 import { crashCause, keptFilesOf } from './evidence.js'
 
 /** What keeps a packet to one screen. The ledger has every word. */
@@ -83,7 +84,7 @@ function witnessLine(shift: Shift, task: TaskRecord): string {
 
 function checksLine(task: TaskRecord, change: Change): string {
   const checks = checksOf(task, change)
-  const { detail = '', conflicts = [] } = sightingOf(change) ?? {}
+  const { detail = '', conflicts = [] } = currentStatus(change) ?? {}
   const state = checks === 'none' ? (change.checkedBy === 'nobody' ? 'none configured' : 'none reported') : checks
   const conflict = conflicts.length > 0 ? `; it conflicts in ${line(conflicts.join(', '))}` : ''
   const text = `Checks in ${line(change.repo)}: **${state}**${detail && ` (${line(detail)})`}${conflict}`

@@ -1,9 +1,10 @@
-import { commandLine } from '../command-line.js'
-import { actualMinutes, capsOf, countersOf, type Meter } from '../counters.js'
-import { bullet, code, prose, table } from '../markdown.js'
+import { bullet, code, prose, table } from '../../text/markdown.js'
+import { clip } from '../../text/printable.js'
+import { commandLine } from '../../text/shell.js'
+import { capital, clauses, grouped, plural, shortTime } from '../../text/wording.js'
+import { actualMinutes, capsOf, countersOf, type Meter } from '../shift/counters.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete, planOf, type Standing, standingsOf, type TaskState } from '../standing.js'
-import { capital, clauses, clip, grouped, plural, shortTime } from '../text.js'
+import { isComplete, planOf, type TaskState, type TaskStatus, taskStatusesOf } from '../shift/task-status.js'
 import { type AgendaItem, agendaOf } from './agenda.js'
 import { crashesOf } from './evidence.js'
 import { findingsOf } from './findings.js'
@@ -30,17 +31,17 @@ function listSection(name: Section['name'], title: string, items: string[]): Sec
   return { name, head: `### ${title}\n`, entries: items.map(bullet) }
 }
 
-function headline(shift: Shift, agenda: AgendaItem[], standings: Standing[]): string {
+function headline(shift: Shift, agenda: AgendaItem[], statuses: TaskStatus[]): string {
   const slot = `Shift ${code(shift.slot)}`
   if (shift.closed) return `${slot} closed at ${shortTime(shift.closed.at)}: ${line(shift.closed.reason)}`
   const listed = new Set(agenda.map((item) => item.task))
-  const underWay = standings.filter(({ id, state }) => state !== 'skipped' && !listed.has(id)).length
+  const underWay = statuses.filter(({ id, state }) => state !== 'skipped' && !listed.has(id)).length
   const rest = underWay > 0 ? `, with ${plural(underWay, 'task')} running or waiting` : ''
   return `${slot} is ${shift.stop ? 'stopped' : 'open'}${rest}. Its grant ends at ${shortTime(shift.brief.reviewAt)}`
 }
 
-function agendaSection(shift: Shift, agenda: AgendaItem[], standings: Standing[]): Section {
-  const opening = headline(shift, agenda, standings).replace(/\.?$/, '.')
+function agendaSection(shift: Shift, agenda: AgendaItem[], statuses: TaskStatus[]): Section {
+  const opening = headline(shift, agenda, statuses).replace(/\.?$/, '.')
   if (agenda.length === 0) return { name: 'agenda', head: `${opening}\n`, entries: ['Nothing needs you.'] }
   const rows = agenda.map(({ next, task, what, command }) => [
     `**${capital(next)}**`,
@@ -58,10 +59,10 @@ function progressOf(task: TaskRecord, state: TaskState): string {
   return `${line(task.document.title)} (${clauses(word, crashesOf(task))})`
 }
 
-function workSections(shift: Shift, standings: Standing[]): Section[] {
+function workSections(shift: Shift, statuses: TaskStatus[]): Section[] {
   const plan = planOf(shift)
   const lines = (source: TaskRecord['source']) =>
-    standings.flatMap(({ id, state, reason }) => {
+    statuses.flatMap(({ id, state, reason }) => {
       const task = shift.tasks.get(id)
       if (state === 'skipped' || (task ?? plan.get(id))?.source !== source) return []
       if (!task) return about(id, `waiting (${reason})`)
@@ -100,10 +101,10 @@ function counterSection(shift: Shift): Section {
 }
 
 /** Tasks that share a reason share a line, since a backlog may hold hundreds. */
-function skippedSection(shift: Shift, standings: Standing[]): Section {
+function skippedSection(shift: Shift, statuses: TaskStatus[]): Section {
   const lines: { reason: string; names: string[] }[] = []
   const lastByReason = new Map<string, string[]>()
-  for (const { id, reason } of standings.filter(({ state }) => state === 'skipped')) {
+  for (const { id, reason } of statuses.filter(({ state }) => state === 'skipped')) {
     const known = lastByReason.get(reason)
     const names = known && known.length < namesPerLine ? known : []
     if (names !== known) lines.push({ reason, names })
@@ -121,15 +122,15 @@ function skippedSection(shift: Shift, standings: Standing[]): Section {
 /** The digest's parts in reading order. None depends on the ledger's head, a tick or the Mind's layout. */
 export function sectionsOf(shift: Shift, imageOf?: ImageOf): Section[] {
   const agenda = agendaOf(shift)
-  const standings = standingsOf(shift)
+  const statuses = taskStatusesOf(shift)
   const findings = findingsOf(shift).map(({ task, text }) => about(task, text))
   return [
-    agendaSection(shift, agenda, standings),
+    agendaSection(shift, agenda, statuses),
     listSection('findings', 'Worth knowing', findings),
-    ...workSections(shift, standings),
+    ...workSections(shift, statuses),
     packetSection(shift, agenda, imageOf),
     counterSection(shift),
-    skippedSection(shift, standings),
+    skippedSection(shift, statuses),
   ]
 }
 

@@ -1,11 +1,13 @@
+import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
-import type { PlanEntry } from '../../events/shift/lifecycle.js'
-import { checksOf, currentWitness, sightingOf } from '../checks.js'
-import { commandLine, type TaskVerb, taskCommand } from '../command-line.js'
+import { clip } from '../../text/printable.js'
+import { commandLine } from '../../text/shell.js'
+import { clauses } from '../../text/wording.js'
+import { checksOf, currentStatus, currentWitness } from '../evidence/fold.js'
+import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete, type Standing, unmergedOf } from '../standing.js'
-import { clauses, clip } from '../text.js'
+import { isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
 import { crashCause, crashesOf, evidenceOf, keptFilesOf } from './evidence.js'
 
 export type Next = 'merge' | 'answer' | 'fix' | 'blocked' | 'done'
@@ -32,7 +34,7 @@ function faultOf(task: TaskRecord): string | undefined {
   if (task.hold && ['worker', 'person'].includes(traitsOf(task.hold.code).next)) return task.hold.reason
   if (currentWitness(task)?.passed === false) return 'its witness failed'
   if (changes.some((change) => checksOf(task, change) === 'red')) return 'its checks are red'
-  if (changes.some((change) => sightingOf(change)?.conflicts.length)) return 'it conflicts with its base'
+  if (changes.some((change) => currentStatus(change)?.conflicts.length)) return 'it conflicts with its base'
   return undefined
 }
 
@@ -76,9 +78,9 @@ function abandonment(shift: Shift, task: TaskRecord, reason: string): string {
 }
 
 /** What a person must do about a task that was leased; undefined while the shift is still seeing to it. */
-export function leasedItem(shift: Shift, task: TaskRecord, standing: Standing): AgendaItem | undefined {
+export function leasedItem(shift: Shift, task: TaskRecord, taskStatus: TaskStatus): AgendaItem | undefined {
   const item = itemsFor(shift, task.id)
-  const reason = clip(standing.reason, reasonChars)
+  const reason = clip(taskStatus.reason, reasonChars)
   switch (task.phase) {
     case 'working':
       return undefined
@@ -99,12 +101,12 @@ export function leasedItem(shift: Shift, task: TaskRecord, standing: Standing): 
 }
 
 /** The same for a task that never was. A backlog task that was passed over asks nothing of anyone. */
-export function plannedItem(shift: Shift, entry: PlanEntry, standing: Standing): AgendaItem | undefined {
+export function plannedItem(shift: Shift, entry: PlanEntry, taskStatus: TaskStatus): AgendaItem | undefined {
   const item = itemsFor(shift, entry.id)
-  const reason = clip(standing.reason, reasonChars)
+  const reason = clip(taskStatus.reason, reasonChars)
   const needsLaunch = entry.eligible && lastRefusal(shift, entry.id)?.code === 'needs-launch'
   if (needsLaunch && !shift.closed && !shift.launched.has(entry.id)) return item('blocked', reason, 'launch')
-  if (entry.source !== 'named' || standing.state !== 'skipped' || traitsOf(entry.code).next === 'nobody')
+  if (entry.source !== 'named' || taskStatus.state !== 'skipped' || traitsOf(entry.code).next === 'nobody')
     return undefined
   return entry.eligible && shift.brief.shadow ? undefined : item('blocked', reason, 'explain')
 }

@@ -1,5 +1,5 @@
 import type { Brief } from '../../events/brief.js'
-import { kebabCase } from '../text.js'
+import { kebabCase } from '../../text/names.js'
 
 type BriefKey = keyof Brief
 

@@ -1,5 +1,5 @@
 import { isKnown, type StoredEvent } from '../../events/vocabulary.js'
-import { clip, oneLine } from '../text.js'
+import { clip, oneLine } from '../../text/printable.js'
 import { sentences } from './sentences.js'
 
 const lineChars = 400

@@ -1,11 +1,11 @@
 import type { LedgerEvent } from '../../events/vocabulary.js'
+import { capital } from '../../text/wording.js'
+import { shiftProjection } from '../shift/fold.js'
 import { isReverted, lastRefusal } from '../shift/lookups.js'
-import { shiftProjection } from '../shift/projection.js'
-import { isComplete, mayStart, planOf, standingsOf, type TaskState } from '../standing.js'
-import { capital } from '../text.js'
+import { isComplete, mayStart, planOf, type TaskState, taskStatusesOf } from '../shift/task-status.js'
 import { changedKeys, describeAmendment, keysBehind, planKeys } from './amendment.js'
 import { plainLine, sentenceOf } from './describe.js'
-import { cite, citeBehind, type Inquiry, ifChanged, type Step, stepOf } from './inquiry.js'
+import { type CauseTrace, cite, citeBehind, ifChanged, type Step, stepOf } from './trace.js'
 
 interface Explanation {
   task: string
@@ -17,7 +17,7 @@ interface Explanation {
 const machinery = new Set(['lease.accepted', 'worker.metered', 'worktree.removed'])
 
 /** The shift still had something to do for the task. */
-function isPending({ shift, task: id }: Inquiry): boolean {
+function isPending({ shift, task: id }: CauseTrace): boolean {
   const task = shift.tasks.get(id)
   const entry = planOf(shift).get(id)
   if (shift.closed) return false
@@ -26,19 +26,19 @@ function isPending({ shift, task: id }: Inquiry): boolean {
   return task.phase === 'due' || task.phase === 'working'
 }
 
-function planText(inquiry: Inquiry, { data }: LedgerEvent<'plan.made'>): string | undefined {
-  const { shift, task } = inquiry
+function planText(trace: CauseTrace, { data }: LedgerEvent<'plan.made'>): string | undefined {
+  const { shift, task } = trace
   if ((shift.tasks.get(task)?.phase ?? 'due') !== 'due') return undefined
   const entry = data.entries.find(({ id }) => id === task)
   const on = shift.hosts.size > 1 ? ` on ${data.host}` : ''
   const dropped = shift.hosts.get(data.host)?.plan.has(task) ? `No longer in the plan${on}` : undefined
   const verdict = entry && `${entry.eligible ? 'Planned' : 'Passed over'}${on}: ${entry.reason}`
-  const text = ifChanged(inquiry, `plan ${data.host}`, verdict ?? dropped)
-  if (text) cite(inquiry, ...planKeys)
+  const text = ifChanged(trace, `plan ${data.host}`, verdict ?? dropped)
+  if (text) cite(trace, ...planKeys)
   return text
 }
 
-function ownText(inquiry: Inquiry, event: LedgerEvent): string | undefined {
+function ownText(trace: CauseTrace, event: LedgerEvent): string | undefined {
   if (machinery.has(event.type)) return undefined
   const text = capital(sentenceOf(event))
   switch (event.type) {
@@ -46,16 +46,16 @@ function ownText(inquiry: Inquiry, event: LedgerEvent): string | undefined {
       return event.data.line.kind === 'usage' ? undefined : text
     case 'change.seen':
     case 'packet.polled':
-      return ifChanged(inquiry, event.type, text)
+      return ifChanged(trace, event.type, text)
     case 'lease.refused':
     case 'merge.refused':
-      citeBehind(inquiry, event)
+      citeBehind(trace, event)
       return text
     case 'merge.reserved':
-      if (event.data.heart) cite(inquiry, 'heart.read')
+      if (event.data.heart) cite(trace, 'heart.read')
       return text
     case 'lease.reaped': {
-      const role = inquiry.shift.leases.get(event.data.lease)?.role
+      const role = trace.shift.leases.get(event.data.lease)?.role
       return event.data.verdict ? `Its ${role} ${event.data.verdict.passed ? 'passed' : 'failed'}` : text
     }
     default:
@@ -63,24 +63,24 @@ function ownText(inquiry: Inquiry, event: LedgerEvent): string | undefined {
   }
 }
 
-function hearAmendment(inquiry: Inquiry, event: LedgerEvent<'brief.amended'>): void {
-  const { shift, task, causes } = inquiry
+function hearAmendment(trace: CauseTrace, event: LedgerEvent<'brief.amended'>): void {
+  const { shift, task, causes } = trace
   const step = stepOf(event, describeAmendment(shift.brief, event.data.brief))
   const changed = changedKeys(shift.brief, event.data.brief)
   for (const key of changed) causes.set(key, step)
   const heldBy = keysBehind(shift.tasks.get(task)?.hold?.code ?? lastRefusal(shift, task)?.code)
-  cite(inquiry, ...changed.filter((key) => heldBy.includes(key)))
+  cite(trace, ...changed.filter((key) => heldBy.includes(key)))
 }
 
 /** Whether an event about the whole shift bears on the task at once, with no refusal to show it. */
-function bearsOnTask(inquiry: Inquiry, event: LedgerEvent): boolean {
-  const { shift, task, obstacles } = inquiry
+function bearsOnTask(trace: CauseTrace, event: LedgerEvent): boolean {
+  const { shift, task, obstacles } = trace
   switch (event.type) {
     case 'shift.stopped':
     case 'brief.suspended':
     case 'shift.closing':
     case 'shift.closed':
-      return isPending(inquiry)
+      return isPending(trace)
     case 'shift.resumed':
       return ['shift.stopped', 'agent.paused'].filter((cause) => obstacles.delete(cause)).length > 0
     case 'brief.restored':
@@ -95,36 +95,36 @@ function bearsOnTask(inquiry: Inquiry, event: LedgerEvent): boolean {
   }
 }
 
-function mindText(inquiry: Inquiry, { data }: LedgerEvent<'mind.committed'>): string | undefined {
-  const problem = data.problems.find(({ task }) => task === inquiry.task)?.reason
-  const path = data.tasks.find(({ task }) => task === inquiry.task)?.path
+function mindText(trace: CauseTrace, { data }: LedgerEvent<'mind.committed'>): string | undefined {
+  const problem = data.problems.find(({ task }) => task === trace.task)?.reason
+  const path = data.tasks.find(({ task }) => task === trace.task)?.path
   const text = problem ? `Its file in the Mind was not updated: ${problem}` : path && `Its prompt is now at ${path}`
-  return ifChanged(inquiry, 'mind', text)
+  return ifChanged(trace, 'mind', text)
 }
 
-function hear(inquiry: Inquiry, event: LedgerEvent): void {
-  const tell = (text: string | undefined) => text && inquiry.steps.set(event.seq, stepOf(event, text))
-  if (event.type === 'plan.made') tell(planText(inquiry, event))
-  else if (event.type === 'mind.committed') tell(mindText(inquiry, event))
-  else if (event.type === 'brief.amended') hearAmendment(inquiry, event)
-  else if ('task' in event.data) tell(event.data.task === inquiry.task ? ownText(inquiry, event) : undefined)
+function hear(trace: CauseTrace, event: LedgerEvent): void {
+  const tell = (text: string | undefined) => text && trace.steps.set(event.seq, stepOf(event, text))
+  if (event.type === 'plan.made') tell(planText(trace, event))
+  else if (event.type === 'mind.committed') tell(mindText(trace, event))
+  else if (event.type === 'brief.amended') hearAmendment(trace, event)
+  else if ('task' in event.data) tell(event.data.task === trace.task ? ownText(trace, event) : undefined)
   else if (!event.type.startsWith('tick.')) {
-    inquiry.causes.set(event.type, stepOf(event, sentenceOf(event)))
-    if (bearsOnTask(inquiry, event)) cite(inquiry, event.type)
+    trace.causes.set(event.type, stepOf(event, sentenceOf(event)))
+    if (bearsOnTask(trace, event)) cite(trace, event.type)
   }
 }
 
 /** Why a task ran, waited, merged or did not, with the events that say so. Undefined if no plan ever held it. */
 export function explainTask(events: LedgerEvent[], task: string): Explanation | undefined {
   const shift = shiftProjection.initial()
-  const inquiry: Inquiry = { task, shift, steps: new Map(), causes: new Map(), told: new Map(), obstacles: new Set() }
+  const trace: CauseTrace = { task, shift, steps: new Map(), causes: new Map(), told: new Map(), obstacles: new Set() }
   for (const event of events) {
-    hear(inquiry, event)
+    hear(trace, event)
     shiftProjection.evolve(shift, event)
   }
-  const steps = [...inquiry.steps.values()].sort((a, b) => a.seq - b.seq)
+  const steps = [...trace.steps.values()].sort((a, b) => a.seq - b.seq)
   if (steps.length === 0) return undefined
-  const standing = standingsOf(shift).find(({ id }) => id === task)
+  const standing = taskStatusesOf(shift).find(({ id }) => id === task)
   return {
     task,
     state: standing?.state ?? 'skipped',

@@ -1,9 +1,9 @@
+import type { Cause, Role } from '../../events/lease.js'
 import type { Exit } from '../../events/session.js'
-import type { Cause, Role } from '../../events/shift/leases.js'
 import type { DataOf, EventType } from '../../events/vocabulary.js'
 import type { WorkerLine } from '../../events/worker-line.js'
+import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import { crashCause } from '../digest/evidence.js'
-import { clauses, plural, shortCommit, shortTime } from '../text.js'
 
 const runners: Record<Role, string> = {
   work: 'a worker',

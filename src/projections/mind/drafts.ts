@@ -1,7 +1,7 @@
 import { taskIdOf } from '../../events/task.js'
 import type { LineOf } from '../../events/worker-line.js'
+import { oneLine } from '../../text/printable.js'
 import type { Draft, Shift } from '../shift/state.js'
-import { oneLine } from '../text.js'
 import { type Changes, filesByTask, type MindView, obstacleAt, stageOf } from './view.js'
 
 /** How a task's file is written and read. */

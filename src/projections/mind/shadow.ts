@@ -1,6 +1,6 @@
-import { cell, code, link, prose, table } from '../markdown.js'
+import { cell, code, link, prose, table } from '../../text/markdown.js'
+import { shortCommit } from '../../text/wording.js'
 import type { Merge, Shift } from '../shift/state.js'
-import { shortCommit } from '../text.js'
 import { type Changes, type MindView, obstacleAt } from './view.js'
 
 export const shadowLog = 'autonomy_log.md'

@@ -1,6 +1,6 @@
 import type { StoredEvent } from '../../events/vocabulary.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete } from '../standing.js'
+import { isComplete } from '../shift/task-status.js'
 import {
   besideLedger,
   type Changes,

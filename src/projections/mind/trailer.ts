@@ -1,5 +1,5 @@
 import type { Head } from '../../events/values.js'
-import { printable } from '../text.js'
+import { printable } from '../../text/printable.js'
 
 /** The head of a slot's ledger that a commit holds. */
 export interface Anchor extends Head {

@@ -1,5 +1,5 @@
 import type { Handlers } from '../projection.js'
-import { enlist, stamped, stampOf } from './lookups.js'
+import { getOrAdd, stamped, stampOf } from './lookups.js'
 import type { Shift } from './state.js'
 
 const notesKept = 50
@@ -20,13 +20,13 @@ export const lifecycle: Handlers<Shift> = {
     shift.brief = data.brief
   },
   'brief.suspended'(shift, { data }) {
-    enlist(shift, data.host).suspended = data.reason
+    getOrAdd(shift, data.host).suspended = data.reason
   },
   'brief.restored'(shift, { data }) {
-    enlist(shift, data.host).suspended = null
+    getOrAdd(shift, data.host).suspended = null
   },
   'host.configured'(shift, { data }) {
-    enlist(shift, data.host).settings = data
+    getOrAdd(shift, data.host).settings = data
     for (const task of shift.tasks.values()) task.refused.delete(data.host)
   },
   'host.slept'(shift, { data }) {
@@ -38,7 +38,7 @@ export const lifecycle: Handlers<Shift> = {
     shift.revoked = data.revoked
   },
   'plan.made'(shift, { data }) {
-    const host = enlist(shift, data.host)
+    const host = getOrAdd(shift, data.host)
     host.plan = new Map(data.entries.map((entry) => [entry.id, entry]))
     host.unlisted = data.unlisted
   },
@@ -62,14 +62,14 @@ export const lifecycle: Handlers<Shift> = {
     shift.milestone = event.seq
   },
   'tick.started'(shift, { data, seq, at }) {
-    enlist(shift, data.holder.host).claim = { tick: data.tick, holder: data.holder, seq, at }
+    getOrAdd(shift, data.holder.host).claim = { tick: data.tick, holder: data.holder, seq, at }
   },
   'tick.ended'(shift, { data }) {
     const host = shift.hosts.get(data.host)
     if (host?.claim?.tick === data.tick) host.claim = null
   },
   'agent.paused'(shift, event) {
-    enlist(shift, event.data.host).pauses.set(event.data.agent, stamped(event))
+    getOrAdd(shift, event.data.host).pauses.set(event.data.agent, stamped(event))
   },
   'note.added'(shift, { data, actor, at }) {
     if (shift.notes.push({ actor, text: data.text, at }) > notesKept) shift.notes.shift()

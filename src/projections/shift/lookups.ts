@@ -15,7 +15,7 @@ function newHost(): Host {
 }
 
 /** For a fold: the host's record, which begins at its first mention. */
-export function enlist(shift: Shift, name: string): Host {
+export function getOrAdd(shift: Shift, name: string): Host {
   const host = shift.hosts.get(name) ?? newHost()
   shift.hosts.set(name, host)
   return host

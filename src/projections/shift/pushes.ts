@@ -1,4 +1,4 @@
-import type { Alarm } from '../../events/shift/orchestrator.js'
+import type { Alarm } from '../../events/orchestrator.js'
 import type { Handlers } from '../projection.js'
 import { stampOf } from './lookups.js'
 import type { Push, Shift, Stamp } from './state.js'

@@ -1,15 +1,16 @@
 import type { Brief } from '../../events/brief.js'
+import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
+import type { ChangeStatus, HeartReading, PullRequest, SealedChange } from '../../events/merge.js'
+import type { Alarm, Delivery } from '../../events/orchestrator.js'
+import type { PlanEntry } from '../../events/plan.js'
 import type { Refusal } from '../../events/refusals.js'
 import type { Exit, Usage } from '../../events/session.js'
-import type { HeartReading, PullRequest, SealedChange, Sighting } from '../../events/shift/changes.js'
-import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/shift/leases.js'
-import type { HostSettings, PlanEntry } from '../../events/shift/lifecycle.js'
-import type { Alarm, Delivery } from '../../events/shift/orchestrator.js'
+import type { HostSettings } from '../../events/shift.js'
 import type { Task } from '../../events/task.js'
 import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { LineOf } from '../../events/worker-line.js'
-import type { Company } from './hosts.js'
+import type { Peers } from '../hosts/fold.js'
 
 /** Everything that a shift's ledger says. Times are ISO strings, as in the events. */
 export interface Shift {
@@ -37,7 +38,7 @@ export interface Shift {
   closed: ({ reason: string } & Stamp) | null
   revoked: Revocation[]
   hosts: Map<string, Host>
-  company: Company
+  company: Peers
   sleeps: DataOf<'host.slept'>[]
 
   /** The tasks that have been leased. The others are in the hosts' plans. */
@@ -68,11 +69,11 @@ export interface Shift {
 
   committed: (DataOf<'mind.committed'> & Stamp) | null
   /** Cleared by the next commit. */
-  commitFailure: (DataOf<'mind.failed'> & Stamp & Setback) | null
+  commitFailure: (DataOf<'mind.failed'> & Stamp & RetryState) | null
   overwrites: (DataOf<'mind.overwritten'> & Stamp)[]
   post: { intent: Intent | null; url: string | null; failure: string | null }
   /** The failures in a row to post the digest. */
-  postFailure: Setback | null
+  postFailure: RetryState | null
   reviewMinutes: number | null
 }
 
@@ -140,7 +141,7 @@ export interface TaskRecord {
   deaths: number
   repairs: number
   /** By host: the spawns refused there in a row. */
-  refused: Map<string, Setback>
+  refused: Map<string, RetryState>
   /** How its last work lease ended, or why it was abandoned. */
   ending: string | null
 
@@ -157,15 +158,15 @@ export interface TaskRecord {
   /** Null until a finished worker's work is sealed, and again once a later worker's has replaced it. */
   result: Result | null
   /** Failures in a row of each step of its close-out. */
-  setbacks: Map<SetbackStep, Setback>
+  setbacks: Map<RetriedStep, RetryState>
   /** Why it has not merged. */
   hold: (Refusal & { waiting: boolean }) | null
   reviewed: DataOf<'task.reviewed'>['action'] | null
 }
 
-export type SetbackStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'merge'
+export type RetriedStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'merge'
 
-export interface Setback extends FailureCause {
+export interface RetryState extends FailureCause {
   count: number
   at: string
 }
@@ -197,7 +198,7 @@ export interface Change extends SealedChange {
   publishedAt: string | null
   remote: string | null
   pullRequest: PullRequest | null
-  seen: (Sighting & Stamp) | null
+  seen: (ChangeStatus & Stamp) | null
   /** Something has happened that the last sighting cannot know of. */
   stale: boolean
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
@@ -218,7 +219,7 @@ export interface MergeIntent extends Intent {
   /** The seq at which it was queued: an earlier look cannot know of that. */
   queuedSeq: number
   /** The failures in a row to take it back. */
-  withdrawal: Setback | null
+  withdrawal: RetryState | null
   /** The tick that reserved it, until that tick ends. A person's has none. */
   tick: string | null
 }

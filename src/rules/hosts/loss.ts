@@ -1,10 +1,10 @@
 import type { NewEvent } from '../../events/vocabulary.js'
-import { isLost } from '../../projections/shift/hosts.js'
+import { isLost } from '../../projections/hosts/fold.js'
 import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { isComplete } from '../../projections/standing.js'
-import { reapUnwatched } from '../leases/reap.js'
-import { isClosingOut } from '../outlook.js'
+import { isComplete } from '../../projections/shift/task-status.js'
+import { reapUnwatched } from '../lease/reap.js'
+import { isClosingOut } from '../shift/pending-work.js'
 import { isSilent } from './presence.js'
 
 function giveUp(shift: Shift, self: string, now: number): NewEvent[] {

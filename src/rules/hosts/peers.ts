@@ -1,10 +1,9 @@
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { planOf } from '../../projections/standing.js'
-import { recordHolds } from '../close-out/holds.js'
-import { movesOf } from '../close-out/moves.js'
-import { pausesOn } from '../leases/guards.js'
-import { mayTake } from '../outlook.js'
+import { planOf } from '../../projections/shift/task-status.js'
+import { pausesOn } from '../lease/guards.js'
+import { movesOf, recordHolds } from '../merge/moves.js'
+import { mayTake } from '../shift/pending-work.js'
 import { peersOf } from './presence.js'
 
 /** A due task waits for the host that has its worktrees, for as long as that host could take it. */

@@ -1,5 +1,8 @@
+import { type Refusal, refusal } from '../../events/refusals.js'
 import type { NewEvent } from '../../events/vocabulary.js'
+import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { holdsLock } from '../shift/tick-lock.js'
 
 /**
  * All in proportion to `host_timeout`. A host that is cut off has ended its workers by eight tenths of it: one beat
@@ -25,4 +28,12 @@ export function isSilent(shift: Shift, host: string, now: number): boolean {
 /** The other hosts that have joined, and were not given up. */
 export function peersOf(shift: Shift, host: string): string[] {
   return [...shift.company.present].flatMap(([name, { lost }]) => (name === host || lost ? [] : name))
+}
+
+/** Why a ledger may not move to the other store: whoever is still writing to the old place would fork it. */
+export function refuseMove(shift: Shift, host: string, now: number): Refusal | undefined {
+  const peer = shift.closed ? undefined : peersOf(shift, host).find((name) => !isSilent(shift, name, now))
+  if (shift.live.size > 0) return refusal('busy', 'a lease is live')
+  if (holdsLock(shift, host, hostOf(shift, host).claim?.tick ?? '', now)) return refusal('busy', 'a tick is at work')
+  return peer ? refusal('busy', `the host ${peer} takes part in it`) : undefined
 }

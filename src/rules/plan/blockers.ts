@@ -1,5 +1,5 @@
 import { type Task, taskIdOf } from '../../events/task.js'
-import { isSettled } from './status.js'
+import { isSettled } from './eligibility.js'
 
 /** `app#12`, or `acme/app#12`, whose slug is `acme/app`. */
 export function issueOf(blocker: string): { repo: string; slug?: string; number: number } | undefined {

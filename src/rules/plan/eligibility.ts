@@ -1,11 +1,104 @@
 import type { Brief } from '../../events/brief.js'
-import type { Refusal } from '../../events/refusals.js'
-import { refusal } from '../../events/refusals.js'
-import type { Task } from '../../events/task.js'
-import { clip } from '../../projections/text.js'
-import type { PlanFacts } from './facts.js'
-import { isNamed, refuseHost, refuseScope } from './scope.js'
-import { refuseStatus } from './status.js'
+import type { PlanEntry } from '../../events/plan.js'
+import { type Refusal, refusal } from '../../events/refusals.js'
+import { type Lane, type Task, taskIdOf } from '../../events/task.js'
+import { clip } from '../../text/printable.js'
+
+/** Where an earlier shift left a task. */
+export interface Earlier {
+  slot: string
+  state: 'complete' | 'finished' | 'parked' | 'unfinished'
+  /** A person's answer or remark, or how its last attempt ended. */
+  remark: string | null
+  /** A person has asked for it to go on. */
+  awaited: boolean
+  /** What its workers decided, which stays on its branch. */
+  decisions: string[]
+}
+
+/** What a plan is made from, besides the shift's own ledger. */
+export interface PlanFacts {
+  tasks: Task[]
+  unreadable: { id: string; path: string; reason: string }[]
+  active: Set<string>
+  complete: Set<string>
+  earlier: Map<string, Earlier>
+  /** Each name that the tasks use and that is a repo, to that repo's own name. */
+  repos: Map<string, string>
+  onlyRepo: string | undefined
+  /** The `Repo#123` blockers that are known to be closed. */
+  closedIssues: Set<string>
+  lanes: Lane[]
+}
+
+export interface Planned extends PlanEntry {
+  /** Undefined when no file reads as this task. */
+  task: Task | undefined
+  repos: string[]
+}
+
+const settled = /^(done|complete|shipped|superseded)/
+const halted = /^(stale|blocked|issued|in[ _-]progress|proposed|rejected)/
+
+/** Whether a task's `Status` says that nothing is left to do, so that it blocks no other. */
+export function isSettled(status: string | null): boolean {
+  return settled.test(status ?? '')
+}
+
+export function refuseStatus(status: string | null): Refusal | undefined {
+  if (status === null || !(isSettled(status) || halted.test(status))) return undefined
+  return refusal('status', `its Status is "${clip(status, 60)}"`)
+}
+
+function firstIn(list: string[], values: (string | null)[]): string | undefined {
+  return list.find((item) => values.some((value) => value?.toLowerCase() === item.toLowerCase()))
+}
+
+export function isNamed(brief: Brief, id: string): boolean {
+  return brief.tasks.some((path) => taskIdOf(path) === id)
+}
+
+/** How the brief's backlog reaches a task that it does not name; undefined when it does not. */
+export function backlogMatch({ backlog, scoped }: Brief, task: Task): string | undefined {
+  if (backlog !== 'scoped') return backlog === 'fill-idle' ? 'fills idle time' : undefined
+  const epic = firstIn(scoped.epics, [task.epic])
+  const tag = firstIn(scoped.tags, task.themes)
+  if (epic) return `in the epic ${epic}`
+  if (tag) return `tagged ${tag}`
+  return scoped.tiers.includes(task.tier) ? `its tier is ${task.tier}` : undefined
+}
+
+function refuseExcluded({ exclude }: Brief, task: Task): Refusal | undefined {
+  const covers = (path: string): boolean =>
+    taskIdOf(path) === task.id || task.path.startsWith(`${path.replace(/^\.\/|\/+$/g, '')}/`)
+  const match = exclude.paths.find(covers) ?? firstIn(exclude.epics, [task.epic]) ?? firstIn(exclude.tags, task.themes)
+  return match ? refusal('excluded', `the brief excludes ${match}`) : undefined
+}
+
+/** Why the brief does not cover this task. */
+export function refuseScope(brief: Brief, task: Task): Refusal | undefined {
+  const named = isNamed(brief, task.id)
+  if (!named && !backlogMatch(brief, task)) {
+    const why = brief.backlog === 'none' ? 'the brief takes no backlog' : "it is outside the brief's scope"
+    return refusal('out-of-scope', `not named, and ${why}`)
+  }
+  const excluded = refuseExcluded(brief, task)
+  if (excluded) return excluded
+  if (task.autonomy === 'human-required') return refusal('human-required', 'its Autonomy is human-required')
+  if (task.unattended === null && !named) return refusal('not-ready', 'a backlog pick must say `Unattended: ready`')
+  if ((task.unattended ?? 'ready') !== 'ready')
+    return refusal('not-ready', `its Unattended is "${task.unattended}", not ready`)
+  if (!brief.lanes.some((lane) => lane === task.lane)) {
+    return refusal('lane', `its lane, ${task.lane}, is not among the brief's lanes`)
+  }
+  return undefined
+}
+
+export function refuseHost(offered: Lane[], task: Task): Refusal | undefined {
+  const needed = task.lane === 'any' ? ['any'] : [task.lane, 'local-dev']
+  const missing = needed.find((lane) => !offered.some((it) => it === lane))
+  return missing ? refusal('lane-not-offered', `this host does not offer the ${missing} lane`) : undefined
+}
 
 /** Its `Repos`, else its `Target` if that names a repo, else the only configured repo. */
 export function reposOf(task: Task, { repos, onlyRepo }: PlanFacts): string[] | Refusal {

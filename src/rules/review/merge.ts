@@ -1,14 +1,15 @@
-import type { Refusal } from '../../events/refusals.js'
-import { refusal } from '../../events/refusals.js'
-import type { Heads } from '../../events/shift/leases.js'
+import type { Heads } from '../../events/lease.js'
+import { type Refusal, refusal } from '../../events/refusals.js'
 import type { ProcessId } from '../../events/values.js'
-import { taskCommand } from '../../projections/command-line.js'
+import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import { taskCommand } from '../../projections/review/commands.js'
 import { changeOf, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
-import { unmergedOf } from '../../projections/standing.js'
-import { clip, shortCommit } from '../../projections/text.js'
-import type { OnChange } from '../close-out/merge.js'
-import { type Ruling, refuseLeased, refuseUnknown } from './ruling.js'
+import { unmergedOf } from '../../projections/shift/task-status.js'
+import { clip } from '../../text/printable.js'
+import { shortCommit } from '../../text/wording.js'
+import type { OnChange } from '../merge/land.js'
+import { type Ruling, refuseLeased, refuseUnknown } from './verdicts.js'
 
 const unfinished = { due: 'waiting for a worker', working: 'running', parked: 'parked', abandoned: 'abandoned' }
 
@@ -55,4 +56,15 @@ export function requestMerge(shift: Shift, on: OnChange, reviewed: Heads, holder
     return refusal('in-line', `a merge of ${rival.task} into ${on.repo} is ${where}. Try again in a few minutes`)
   }
   return [{ type: 'merge.requested', data: { ...on, head: change.head, holder } }]
+}
+
+export function refuseRevert(shift: Shift, id: string): Refusal | undefined {
+  if (!shift.tasks.has(id)) return refuseUnknown(shift, id)
+  return shift.merges.some(({ task }) => task === id) ? undefined : refusal('not-merged', 'it has not been merged')
+}
+
+/** The outcome of our own revert, unless a look has recorded it meanwhile. */
+export function recordRevert(shift: Shift, data: DataOf<'merge.reverted'>): NewEvent[] {
+  const merge = shift.merges.findLast(({ task, repo }) => task === data.task && repo === data.repo)
+  return merge && !merge.reverted ? [{ type: 'merge.reverted', data }] : []
 }

@@ -1,6 +1,6 @@
 import { isMerged, isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { isComplete } from '../../projections/standing.js'
+import { isComplete } from '../../projections/shift/task-status.js'
 import { refuseOnCluster } from './send-back.js'
 
 export type Offer = 'merge' | 'keep' | 'revert' | 'answer' | 'retry'

@@ -1,11 +1,10 @@
-import type { Refusal, RefusalCode } from '../../events/refusals.js'
-import { refusal } from '../../events/refusals.js'
-import { taskCommand } from '../../projections/command-line.js'
+import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.js'
+import { taskCommand } from '../../projections/review/commands.js'
 import { isMerged } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { mayStart, planOf } from '../../projections/standing.js'
-import { refuseRevoked } from '../autonomy.js'
-import { type Ruling, refuseLeased, refuseUnknown } from './ruling.js'
+import { mayStart, planOf } from '../../projections/shift/task-status.js'
+import { refuseRevoked } from '../shift/autonomy.js'
+import { type Ruling, refuseLeased, refuseUnknown } from './verdicts.js'
 
 export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undefined {
   const packet = shift.packets.get(task.packet ?? '')

@@ -1,8 +1,24 @@
-import { refusal } from '../../events/refusals.js'
-import type { DataOf } from '../../events/vocabulary.js'
-import type { Shift } from '../../projections/shift/state.js'
-import { unmergedOf } from '../../projections/standing.js'
-import { type Ruling, refuseUnknown } from './ruling.js'
+import { type Refusal, refusal } from '../../events/refusals.js'
+import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { taskStatusesOf, unmergedOf } from '../../projections/shift/task-status.js'
+
+/** What a person's request adds to the ledger, which is nothing for a repeat, or why it is refused. */
+export type Ruling = NewEvent[] | Refusal
+
+/** Why a shift has no record of a task. */
+export function refuseUnknown(shift: Shift, id: string): Refusal {
+  const planned = taskStatusesOf(shift).find((taskStatus) => taskStatus.id === id)
+  if (planned) return refusal('not-started', `it has not run in ${shift.slot} (${planned.reason})`)
+  return refusal('no-task', `${shift.slot} has no such task. \`shiftledger status\` lists those it has`)
+}
+
+export function refuseLeased(shift: Shift, task: TaskRecord): Refusal | undefined {
+  const role = shift.leases.get(task.lease ?? '')?.role
+  if (!role) return undefined
+  const runner = role === 'work' ? 'worker' : role
+  return refusal('leased', `its ${runner} is running. Wait for it, or end it with \`shiftledger stop --kill\``)
+}
 
 export type Reading = DataOf<'task.reviewed'>['action']
 

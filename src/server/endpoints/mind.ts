@@ -1,15 +1,15 @@
 import type { Mind } from '../../adapters/ports/mind.js'
-import { listAutomations, showAutomation } from '../../commands/automations/list.js'
-import { lookAtSharing } from '../../commands/automations/privacy.js'
-import { showRun } from '../../commands/automations/runs.js'
-import { recall } from '../../commands/recall/recall.js'
+import { recall } from '../../attention/commands/recall.js'
+import { listAutomations, showAutomation } from '../../automations/commands/list.js'
+import { readSharing } from '../../automations/commands/privacy.js'
+import { showRun } from '../../automations/commands/runs.js'
 import { Failure } from '../../failure.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { routes } from '../routes.js'
 import type { Service } from '../service.js'
 
-function mindOf({ world, subject }: Service): Mind {
-  if (subject) return world.mind(subject.mind, subject.config)
+function mindOf({ ports, subject }: Service): Mind {
+  if (subject) return ports.mind(subject.mind, subject.config)
   throw new Failure('no-mind', 'This service has one ledger and no Mind. Start `shiftledger serve` in the Mind.')
 }
 
@@ -17,17 +17,17 @@ function mindOf({ world, subject }: Service): Mind {
 export const mindEndpoints: Endpoint[] = [
   endpoint(routes.automations, async (service) =>
     routes.automations.reply.parse({
-      automations: await listAutomations(service.world, mindOf(service), lookAtSharing),
+      automations: await listAutomations(service.ports, mindOf(service), readSharing),
     }),
   ),
   endpoint(routes.automation, async (service, { params: { slug } }) => {
-    const automation = await showAutomation(service.world, mindOf(service), slug, lookAtSharing)
+    const automation = await showAutomation(service.ports, mindOf(service), slug, readSharing)
     return routes.automation.reply.parse({ ...automation, prompt: automation.manifest?.prompt ?? null })
   }),
   endpoint(routes.run, async (service, { params: { slug, run } }) =>
-    routes.run.reply.parse(await showRun(service.world, mindOf(service), slug, run)),
+    routes.run.reply.parse(await showRun(service.ports, mindOf(service), slug, run)),
   ),
   endpoint(routes.recall, async (service, { query: { query, level } }) =>
-    routes.recall.reply.parse({ hits: await recall(service.world, mindOf(service), query, { level, limit: 30 }) }),
+    routes.recall.reply.parse({ hits: await recall(service.ports, mindOf(service), query, { level, limit: 30 }) }),
   ),
 ]

@@ -1,9 +1,9 @@
-import { postOf, recordPosts } from '../../commands/sessions/posts.js'
-import type { Post } from '../../rules/leases/posts.js'
+import { postOf, recordPosts } from '../../commands/lease/record.js'
+import type { Post } from '../../rules/lease/outbox.js'
 import { bodyText, type Endpoint } from '../endpoint.js'
 import { respondJson } from '../responses.js'
 import { routes } from '../routes.js'
-import { handleIn, type Sources } from '../sources.js'
+import { contextIn, type Sources } from '../sources.js'
 
 interface Group {
   posts: Post[]
@@ -20,7 +20,7 @@ function groupFor(sources: Sources, slot: string): Group {
   async function record(): Group['receipts'] {
     await new Promise(setImmediate)
     groups.delete(slot)
-    return recordPosts(handleIn(await sources.find(slot)), posts)
+    return recordPosts(contextIn(await sources.find(slot)), posts)
   }
   const group = groups.get(slot) ?? { posts, receipts: record() }
   gathering.set(sources, groups.set(slot, group))
@@ -30,9 +30,9 @@ function groupFor(sources: Sources, slot: string): Group {
 /** The body is read as an outbox's line is, and not by its schema alone, so that a bad one is recorded too. */
 export const reportEndpoint: Endpoint = {
   route: routes.report,
-  async answer({ world, sources }, http) {
+  async answer({ ports, sources }, http) {
     const { slot = '', lease = '' } = http.req.param()
-    const post = postOf(world, lease, await bodyText(http), http.req.header('idempotency-key'))
+    const post = postOf(ports, lease, await bodyText(http), http.req.header('idempotency-key'))
     const { posts, receipts } = groupFor(sources, slot)
     const index = posts.push(post) - 1
     const seq = (await receipts)[index]

@@ -1,23 +1,23 @@
-import { auditLedger } from '../../commands/evidence.js'
-import { statusNow } from '../../commands/shift/status.js'
+import { auditLedger } from '../../commands/audit.js'
+import { statusNow } from '../../commands/shift/stop-files.js'
 import { messageOf } from '../../failure.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
 import { digestOf } from '../../projections/digest/markdown.js'
-import type { Status } from '../../projections/status.js'
+import type { Status } from '../../projections/shift/status.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { metricsText } from '../metrics.js'
-import { outlookOf } from '../outlook.js'
 import type { ShiftSummary } from '../replies.js'
 import { respond } from '../responses.js'
 import type { ReplyOf } from '../route.js'
 import { type Routes, routes } from '../routes.js'
+import { scheduleOf } from '../schedule.js'
 import type { Service } from '../service.js'
 import type { Source } from '../sources.js'
 
 type Listing = ReplyOf<Routes['shifts']>
 
-async function statusIn({ slot, journal, handle }: Source): Promise<Status> {
-  return { ...(await statusNow(await journal.state(), handle)), slot }
+async function statusIn({ slot, journal, context }: Source): Promise<Status> {
+  return { ...(await statusNow(await journal.state(), context)), slot }
 }
 
 /** The Mind's copy of a ledger may have been left open. */
@@ -26,7 +26,7 @@ function isUnderWay({ state, source }: ShiftSummary): boolean {
 }
 
 /** One ledger that cannot be read does not hide the others. */
-async function survey({ sources, subject, driver }: Service): Promise<Omit<Listing, 'upcoming'>> {
+async function readManifests({ sources, subject, driver }: Service): Promise<Omit<Listing, 'upcoming'>> {
   const [shifts, unreadable]: [Listing['shifts'], Listing['unreadable']] = [[], []]
   const { slots, fault } = await sources.list()
   if (fault) unreadable.push({ slot: 'The store', reason: messageOf(fault) })
@@ -34,7 +34,7 @@ async function survey({ sources, subject, driver }: Service): Promise<Omit<Listi
     try {
       const source = await sources.find(slot)
       const { tasks: _tasks, caps: _caps, revoked: _revoked, ...summary } = await statusIn(source)
-      shifts.push({ ...summary, source: source.origin, writable: !!driver && !!source.handle })
+      shifts.push({ ...summary, source: source.origin, writable: !!driver && !!source.context })
     } catch (error) {
       unreadable.push({ slot, reason: messageOf(error), opened: true })
     }
@@ -46,9 +46,9 @@ async function survey({ sources, subject, driver }: Service): Promise<Omit<Listi
 }
 
 async function listing(service: Service): Promise<Listing> {
-  const { world, subject, driver } = service
-  const past = await survey(service)
-  const { upcoming = [], unsound = [] } = subject ? await outlookOf(world, subject) : {}
+  const { ports, subject, driver } = service
+  const past = await readManifests(service)
+  const { upcoming = [], unsound = [] } = subject ? await scheduleOf(ports, subject) : {}
   return {
     ...past,
     unreadable: [...past.unreadable, ...unsound],
@@ -76,7 +76,7 @@ export const shiftEndpoints: Endpoint[] = [
   }),
   endpoint(routes.metrics, async (service) => {
     const { sources, metrics } = service
-    const { current, shifts } = await survey(service)
+    const { current, shifts } = await readManifests(service)
     // Every past shift would add its series for ever.
     const shown = shifts.filter((shift) => shift.slot === current || isUnderWay(shift))
     const statuses = await Promise.all(shown.map(async ({ slot }) => statusIn(await sources.find(slot))))

@@ -1,21 +1,21 @@
 import { existsSync } from 'node:fs'
 import { getMimeType } from 'hono/utils/mime'
-import { knownEvents } from '../../commands/evidence.js'
-import type { Handle } from '../../commands/handle.js'
+import { knownEvents } from '../../commands/audit.js'
+import { leaseFolder } from '../../commands/lease/record.js'
 import { diffOf } from '../../commands/review/diff-of.js'
-import { sessionsOfTask } from '../../commands/session.js'
-import { leaseFolder } from '../../commands/sessions/lease-record.js'
+import { sessionsOfTask } from '../../commands/review/sessions.js'
+import type { ShiftContext } from '../../commands/shift/context.js'
 import { Failure } from '../../failure.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { respond } from '../responses.js'
 import { routes } from '../routes.js'
 import type { Service } from '../service.js'
-import { handleIn } from '../sources.js'
+import { contextIn } from '../sources.js'
 import { latestOutput } from '../worker-output.js'
 
-async function handleFor({ sources }: Service, slot: string): Promise<Handle> {
-  return handleIn(await sources.find(slot))
+async function contextFor({ sources }: Service, slot: string): Promise<ShiftContext> {
+  return contextIn(await sources.find(slot))
 }
 
 export const taskEndpoints: Endpoint[] = [
@@ -26,17 +26,17 @@ export const taskEndpoints: Endpoint[] = [
   }),
   endpoint(routes.diff, async (service, { params: { slot, task } }) => ({
     task,
-    diffs: await diffOf(await handleFor(service, slot), task),
+    diffs: await diffOf(await contextFor(service, slot), task),
   })),
   endpoint(routes.figure, async (service, { params: { slot, task } }) => {
-    const handle = await handleFor(service, slot)
-    const { figure, lease = '' } = (await handle.journal.state()).tasks.get(task)?.proof ?? {}
-    const bytes = figure && (await leaseFolder(handle, lease).figure(figure))
+    const context = await contextFor(service, slot)
+    const { figure, lease = '' } = (await context.journal.state()).tasks.get(task)?.proof ?? {}
+    const bytes = figure && (await leaseFolder(context, lease).figure(figure))
     if (!bytes) throw new Failure('no-figure', `No figure of ${task} was kept.`)
     return respond(getMimeType(figure.toLowerCase()) ?? 'application/octet-stream', bytes)
   }),
   endpoint(routes.session, async (service, { params: { slot, task }, query }) => {
-    const sessions = await sessionsOfTask([await handleFor(service, slot)], task)
+    const sessions = await sessionsOfTask([await contextFor(service, slot)], task)
     const session = sessions.findLast(({ lease, role }) => (query.lease ? lease === query.lease : role === 'work'))
     if (!session)
       throw new Failure('no-lease', `${task} has no ${query.lease ? `lease ${query.lease}` : 'session'} in ${slot}.`)
@@ -44,11 +44,11 @@ export const taskEndpoints: Endpoint[] = [
     return { task, lease: session.lease, role: session.role, turns, toolCalls, failures, denials, output }
   }),
   endpoint(routes.output, async (service, { params: { slot, lease: id } }) => {
-    const handle = await handleFor(service, slot)
-    const lease = await handle.journal.copy(({ leases }) => leases.get(id))
+    const context = await contextFor(service, slot)
+    const lease = await context.journal.copy(({ leases }) => leases.get(id))
     if (!lease) throw new Failure('no-lease', `${slot} has no lease ${id}.`)
-    if (handle.claim.shared && lease.spawnedAt && !lease.exit && !existsSync(leaseFolder(handle, id).path))
+    if (context.claim.shared && lease.spawnedAt && !lease.exit && !existsSync(leaseFolder(context, id).path))
       throw new Failure('ran-elsewhere', `It runs on ${lease.host}, and its output is there.`)
-    return { lease: id, live: !lease.end, output: await latestOutput(handle, lease) }
+    return { lease: id, live: !lease.end, output: await latestOutput(context, lease) }
   }),
 ]

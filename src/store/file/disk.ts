@@ -1,6 +1,7 @@
-import { closeSync, fsyncSync, mkdirSync, openSync } from 'node:fs'
+import { closeSync, fdatasyncSync, fsyncSync, mkdirSync, openSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { Failure, hasCode } from '../../failure.js'
+import type { Progress } from '../progress.js'
 
 export const privateFile = 0o600
 export const privateFolder = 0o700
@@ -45,4 +46,16 @@ export function explain(error: unknown, verb: 'read' | 'write', path: string): u
   }
   if (!(error instanceof Error && 'syscall' in error)) return error
   return new Failure(`ledger-${verb}-failed`, `${path}: cannot ${verb} the ledger (${error.message}).`)
+}
+
+/** After a failed sync the kernel may drop the pages and call the next a success, so the failure stands for good. */
+export function syncLedger(fd: number, progress: Progress): void {
+  if (progress.failedSync) throw progress.failedSync
+  try {
+    fdatasyncSync(fd)
+  } catch (error) {
+    // safeguard: the memory of a failed sync
+    progress.failedSync = error
+    throw error
+  }
 }

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import { entriesOf } from '../encode.js'
 import type { Log, LogOptions } from '../log.js'
 import type { Answer } from '../place.js'
@@ -8,9 +9,21 @@ import type { Group } from './commit.js'
 import { explain } from './disk.js'
 import { openReader } from './reader.js'
 import { scan } from './scan.js'
-import { takingTurns } from './turns.js'
 import { watchGrowth } from './watch.js'
 import type { Writer } from './writer.js'
+
+/**
+ * Waits for a turn of the event loop, so that the process's other callers can add their appends and its timers run.
+ * A turn is a tenth of an append's work, so a caller who appends in a loop waits for one only each millisecond.
+ */
+export function takingTurns(): () => Promise<void> | undefined {
+  let turnedAt = 0
+  async function turn(): Promise<void> {
+    await nextTurn()
+    turnedAt = Date.now()
+  }
+  return () => (Date.now() === turnedAt ? undefined : turn())
+}
 
 export function openFileLog(path: string, options: LogOptions): Log {
   const progress = noProgress()

@@ -4,9 +4,8 @@ import { newline } from '../decode.js'
 import { damaged } from '../failures.js'
 import type { Log } from '../log.js'
 import { advance, type Progress, vouch } from '../progress.js'
-import { explain, withFile } from './disk.js'
+import { explain, syncLedger, withFile } from './disk.js'
 import { holds, type OpenFile, readBytes, scanInTurns } from './scan.js'
-import { syncLedger } from './sync.js'
 
 /** Reading takes no lock, needs no write access and keeps no file open. */
 export function openReader(path: string, progress: Progress): Pick<Log, 'name' | 'batches' | 'sync' | 'resume'> {

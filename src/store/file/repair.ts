@@ -4,9 +4,8 @@ import { basename, dirname, join } from 'node:path'
 import { type Encoded, type Entry, encodeLine, entriesOf } from '../encode.js'
 import type { Cursor, LogOptions, Submission } from '../log.js'
 import type { Progress } from '../progress.js'
-import { privateFile, syncFolder, withFile } from './disk.js'
+import { privateFile, syncFolder, syncLedger, withFile } from './disk.js'
 import { type OpenFile, readBytes } from './scan.js'
-import { syncLedger } from './sync.js'
 
 interface Repair {
   fragment: Buffer

@@ -3,11 +3,10 @@ import type { LogOptions } from '../log.js'
 import { type Answer, hasCallersId } from '../place.js'
 import { advance, type Progress } from '../progress.js'
 import { commit, type Group, measure, type Target } from './commit.js'
-import { openToAppend } from './disk.js'
+import { openToAppend, syncLedger } from './disk.js'
 import { indexIds } from './ids.js'
 import { withLock } from './lock.js'
 import { scanInTurns } from './scan.js'
-import { syncLedger } from './sync.js'
 
 export interface Writer {
   /** One lock, one write and one sync for the whole group. */

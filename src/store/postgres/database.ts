@@ -2,9 +2,26 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { ClientBase, ClientConfig, Pool, PoolClient, QueryConfig, QueryResultRow } from 'pg'
 import { limits } from '../../limits.js'
 import type { Address } from './address.js'
-import { type DatabaseClock, databaseClock } from './clock.js'
-import { explain, isPassing } from './errors.js'
+import { explain, isTransient } from './errors.js'
 import { install, installedVersion, schemaVersion } from './schema.js'
+
+/** The database's time, as the local clock and a correction that every read renews. */
+export interface DatabaseClock {
+  now(): number
+  /** The database's clock read `at`, at some moment since the local time `asked`. */
+  hear(at: number, asked: number): void
+}
+
+export function databaseClock(): DatabaseClock {
+  let correction = 0
+  return {
+    now: () => Date.now() + correction,
+    // It moves only as far as the reply proves it wrong, so a slow reply does not make the time jump.
+    hear(at, asked) {
+      correction = Math.min(Math.max(correction, at - Date.now()), at - asked)
+    },
+  }
+}
 
 export type Query = <Row extends QueryResultRow>(statement: QueryConfig) => Promise<Row[]>
 
@@ -86,7 +103,7 @@ function connect({ connection, database: name }: Address): Database {
         // A server that has answered may be restarting. One that never has is more likely not there.
         const patience = hasAnswered ? limits.storeOutageMs : limits.storeFirstContactMs
         const isSpent = tries > 1 && performance.now() - started > patience
-        if (!isPassing(error) || isSpent) throw explain(error, name)
+        if (!isTransient(error) || isSpent) throw explain(error, name)
         await sleep(Math.min(tries, 10) * retryMs)
       }
     }

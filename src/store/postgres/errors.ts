@@ -4,7 +4,7 @@ const codeOf = (error: unknown): string => (error instanceof Error && 'code' in 
 const isFromServer = (error: unknown): boolean => error instanceof Error && 'severity' in error
 
 /** SQLSTATEs of a lost connection, a server that is starting, stopping or full, and a wait that was cut short. */
-const passingStates = /^(08...|57P0[1-35]|53300|55P03|25P03)$/
+const transientStates = /^(08...|57P0[1-35]|53300|55P03|25P03)$/
 const networkCodes = /^(E(CONN|HOST|NET|AI_)[A-Z]+|ENOTFOUND|ENOENT|EPIPE|ETIMEDOUT|EADDRNOTAVAIL)$/
 /** The driver gives these no code. */
 const driverMessages = /^(Connection terminated|timeout|Query read timeout|Client has encountered a connection error)/
@@ -45,9 +45,9 @@ const mendOf = (error: unknown): string | undefined =>
   mends.find(([refusal]) => refusal.test(`${codeOf(error)} ${messageOf(error)}`))?.[1]
 
 /** Whether trying again may help. The statement that met such an error may have taken effect. */
-export function isPassing(error: unknown): boolean {
+export function isTransient(error: unknown): boolean {
   if (error instanceof Failure || isFromFile(error) || mendOf(error)) return false
-  if (isFromServer(error)) return passingStates.test(codeOf(error))
+  if (isFromServer(error)) return transientStates.test(codeOf(error))
   return networkCodes.test(codeOf(error)) || driverMessages.test(messageOf(error))
 }
 
@@ -59,7 +59,7 @@ export function explain(error: unknown, database: string): Failure {
     const mend = 'Correct sslrootcert, sslcert or sslkey in the address, and give its whole path.'
     return new Failure('invalid-address', `${database}: a file for TLS cannot be read (${cause}). ${mend}`)
   }
-  if (isPassing(error)) {
+  if (isTransient(error)) {
     const mend = 'Check that the server is running and that this host can reach it.'
     return new Failure('store-unreachable', `${database}: PostgreSQL does not answer (${cause}). ${mend}`)
   }

@@ -11,10 +11,10 @@ import { Empty, Fold, Panel } from '../parts/panel.js'
 import { Session } from '../parts/session.js'
 import { Output } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
-import { lookEveryMs, scheduleOf, Warnings } from './list.js'
+import { pollEveryMs, scheduleOf, Warnings } from './list.js'
 
 function RunDetail({ slug, run: { run, status } }: { slug: string; run: RunSummary }) {
-  const everyMs = status === 'running' ? lookEveryMs : undefined
+  const everyMs = status === 'running' ? pollEveryMs : undefined
   const reply = useReply(() => call(routes.run, { slug, run }), [slug, run, status], everyMs)
   return (
     <Awaited reply={reply}>
@@ -63,7 +63,7 @@ function Runs({ slug, runs }: { slug: string; runs: RunSummary[] }) {
 
 export function Automation({ slug }: { slug: string }) {
   useTitle(slug)
-  const reply = useReply(() => call(routes.automation, { slug }), [slug], lookEveryMs)
+  const reply = useReply(() => call(routes.automation, { slug }), [slug], pollEveryMs)
   return (
     <Awaited reply={reply}>
       {(automation) => (

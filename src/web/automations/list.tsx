@@ -1,7 +1,7 @@
 import { second } from '../../limits.js'
-import { capital } from '../../projections/text.js'
 import type { AutomationSummary } from '../../server/mind-routes.js'
 import { routes } from '../../server/routes.js'
+import { capital } from '../../text/wording.js'
 import { hrefOf, useTitle } from '../address.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
@@ -12,7 +12,7 @@ import { Notice } from '../parts/notice.js'
 import { Empty, Panel } from '../parts/panel.js'
 
 /** Each look reads every manifest and asks git about it. */
-export const lookEveryMs = 15 * second
+export const pollEveryMs = 15 * second
 
 export function scheduleOf({ when, next, blocked }: AutomationSummary): string {
   return `Schedule: ${when}${next && !blocked ? ` · next ${dayAndClock(next)}` : ''}`
@@ -53,7 +53,7 @@ function Row({ automation }: { automation: AutomationSummary }) {
 
 export function Automations() {
   useTitle('Automations')
-  const reply = useReply(() => call(routes.automations, {}), [], lookEveryMs)
+  const reply = useReply(() => call(routes.automations, {}), [], pollEveryMs)
   return (
     <div class="stack">
       <h1>Automations</h1>

@@ -1,7 +1,7 @@
 import { isKnown, type StoredEvent } from '../../events/vocabulary.js'
-import { shiftProjection } from '../../projections/shift/projection.js'
+import { shiftProjection } from '../../projections/shift/fold.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { type Timeline, timelineProjection } from '../../projections/timeline.js'
+import { type Timeline, timelineProjection } from '../../projections/shift/timeline.js'
 
 /** The most events that one move of the scrubber has to fold. */
 const stride = 2000

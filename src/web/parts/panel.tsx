@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
-import { grouped } from '../../projections/text.js'
+import { grouped } from '../../text/wording.js'
 import { useId } from './use-id.js'
 
 interface PanelProps {

@@ -1,6 +1,6 @@
-import { plural } from '../../projections/text.js'
 import type { ReplyOf } from '../../server/route.js'
 import type { Routes } from '../../server/routes.js'
+import { plural } from '../../text/wording.js'
 import { Badge } from './badge.js'
 import { Empty, Fold } from './panel.js'
 import { Output } from './text.js'

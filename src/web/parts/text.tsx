@@ -1,4 +1,4 @@
-import { printable } from '../../projections/text.js'
+import { printable } from '../../text/printable.js'
 
 /** Anyone's words, as text. Only backticked spans are set apart. */
 export function Words({ text }: { text: string }) {

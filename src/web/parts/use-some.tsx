@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useState } from 'preact/hooks'
-import { grouped } from '../../projections/text.js'
+import { grouped } from '../../text/wording.js'
 
 /** The first `step` items, and a button for more: no list makes the document large unasked. */
 export function useSome<Item>(items: Item[], step: number): [Item[], ComponentChildren] {

@@ -1,5 +1,5 @@
-import { printable } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
+import { printable } from '../../text/printable.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
 import { Awaited } from '../parts/awaited.js'

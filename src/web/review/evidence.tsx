@@ -1,7 +1,13 @@
-import { checksOf, currentCheck, currentWitness, sightingOf, whyUnwitnessed } from '../../projections/checks.js'
 import { crashCause, keptFilesOf } from '../../projections/digest/evidence.js'
+import {
+  checksOf,
+  currentCheck,
+  currentStatus,
+  currentWitness,
+  whyUnwitnessed,
+} from '../../projections/evidence/fold.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
-import { capital, shortCommit } from '../../projections/text.js'
+import { capital, shortCommit } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
 import { Output, OutsideLink, Words } from '../parts/text.js'
@@ -24,7 +30,7 @@ function Witness({ task }: { task: TaskRecord }) {
 function Checks({ task, change }: { task: TaskRecord; change: Change }) {
   const check = currentCheck(task, change)
   const checks = checksOf(task, change)
-  const { detail, conflicts = [] } = sightingOf(change) ?? {}
+  const { detail, conflicts = [] } = currentStatus(change) ?? {}
   return (
     <Field name="Checks">
       <Badge word={checks === 'none' ? 'none ran' : checks} /> in {change.repo} {detail && `(${detail})`}

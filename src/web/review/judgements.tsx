@@ -7,7 +7,7 @@ import { Badge } from '../parts/badge.js'
 import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
-import type { Scene } from '../shift/scene.js'
+import type { ShiftView } from '../shift/view.js'
 
 function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
   const { name, line, approved, task } = draft
@@ -43,7 +43,7 @@ function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
   )
 }
 
-export function Drafts({ scene: { slot, shift } }: { scene: Scene }) {
+export function Drafts({ shiftView: { slot, shift } }: { shiftView: ShiftView }) {
   const [drafts, more] = useSome([...shift.drafts.values()], 10)
   if (drafts.length === 0) return null
   return (
@@ -82,7 +82,7 @@ function PushRow({ slot, push }: { slot: string; push: Push }) {
   )
 }
 
-export function Pushes({ scene: { slot, shift } }: { scene: Scene }) {
+export function Pushes({ shiftView: { slot, shift } }: { shiftView: ShiftView }) {
   const sent = [...shift.pushes.values()].filter((push) => push.state === 'sent')
   if (sent.length === 0) return null
   return (
@@ -96,7 +96,7 @@ export function Pushes({ scene: { slot, shift } }: { scene: Scene }) {
   )
 }
 
-export function Minutes({ scene: { slot, status } }: { scene: Scene }) {
+export function Minutes({ shiftView: { slot, status } }: { shiftView: ShiftView }) {
   const body = (
     <label>
       Minutes ({status.counters.reviewMinutesPlanned} were planned)

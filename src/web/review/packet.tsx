@@ -1,19 +1,19 @@
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
-import { capital, plural } from '../../projections/text.js'
+import { capital, plural } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
 import { Empty, Fold } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
 import { NextBadge } from '../shift/agenda.js'
-import { type Scene, taskHref } from '../shift/scene.js'
+import { type ShiftView, taskHref } from '../shift/view.js'
 import { Claims } from './claims.js'
 import { Diff } from './diff.js'
 import { Evidence } from './evidence.js'
 import { TaskActions } from './task-actions.js'
 
-function ChangeFold({ scene, task, changes }: { scene: Scene; task: string; changes: Change[] }) {
+function ChangeFold({ shiftView, task, changes }: { shiftView: ShiftView; task: string; changes: Change[] }) {
   const sum = (field: 'files' | 'insertions' | 'deletions') => changes.reduce((total, it) => total + it[field], 0)
   const headsOf = (list: Change[] = []) => list.map(({ head }) => head).join()
-  const isLatest = headsOf(changes) === headsOf(scene.history.latest.tasks.get(task)?.result?.changes)
+  const isLatest = headsOf(changes) === headsOf(shiftView.history.latest.tasks.get(task)?.result?.changes)
   const summary = (
     <>
       Diff <span class="soft">{plural(sum('files'), 'file')}</span> <span class="good">+{sum('insertions')}</span>{' '}
@@ -23,7 +23,7 @@ function ChangeFold({ scene, task, changes }: { scene: Scene; task: string; chan
   return (
     <Fold summary={summary}>
       {isLatest ? (
-        <Diff slot={scene.slot} task={task} heads={headsOf(changes)} />
+        <Diff slot={shiftView.slot} task={task} heads={headsOf(changes)} />
       ) : (
         <Empty>The branch has moved since this moment. End the replay to see its diff.</Empty>
       )}
@@ -32,24 +32,28 @@ function ChangeFold({ scene, task, changes }: { scene: Scene; task: string; chan
 }
 
 /** A task's proof packet, with the worker's word apart from what others found. */
-export function Packet({ scene, task }: { scene: Scene; task: TaskRecord }) {
-  const { slot, shift, status, agenda } = scene
+export function Packet({ shiftView, task }: { shiftView: ShiftView; task: TaskRecord }) {
+  const { slot, shift, status, agenda } = shiftView
   const item = agenda.find((it) => it.task === task.id)
-  const standing = status.tasks.find(({ id }) => id === task.id)
+  const taskStatus = status.tasks.find(({ id }) => id === task.id)
   const changes = task.result?.changes ?? []
   return (
     <article class="panel packet" aria-label={task.id}>
       <header>
         <div>
           <h2>
-            <a href={taskHref(scene, task.id)}>{task.document.title || task.id}</a>
+            <a href={taskHref(shiftView, task.id)}>{task.document.title || task.id}</a>
           </h2>
           <p class="soft">
             {task.id} · tier {task.document.tier}
             {task.reviewed && ` · you ${task.reviewed} it`}
           </p>
         </div>
-        {item && item.next !== 'done' ? <NextBadge next={item.next} /> : standing && <Badge word={standing.state} />}
+        {item && item.next !== 'done' ? (
+          <NextBadge next={item.next} />
+        ) : (
+          taskStatus && <Badge word={taskStatus.state} />
+        )}
       </header>
       <div class="sides">
         <div>
@@ -61,10 +65,10 @@ export function Packet({ scene, task }: { scene: Scene; task: TaskRecord }) {
           <Evidence shift={shift} task={task} />
         </div>
       </div>
-      {changes.length > 0 && <ChangeFold scene={scene} task={task.id} changes={changes} />}
+      {changes.length > 0 && <ChangeFold shiftView={shiftView} task={task.id} changes={changes} />}
       <footer class="choice">
-        <p class="soft">{!task.question && <Words text={capital(item?.what ?? standing?.reason ?? '')} />}</p>
-        <TaskActions scene={scene} task={task} isFaulty={item?.next === 'fix'} />
+        <p class="soft">{!task.question && <Words text={capital(item?.what ?? taskStatus?.reason ?? '')} />}</p>
+        <TaskActions shiftView={shiftView} task={task} isFaulty={item?.next === 'fix'} />
       </footer>
     </article>
   )

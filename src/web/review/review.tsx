@@ -1,12 +1,12 @@
-import { plural } from '../../projections/text.js'
+import { plural } from '../../text/wording.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { useSome } from '../parts/use-some.js'
-import type { Scene } from '../shift/scene.js'
+import type { ShiftView } from '../shift/view.js'
 import { Drafts, Minutes, Pushes } from './judgements.js'
 import { Packet } from './packet.js'
 
-export function Review({ scene }: { scene: Scene }) {
-  const { shift, agenda, status } = scene
+export function Review({ shiftView }: { shiftView: ShiftView }) {
+  const { shift, agenda, status } = shiftView
   const all = [...new Set(agenda.map((item) => item.task))].flatMap((id) => shift.tasks.get(id ?? '') ?? [])
   const [tasks, more] = useSome(all, 10)
   const taken = shift.reviewMinutes ?? shift.brief.reviewMinutesActual
@@ -18,11 +18,11 @@ export function Review({ scene }: { scene: Scene }) {
         </Panel>
       )}
       {tasks.map((task) => (
-        <Packet key={task.id} scene={scene} task={task} />
+        <Packet key={task.id} shiftView={shiftView} task={task} />
       ))}
       {more}
-      <Drafts scene={scene} />
-      <Pushes scene={scene} />
+      <Drafts shiftView={shiftView} />
+      <Pushes shiftView={shiftView} />
       {shift.closed && (
         <Panel title="Your minutes">
           <div class="choice body">
@@ -30,7 +30,7 @@ export function Review({ scene }: { scene: Scene }) {
               {plural(status.counters.reviewMinutesPlanned, 'minute')} planned,{' '}
               {taken === null ? 'and none recorded. The next brief waits for this.' : `${taken} taken.`}
             </p>
-            <Minutes scene={scene} />
+            <Minutes shiftView={shiftView} />
           </div>
         </Panel>
       )}

@@ -6,7 +6,7 @@ import { call } from '../data/api.js'
 import { Action } from '../parts/action.js'
 import { Notice } from '../parts/notice.js'
 import { Words } from '../parts/text.js'
-import type { Scene } from '../shift/scene.js'
+import type { ShiftView } from '../shift/view.js'
 
 interface Target {
   slot: string
@@ -107,8 +107,16 @@ function Leave({ label, action, ...target }: Target & { label: string; action: '
 }
 
 /** What `shiftledger review` offers for a task. One that has been decided can still be reverted or sent back. */
-export function TaskActions({ scene, task, isFaulty }: { scene: Scene; task: TaskRecord; isFaulty: boolean }) {
-  const { slot, shift, status } = scene
+export function TaskActions({
+  shiftView,
+  task,
+  isFaulty,
+}: {
+  shiftView: ShiftView
+  task: TaskRecord
+  isFaulty: boolean
+}) {
+  const { slot, shift, status } = shiftView
   const [acts, target] = [actsOn(shift, task), { slot, task: task.id }]
   const question = task.question ?? status.tasks.find(({ id }) => id === task.id)?.reason ?? ''
   return (

@@ -1,10 +1,10 @@
 import { useMemo } from 'preact/hooks'
 import { isKnown } from '../../events/vocabulary.js'
 import { explainTask } from '../../projections/explain/explain.js'
-import type { Step } from '../../projections/explain/inquiry.js'
+import type { Step } from '../../projections/explain/trace.js'
 import type { Lease } from '../../projections/shift/state.js'
-import { capital } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
+import { capital } from '../../text/wording.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
 import { exactClock } from '../format.js'
@@ -15,26 +15,25 @@ import { Session } from '../parts/session.js'
 import { Output, Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
 import { leaseFacts } from '../shift/running.js'
-import type { Scene } from '../shift/scene.js'
-import { momentOf } from '../shift/scene.js'
+import { momentOf, type ShiftView } from '../shift/view.js'
 import { Packet } from './packet.js'
 
 /** Told once from the whole ledger, and cut at the scrubber, so that scrubbing folds nothing more. */
-function useSteps({ history, shift }: Scene, task: string): Step[] {
+function useSteps({ history, shift }: ShiftView, task: string): Step[] {
   const { events, latest } = history
   const steps = useMemo(() => explainTask(events.filter(isKnown), task)?.steps ?? [], [events, task, latest.news])
   return steps.filter(({ seq }) => seq <= shift.head.seq)
 }
 
-function Story({ scene, task }: { scene: Scene; task: string }) {
-  const [steps, more] = useSome(useSteps(scene, task), 50)
+function Story({ shiftView, task }: { shiftView: ShiftView; task: string }) {
+  const [steps, more] = useSome(useSteps(shiftView, task), 50)
   return (
     <Panel title="What happened, and why">
       {steps.length === 0 && <Empty>Nothing had happened to it by then.</Empty>}
       <ol class="steps">
         {steps.map(({ seq, at, text }) => (
           <li key={seq}>
-            <button type="button" title={`Replay to event ${seq}`} onClick={() => scene.seek(seq)}>
+            <button type="button" title={`Replay to event ${seq}`} onClick={() => shiftView.seek(seq)}>
               <time dateTime={at}>{exactClock(at)}</time>
             </button>
             <p>
@@ -53,8 +52,8 @@ function LeaseSession({ slot, lease: { task, lease, end } }: { slot: string; lea
   return <Awaited reply={reply}>{(session) => <Session session={session} />}</Awaited>
 }
 
-function Sessions({ scene, task }: { scene: Scene; task: string }) {
-  const { slot, shift } = scene
+function Sessions({ shiftView, task }: { shiftView: ShiftView; task: string }) {
+  const { slot, shift } = shiftView
   const leases = [...shift.leases.values()].filter((lease) => lease.task === task)
   const prompt = shift.tasks.get(task)?.document.text
   return (
@@ -65,7 +64,7 @@ function Sessions({ scene, task }: { scene: Scene; task: string }) {
           key={lease.lease}
           summary={
             <>
-              {capital(leaseFacts(lease, momentOf(scene)))}{' '}
+              {capital(leaseFacts(lease, momentOf(shiftView)))}{' '}
               <Badge word={lease.end?.outcome ?? (lease.exit ? 'ended' : 'running')} />
             </>
           }
@@ -82,21 +81,21 @@ function Sessions({ scene, task }: { scene: Scene; task: string }) {
   )
 }
 
-export function TaskPage({ scene, id }: { scene: Scene; id: string }) {
-  const task = scene.shift.tasks.get(id)
-  const standing = scene.status.tasks.find((it) => it.id === id)
+export function TaskPage({ shiftView, id }: { shiftView: ShiftView; id: string }) {
+  const task = shiftView.shift.tasks.get(id)
+  const taskStatus = shiftView.status.tasks.find((it) => it.id === id)
   return (
     <>
       {task ? (
-        <Packet scene={scene} task={task} />
+        <Packet shiftView={shiftView} task={task} />
       ) : (
-        <Panel title={id} aside={standing && <Badge word={standing.state} />}>
-          <Empty>{standing ? capital(standing.reason) : 'No plan of this shift holds such a task.'}</Empty>
+        <Panel title={id} aside={taskStatus && <Badge word={taskStatus.state} />}>
+          <Empty>{taskStatus ? capital(taskStatus.reason) : 'No plan of this shift holds such a task.'}</Empty>
         </Panel>
       )}
       <div class="split">
-        <Story scene={scene} task={id} />
-        <Sessions scene={scene} task={id} />
+        <Story shiftView={shiftView} task={id} />
+        <Sessions shiftView={shiftView} task={id} />
       </div>
     </>
   )

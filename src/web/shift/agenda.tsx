@@ -1,5 +1,5 @@
 import type { AgendaItem, Next } from '../../projections/digest/agenda.js'
-import { capital } from '../../projections/text.js'
+import { capital } from '../../text/wording.js'
 import { hrefOf } from '../address.js'
 import { Badge, type Tone } from '../parts/badge.js'
 import { Empty, Panel } from '../parts/panel.js'
@@ -8,7 +8,7 @@ import { useSome } from '../parts/use-some.js'
 import { Minutes } from '../review/judgements.js'
 import { Answer, Launch, Retry } from '../review/task-actions.js'
 import { Resume } from './heading.js'
-import { pendingIn, type Scene, taskHref } from './scene.js'
+import { pendingIn, type ShiftView, taskHref } from './view.js'
 
 const tones: Record<Next, Tone> = { merge: 'yours', answer: 'yours', fix: 'bad', blocked: 'quiet', done: 'good' }
 
@@ -21,8 +21,8 @@ export function NextBadge({ next }: { next: Next }) {
 }
 
 /** The page's way to do what an item's command does. A merge or a draft is read first, so those are links. */
-function Mend({ scene, item }: { scene: Scene; item: AgendaItem }) {
-  const { slot, shift } = scene
+function Mend({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
+  const { slot, shift } = shiftView
   const task = item.task ?? ''
   const read = (href: string) => (
     <a class="button" href={href} aria-label={`Review: ${item.task ?? item.what}`}>
@@ -32,7 +32,7 @@ function Mend({ scene, item }: { scene: Scene; item: AgendaItem }) {
   switch (verbOf(item)) {
     case 'merge':
     case 'revert':
-      return read(taskHref(scene, task))
+      return read(taskHref(shiftView, task))
     case 'drafts':
       return read(hrefOf('shifts', slot, 'review'))
     case 'answer':
@@ -44,7 +44,7 @@ function Mend({ scene, item }: { scene: Scene; item: AgendaItem }) {
     case 'resume':
       return <Resume slot={slot} />
     case 'review':
-      return <Minutes scene={scene} />
+      return <Minutes shiftView={shiftView} />
     case 'explain':
     case undefined:
       return null
@@ -53,10 +53,10 @@ function Mend({ scene, item }: { scene: Scene; item: AgendaItem }) {
   }
 }
 
-export function Agenda({ scene }: { scene: Scene }) {
-  const { shift, agenda } = scene
+export function Agenda({ shiftView }: { shiftView: ShiftView }) {
+  const { shift, agenda } = shiftView
   const [items, more] = useSome(agenda, 12)
-  const pending = pendingIn(scene)
+  const pending = pendingIn(shiftView)
   return (
     <Panel title="Needs you" count={pending}>
       {pending === 0 && <Empty>Nothing needs you{shift.closed ? '.' : ' yet.'}</Empty>}
@@ -66,13 +66,13 @@ export function Agenda({ scene }: { scene: Scene }) {
             <NextBadge next={item.next} />
             <div>
               {item.task && (
-                <a href={taskHref(scene, item.task)}>{shift.tasks.get(item.task)?.document.title || item.task}</a>
+                <a href={taskHref(shiftView, item.task)}>{shift.tasks.get(item.task)?.document.title || item.task}</a>
               )}
               <p class={item.task ? 'soft' : undefined}>
                 <Words text={capital(item.what)} />
               </p>
             </div>
-            <Mend scene={scene} item={item} />
+            <Mend shiftView={shiftView} item={item} />
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import { auditRules } from '../../audit/rules.js'
-import { grouped, plural } from '../../projections/text.js'
 import type { ReplyOf } from '../../server/route.js'
 import { type Routes, routes } from '../../server/routes.js'
+import { grouped, plural } from '../../text/wording.js'
 import { call } from '../data/api.js'
 import { type Reply, useReply } from '../data/use-reply.js'
 import { Awaited } from '../parts/awaited.js'
@@ -10,7 +10,7 @@ import { Field, Fields } from '../parts/fields.js'
 import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
-import type { Scene } from './scene.js'
+import type { ShiftView } from './view.js'
 
 type Report = ReplyOf<Routes['audit']>
 export type AuditReply = Reply<Report>
@@ -26,7 +26,7 @@ export function AuditBadge({ audit: { value, error } }: { audit: AuditReply }) {
   return <Badge word={plural(value.findings.length, 'finding')} tone="bad" />
 }
 
-function Findings({ seek, report }: { seek?: Scene['seek']; report: Report }) {
+function Findings({ seek, report }: { seek?: ShiftView['seek']; report: Report }) {
   const [findings, more] = useSome(report.findings, 50)
   return (
     <>
@@ -50,7 +50,7 @@ function Findings({ seek, report }: { seek?: Scene['seek']; report: Report }) {
   )
 }
 
-export function Verdict({ audit, seek }: { audit: AuditReply; seek?: Scene['seek'] }) {
+export function Verdict({ audit, seek }: { audit: AuditReply; seek?: ShiftView['seek'] }) {
   const again = (
     <button type="button" onClick={audit.again}>
       Audit again
@@ -85,10 +85,10 @@ export function Verdict({ audit, seek }: { audit: AuditReply; seek?: Scene['seek
   )
 }
 
-export function Audit({ scene, audit }: { scene: Scene; audit: AuditReply }) {
+export function Audit({ shiftView, audit }: { shiftView: ShiftView; audit: AuditReply }) {
   return (
     <>
-      <Verdict audit={audit} seek={scene.seek} />
+      <Verdict audit={audit} seek={shiftView.seek} />
       <Panel title="What the audit looks for" count={Object.keys(auditRules).length}>
         <div class="body rules">
           <Fields>

@@ -1,7 +1,7 @@
-import type { Caps as CapsState, Meter } from '../../projections/counters.js'
+import type { Caps as CapsState, Meter } from '../../projections/shift/counters.js'
 import { compact, dollars, dotted, percent } from '../format.js'
 import { Panel } from '../parts/panel.js'
-import type { Scene } from './scene.js'
+import type { ShiftView } from './view.js'
 
 const names: Record<keyof CapsState, string> = {
   workers: 'Workers',
@@ -27,7 +27,7 @@ function Cap({ name, used, limit, isUnknown }: Meter & { name: string; isUnknown
   )
 }
 
-export function Caps({ scene: { status, shift } }: { scene: Scene }) {
+export function Caps({ shiftView: { status, shift } }: { shiftView: ShiftView }) {
   const { caps, counters } = status
   const shown = ['workers', 'sessions', 'merges', 'tokens'] as const
   const cluster = shift.brief.ralAllowance ? (['packets', 'cpuHours'] as const) : []

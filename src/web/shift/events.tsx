@@ -1,12 +1,12 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { StoredEvent } from '../../events/vocabulary.js'
 import { describeEvent } from '../../projections/explain/describe.js'
-import { grouped } from '../../projections/text.js'
+import { grouped } from '../../text/wording.js'
 import { type EventFilter, matcherOf } from '../data/event-filter.js'
 import { exactClock } from '../format.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { Output } from '../parts/text.js'
-import type { Scene } from './scene.js'
+import type { ShiftView } from './view.js'
 
 /** Only the rows in sight exist, so all have one height. On a phone a row has two lines. */
 const rowHeight = () => (innerWidth < 720 ? 48 : 30)
@@ -61,12 +61,12 @@ function EventList({ events, count, chosen, choose }: ListProps) {
   )
 }
 
-function Chosen({ scene, event }: { scene: Scene; event: StoredEvent | undefined }) {
+function Chosen({ shiftView, event }: { shiftView: ShiftView; event: StoredEvent | undefined }) {
   const top = useRef<HTMLDivElement>(null)
   // On a phone this panel is below the list.
   useEffect(() => void (event && top.current?.scrollIntoView({ block: 'nearest' })), [event])
   const replay = event && (
-    <button type="button" onClick={() => scene.seek(event.seq)}>
+    <button type="button" onClick={() => shiftView.seek(event.seq)}>
       Replay to here
     </button>
   )
@@ -83,11 +83,11 @@ function Chosen({ scene, event }: { scene: Scene; event: StoredEvent | undefined
   )
 }
 
-export function Events({ scene }: { scene: Scene }) {
+export function Events({ shiftView }: { shiftView: ShiftView }) {
   const [filter, setFilter] = useState<EventFilter>({ query: '', routine: false })
   const [chosen, choose] = useState<StoredEvent>()
-  const { seq } = scene.shift.head
-  const events = useMatches(scene.history.events, filter)
+  const { seq } = shiftView.shift.head
+  const events = useMatches(shiftView.history.events, filter)
   const count = events.findLastIndex((event) => event.seq <= seq) + 1
   return (
     <div class="split ledger">
@@ -115,7 +115,7 @@ export function Events({ scene }: { scene: Scene }) {
           <EventList key={filter} events={events} count={count} chosen={chosen} choose={choose} />
         )}
       </Panel>
-      <Chosen scene={scene} event={chosen} />
+      <Chosen shiftView={shiftView} event={chosen} />
     </div>
   )
 }

@@ -4,10 +4,9 @@ import { call } from '../data/api.js'
 import { clock, duration, period } from '../format.js'
 import { Action } from '../parts/action.js'
 import { Badge } from '../parts/badge.js'
-import type { Scene } from './scene.js'
-import { momentOf } from './scene.js'
+import { momentOf, type ShiftView } from './view.js'
 
-function Stop({ slot, shift }: Scene) {
+function Stop({ slot, shift }: ShiftView) {
   const body = (
     <>
       <p>Nothing more starts or merges until you resume. Running workers are left to finish.</p>
@@ -32,15 +31,15 @@ export function Resume({ slot }: { slot: string }) {
   return <Action primary label="Resume" run={() => call(routes.resume, { slot })} />
 }
 
-function timeLeft(scene: Scene): string {
-  const { shift } = scene
+function timeLeft(shiftView: ShiftView): string {
+  const { shift } = shiftView
   if (shift.closed) return `closed at ${clock(shift.closed.at)}: ${shift.closed.reason}`
-  const left = Date.parse(shift.brief.reviewAt) - momentOf(scene)
+  const left = Date.parse(shift.brief.reviewAt) - momentOf(shiftView)
   return left > 0 ? `${duration(left)} left` : 'the grant has ended'
 }
 
-export function Heading({ scene }: { scene: Scene }) {
-  const { slot, shift, status } = scene
+export function Heading({ shiftView }: { shiftView: ShiftView }) {
+  const { slot, shift, status } = shiftView
   const { dispatched, reviewAt, shadow, goals } = shift.brief
   return (
     <header class="heading">
@@ -50,13 +49,13 @@ export function Heading({ scene }: { scene: Scene }) {
         {shadow && <Badge word="shadow" />}
       </div>
       <p class="soft">
-        {period(dispatched, reviewAt)} · {timeLeft(scene)}
+        {period(dispatched, reviewAt)} · {timeLeft(shiftView)}
         {goals.length > 0 && <span class="brief">Goals: {goals.join('; ')}</span>}
       </p>
       <div class="buttons">
         {status.state === 'stopped' && <Resume slot={slot} />}
         {(status.state === 'open' || (status.state === 'stopped' && runningLeases(shift).length > 0)) && (
-          <Stop {...scene} />
+          <Stop {...shiftView} />
         )}
       </div>
     </header>

@@ -1,7 +1,7 @@
 import type { RefObject } from 'preact'
 import { useRef } from 'preact/hooks'
 import { type Finding, findingsOf } from '../../projections/digest/findings.js'
-import { capital } from '../../projections/text.js'
+import { capital } from '../../text/wording.js'
 import { dayAndClock } from '../format.js'
 import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
@@ -9,8 +9,8 @@ import { useSome } from '../parts/use-some.js'
 import { Agenda } from './agenda.js'
 import { Caps } from './caps.js'
 import { Running } from './running.js'
-import { type Scene, taskHref } from './scene.js'
 import { Timeline } from './timeline.js'
+import { type ShiftView, taskHref } from './view.js'
 
 const dated = new Set<Finding['kind']>(['crash', 'stop', 'pause', 'sleep'])
 
@@ -20,8 +20,8 @@ function wordsOf({ kind, task, text }: Finding): string {
   return task ? local : capital(local)
 }
 
-function Findings({ scene }: { scene: Scene }) {
-  const all = findingsOf(scene.shift)
+function Findings({ shiftView }: { shiftView: ShiftView }) {
+  const all = findingsOf(shiftView.shift)
   const [findings, more] = useSome(all, 6)
   if (all.length === 0) return null
   return (
@@ -29,7 +29,7 @@ function Findings({ scene }: { scene: Scene }) {
       <ul class="rows notes">
         {findings.map((finding, index) => (
           <li key={index}>
-            {finding.task && <a href={taskHref(scene, finding.task)}>{finding.task}</a>}{' '}
+            {finding.task && <a href={taskHref(shiftView, finding.task)}>{finding.task}</a>}{' '}
             <Words text={wordsOf(finding)} />
           </li>
         ))}
@@ -45,19 +45,19 @@ function useSteadyHeight(isPast: boolean): { ref: RefObject<HTMLDivElement>; sty
   return { ref, style: { minHeight: (isPast && ref.current?.offsetHeight) || 0 } }
 }
 
-export function Now({ scene }: { scene: Scene }) {
-  const isWorking = !scene.shift.closed || scene.shift.live.size > 0
+export function Now({ shiftView }: { shiftView: ShiftView }) {
+  const isWorking = !shiftView.shift.closed || shiftView.shift.live.size > 0
   return (
     <>
-      <div class="split level" {...useSteadyHeight(scene.isPast)}>
-        <Agenda scene={scene} />
+      <div class="split level" {...useSteadyHeight(shiftView.isPast)}>
+        <Agenda shiftView={shiftView} />
         <div class="stack">
-          <Caps scene={scene} />
-          {isWorking ? <Running scene={scene} /> : <Findings scene={scene} />}
+          <Caps shiftView={shiftView} />
+          {isWorking ? <Running shiftView={shiftView} /> : <Findings shiftView={shiftView} />}
         </div>
       </div>
-      <Timeline scene={scene} />
-      {isWorking && <Findings scene={scene} />}
+      <Timeline shiftView={shiftView} />
+      {isWorking && <Findings shiftView={shiftView} />}
     </>
   )
 }

@@ -2,8 +2,8 @@ import { useEffect, useMemo, useState } from 'preact/hooks'
 import { second } from '../../limits.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { statusOf } from '../../projections/status.js'
-import { plural } from '../../projections/text.js'
+import { statusOf } from '../../projections/shift/status.js'
+import { plural } from '../../text/wording.js'
 import { hrefOf, useTitle } from '../address.js'
 import { type Feed, isDamage, useFeed } from '../data/feed.js'
 import { type History, stateAfter } from '../data/history.js'
@@ -17,8 +17,8 @@ import { Audit, AuditBadge, type AuditReply, useAudit, Verdict } from './audit.j
 import { Events } from './events.js'
 import { Heading } from './heading.js'
 import { Now } from './now.js'
-import { pendingIn, type Scene } from './scene.js'
 import { Scrubber } from './scrubber.js'
+import { pendingIn, type ShiftView } from './view.js'
 
 /** The present while the grant runs. After that the ledger's own last time, so that an old shift does not age. */
 function useNow({ closed, brief, at }: Shift): number {
@@ -31,7 +31,7 @@ function useNow({ closed, brief, at }: Shift): number {
   return Math.max(Date.parse(at), isRunning ? now : 0)
 }
 
-function useScene(slot: string, history: History): Scene {
+function useShiftView(slot: string, history: History): ShiftView {
   const [cursor, setCursor] = useState<number>()
   const seq = cursor ?? history.events.length
   const state = useMemo(() => {
@@ -49,26 +49,34 @@ interface PageProps {
   readOnly: string | undefined
 }
 
-function View({ scene, audit, address: [view, task = ''] }: { scene: Scene; audit: AuditReply; address: string[] }) {
+function View({
+  shiftView,
+  audit,
+  address: [view, task = ''],
+}: {
+  shiftView: ShiftView
+  audit: AuditReply
+  address: string[]
+}) {
   switch (view) {
     case 'review':
-      return <Review scene={scene} />
+      return <Review shiftView={shiftView} />
     case 'events':
-      return <Events scene={scene} />
+      return <Events shiftView={shiftView} />
     case 'audit':
-      return <Audit scene={scene} audit={audit} />
+      return <Audit shiftView={shiftView} audit={audit} />
     case 'tasks':
-      return <TaskPage key={task} scene={scene} id={task} />
+      return <TaskPage key={task} shiftView={shiftView} id={task} />
     default:
-      return <Now scene={scene} />
+      return <Now shiftView={shiftView} />
   }
 }
 
 function LoadedShift({ slot, address, readOnly, feed }: PageProps & { feed: Feed }) {
-  const scene = useScene(slot, feed.history)
+  const shiftView = useShiftView(slot, feed.history)
   const audit = useAudit(slot, feed.history.latest.milestone)
   const [view = 'now'] = address
-  const pending = pendingIn(scene)
+  const pending = pendingIn(shiftView)
   useTitle(pending > 0 ? `(${pending}) ${slot}` : slot)
   const offline = feed.fault && `Offline, and trying again. ${feed.fault.message} Actions are off until it is back.`
   const lock = offline || (readOnly && `${readOnly}, so actions are off.`)
@@ -82,14 +90,14 @@ function LoadedShift({ slot, address, readOnly, feed }: PageProps & { feed: Feed
     }
   })
   return (
-    <Lock.Provider value={lock ?? (scene.isPast ? 'This is a replay, so actions are off.' : undefined)}>
+    <Lock.Provider value={lock ?? (shiftView.isPast ? 'This is a replay, so actions are off.' : undefined)}>
       <div class="stack">
-        <Heading scene={scene} />
+        <Heading shiftView={shiftView} />
         <Tabs label="Shift" tabs={tabs} />
         {lock && <Notice tone={offline ? 'bad' : 'quiet'} role="status" text={lock} />}
-        <View scene={scene} audit={audit} address={address} />
+        <View shiftView={shiftView} audit={audit} address={address} />
       </div>
-      <Scrubber scene={scene} isOffline={feed.fault !== null} />
+      <Scrubber shiftView={shiftView} isOffline={feed.fault !== null} />
     </Lock.Provider>
   )
 }

@@ -1,16 +1,16 @@
 import { second } from '../../limits.js'
-import { tokensOf } from '../../projections/counters.js'
+import { tokensOf } from '../../projections/shift/counters.js'
 import { runningLeases } from '../../projections/shift/lookups.js'
 import type { Lease } from '../../projections/shift/state.js'
-import { printable } from '../../projections/text.js'
 import { routes } from '../../server/routes.js'
+import { printable } from '../../text/printable.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
 import { compact, dotted, duration } from '../format.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
-import { momentOf, type Scene, taskHref } from './scene.js'
+import { momentOf, type ShiftView, taskHref } from './view.js'
 
 const outputEveryMs = 3 * second
 const outputLines = 3
@@ -36,14 +36,14 @@ function LatestOutput({ slot, lease }: { slot: string; lease: string }) {
   return value?.output ? <pre class="tail">{lines.slice(-outputLines).join('\n')}</pre> : null
 }
 
-function Worker({ scene, lease }: { scene: Scene; lease: Lease }) {
-  const { slot, shift, isPast } = scene
+function Worker({ shiftView, lease }: { shiftView: ShiftView; lease: Lease }) {
+  const { slot, shift, isPast } = shiftView
   const note = lease.role === 'work' && shift.tasks.get(lease.task)?.notes.at(-1)
   return (
     <li class="worker">
       <div class="line">
-        <a href={taskHref(scene, lease.task)}>{lease.task}</a>
-        <span class="soft">{leaseFacts(lease, momentOf(scene))}</span>
+        <a href={taskHref(shiftView, lease.task)}>{lease.task}</a>
+        <span class="soft">{leaseFacts(lease, momentOf(shiftView))}</span>
       </div>
       {note && (
         <p class="brief">
@@ -55,15 +55,15 @@ function Worker({ scene, lease }: { scene: Scene; lease: Lease }) {
   )
 }
 
-export function Running({ scene }: { scene: Scene }) {
-  const running = runningLeases(scene.shift)
+export function Running({ shiftView }: { shiftView: ShiftView }) {
+  const running = runningLeases(shiftView.shift)
   const [leases, more] = useSome(running, 6)
   return (
     <Panel title="Running" count={running.length}>
       {leases.length === 0 && <Empty>No worker is running.</Empty>}
       <ul class="rows">
         {leases.map((lease) => (
-          <Worker key={lease.lease} scene={scene} lease={lease} />
+          <Worker key={lease.lease} shiftView={shiftView} lease={lease} />
         ))}
       </ul>
       {more}

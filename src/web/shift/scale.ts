@@ -1,6 +1,6 @@
 import { hour, minute, second } from '../../limits.js'
 import { clock, exactClock } from '../format.js'
-import type { Scene } from './scene.js'
+import type { ShiftView } from './view.js'
 
 const steps = [
   ...[1, 2, 5, 15, 30].map((count) => count * second),
@@ -15,7 +15,7 @@ export interface Scale {
   ticks: { time: number; label: string }[]
 }
 
-export function scaleOf({ history: { latest }, now }: Scene): Scale {
+export function scaleOf({ history: { latest }, now }: ShiftView): Scale {
   const from = Date.parse(latest.openedAt ?? latest.at)
   const length = Math.max(second, (latest.closed ? Date.parse(latest.closed.at) : now) - from)
   const step = steps.find((it) => length / it <= mostTicks) ?? Math.ceil(length / mostTicks / hour) * hour

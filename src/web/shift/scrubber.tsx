@@ -1,17 +1,17 @@
 import { describeEvent } from '../../projections/explain/describe.js'
-import { grouped } from '../../projections/text.js'
+import { grouped } from '../../text/wording.js'
 import { exactClock } from '../format.js'
 import { Badge, type Tone } from '../parts/badge.js'
-import type { Scene } from './scene.js'
+import type { ShiftView } from './view.js'
 
-function modeOf({ isPast, shift }: Scene, isOffline: boolean): { word: string; tone: Tone } {
+function modeOf({ isPast, shift }: ShiftView, isOffline: boolean): { word: string; tone: Tone } {
   if (isPast) return { word: 'replay: actions are off', tone: 'yours' }
   if (isOffline) return { word: 'offline', tone: 'bad' }
   return shift.closed ? { word: 'up to date', tone: 'quiet' } : { word: 'live', tone: 'busy' }
 }
 
-export function Scrubber({ scene, isOffline }: { scene: Scene; isOffline: boolean }) {
-  const { history, shift, isPast, seek } = scene
+export function Scrubber({ shiftView, isOffline }: { shiftView: ShiftView; isOffline: boolean }) {
+  const { history, shift, isPast, seek } = shiftView
   const { seq } = shift.head
   const last = history.events.length
   const event = history.events[seq - 1]
@@ -19,7 +19,7 @@ export function Scrubber({ scene, isOffline }: { scene: Scene; isOffline: boolea
   return (
     <section class={isPast ? 'scrubber past' : 'scrubber'} aria-label="Replay">
       <p class="moment">
-        <Badge {...modeOf(scene, isOffline)} />
+        <Badge {...modeOf(shiftView, isOffline)} />
         <time dateTime={event?.at}>{event && exactClock(event.at)}</time>
         <span class="clip">{sentence}</span>
         <span class="position">

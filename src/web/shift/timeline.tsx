@@ -1,12 +1,12 @@
-import type { Standing } from '../../projections/standing.js'
-import type { Lane, Mark, Span } from '../../projections/timeline.js'
+import type { TaskStatus } from '../../projections/shift/task-status.js'
+import type { Lane, Mark, Span } from '../../projections/shift/timeline.js'
 import { duration, exactClock, percent } from '../format.js'
 import { Badge } from '../parts/badge.js'
 import { Panel } from '../parts/panel.js'
 import { useSome } from '../parts/use-some.js'
 import { type Scale, scaleOf } from './scale.js'
-import { type Scene, taskHref } from './scene.js'
 import { TokenChart } from './token-chart.js'
+import { type ShiftView, taskHref } from './view.js'
 
 const marks: Record<Mark['kind'], { glyph: string; word: string }> = {
   merge: { glyph: 'M3.5 7.2 6 9.7l4.5-5.2', word: 'merged' },
@@ -34,21 +34,21 @@ function spanWords({ role, from, to, failed }: Span): string {
 }
 
 /** A press replays to that moment. The keyboard has the scrubber for that, so these stay out of the tab order. */
-function Track({ scene, scale, lane }: { scene: Scene; scale: Scale; lane: Lane }) {
+function Track({ shiftView, scale, lane }: { shiftView: ShiftView; scale: Scale; lane: Lane }) {
   const control = (words: string, seq: number) =>
-    ({ tabIndex: -1, title: words, 'aria-label': words, onClick: () => scene.seek(seq) }) as const
+    ({ tabIndex: -1, title: words, 'aria-label': words, onClick: () => shiftView.seek(seq) }) as const
   return (
     <div class="track">
       {[...lane.spans].map(([lease, leased]) => {
         // Under a STOP, a lease outlasts its session.
-        const span = { ...leased, to: leased.to ?? scene.shift.leases.get(lease)?.exit ?? null }
+        const span = { ...leased, to: leased.to ?? shiftView.shift.leases.get(lease)?.exit ?? null }
         const left = scale.place(span.from.at)
         return (
           <button
             type="button"
             key={lease}
             class={`span ${span.role}${span.failed ? ' failed' : ''}${span.to ? '' : ' open'}`}
-            style={{ left: percent(left), width: percent(scale.place(span.to?.at ?? scene.now) - left) }}
+            style={{ left: percent(left), width: percent(scale.place(span.to?.at ?? shiftView.now) - left) }}
             {...control(spanWords(span), span.from.seq)}
           />
         )
@@ -85,7 +85,7 @@ function Legend() {
   )
 }
 
-function Ruler({ scene, scale }: { scene: Scene; scale: Scale }) {
+function Ruler({ shiftView, scale }: { shiftView: ShiftView; scale: Scale }) {
   return (
     <div class="ruler" aria-hidden="true">
       {scale.ticks.map(({ time, label }) => (
@@ -93,43 +93,43 @@ function Ruler({ scene, scale }: { scene: Scene; scale: Scale }) {
           <span>{label}</span>
         </span>
       ))}
-      {scene.isPast && <span class="future" style={{ left: percent(scale.place(scene.shift.at)) }} />}
+      {shiftView.isPast && <span class="future" style={{ left: percent(scale.place(shiftView.shift.at)) }} />}
     </div>
   )
 }
 
 /** The whole shift is always drawn. In a replay, what is still to come is veiled and the states are those of then. */
-export function Timeline({ scene }: { scene: Scene }) {
-  const { timeline } = scene.history
-  const scale = scaleOf(scene)
-  const standings = new Map<string, Standing>(scene.status.tasks.map((task) => [task.id, task]))
-  const [tasks, more] = useSome([...new Set([...timeline.lanes.keys(), ...standings.keys()])], 20)
+export function Timeline({ shiftView }: { shiftView: ShiftView }) {
+  const { timeline } = shiftView.history
+  const scale = scaleOf(shiftView)
+  const statuses = new Map<string, TaskStatus>(shiftView.status.tasks.map((task) => [task.id, task]))
+  const [tasks, more] = useSome([...new Set([...timeline.lanes.keys(), ...statuses.keys()])], 20)
   return (
     <Panel title="Timeline" aside={<Legend />}>
       <div class="timeline">
-        <Ruler scene={scene} scale={scale} />
+        <Ruler shiftView={shiftView} scale={scale} />
         <ul>
           <li class="lane">
             <div class="name">Shift</div>
-            <Track scene={scene} scale={scale} lane={{ spans: new Map(), marks: timeline.marks }} />
+            <Track shiftView={shiftView} scale={scale} lane={{ spans: new Map(), marks: timeline.marks }} />
           </li>
           {tasks.map((task) => {
-            const [lane, standing] = [timeline.lanes.get(task), standings.get(task)]
+            const [lane, taskStatus] = [timeline.lanes.get(task), statuses.get(task)]
             return (
               <li key={task} class="lane">
                 <div class="name">
-                  <a href={taskHref(scene, task)}>{task}</a>
-                  {standing && <Badge word={standing.state} />}
+                  <a href={taskHref(shiftView, task)}>{task}</a>
+                  {taskStatus && <Badge word={taskStatus.state} />}
                 </div>
                 {lane ? (
-                  <Track scene={scene} scale={scale} lane={lane} />
+                  <Track shiftView={shiftView} scale={scale} lane={lane} />
                 ) : (
-                  <p class="unstarted clip">{standing?.reason}</p>
+                  <p class="unstarted clip">{taskStatus?.reason}</p>
                 )}
               </li>
             )
           })}
-          {timeline.tokens.length > 0 && <TokenChart scene={scene} scale={scale} />}
+          {timeline.tokens.length > 0 && <TokenChart shiftView={shiftView} scale={scale} />}
         </ul>
       </div>
       {more}

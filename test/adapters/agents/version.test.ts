@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { isWithin } from '../../../src/adapters/agents/version.js'
+import { isWithin } from '../../../src/adapters/agents/program.js'
 
 test.each([
   ['2.1.358', true],

@@ -31,13 +31,13 @@ export function testForge(kind, host = (_checkout) => undefined) {
   test.each(kind.remote ? ['merge', 'squash'] : ['squash'])(
     'publishes, merges by %s and reverts, each safe to repeat',
     async (method) => {
-      const { repo, shared, forge, finish, look, merge, onBase, main } = await start({ method })
+      const { repo, shared, forge, finish, poll, merge, onBase, main } = await start({ method })
       const change = await finish('fix', { 'a.txt': 'a' }, { 'b.txt': 'b' })
       const published = { remote: kind.remote ? 'origin' : null, pullRequest: change.pullRequest }
       expect(await forge.publish(repo, change, description)).toEqual(published)
       const quiet = { head: change.head, behind: false, conflicts: [], detail: '', labels: [], mindFiles: [] }
       const own = kind.forge === 'github' ? { checks: 'green', queued: false } : { checks: 'none' }
-      expect(await look(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
+      expect(await poll(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
 
       const merged = await merge(change)
       expect([merged, await merge(change)]).toEqual([{ commit: main() }, { commit: main() }])
@@ -50,12 +50,12 @@ export function testForge(kind, host = (_checkout) => undefined) {
       expect(reverted).toEqual({ commit: main(), pullRequest: null })
       expect(git(shared, 'ls-tree', '--name-only', 'main')).toBe('README.md\nlater.txt')
       const landing = { ...merged, at: expect.stringMatching(/^\d{4}-.*Z$/), revertedBy: main() }
-      expect(await look(change)).toEqual({ ...quiet, state: 'merged', checks: 'none', merge: landing })
+      expect(await poll(change)).toEqual({ ...quiet, state: 'merged', checks: 'none', merge: landing })
     },
   )
 
   test('a commit pushed after the witness is seen, and so is a conflict; neither merges', async () => {
-    const { repo, forge, finish, look, merge, onBase, main } = await start()
+    const { repo, forge, finish, poll, merge, onBase, main } = await start()
     const witnessed = await finish('fix', { 'a.txt': 'a' })
     const head = commit(witnessed.path, { 'a b.txt': 'ours' })
     if (kind.remote) git(witnessed.path, 'push', 'origin', 'HEAD')
@@ -63,13 +63,13 @@ export function testForge(kind, host = (_checkout) => undefined) {
     expect(main()).toBe(witnessed.from)
 
     onBase({ 'a b.txt': 'theirs' })
-    expect(await look(witnessed)).toMatchObject({ state: 'open', head, behind: true, conflicts: ['a b.txt'] })
+    expect(await poll(witnessed)).toMatchObject({ state: 'open', head, behind: true, conflicts: ['a b.txt'] })
     await expect(forge.update(repo, { ...witnessed, head })).rejects.toThrow('conflicts in a b.txt')
     expect(await merge({ ...witnessed, head }, false)).toEqual({ refused: 'it conflicts with main in a b.txt' })
   })
 
   test('a change merges only on top of the newest code, and the Mind’s own commits are none', async () => {
-    const { repo, forge, finish, look, merge, onBase, main } = await start({ isMind: true })
+    const { repo, forge, finish, poll, merge, onBase, main } = await start({ isMind: true })
     const change = await finish('fix', { 'a.txt': 'a', 'draft/x.md': 'x' })
     onBase({ 'other.txt': 'merged first' })
     expect(await merge(change)).toEqual({ refused: 'it is behind main' })
@@ -78,9 +78,9 @@ export function testForge(kind, host = (_checkout) => undefined) {
 
     onBase({ 'batches/night.md': 'digest' })
     const updated = { ...change, head }
-    expect(await look(change)).toMatchObject({ state: 'open', head, behind: false, mindFiles: ['draft/x.md'] })
-    expect(await forge.look({ ...repo, isMind: false }, updated)).toMatchObject({ behind: true, mindFiles: [] })
+    expect(await poll(change)).toMatchObject({ state: 'open', head, behind: false, mindFiles: ['draft/x.md'] })
+    expect(await forge.poll({ ...repo, isMind: false }, updated)).toMatchObject({ behind: true, mindFiles: [] })
     expect(await merge(updated)).toEqual({ commit: main() })
-    expect((await look(updated)).mindFiles).toEqual(['draft/x.md'])
+    expect((await poll(updated)).mindFiles).toEqual(['draft/x.md'])
   })
 }

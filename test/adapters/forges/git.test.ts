@@ -18,7 +18,7 @@ describe('a merge made by hand', () => {
     ],
     ['a rebase', true, ({ from, head }) => [['cherry-pick', `${from}..${head}`]]],
   ])('as %s is found after its branch is gone, and is reverted whole', async (_, baseMoved, commands) => {
-    const { repo, remote, forge, finish, look } = project()
+    const { repo, remote, forge, finish, poll } = project()
     const change = await finish('fix', { 'a.txt': 'a' }, { 'b.txt': 'b' })
     const person = clone(remote)
     if (baseMoved) commit(person, { 'README.md': 'Moved.' })
@@ -28,31 +28,31 @@ describe('a merge made by hand', () => {
     commit(person, { 'later.txt': 'later' })
     git(person, 'push', 'origin', 'main', `:${change.branch}`)
 
-    expect((await look(change)).merge).toEqual({ commit: landing, at: new Date(at).toISOString(), revertedBy: null })
+    expect((await poll(change)).merge).toEqual({ commit: landing, at: new Date(at).toISOString(), revertedBy: null })
     await forge.revert(repo, change, landing)
     expect(git(remote, 'diff', '--name-only', before, 'main')).toBe('later.txt')
   })
 
   test('as a squash is still found after git revert undid it', async () => {
-    const { repo, finish, look } = project({ remote: false })
+    const { repo, finish, poll } = project({ remote: false })
     const change = await finish('fix', { 'a.txt': 'a' })
     const squashed = commit(repo.path, { 'a.txt': 'a' }, 'Squashed')
     git(repo.path, 'revert', '--no-edit', 'HEAD')
-    expect((await look(change)).merge).toMatchObject({
+    expect((await poll(change)).merge).toMatchObject({
       commit: squashed,
       revertedBy: git(repo.path, 'rev-parse', 'HEAD'),
     })
   })
 
   test('is not imagined from part of the change, a reset branch or a deleted one', async () => {
-    const { repo, finish, look } = project({ remote: false })
+    const { repo, finish, poll } = project({ remote: false })
     const change = await finish('fix', { 'a.txt': 'a', 'b.txt': 'b' })
     commit(repo.path, { 'a.txt': 'a' })
-    expect((await look(change)).state).toBe('open')
+    expect((await poll(change)).state).toBe('open')
     git(change.path, 'reset', '--hard', 'main')
-    expect((await look(change)).state).toBe('open')
+    expect((await poll(change)).state).toBe('open')
     git(repo.path, 'update-ref', '-d', `refs/heads/${change.branch}`)
-    expect((await look(change)).state).toBe('closed')
+    expect((await poll(change)).state).toBe('closed')
   })
 })
 

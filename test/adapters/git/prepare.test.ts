@@ -170,7 +170,7 @@ describe('a resumed task', () => {
     [true, 'squash'],
     [false, 'squash'],
   ])('whose work landed starts from the base, and publishes again (remote: %s, %s)', async (remote, method) => {
-    const { shared, prepare, finish, merge, publish, look } = project({ remote, method })
+    const { shared, prepare, finish, merge, publish, poll } = project({ remote, method })
     const first = await finish('fix', { 'a.txt': 'one' })
     await merge(first)
     await merge(await finish('other', { 'a.txt': 'two' }))
@@ -179,7 +179,7 @@ describe('a resumed task', () => {
     writeFiles(checkout.path, { 'b.txt': 'b' })
     const second = await publish(checkout)
     expect(second).toMatchObject({ from: git(shared, 'rev-parse', 'main'), files: 1 })
-    expect([(await look(first)).state, (await look(second)).state]).toEqual(['merged', 'open'])
+    expect([(await poll(first)).state, (await poll(second)).state]).toEqual(['merged', 'open'])
   })
 
   test('follows its branch on the remote, unless it has commits that are not there', async () => {

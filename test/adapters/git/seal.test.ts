@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { committerEnv } from '../../../src/adapters/environment.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
-import { committerEnv } from '../../../src/adapters/worker-identity.js'
 import { addHook, clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
 import { asWorker, project } from './task.js'
 
@@ -136,7 +136,7 @@ describe('a worker and the base', () => {
   })
 
   test('one that pushed to the base has a change, which is seen as merged', async () => {
-    const { remote, prepare, publish, look } = project()
+    const { remote, prepare, publish, poll } = project()
     const checkout = await prepare()
     commit(checkout.path, { 'a.txt': 'a' }, 'Mine', asWorker)
     landOthersWork(remote)
@@ -144,7 +144,7 @@ describe('a worker and the base', () => {
     git(checkout.path, 'push', 'origin', 'HEAD:main')
     const change = await publish(checkout)
     expect(filesOf(checkout.path, change)).toEqual(['a.txt'])
-    expect((await look(change)).merge.commit).toBe(git(remote, 'rev-parse', 'main'))
+    expect((await poll(change)).merge.commit).toBe(git(remote, 'rev-parse', 'main'))
   })
 
   test('so has one that only merged what an earlier session had published', async () => {
@@ -159,13 +159,13 @@ describe('a worker and the base', () => {
   })
 
   test('so has one that had its work squashed, and then deleted its branch', async () => {
-    const { repo, prepare, publish, look } = project({ remote: false })
+    const { repo, prepare, publish, poll } = project({ remote: false })
     const checkout = await prepare()
     const work = commit(checkout.path, { 'a.txt': 'a' }, 'Mine', asWorker)
     const squashed = commit(repo.path, { 'a.txt': 'a' }, 'Squashed')
     git(checkout.path, 'switch', '--detach', 'main')
     git(checkout.path, 'branch', '-D', checkout.branch)
     const change = await publish(checkout)
-    expect([change.head, (await look(change)).merge.commit]).toEqual([work, squashed])
+    expect([change.head, (await poll(change)).merge.commit]).toEqual([work, squashed])
   })
 })

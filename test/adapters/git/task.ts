@@ -1,6 +1,6 @@
+import { committerEnv } from '../../../src/adapters/environment.js'
 import { forgeOf } from '../../../src/adapters/forges/index.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
-import { committerEnv } from '../../../src/adapters/worker-identity.js'
 import { addRemote, commit, makeRepo, repoAt } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 
@@ -25,7 +25,7 @@ export function project({ remote: hasRemote = true, files = undefined, ...settin
     for (const edits of commits) commit(checkout.path, edits, undefined, asWorker)
     return { ...(await publish(checkout)), path: checkout.path }
   }
-  const look = (change) => forge.look(repo, change)
+  const poll = (change) => forge.poll(repo, change)
   const merge = (change, upToDate = true) => forge.merge(repo, change, { title: description.title, upToDate })
-  return { repo, remote, shared: remote ?? repo.path, forge, prepare, seal, publish, finish, look, merge }
+  return { repo, remote, shared: remote ?? repo.path, forge, prepare, seal, publish, finish, poll, merge }
 }

@@ -8,7 +8,7 @@ import { scratch } from '../../support/scratch.js'
 
 async function shelfOf(root) {
   const mind = openMindReader(root, null)
-  return mind.shelf(await mind.config())
+  return mind.catalog(await mind.config())
 }
 
 test('the shelf accounts for every Markdown file under draft/ and active/', async () => {

@@ -1,18 +1,18 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { openAutomationFiles } from '../../../src/adapters/automations/files.js'
 import { openCache } from '../../../src/adapters/cache.js'
 import { openHome } from '../../../src/adapters/home/index.js'
 import { files } from '../../../src/adapters/mind/files.js'
 import { openMindReader } from '../../../src/adapters/mind/reader.js'
+import { openAutomationFiles } from '../../../src/automations/adapters/files.js'
 import { handler as briefNew } from '../../../src/cli/handlers/brief-new.js'
 import { handler as init } from '../../../src/cli/handlers/init.js'
 import { handler as taskNew } from '../../../src/cli/handlers/task-new.js'
 import { registryOf } from '../../../src/commands/registry.js'
 import { parseBrief } from '../../../src/documents/brief/parse.js'
 import { parseTask } from '../../../src/documents/task.js'
-import { mindOf } from '../../../src/projections/home/registry.js'
+import { mindOf } from '../../../src/projections/home.js'
 import { openJournal } from '../../../src/store/journal.js'
 import { openLog } from '../../../src/store/open.js'
 import { git, makeRepo, writeFiles } from '../../support/git.js'
@@ -21,7 +21,7 @@ import { scratch } from '../../support/scratch.js'
 /** The three commands in one Mind, at a fixed time. */
 function personIn(root) {
   const home = scratch()
-  const world = {
+  const ports = {
     host: 'laptop',
     clock: { now: () => Date.parse('2026-03-01T21:30:20Z') },
     home: openHome(home),
@@ -33,10 +33,10 @@ function personIn(root) {
     mind: openMindReader,
   }
   const run = (handler, args = [], options = {}) =>
-    handler({ args, options: { mind: root, ...options }, world: async () => world })
+    handler({ args, options: { mind: root, ...options }, ports: async () => ports })
   const written = async (reply) => readFileSync((await reply).json.file, 'utf8')
   return {
-    world,
+    ports,
     run,
     config: () => openMindReader(root, null).config(),
     task: async (title, options) => parseTask('a.md', await written(run(taskNew, [title], options))),
@@ -49,7 +49,7 @@ test('init makes and registers a new Mind, in which a new task and brief are val
   const person = personIn(root)
   expect((await person.run(init, [root])).text).toContain('Ledgers get published to this repo')
   expect(git(root, 'rev-parse', '--show-toplevel')).toBe(root)
-  expect(mindOf(await registryOf(person.world).state(), root).registered).toBe(true)
+  expect(mindOf(await registryOf(person.ports).state(), root).registered).toBe(true)
   expect(await person.config()).toMatchObject({ agents: { worker: { kind: 'claude' } }, repos: [] })
   expect(await person.task('Lane: fix it')).toMatchObject({
     title: 'Lane: fix it',

@@ -1,6 +1,5 @@
 import { describe, expect, test } from 'vitest'
-import { planTasks } from '../../../src/rules/plan/plan.js'
-import { countUnlisted, dispatchOrder, listedIn } from '../../../src/rules/plan/record.js'
+import { countUnlisted, dispatchOrder, listedIn, planTasks } from '../../../src/rules/plan/plan.js'
 import { finished, given, landed, mergeable, opened, reaped, reserved, taskOf, working } from '../../support/story.js'
 
 const factsOf = (tasks, more = {}) => ({

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
-import { requestMerge } from '../../../src/rules/review/merge.js'
+import { refuseRevert, requestMerge } from '../../../src/rules/review/merge.js'
 import { actsOn, offersFor } from '../../../src/rules/review/offers.js'
-import { refuseRevert } from '../../../src/rules/review/revert.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../../src/rules/review/send-back.js'
 import { decideMinutes, decideOnDrafts, decideOnPush, decideReading } from '../../../src/rules/review/verdicts.js'
 import {

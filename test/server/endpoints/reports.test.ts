@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { auditLedger, knownEvents } from '../../../src/commands/evidence.js'
+import { auditLedger, knownEvents } from '../../../src/commands/audit.js'
 import { limits } from '../../../src/limits.js'
 import { event, granted, opened, reaped, recorded, said, spawned } from '../../support/story.js'
 import { staged } from '../in-process.js'

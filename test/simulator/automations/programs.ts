@@ -1,40 +1,40 @@
 // The real commands, as a simulated process runs them, and the agents that they start.
 import { dirname } from 'node:path'
-import { sceneAt } from '../../../src/commands/attention/desk.js'
-import { idle } from '../../../src/commands/attention/idle.js'
-import { grantApproval, propose } from '../../../src/commands/automations/approve.js'
-import { runByHand } from '../../../src/commands/automations/by-hand.js'
-import { learn } from '../../../src/commands/automations/edit-manifest.js'
-import { killable, killRun } from '../../../src/commands/automations/kill.js'
-import { setEnabled } from '../../../src/commands/automations/manage.js'
-import { superviseNext } from '../../../src/commands/automations/next-run.js'
-import { findAutomation } from '../../../src/commands/automations/survey.js'
-import { dispatch } from '../../../src/commands/dispatch.js'
+import { idle } from '../../../src/attention/commands/chains.js'
+import { mindContextAt } from '../../../src/attention/commands/context.js'
+import { grantApproval, propose } from '../../../src/automations/commands/approve.js'
+import { runByHand } from '../../../src/automations/commands/by-hand.js'
+import { learn } from '../../../src/automations/commands/edit-manifest.js'
+import { killable, killRun } from '../../../src/automations/commands/kill.js'
+import { setEnabled } from '../../../src/automations/commands/manage.js'
+import { findAutomation } from '../../../src/automations/commands/manifests.js'
+import { superviseNext } from '../../../src/automations/commands/supervise.js'
 import { registerMind } from '../../../src/commands/registry.js'
+import { dispatch } from '../../../src/commands/shift/timer.js'
 import { hour } from '../../../src/limits.js'
 import { folderAt } from '../ports/home.js'
+import { portsOf } from '../ports/index.js'
 import { mindRoot } from '../ports/mind.js'
-import { worldOf } from '../world.js'
 
 const never = new AbortController().signal
 const onMind =
   (act) =>
-  (world, [slug]) =>
-    act(world, world.mind(mindRoot, null), slug)
+  (ports, [slug]) =>
+    act(ports, ports.mind(mindRoot, null), slug)
 
 export const programs = {
-  init: (world) => registerMind(world, mindRoot, null),
+  init: (ports) => registerMind(ports, mindRoot, null),
   dispatch,
-  idle: async (world) => idle(await sceneAt(world, mindRoot, null), {}),
-  'supervise-run': (world) => superviseNext(world, never),
-  approve: onMind(async (world, mind, slug) =>
-    grantApproval(world, await propose(world, await findAutomation(world, mind, slug))),
+  idle: async (ports) => idle(await mindContextAt(ports, mindRoot, null), {}),
+  'supervise-run': (ports) => superviseNext(ports, never),
+  approve: onMind(async (ports, mind, slug) =>
+    grantApproval(ports, await propose(ports, await findAutomation(ports, mind, slug))),
   ),
-  run: onMind((world, mind, slug) => runByHand(world, mind, slug, { signal: never })),
-  kill: onMind(async (world, mind, slug) => killRun(world, mind, await killable(world, mind, slug))),
-  enable: onMind((world, mind, slug) => setEnabled(world, mind, slug, true)),
-  disable: onMind((world, mind, slug) => setEnabled(world, mind, slug, false)),
-  learn: onMind((world, mind, slug) => learn(world, mind, slug, { lesson: `Lesson ${world.newId()}` })),
+  run: onMind((ports, mind, slug) => runByHand(ports, mind, slug, { signal: never })),
+  kill: onMind(async (ports, mind, slug) => killRun(ports, mind, await killable(ports, mind, slug))),
+  enable: onMind((ports, mind, slug) => setEnabled(ports, mind, slug, true)),
+  disable: onMind((ports, mind, slug) => setEnabled(ports, mind, slug, false)),
+  learn: onMind((ports, mind, slug) => learn(ports, mind, slug, { lesson: `Lesson ${ports.newId()}` })),
 }
 
 function simulatedFiles({ mind: { checkout } }, proc) {
@@ -53,7 +53,7 @@ function simulatedFiles({ mind: { checkout } }, proc) {
   }
 }
 
-export const timerWorldOf = (sim, proc) => ({ ...worldOf(sim, proc), automationFiles: () => simulatedFiles(sim, proc) })
+export const timerWorldOf = (sim, proc) => ({ ...portsOf(sim, proc), automationFiles: () => simulatedFiles(sim, proc) })
 
 export async function runAgent(sim, self, launch) {
   const { SHIFTLEDGER_AUTOMATION: slug, SHIFTLEDGER_OUTBOX: outbox } = launch.env

@@ -1,4 +1,4 @@
-import { refuseSighted } from '../../../src/adapters/forges/sighting.js'
+import { refuseByStatus } from '../../../src/adapters/forges/change-status.js'
 import { Failure } from '../../../src/failure.js'
 
 const checksTake = 1500
@@ -18,7 +18,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
     return commit.checks.passed ? 'green' : 'red'
   }
 
-  function look(change) {
+  function poll(change) {
     const { published, closed, labels = [], inQueue, ejected, awaits } = repo.branches.get(change.branch)
     const head = repo.later(change.head, published)
     const seen = { head, behind: false, conflicts: [], checks: 'none', detail: '', labels, mindFiles: [], merge: null }
@@ -55,8 +55,8 @@ export function simulatedForge(sim, proc, { name, forge }) {
   }
 
   function merge(change, upToDate) {
-    const seen = look(change)
-    const refused = refuseSighted(change, seen, upToDate)
+    const seen = poll(change)
+    const refused = refuseByStatus(change, seen, upToDate)
     if (refused !== undefined) return { refused }
     if (seen.merge) return { commit: seen.merge.commit }
     if (seen.awaits) return { refused: `it awaits ${seen.awaits}` }
@@ -73,7 +73,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
     branch.inQueue ??= {}
     const entry = branch.inQueue
     kernel.after(sim.scenario.queueTakes, () => {
-      const { state, head } = look(change)
+      const { state, head } = poll(change)
       if (branch.inQueue !== entry) return
       // After a push it stays armed, as an auto-merge does, until it is withdrawn.
       if (head !== change.head) return
@@ -91,7 +91,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
 
   return {
     publish: (_repo, change) => proc.risky('forge.publish', () => publish(change), 30),
-    look: (_repo, change) => proc.risky('forge.look', () => look(change), 30),
+    poll: (_repo, change) => proc.risky('forge.look', () => poll(change), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),
     merge: (_repo, change, { upToDate }) => proc.risky('forge.merge', () => merge(change, upToDate), 30),
     withdraw: (_repo, { branch }) =>

@@ -79,7 +79,7 @@ export function simulatedMind(sim, proc) {
       proc.call('mind.slots', () =>
         [...checkout.keys()].flatMap((path) => /^batches\/(.*)\.md$/.exec(path)?.[1] ?? []),
       ),
-    shelf: () =>
+    catalog: () =>
       proc.call('mind.shelf', () => ({
         tasks,
         unreadable: [],

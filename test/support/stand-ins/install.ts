@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { shellWord } from '../../../src/projections/text.js'
+import { shellWord } from '../../../src/text/shell.js'
 import { scratch } from '../scratch.js'
 
 /**

@@ -1,0 +1,90 @@
+import { isMindFile } from '../../documents/mind-files.js'
+import type { ChangeStatus } from '../../events/merge.js'
+import { second } from '../../limits.js'
+import { isoTime } from '../../text/wording.js'
+import type { Tips } from '../git/branches.js'
+import { changedFiles, isAncestor, log, mergeBase, mergeTree } from '../git/history.js'
+import { beforeLanding, findLanding, findRevert, holds } from '../git/landing.js'
+import type { ChangeRef, Repo } from '../ports/repos.js'
+
+interface Landing {
+  head: string
+  commit: string
+}
+
+const unremarkable: Omit<ChangeStatus, 'state' | 'head'> = {
+  behind: false,
+  conflicts: [],
+  checks: 'none',
+  detail: '',
+  labels: [],
+  mindFiles: [],
+  merge: null,
+}
+
+async function mindFilesBetween(repo: Repo, from: string, to: string): Promise<string[]> {
+  return repo.isMind ? (await changedFiles(repo.path, from, to)).filter(isMindFile) : []
+}
+
+/** The head that we know comes first, since a later shift may have taken the branch further. */
+async function landingOf(repo: Repo, change: ChangeRef, { base, published }: Tips): Promise<Landing | undefined> {
+  const cwd = repo.path
+  const commit = await findLanding(cwd, change, base)
+  if (published === undefined || published === change.head) return commit ? { head: change.head, commit } : undefined
+  if (commit) return { head: (await holds(cwd, commit, published)) ? published : change.head, commit }
+  if (await isAncestor(cwd, published, change.head)) return undefined
+  const amended = await findLanding(cwd, { from: change.from, head: published }, base)
+  // A branch that was merely reset to the base is in the base too.
+  const wasReset = amended === published && !(await isAncestor(cwd, change.head, published))
+  return amended && !wasReset ? { head: published, commit: amended } : undefined
+}
+
+export async function mergedStatus(
+  repo: Repo,
+  change: ChangeRef,
+  { head, commit }: Landing,
+  base: string,
+): Promise<ChangeStatus> {
+  const span = { from: change.from, head }
+  const [seconds] = (await log(repo.path, ['%ct'], ['-1', commit])).flat()
+  const revertedBy = await findRevert(repo.path, span, commit, base, change.pullRequest?.number)
+  const before = repo.isMind ? await beforeLanding(repo.path, span, commit) : commit
+  return {
+    ...unremarkable,
+    state: 'merged',
+    head,
+    mindFiles: await mindFilesBetween(repo, before, commit),
+    merge: { commit, at: isoTime(Number(seconds) * second), revertedBy: revertedBy ?? null },
+  }
+}
+
+async function openStatus(repo: Repo, head: string, base: string): Promise<ChangeStatus> {
+  const fork = await mergeBase(repo.path, base, head)
+  const open: ChangeStatus = {
+    ...unremarkable,
+    state: 'open',
+    head,
+    mindFiles: await mindFilesBetween(repo, fork, head),
+  }
+  if (fork === base) return open
+  const behind = !repo.isMind || !(await changedFiles(repo.path, fork, base)).every(isMindFile)
+  return { ...open, behind, conflicts: (await mergeTree(repo.path, base, head)).conflicts }
+}
+
+/** All that git alone can say of a change. A branch that was deleted without landing is closed. */
+export async function statusInGit(repo: Repo, change: ChangeRef, tips: Tips): Promise<ChangeStatus> {
+  const landing = await landingOf(repo, change, tips)
+  if (landing) return mergedStatus(repo, change, landing, tips.base)
+  if (tips.published === undefined) return { ...unremarkable, state: 'closed', head: change.head }
+  return openStatus(repo, tips.published, tips.base)
+}
+
+/** Why the change, as it was just seen, is not the one that was asked to be merged. */
+export function refuseByStatus(change: ChangeRef, seen: ChangeStatus, upToDate: boolean): string | undefined {
+  if (seen.state === 'closed') return `${change.branch} was closed or deleted`
+  // safeguard: merge: the forge has the same head
+  if (seen.head !== change.head) return `${change.branch} has moved to ${seen.head}`
+  if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
+  if (upToDate && seen.behind) return `it is behind ${change.base}`
+  return undefined
+}

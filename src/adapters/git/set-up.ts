@@ -1,0 +1,69 @@
+import { existsSync, lstatSync } from 'node:fs'
+import { cp, realpath } from 'node:fs/promises'
+import { isAbsolute, join } from 'node:path'
+import { Failure, messageOf } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { clipStart, printable } from '../../text/printable.js'
+import { shellWord } from '../../text/shell.js'
+import type { Repo } from '../ports/repos.js'
+import { run } from '../run.js'
+import { copyPaths, dirtyFiles, fingerprint, type WorktreeRecord, writeRecord } from './worktree-state.js'
+
+/** `cp` refuses to copy a link over its own earlier copy, which a second try would meet. */
+const filter = (from: string, to: string): boolean =>
+  ![from, to].every((path) => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink())
+
+async function copyIn(repo: Repo, entry: string, path: string): Promise<void> {
+  const refuse = (why: string): Failure => new Failure('copy-failed', `${repo.name}: cannot copy ${entry}: ${why}`)
+  if (isAbsolute(entry) || /^(\.|\.\.|\.git)(\/|$)/.test(entry)) throw refuse('"copy" takes paths inside the repo.')
+  const source = join(repo.path, entry)
+  if (!existsSync(source)) throw refuse(`${source} does not exist. Make it, or take it out of "copy".`)
+  try {
+    // Through a copied link, a worker would write to the person's own file.
+    await cp(await realpath(source), join(path, entry), { recursive: true, verbatimSymlinks: true, filter })
+  } catch (error) {
+    throw refuse(messageOf(error))
+  }
+}
+
+/** A package manager exits with 1 for a registry that is away, as it does for a broken lockfile. */
+const mentionsNetwork =
+  /network|connect|resolve host|name resolution|time(d )?out|socket|rate limit|\bE(AI_AGAIN|NOTFOUND|CONN\w+|HOSTUNREACH)\b|\bE?(429|50[0234])\b|\bEOF\b/i
+
+async function setUp(repo: Repo, command: string[], path: string, signal: AbortSignal): Promise<void> {
+  const { exitCode, stdout, stderr, error } = await run(command, {
+    cwd: path,
+    signal,
+    timeout: limits.setupMs,
+    group: true,
+  })
+  if (error === undefined) return
+  const streams = [stdout, stderr].map((text) => clipStart(text.trim(), limits.outputChars / 4))
+  const what = `${repo.name}: setup (${command.map(shellWord).join(' ')}) in ${path}`
+  const ending = exitCode === undefined ? `did not finish: ${error}` : `exited with ${exitCode}.`
+  const code = exitCode === undefined || mentionsNetwork.test(streams.join('\n')) ? 'setup-interrupted' : 'setup-failed'
+  throw new Failure(code, printable([`${what} ${ending}`, ...streams.filter(Boolean)].join('\n')))
+}
+
+/** Runs `copy` and `setup`. The record says so only at the end, so whatever cuts them short, they run again. */
+export async function setUpWorktree(
+  repo: Repo,
+  path: string,
+  record: WorktreeRecord,
+  signal: AbortSignal,
+): Promise<void> {
+  const copied = [...new Set([...record.copied, ...copyPaths(repo)])]
+  const done: WorktreeRecord = { ...record, furnished: true, inherited: [], copied, created: [], altered: {} }
+  if (repo.copy.length > 0 || repo.setup) await writeRecord(path, { ...record, copied })
+  for (const entry of copyPaths(repo)) await copyIn(repo, entry, path)
+  if (repo.setup) {
+    await setUp(repo, repo.setup, path, signal)
+    const inherited = new Set(record.inherited)
+    for (const { file, status } of await dirtyFiles(path)) {
+      if (inherited.has(file)) continue
+      if (/^[?A]/.test(status)) done.created.push(file)
+      else done.altered[file] = await fingerprint(join(path, file))
+    }
+  }
+  await writeRecord(path, done)
+}

@@ -1,0 +1,118 @@
+import { join } from 'node:path'
+import type { Config } from '../../documents/config.js'
+import { promptOf } from '../../documents/templates/session.js'
+import { witnessCommandOf } from '../../events/task.js'
+import { causeOf, Failure, messageOf } from '../../failure.js'
+import type { Lease, Shift } from '../../projections/shift/state.js'
+import { admit } from '../../rules/lease/admit.js'
+import { reapUnspawned } from '../../rules/lease/reap.js'
+import type { Planned } from '../../rules/plan/eligibility.js'
+import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan/plan.js'
+import { gatherPlanFacts } from '../plan/facts.js'
+import { actorOf } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
+import { suspendOnOtherBranch } from '../shift/terms.js'
+import type { LockedTick } from '../shift/tick-lock.js'
+import { agentFor, refOf } from './agents.js'
+import { agentJob, commandJob, type Job, repoNamed, workspaceOf } from './job.js'
+import { leaseFolder } from './record.js'
+
+async function jobOf(context: ShiftContext, config: Config, shift: Shift, lease: Lease): Promise<Job> {
+  const { ports } = context
+  const task = shift.tasks.get(lease.task)
+  const folder = leaseFolder(context, lease.lease).path
+  const names = lease.role === 'work' ? (task?.repos ?? []) : lease.heads.map(({ repo }) => repo)
+  const repos = await Promise.all(names.map((name) => repoNamed(context, config, name)))
+  const workspace = lease.role === 'work' ? workspaceOf(context, lease.task) : join(folder, 'checkout')
+  if (!lease.agent) {
+    const command =
+      lease.role === 'check' ? repos[0]?.check : task && ['sh', '-c', witnessCommandOf(task.document) ?? 'false']
+    if (command) return commandJob(config, command, { repos, workspace })
+    throw new Failure('no-check', `The repo ${names[0]} no longer has a \`check\` command.`)
+  }
+  const agent = agentFor(config, shift.brief, lease.role)
+  if ('code' in agent) throw new Failure(agent.code, agent.reason)
+  const job = agentJob(ports, config, agent, { repos, workspace }, folder)
+  await ports.processes.require(job.command[0] ?? '', config.folder)
+  return job
+}
+
+async function promptFor({ mind }: ShiftContext, shift: Shift, lease: Lease, job: Job): Promise<string> {
+  if (!lease.agent || lease.role === 'check') return ''
+  const task = shift.tasks.get(lease.task)
+  return promptOf(lease.role, await mind.read(`batches/templates/${lease.role}.md`), {
+    task: task?.document,
+    brief: shift.brief,
+    mind: mind.root,
+    folders: job.repos.map(({ name }) => join(job.workspace, name)),
+    remark: lease.remark,
+    lastAttempt: lease.role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
+  })
+}
+
+function lastAttemptBefore(shift: Shift, current: Lease): { ending: string; output: string } | undefined {
+  const last = [...shift.leases.values()].findLast(
+    ({ task, role, end, process }) => task === current.task && role === 'work' && end && process,
+  )
+  return last?.end ? { ending: last.end.reason, output: last.exit?.output ?? '' } : undefined
+}
+
+/** Hands a granted lease to a supervisor. If that cannot be done the lease is given back, and this returns false. */
+export async function launch(context: ShiftContext, config: Config, id: string): Promise<boolean> {
+  const { ports, journal, claim } = context
+  const shift = await journal.copy((whole) => whole)
+  const lease = shift.leases.get(id)
+  const folder = leaseFolder(context, id)
+  if (!lease) return false
+  try {
+    const job = await jobOf(context, config, shift, lease)
+    await folder.create(job, await promptFor(context, shift, lease, job))
+    if (await ports.home.stopFile(claim.slot)) throw new Failure('stopped', 'a STOP came first')
+    await ports.processes.supervise(claim.slot, id, folder.files.supervisorLog)
+    return true
+  } catch (error) {
+    await journal.transact(actorOf(ports, 'watcher'), ({ leases }) =>
+      reapUnspawned(leases.get(id), messageOf(error), causeOf(error).code),
+    )
+    return false
+  }
+}
+
+/**
+ * Reads the Mind's tasks, once. The result plans, then leases and spawns all that the caps allow, as often as it is
+ * called in this turn.
+ */
+export async function prepareDispatch(locked: LockedTick, config: Config): Promise<() => Promise<void>> {
+  const { ports, journal, claim, tick } = locked
+  const { host } = ports
+  const { facts, answers } = await gatherPlanFacts(ports, claim, config, await journal.copy((whole) => whole))
+  if (await suspendOnOtherBranch(locked)) return async () => undefined
+  await locked.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
+  const tried = new Set<string>()
+
+  async function grant(plan: Planned[]): Promise<boolean> {
+    const lease = ports.newId()
+    const events = await locked.decide('watcher', (shift, now) => {
+      const agents = {
+        work: refOf(agentFor(config, shift.brief, 'work')),
+        witness: refOf(agentFor(config, shift.brief, 'witness')),
+      }
+      return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried }, now)
+    })
+    const granted = events.find((event) => event.type === 'lease.granted')?.data
+    if (!granted) return false
+    if (!(await launch(locked, config, lease))) tried.add(granted.task)
+    else if (granted.role === 'work') locked.spawned.push(granted.task)
+    return true
+  }
+
+  return async () => {
+    let plan: Planned[] = []
+    await locked.decide('watcher', (shift) => {
+      const whole = planTasks(shift, facts)
+      plan = listedIn(shift, whole)
+      return recordPlan(shift, host, plan, countUnlisted(whole, plan))
+    })
+    while (await grant(plan));
+  }
+}

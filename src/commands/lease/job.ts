@@ -1,0 +1,73 @@
+import { hash } from 'node:crypto'
+import { basename, join } from 'node:path'
+import { committerEnv } from '../../adapters/environment.js'
+import type { Repo } from '../../adapters/ports/repos.js'
+import type { AgentConfig, Config } from '../../documents/config.js'
+import type { Checkout } from '../../events/lease.js'
+import type { Timing } from '../../events/values.js'
+import { Failure, messageOf } from '../../failure.js'
+import type { Lease } from '../../projections/shift/state.js'
+import type { Ports } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
+
+/** What a supervisor needs beyond the ledger, so that it never reads the configuration. */
+export interface Job {
+  kind: AgentConfig['kind']
+  command: string[]
+  repos: Repo[]
+  /** Where its checkouts go. */
+  workspace: string
+  timing: Timing
+}
+
+type Place = Pick<Job, 'repos' | 'workspace'>
+
+/** An agent may write its session's own folder, and the checkouts beside the one that it starts in. */
+export function agentJob(ports: Ports, config: Config, agent: AgentConfig, place: Place, folder: string): Job {
+  const others = place.repos.slice(1).map(({ name }) => join(place.workspace, name))
+  const command = ports.agent(agent.kind).command(agent, [folder, ...others])
+  return { kind: agent.kind, command, ...place, timing: config.timing }
+}
+
+/** A test run may well be silent for long. */
+export function commandJob({ timing }: Config, command: string[], place: Place): Job {
+  return { kind: 'command', command, ...place, timing: { ...timing, stall: timing.timeout } }
+}
+
+export function environmentOf(
+  claim: { slot: string; mind: string },
+  lease: Pick<Lease, 'task' | 'lease' | 'role'>,
+  job: Job,
+  checkouts: Checkout[],
+): Record<string, string> {
+  const mindWorktree = checkouts[job.repos.findIndex((repo) => repo.isMind)]
+  return {
+    SHIFTLEDGER_TASK: lease.task,
+    SHIFTLEDGER_LEASE: lease.lease,
+    SHIFTLEDGER_ROLE: lease.role,
+    SHIFTLEDGER_SLOT: claim.slot,
+    SHIFTLEDGER_MIND: claim.mind,
+    ...(mindWorktree && { SHIFTLEDGER_MIND_WORKTREE: mindWorktree.path }),
+    ...committerEnv(lease.lease),
+  }
+}
+
+/** A task's worktrees outlive the shift, so that the next one can go on in them. */
+export function workspaceOf({ ports, claim }: ShiftContext, task: string): string {
+  const mind = `${basename(claim.mind)}-${hash('sha256', claim.mind).slice(0, 6)}`
+  return join(ports.home.path, '_work', mind, task)
+}
+
+export async function repoNamed({ ports, claim }: ShiftContext, config: Config, name: string): Promise<Repo> {
+  const repo = await ports.worktrees.find(config, claim.mind, name)
+  if (repo) return repo
+  throw new Failure('no-repo', `The repo ${name} is neither configured nor beside the Mind. Add it under \`repos\`.`)
+}
+
+/** A witness's or a check's checkouts hold nobody's work. */
+export async function discardCheckouts(ports: Ports, lease: Lease, job: Job): Promise<void> {
+  if (lease.role === 'work') return
+  for (const repo of job.repos) {
+    await ports.worktrees.discard(repo, `${job.workspace}/${repo.name}`).catch((error) => ports.warn(messageOf(error)))
+  }
+}

@@ -1,0 +1,65 @@
+import { killAfter, liveLeases } from '../../projections/shift/lookups.js'
+import type { Lease, Shift } from '../../projections/shift/state.js'
+import { abandon, reap, reapUnspawned } from '../../rules/lease/reap.js'
+import { settleLosses } from '../hosts/losses.js'
+import { actorOf } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
+import { discardCheckouts, type Job } from './job.js'
+import { leaseRecord } from './record.js'
+import { endSession, readSession, withSurvivors } from './session.js'
+
+/** This host's leases that should have a supervisor at work, and have none. A look that fails finds nothing. */
+export async function unsupervised({ ports, journal }: ShiftContext): Promise<Lease[]> {
+  const watched = (await journal.copy(liveLeases)).filter(({ host, exit }) => host === ports.host && !exit)
+  const looks = await Promise.all(watched.map(({ supervisor }) => supervisor && ports.processes.probe(supervisor)))
+  return watched.filter((_lease, index) => looks[index] === 'gone')
+}
+
+/** Does what a dead supervisor could not: end the agent, drain the outbox, record the exit. */
+async function takeOver(context: ShiftContext, id: string): Promise<void> {
+  const { ports, journal } = context
+  const record = leaseRecord(context, id, actorOf(ports, 'watcher'))
+  // Read after the supervisor was seen gone, so that it holds all that the supervisor ever appended.
+  const lease = await journal.copy(({ leases }) => leases.get(id))
+  if (!lease || lease.exit || lease.end) return
+  const wasRunning = lease.process && (await ports.processes.probe(lease.process)) === 'alive'
+  // safeguard: an orphan is ended before its lease is
+  const left = await endSession(ports, lease, killAfter(journal.lastKnown(), lease.host))
+  // The next tick may see more. What outlasts SIGKILL would do so then too.
+  if (left === 'unknown') return
+  const job = (await record.folder.job().catch(() => undefined)) as Job | undefined
+  if (job) await discardCheckouts(ports, lease, job)
+  if (!lease.process) {
+    await record.decide((_shift, current) => reapUnspawned(current, 'its supervisor died first'))
+    return
+  }
+  const { stop, closing } = journal.lastKnown()
+  const ending = stop?.kill || (wasRunning && closing) ? 'stopped' : wasRunning ? 'orphaned' : null
+  const found = await readSession(ports, record.folder, job?.kind ?? 'command', ending)
+  await record.drain(true)
+  await record.meter(found.transcript.usage)
+  await record.exited(withSurvivors(found.exit, left))
+}
+
+/** Confirms which agents are gone, drains what they left, and only then decides. Returns whether a lease ended. */
+export async function reapLeases(context: ShiftContext): Promise<boolean> {
+  const { ports, journal } = context
+  const actor = actorOf(ports, 'watcher')
+  const before = (await journal.state()).live.size
+  await settleLosses(context)
+  for (const { lease } of await unsupervised(context)) await takeOver(context, lease)
+  for (const { lease, host, exit } of await journal.copy(liveLeases)) {
+    // During the grace, a `done` that comes late still counts.
+    if (host === ports.host && exit) await leaseRecord(context, lease, actor).drain(true)
+  }
+  const reaped = await journal.transact(actor, (shift, now) => reap(shift, ports.host, now))
+  await journal.transact(actor, abandon)
+  return reaped.length > 0 || journal.lastKnown().live.size < before
+}
+
+/** Ends every session that this host runs for the shift. Their work stays where it is. */
+export async function endWorkers({ ports }: ShiftContext, shift: Shift): Promise<string[]> {
+  const leases = liveLeases(shift).filter(({ host }) => host === ports.host)
+  await Promise.all(leases.map((lease) => endSession(ports, lease, killAfter(shift, ports.host))))
+  return leases.map(({ task }) => task)
+}

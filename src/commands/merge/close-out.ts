@@ -1,0 +1,117 @@
+import type { Config } from '../../documents/config.js'
+import type { Heads } from '../../events/lease.js'
+import type { CloseOutStep, SealedChange } from '../../events/merge.js'
+import type { NewEvent } from '../../events/vocabulary.js'
+import { causeOf, messageOf } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import type { Change, TaskRecord } from '../../projections/shift/state.js'
+import type { Act } from '../../rules/merge/moves.js'
+import { clip } from '../../text/printable.js'
+import { repoNamed } from '../lease/job.js'
+import { actorOf } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
+import type { LockedTick } from '../shift/tick-lock.js'
+import { mergeUnattended, poll, titleOf } from './land.js'
+
+/** Appends what a step found, unless a worker has had the task since the step began. */
+export async function recordStep(
+  { ports, journal }: ShiftContext,
+  id: string,
+  step: (task: TaskRecord) => Promise<NewEvent[]>,
+): Promise<void> {
+  const task = await journal.copy(({ tasks }) => tasks.get(id))
+  if (!task) return
+  const events = await step(task)
+  await journal.transact(actorOf(ports, 'closeout'), ({ tasks }) =>
+    tasks.get(id)?.workLease === task.workLease && !tasks.get(id)?.result === !task.result ? events : [],
+  )
+}
+
+/** Commits what the worker left, in each of the task's repos. */
+export async function seal(context: ShiftContext, config: Config, task: TaskRecord): Promise<NewEvent[]> {
+  const heads: Heads = []
+  const changes: SealedChange[] = []
+  for (const checkout of task.checkouts) {
+    const repo = await repoNamed(context, config, checkout.repo)
+    const { head, change } = await context.ports.worktrees.seal(repo, checkout, titleOf(task))
+    heads.push({ repo: checkout.repo, head })
+    if (change) changes.push(change)
+  }
+  return [{ type: 'work.sealed', data: { task: task.id, heads, changes } }]
+}
+
+export async function publish(
+  context: ShiftContext,
+  config: Config,
+  task: TaskRecord,
+  change: Change,
+): Promise<NewEvent[]> {
+  const { ports, journal } = context
+  const repo = await repoNamed(context, config, change.repo)
+  const description = { title: titleOf(task), body: proofPacketOf(await journal.state(), task) }
+  const { head } = change
+  const published = await ports.forge(repo).publish(repo, change, description)
+  return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]
+}
+
+/** Removes a task's worktrees once all its work is published. One that holds anything more stays. */
+export async function tidy(context: ShiftContext, config: Config, task: TaskRecord): Promise<NewEvent[]> {
+  const removed: NewEvent[] = []
+  if (task.phase !== 'finished' || !task.result?.changes.every((change) => change.publishedAt)) return removed
+  try {
+    for (const { repo, path } of task.checkouts) {
+      if (!(await context.ports.worktrees.removeIfClean(await repoNamed(context, config, repo), path))) break
+      removed.push({ type: 'worktree.removed', data: { task: task.id, repo, path } })
+    }
+  } catch (error) {
+    context.ports.warn(messageOf(error))
+  }
+  return removed
+}
+
+/** The step that is blamed when an act throws. A merge that throws has an unknown outcome, which a look settles. */
+const stepOf: Record<Act['kind'], CloseOutStep> = {
+  seal: 'seal',
+  publish: 'publish',
+  update: 'update',
+  poll: 'look',
+  merge: 'look',
+  heart: 'look',
+}
+
+async function update(locked: LockedTick, config: Config, task: TaskRecord, change: Change): Promise<NewEvent[]> {
+  const repo = await repoNamed(locked, config, change.repo)
+  const head = await locked.ports.forge(repo).update(repo, change)
+  return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head } }]
+}
+
+async function perform(locked: LockedTick, config: Config, id: string, act: Act): Promise<void> {
+  switch (act.kind) {
+    case 'seal':
+    case 'publish':
+      await recordStep(locked, id, (task) =>
+        act.kind === 'seal' ? seal(locked, config, task) : publish(locked, config, task, act.change),
+      )
+      return recordStep(locked, id, (task) => tidy(locked, config, task))
+    case 'update':
+      return recordStep(locked, id, (task) => update(locked, config, task, act.change))
+    case 'poll':
+      return poll(locked, config, { task: id, repo: act.change.repo })
+    case 'merge':
+      return mergeUnattended(locked, config, { task: id, repo: act.change.repo })
+    case 'heart': {
+      const data = await locked.ports.readHeart(config)
+      await locked.decide('closeout', () => [{ type: 'heart.read', data }])
+    }
+  }
+}
+
+/** Makes one move in the close-out of a finished task, and records its failure. */
+export async function closeOut(locked: LockedTick, config: Config, id: string, act: Act): Promise<void> {
+  await perform(locked, config, id, act).catch((error) => {
+    const cause = causeOf(error)
+    const data = { task: id, step: stepOf[act.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
+    return locked.decide('closeout', () => [{ type: 'closeout.failed', data }])
+  })
+}

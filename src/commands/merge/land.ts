@@ -1,0 +1,110 @@
+import type { Repo } from '../../adapters/ports/repos.js'
+import type { Config } from '../../documents/config.js'
+import type { LedgerEvent } from '../../events/vocabulary.js'
+import { causeOf } from '../../failure.js'
+import { changeOf } from '../../projections/shift/lookups.js'
+import type { TaskRecord } from '../../projections/shift/state.js'
+import { isLeftBehind, type OnChange, recordMerge, recordPoll, reserveMerge } from '../../rules/merge/land.js'
+import { dueWithdrawals, recordWithdrawal, type UnwantedMerge } from '../../rules/merge/withdraw.js'
+import { clip, oneLine } from '../../text/printable.js'
+import { repoNamed } from '../lease/job.js'
+import { actorOf } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
+import { checkForStop } from '../shift/stop-files.js'
+import { isGone, type LockedTick } from '../shift/tick-lock.js'
+
+export function titleOf({ document }: TaskRecord): string {
+  return clip(oneLine(document.title), 120)
+}
+
+/**
+ * Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. One who is
+ * acting on the change's intent settles that itself.
+ */
+export async function poll(context: ShiftContext, config: Config, on: OnChange, isActing = false): Promise<void> {
+  const { ports, journal } = context
+  const { seq, change, intent } = await journal.copy((shift) => ({
+    seq: shift.head.seq,
+    change: changeOf(shift, on),
+    intent: shift.merging.get(on.repo),
+  }))
+  if (!change) return
+  const actorGone =
+    !isActing &&
+    intent !== undefined &&
+    (isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder)))
+  const repo = await repoNamed(context, config, on.repo)
+  const polled = await ports.forge(repo).poll(repo, change)
+  await journal.transact(actorOf(ports, 'closeout'), (latest, now) =>
+    recordPoll(latest, { ...on, polled, seq, head: change.head, actorGone }, now),
+  )
+}
+
+type MergeResult = Parameters<typeof recordMerge>[2]
+
+/** Carries out a recorded intent, and records the outcome. If it throws, the intent stays until a look settles it. */
+export async function carryOut(
+  context: ShiftContext,
+  repo: Repo,
+  intent: LedgerEvent<'merge.reserved' | 'merge.requested'>,
+): Promise<MergeResult> {
+  const { ports, journal } = context
+  const by = intent.type === 'merge.reserved' ? 'watcher' : 'person'
+  const { task, change } = await journal.copy((shift) => ({
+    task: shift.tasks.get(intent.data.task),
+    change: changeOf(shift, intent.data),
+  }))
+  const act = async (): Promise<MergeResult> => {
+    // safeguard: second look at STOP: a merge
+    if (by === 'watcher' && (await checkForStop(context))) return { refused: 'a STOP came first' }
+    if (!task || !change) return { refused: 'a worker has the task again' }
+    const options = { title: titleOf(task), upToDate: by === 'watcher' }
+    return ports.forge(repo).merge(repo, { ...change, head: intent.data.head }, options)
+  }
+  const result = await act()
+  await journal.transact(actorOf(ports, by === 'person' ? 'person' : 'closeout'), (latest) =>
+    recordMerge(latest, { ...intent.data, seq: intent.seq, by }, result),
+  )
+  return result
+}
+
+/** Reserves a place under the cap, and only then merges. */
+export async function mergeUnattended(locked: LockedTick, config: Config, on: OnChange): Promise<void> {
+  const { ports, journal, tick, self } = locked
+  const repo = await repoNamed(locked, config, on.repo)
+  const [intent] = await journal.transact(actorOf(ports, 'closeout'), (shift, now) =>
+    reserveMerge(shift, on, { tick, holder: self }, now),
+  )
+  if (intent?.type === 'merge.reserved') await carryOut(locked, repo, intent)
+}
+
+async function withdraw(context: ShiftContext, unwanted: UnwantedMerge): Promise<void> {
+  const { ports, journal, mind } = context
+  const [on, actor] = [{ task: unwanted.intent.task, repo: unwanted.repo }, actorOf(ports, 'closeout')]
+  try {
+    const config = await mind.config()
+    const [repo, change] = [
+      await repoNamed(context, config, on.repo),
+      await journal.copy((shift) => changeOf(shift, on)),
+    ]
+    if (change) await ports.forge(repo).withdraw(repo, change)
+    // The queue may have been quicker.
+    await poll(context, config, on, true)
+    await journal.transact(actor, (shift, now) => recordWithdrawal(shift, unwanted, now))
+  } catch (error) {
+    await journal.transact(actor, ({ merging }) =>
+      merging.has(on.repo) ? [{ type: 'withdrawal.failed', data: { ...on, ...causeOf(error) } }] : [],
+    )
+  }
+}
+
+/** Takes back each merge that a forge may still carry out, and should not. */
+export async function withdrawMerges(context: ShiftContext): Promise<void> {
+  const { ports, journal } = context
+  for (const unwanted of await journal.copy((shift) => dueWithdrawals(shift, ports.clock.now()))) {
+    const { intent } = unwanted
+    // Whoever is still asking for the merge withdraws it, once the answer has come.
+    const isAsked = intent.queued || isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder))
+    if (isAsked) await withdraw(context, unwanted)
+  }
+}

@@ -1,0 +1,167 @@
+import type { ParsedBrief } from '../../documents/brief/parse.js'
+import type { Config } from '../../documents/config.js'
+import type { Problem } from '../../documents/problem.js'
+import type { Brief } from '../../events/brief.js'
+import type { Refusal } from '../../events/refusals.js'
+import { witnessCommandOf } from '../../events/task.js'
+import { Failure } from '../../failure.js'
+import { mayStart } from '../../projections/shift/task-status.js'
+import { refuseKindOfTask } from '../../rules/merge/guards.js'
+import { isNamed } from '../../rules/plan/eligibility.js'
+import { refuseRevoked } from '../../rules/shift/autonomy.js'
+import { refuseWindow } from '../../rules/shift/grant.js'
+import { plural } from '../../text/wording.js'
+import { reachContext } from '../hosts/roster.js'
+import { agentFor } from '../lease/agents.js'
+import type { Ports } from '../ports.js'
+import { knownMind } from '../registry.js'
+import type { ShiftRef } from '../shift/context.js'
+import {
+  closedAlready,
+  otherOpenShift,
+  refuseByRecord,
+  refuseMissingProgram,
+  refuseRanElsewhere,
+  refuseWhileOpen,
+} from '../shift/open-guards.js'
+import { type Previewed, preview } from './preview.js'
+import { readBrief } from './read-brief.js'
+
+interface BriefCheck {
+  ok: boolean
+  errors: Problem[]
+  warnings: Problem[]
+  brief: Brief | null
+  /** Each task that would run, and what would keep it from merging unattended. */
+  tasks: { id: string; unattended: boolean; reason: string | null }[]
+}
+
+type Findings = Pick<ParsedBrief, 'errors' | 'warnings' | 'lines'>
+
+function note({ lines }: Findings, problems: Problem[], key: string, message: string): void {
+  problems.push({ line: lines.keys.get(key) ?? 1, message })
+}
+
+async function refuseOpening(ports: Ports, ref: ShiftRef, now: number): Promise<Refusal | undefined> {
+  const rival = await otherOpenShift(ports, ref)
+  return (
+    (await refuseRanElsewhere(ports.mind(ref.mind, ref.config), ref.slot)) ??
+    (rival && (await refuseWhileOpen(rival, now))) ??
+    refuseByRecord(ports, ref, now)
+  )
+}
+
+/** A closed shift's record is still sound. One with a new review-at was meant to run again, and never would. */
+async function checkSlot(
+  ports: Ports,
+  ref: ShiftRef,
+  found: Findings,
+  brief: Brief | undefined,
+  now: number,
+): Promise<void> {
+  const shift = await (await reachContext(ports, ref))?.journal.state()
+  const refused = shift ? undefined : await refuseOpening(ports, ref, now)
+  if (refused) found.errors.push({ line: 1, message: refused.reason })
+  if (!shift?.closed) return
+  const isReused = brief !== undefined && brief.reviewAt !== shift.brief.reviewAt
+  note(found, isReused ? found.errors : found.warnings, 'reviewAt', closedAlready(ref.slot))
+}
+
+async function whyAttended(
+  ports: Ports,
+  ref: ShiftRef,
+  brief: Brief,
+  config: Config,
+  { task, repos }: Previewed,
+): Promise<string | undefined> {
+  const repo = repos[0] === undefined ? undefined : await ports.worktrees.find(config, ref.mind, repos[0])
+  const { revoked } = await knownMind(ports, ref.mind)
+  const refused = (task && refuseKindOfTask(task, repos.length)) ?? refuseRevoked(revoked, 'merge')
+  if (refused) return refused.reason
+  if (!repo) return 'it has no repo'
+  if (repo.forge === 'git' && !repo.check) return `the repo ${repo.name} has no \`check\` command`
+  if (brief.shadow) return 'this is a shadow shift'
+  return brief.mergeCap === 0 ? 'merge-cap is 0' : undefined
+}
+
+function checkSessions(found: Findings, brief: Brief, running: Previewed[], tasks: BriefCheck['tasks']): void {
+  const named = running.filter(({ source }) => source === 'named').length
+  const witnesses = running.filter(
+    ({ task }, index) => tasks[index]?.unattended && task && !witnessCommandOf(task),
+  ).length
+  const needed = Math.max(named, 1) + Math.min(witnesses, brief.mergeCap)
+  if (brief.shadow || running.length === 0 || needed <= brief.maxSessions) return
+  const lack =
+    named > brief.maxSessions ? `too few for ${plural(named, 'named task')}` : 'which leaves none for a witness agent'
+  note(
+    found,
+    found.warnings,
+    'maxSessions',
+    `max-sessions is ${brief.maxSessions}, ${lack}. Raise it to ${needed} or more.`,
+  )
+}
+
+async function checkTasks(
+  ports: Ports,
+  ref: ShiftRef,
+  found: Findings,
+  brief: Brief,
+  config: Config,
+): Promise<BriefCheck['tasks']> {
+  const { plan, facts } = await preview(ports, ref, brief, config)
+  const running = plan.filter(mayStart)
+  for (const { id, reason } of plan.filter((entry) => entry.source === 'named' && !running.includes(entry))) {
+    found.warnings.push({ line: found.lines.tasks.get(id) ?? 1, message: `${id} will not start: ${reason}.` })
+  }
+  for (const [id, { slot, awaited }] of facts.earlier) {
+    if (awaited && !isNamed(brief, id))
+      note(found, found.warnings, 'tasks', `${id} is ready to go on from ${slot}. Name it here.`)
+  }
+  if (running.length === 0) note(found, found.warnings, 'tasks', 'no task would start. `shiftledger plan` says why.')
+  const tasks: BriefCheck['tasks'] = []
+  for (const entry of running) {
+    const reason = await whyAttended(ports, ref, brief, config, entry)
+    tasks.push({ id: entry.id, unattended: reason === undefined, reason: reason ?? null })
+  }
+  checkSessions(found, brief, running, tasks)
+  return tasks
+}
+
+async function checkAgents(ports: Ports, found: Findings, brief: Brief, config: Config): Promise<void> {
+  // Only a warning, since a brief may be checked on another machine than the one that runs it.
+  const missing = await refuseMissingProgram(ports, config, brief)
+  if (missing) note(found, found.warnings, 'workerBackend', `no shift will open here while ${missing.reason}`)
+  const refusals = [agentFor(config, brief, 'work'), agentFor(config, brief, 'witness')].filter(
+    (agent) => 'code' in agent,
+  )
+  for (const [reason, code] of new Map(refusals.map(({ reason, code }) => [reason, code]))) {
+    note(found, code === 'no-agent' ? found.warnings : found.errors, 'workerBackend', `${reason}.`)
+  }
+}
+
+/** Everything that would refuse a brief at a given time, and everything that its writer would want to know. */
+export async function checkBrief(ports: Ports, ref: ShiftRef, now: number): Promise<BriefCheck> {
+  const mind = ports.mind(ref.mind, ref.config)
+  const { brief, ...found } = await readBrief(mind, ref.brief, now)
+  const asError = (error: unknown): undefined => {
+    if (!(error instanceof Failure)) throw error
+    found.errors.push({ line: 1, message: error.message })
+  }
+  const outside = brief && refuseWindow(brief, now)
+  if (outside?.code === 'expired')
+    note(found, found.errors, 'reviewAt', `${outside.reason}, so it has expired. Move review-at.`)
+  // A brief for later is judged as it will be then.
+  const due = Math.max(now, brief ? Date.parse(brief.dispatched) : now)
+  await checkSlot(ports, ref, found, brief, due).catch(asError)
+  const config = await mind.config().catch(asError)
+  if (brief && config) await checkAgents(ports, found, brief, config)
+  const tasks = (brief && config && (await checkTasks(ports, ref, found, brief, config).catch(asError))) ?? []
+  const inOrder = (problems: Problem[]): Problem[] => problems.toSorted((a, b) => a.line - b.line)
+  return {
+    ok: found.errors.length === 0,
+    errors: inOrder(found.errors),
+    warnings: inOrder(found.warnings),
+    brief: brief ?? null,
+    tasks,
+  }
+}

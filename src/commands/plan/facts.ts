@@ -1,0 +1,123 @@
+import type { Config } from '../../documents/config.js'
+import type { DataOf } from '../../events/vocabulary.js'
+import { minute } from '../../limits.js'
+import { isReverted } from '../../projections/shift/lookups.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { isComplete } from '../../projections/shift/task-status.js'
+import { unreadLinesOf } from '../../rules/lease/outbox.js'
+import { issueOf } from '../../rules/plan/blockers.js'
+import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
+import { planTasks } from '../../rules/plan/plan.js'
+import { since } from '../../rules/shift/retry.js'
+import { reachContexts } from '../hosts/roster.js'
+import type { Ports } from '../ports.js'
+import type { ShiftRef } from '../shift/context.js'
+
+function leftAs(shift: Shift, task: TaskRecord): Earlier {
+  const { slot } = shift
+  const { phase, due, ending } = task
+  const unread = unreadLinesOf(shift, task.id)
+  const decisions = unread ? [...task.decisions, `perhaps, in ${slot}: ${unread}`] : task.decisions
+  const awaited = phase === 'due' && (due.cause === 'answer' || due.cause === 'retry' || due.cause === 'packet')
+  const left = (state: Earlier['state'], remark: string | null): Earlier => ({
+    slot,
+    state,
+    remark,
+    awaited,
+    decisions,
+  })
+  if (isComplete(task)) return left('complete', null)
+  if (isReverted(task) && !awaited) return left('unfinished', `Its merge in ${slot} was reverted.`)
+  if (phase === 'finished' || phase === 'parked') return left(phase, null)
+  const told = [`The shift ${slot} began this task, and ${ending}. Go on from its work.`, due.remark]
+  return left('unfinished', told.filter(Boolean).join('\n\n'))
+}
+
+/** Where the Mind's other recent shifts left each task. A later shift's word beats an earlier one's. */
+export async function earlierWork(
+  ports: Ports,
+  { mind, slot, config = null }: Pick<ShiftRef, 'mind' | 'slot'> & Partial<ShiftRef>,
+): Promise<Map<string, Earlier>> {
+  const earlier = new Map<string, Earlier>()
+  for (const { claim, journal } of await reachContexts(ports, { mind, config })) {
+    if (claim.slot === slot) continue
+    const shift = await journal.state()
+    for (const task of shift.tasks.values()) {
+      const everRan = task.folder !== null || task.checkouts.length > 0
+      if (everRan) earlier.set(task.id, leftAs(shift, task))
+    }
+  }
+  return earlier
+}
+
+interface GatheredFacts {
+  facts: PlanFacts
+  /** What the forge has just said of blockers. */
+  answers: DataOf<'blocker.seen'>[]
+}
+
+const askAgainAfter = 10 * minute
+
+async function resolveRepos(
+  ports: Ports,
+  config: Config,
+  mindRoot: string,
+  names: Set<string>,
+): Promise<Map<string, string>> {
+  const repos = new Map<string, string>()
+  for (const name of names) {
+    const repo = await ports.worktrees.find(config, mindRoot, name)
+    if (repo) repos.set(name, repo.name)
+  }
+  return repos
+}
+
+/** The forge is asked only about blockers that alone hold a task back, and about each only now and then. */
+async function askForge(
+  ports: Ports,
+  ref: ShiftRef,
+  config: Config,
+  shift: Shift,
+  facts: PlanFacts,
+): Promise<GatheredFacts['answers']> {
+  if (!facts.tasks.some((task) => task.blockedBy.some(issueOf))) return []
+  const held = planTasks(shift, facts).filter(({ code }) => code === 'blocked')
+  const answers: GatheredFacts['answers'] = []
+  for (const blocker of new Set(held.flatMap(({ task }) => task?.blockedBy ?? []))) {
+    const issue = issueOf(blocker)
+    const known = shift.blockers.get(blocker)
+    if (!issue || known?.closed || (known && since(known.at, ports.clock.now()) < askAgainAfter)) continue
+    const find = (name: string) => ports.worktrees.find(config, ref.mind, name)
+    // Somebody else's repo is looked for on the host of ours.
+    const neighbour = issue.slug && config.repos.find(({ forge }) => forge === 'github')
+    const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
+    if (repo) answers.push({ blocker, closed: await ports.tracker.isClosed(repo, issue.number, issue.slug) })
+  }
+  return answers
+}
+
+/** Looks at all that a plan is made from. It changes nothing. */
+export async function gatherPlanFacts(
+  ports: Ports,
+  ref: ShiftRef,
+  config: Config,
+  shift: Shift,
+): Promise<GatheredFacts> {
+  const [catalog, earlier] = await Promise.all([
+    ports.mind(ref.mind, ref.config).catalog(config),
+    earlierWork(ports, ref),
+  ])
+  const tasks = [...catalog.tasks, ...[...shift.tasks.values()].map(({ document }) => document)]
+  const names = new Set(tasks.flatMap((task) => task.repos ?? task.target ?? []))
+  const facts: PlanFacts = {
+    ...catalog,
+    earlier,
+    repos: await resolveRepos(ports, config, ref.mind, names),
+    onlyRepo: config.repos.length === 1 ? config.repos[0]?.name : undefined,
+    closedIssues: new Set([...shift.blockers].filter(([, { closed }]) => closed).map(([blocker]) => blocker)),
+    lanes: config.lanes,
+  }
+  const answers = await askForge(ports, ref, config, shift, facts)
+  for (const { blocker } of answers.filter(({ closed }) => closed)) facts.closedIssues.add(blocker)
+  return { facts, answers }
+}

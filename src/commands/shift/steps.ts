@@ -1,0 +1,76 @@
+import type { Config } from '../../documents/config.js'
+import { recordHolds } from '../../rules/merge/moves.js'
+import { nextSteps, type Step } from '../../rules/shift/next-steps.js'
+import { holdsLock } from '../../rules/shift/tick-lock.js'
+import { pollLostMerges } from '../hosts/losses.js'
+import { prepareDispatch } from '../lease/dispatch.js'
+import { tendPackets } from '../lease/packets.js'
+import { reapLeases, unsupervised } from '../lease/reap.js'
+import { closeOut } from '../merge/close-out.js'
+import { withdrawMerges } from '../merge/land.js'
+import { commitShift } from '../mind/commit.js'
+import { reviewAutonomy } from './autonomy.js'
+import { sendPush, settleLostPushes } from './pushes.js'
+import { checkForStop } from './stop-files.js'
+import type { LockedTick } from './tick-lock.js'
+
+const keyOf = (step: Step): string => (step.kind === 'close-out' ? `${step.kind} ${step.task}` : step.kind)
+
+/**
+ * Takes the most urgent step, again and again, until none moves the ledger on. The close is left to the caller.
+ * Returns the last milestone that a plan has seen.
+ */
+export async function takeSteps(locked: LockedTick, config: Config): Promise<number> {
+  const { ports, journal, tick } = locked
+  const { host } = ports
+  let dispatch: (() => Promise<void>) | undefined
+  let planned = 0
+  const fruitless = new Set<string>()
+
+  async function take(step: Step): Promise<unknown> {
+    switch (step.kind) {
+      case 'withdraw':
+        return withdrawMerges(locked)
+      case 'reap':
+        return reapLeases(locked)
+      case 'dispatch': {
+        // The Mind's tasks are read only once the brief grants something, which may begin in the middle of a tick.
+        dispatch ??= await prepareDispatch(locked, config)
+        planned = (await journal.state()).milestone
+        return dispatch()
+      }
+      case 'push':
+        return sendPush(locked, config)
+      case 'close-out':
+        return closeOut(locked, config, step.task, step.act)
+      case 'packets':
+        return tendPackets(locked, config)
+      case 'commit':
+        return commitShift(locked, config)
+      case 'hold':
+        return locked.decide('closeout', (shift, now) => recordHolds(shift, host, now))
+      case 'close':
+        return undefined
+    }
+  }
+
+  async function next(): Promise<Step | undefined> {
+    if ((await checkForStop(locked)) && !(await journal.state()).closing) return undefined
+    await reviewAutonomy(locked)
+    const facts = { host, mustPlan: true, hasOrphans: (await unsupervised(locked)).length > 0 }
+    const [shift, now] = [await journal.state(), ports.clock.now()]
+    if (!holdsLock(shift, host, tick, now)) return undefined
+    return nextSteps(shift, facts, now).steps.find((step) => !fruitless.has(keyOf(step)))
+  }
+
+  await reapLeases(locked)
+  await settleLostPushes(locked)
+  await pollLostMerges(locked, config)
+  for (let step = await next(); step; step = await next()) {
+    const before = locked.appended()
+    await take(step)
+    if (locked.appended() > before) fruitless.clear()
+    else fruitless.add(keyOf(step))
+  }
+  return planned
+}

@@ -1,0 +1,99 @@
+import * as z from 'zod'
+import { standingRefusalSchema } from './refusals.js'
+import { exitSchema, troubleSchema, usageSchema } from './session.js'
+import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
+import { identifier } from './verbatim.js'
+import { workerLineSchema } from './worker-line.js'
+
+const roleSchema = z.enum(['work', 'witness', 'check', 'decompose'])
+export type Role = z.infer<typeof roleSchema>
+
+/** What entitles a task to a lease. `again` follows a lease that ended through no fault of the task. */
+const causeSchema = z.enum(['first', 'death', 'again', 'answer', 'retry', 'packet', 'repair', 'close-out', 'person'])
+export type Cause = z.infer<typeof causeSchema>
+
+const outcomeSchema = z.enum(['released', 'dead', 'refused', 'parked', 'paused', 'interrupted', 'runaway'])
+export type Outcome = z.infer<typeof outcomeSchema>
+
+/** A commit for each repo. */
+export const headsSchema = z.array(z.object({ repo: identifier, head: identifier }))
+export type Heads = z.infer<typeof headsSchema>
+
+const checkoutSchema = z.object({
+  repo: identifier,
+  path: identifier,
+  /** Null in the detached checkout of a witness or a check. */
+  branch: identifier.nullable(),
+  /** The commit that the session started from. */
+  start: identifier,
+})
+export type Checkout = z.infer<typeof checkoutSchema>
+
+const onLease = { task: identifier, lease: identifier }
+const outboxRange = {
+  offset: countSchema,
+  end: countSchema,
+  posted: z
+    .object({ key: identifier.nullable() })
+    .optional()
+    .describe('Set when the line came over HTTP, and so has no length. `key` is a digest of its `Idempotency-Key`.'),
+}
+
+const grantSchema = z.object({
+  ...onLease,
+  role: roleSchema,
+  cause: causeSchema,
+  host: identifier,
+  /** The tick whose claim made the grant; null for a person's own command. */
+  tick: identifier.nullable(),
+  /** Null for a plain command, which is no session. */
+  agent: z
+    .object({ name: identifier, kind: identifier, model: identifier.nullable(), doneOnExit: z.boolean().optional() })
+    .nullable(),
+  reservedTokens: countSchema,
+  /** The commits that a witness or a check is to judge. */
+  heads: headsSchema,
+  /** What the worker is told about its last attempt. */
+  remark: z.string().nullable(),
+})
+export type Grant = z.infer<typeof grantSchema>
+
+export const leaseEvents = {
+  'lease.granted': grantSchema.describe('The intent to run one session or command. It takes its place under the caps.'),
+  'lease.refused': z
+    .object({ task: identifier, host: identifier, ...standingRefusalSchema.shape })
+    .describe('A guard held a task back on one host. Recorded when that host’s reason changes.'),
+  'lease.accepted': z.object({ ...onLease, supervisor: processSchema }).describe('A supervisor took the lease.'),
+  'worker.spawned': z
+    .object({ ...onLease, process: processSchema, folder: identifier, checkouts: z.array(checkoutSchema) })
+    .describe('The agent exists, and is let through its gate once this is durable.'),
+  'worker.reported': z
+    .object({ ...onLease, line: workerLineSchema, ...outboxRange })
+    .describe('One outbox line, from byte `offset` to `end`. The done file is a line of no length.'),
+  'worker.rejected': z
+    .object({ ...onLease, reason: z.string(), excerpt: z.string(), ...outboxRange })
+    .describe('An outbox line that could not be taken.'),
+  'worker.metered': z.object({ ...onLease, ...usageSchema.shape }).describe('The session’s running totals.'),
+  'worker.exited': z
+    .object({ ...onLease, ...exitSchema.shape })
+    .describe('The agent and its descendants are gone, but for any `survivors`.'),
+  'lease.reaped': z
+    .object({
+      ...onLease,
+      outcome: outcomeSchema,
+      ...failureSchema.shape,
+      verdict: z.object({ passed: z.boolean(), output: z.string() }).nullable(),
+    })
+    .describe('The lease ended. A witness or a check that finished has a `verdict`.'),
+  'agent.paused': z
+    .object({
+      host: identifier,
+      agent: identifier,
+      lease: identifier,
+      kind: troubleSchema.shape.kind,
+      reason: z.string(),
+      until: timeSchema.nullable(),
+    })
+    .describe('No session of this agent starts on this host before `until` or, without one, before `resume`.'),
+  'task.abandoned': z.object({ task: identifier, reason: z.string() }).describe('Only a person can start it again.'),
+}

@@ -1,0 +1,120 @@
+import * as z from 'zod'
+import { headsSchema } from './lease.js'
+import { standingRefusalSchema } from './refusals.js'
+import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
+import { identifier } from './verbatim.js'
+
+const onChange = { task: identifier, repo: identifier }
+
+/** What a finished task did to one repo. */
+const sealedChangeSchema = z.object({
+  repo: identifier,
+  branch: identifier,
+  /** The branch that it is to be merged into. */
+  base: identifier,
+  /** The commit that its diff starts from. */
+  from: identifier,
+  head: identifier,
+  files: countSchema,
+  insertions: countSchema,
+  deletions: countSchema,
+  /** Who runs its checks: the repo's `check` command, the forge, or nobody. */
+  checkedBy: z.enum(['command', 'forge', 'nobody']),
+  /** Whether the base held it already. If not, whoever merges it is not its worker. */
+  landed: z.boolean().optional(),
+})
+export type SealedChange = z.infer<typeof sealedChangeSchema>
+
+const pullRequestSchema = z.object({ number: z.int(), url: identifier })
+export type PullRequest = z.infer<typeof pullRequestSchema>
+
+const changeStatusSchema = z.object({
+  state: z.enum(['open', 'closed', 'merged']),
+  head: identifier,
+  /** The base has commits, other than to the Mind's files, that the head lacks. */
+  behind: z.boolean(),
+  conflicts: z.array(identifier),
+  checks: z.enum(['none', 'pending', 'green', 'red']),
+  /** Which checks are not green. */
+  detail: z.string(),
+  /** It is in the forge's merge queue, or set to merge by itself. */
+  queued: z.boolean().optional(),
+  /** What the forge's own rules still want before it would merge, such as a required review. */
+  awaits: z.string().optional(),
+  /** What neither waiting nor a worker can mend, such as a workflow that needs approval. */
+  needsPerson: z.string().optional(),
+  labels: z.array(identifier),
+  /** Files of the Mind that the change edits. */
+  mindFiles: z.array(identifier),
+  merge: z.object({ commit: identifier, at: timeSchema, revertedBy: identifier.nullable() }).nullable(),
+})
+export type ChangeStatus = z.infer<typeof changeStatusSchema>
+
+const heartSchema = z.object({
+  verdict: z.enum(['GREEN', 'YELLOW', 'RED', 'STALE', 'UNREADABLE']),
+  reasons: z.array(z.string()),
+})
+export type HeartReading = z.infer<typeof heartSchema>
+
+const stepSchema = z.enum(['seal', 'publish', 'look', 'update'])
+export type CloseOutStep = z.infer<typeof stepSchema>
+
+export const changeEvents = {
+  'work.sealed': z
+    .object({ task: identifier, heads: headsSchema, changes: z.array(sealedChangeSchema) })
+    .describe('What a finished worker left is committed. `heads` has every repo; `changes` those that differ.'),
+  'worktree.removed': z
+    .object({ ...onChange, path: identifier })
+    .describe('A clean worktree went, since its branch holds all its work.'),
+  'branch.pushed': z
+    .object({ ...onChange, head: identifier, remote: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
+    .describe('The branch is published. In a repo with no remote it stays a local branch.'),
+  'branch.updated': z
+    .object({ ...onChange, head: identifier })
+    .describe('The base was merged into the branch, whose new head needs its own witness.'),
+  'change.seen': z.object({ ...onChange, ...changeStatusSchema.shape }).describe('What the forge said of a change.'),
+  'closeout.failed': z
+    .object({ task: identifier, step: stepSchema, ...failureSchema.shape })
+    .describe('A step of the close-out failed, and is tried again later.'),
+  'heart.read': heartSchema.describe('The health check’s verdict, read just before a merge.'),
+  'merge.refused': z
+    .object({ task: identifier, ...standingRefusalSchema.shape, waiting: z.boolean() })
+    .describe('Why finished work has not merged. Unless it is `waiting`, it needs a person.'),
+  'merge.reserved': z
+    .object({
+      ...onChange,
+      head: identifier,
+      tick: identifier,
+      holder: processSchema,
+      witness: identifier,
+      heart: z
+        .object({ verdict: identifier, covered: z.array(z.object({ reason: z.string(), entry: identifier })) })
+        .nullable(),
+    })
+    .describe(
+      'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed.',
+    ),
+  'merge.requested': z
+    .object({ ...onChange, head: identifier, holder: processSchema })
+    .describe('A person’s intent to merge, which no cap counts.'),
+  'merge.queued': z
+    .object(onChange)
+    .describe('The forge took the merge into its queue, so the intent keeps its place.'),
+  'merge.withdrawn': z
+    .object({ ...onChange, reason: z.string() })
+    .describe('The merge was taken back from the forge, which will not make it. Its place is free.'),
+  'withdrawal.failed': z
+    .object({ ...onChange, ...failureSchema.shape })
+    .describe('The merge could not be taken back, so it may still land. That is tried again.'),
+  'merge.landed': z
+    .object({ ...onChange, head: identifier, commit: identifier, by: z.enum(['watcher', 'person', 'worker']) })
+    .describe('The change is in its base.'),
+  'merge.failed': z
+    .object({ ...onChange, reason: z.string(), assumed: z.boolean().optional() })
+    .describe(
+      'The merge was not made, and its place is free. It is `assumed` when the forge never answered, and then keeps its place if it may yet land.',
+    ),
+  'merge.reverted': z
+    .object({ ...onChange, commit: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
+    .describe('A merge was undone by `commit` or, on a protected base, a pull request was opened to undo it.'),
+}

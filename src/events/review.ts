@@ -1,0 +1,19 @@
+import * as z from 'zod'
+import { identifier } from './verbatim.js'
+
+const task = identifier
+
+/** What a person does, during a shift or after it. */
+export const reviewEvents = {
+  'task.answered': z.object({ task, text: z.string() }).describe('A parked task may go on.'),
+  'task.retried': z.object({ task, text: z.string().nullable() }).describe('A person sent the task back to a worker.'),
+  'task.launched': z.object({ task }).describe('A person’s own launch, needed while the `dispatch` rule is revoked.'),
+  'task.reviewed': z
+    .object({ task, action: z.enum(['merged', 'kept', 'skipped', 'reverted']) })
+    .describe('A person read the task’s proof packet, and chose.'),
+  'draft.decided': z.object({ draft: identifier, approved: z.boolean() }).describe('A person judged a proposed draft.'),
+  'push.judged': z
+    .object({ cause: identifier, needed: z.boolean() })
+    .describe('Whether a push was worth being woken for.'),
+  'review.recorded': z.object({ minutes: z.number().nonnegative() }).describe('How long the review took.'),
+}

@@ -1,0 +1,105 @@
+import type { WorkerLine } from '../../events/worker-line.js'
+import type { Handlers } from '../projection.js'
+import { stampOf } from '../shift/lookups.js'
+import type { Lease, Shift } from '../shift/state.js'
+
+/** The lease that an event is about, now marked with that event's seq. */
+function touch(shift: Shift, { data, seq }: { data: { lease: string }; seq: number }): Lease | undefined {
+  const lease = shift.leases.get(data.lease)
+  if (lease) lease.seq = seq
+  return lease
+}
+
+function advanceOutbox({ outbox }: Lease, end: number): void {
+  // safeguard: the outbox offset, in the state
+  outbox.offset = Math.max(outbox.offset, end)
+  outbox.lines += 1
+}
+
+function applyLine(lease: Lease, line: WorkerLine, at: string): void {
+  if (line.kind === 'usage') lease.reportedTokens = (lease.reportedTokens ?? 0) + line.tokens
+  if (line.kind === 'witness') lease.witnessed = line
+  if (line.kind === 'done') lease.saidDone = true
+  if (line.kind === 'question') lease.question = lease.question ? `${lease.question}\n${line.text}` : line.text
+  if (line.kind === 'done' || line.kind === 'question' || line.kind === 'packet') lease.finishedAt ??= at
+}
+
+export const leases: Handlers<Shift> = {
+  'lease.granted'(shift, event) {
+    const { task, lease, role, cause, host, tick, agent, reservedTokens, heads, remark } = event.data
+    shift.leases.set(lease, {
+      task,
+      lease,
+      role,
+      cause,
+      host,
+      tick,
+      agent,
+      reservedTokens,
+      heads,
+      remark,
+      granted: stampOf(event),
+      seq: event.seq,
+      supervisor: null,
+      process: null,
+      spawnedAt: null,
+      checkouts: [],
+      outbox: { offset: 0, lines: 0, rejected: 0, lastRejection: null, keys: new Map() },
+      finishedAt: null,
+      saidDone: false,
+      question: null,
+      witnessed: null,
+      reportedTokens: null,
+      metered: null,
+      exit: null,
+      end: null,
+    })
+    shift.live.add(lease)
+    shift.refusals.delete(task)
+  },
+  'lease.refused'(shift, { data: { task, host, code, reason } }) {
+    const others = [...(shift.refusals.get(task) ?? [])].filter(([name]) => name !== host)
+    shift.refusals.set(task, new Map(others).set(host, { code, reason }))
+  },
+  'lease.accepted'(shift, event) {
+    const lease = touch(shift, event)
+    if (lease) lease.supervisor = event.data.supervisor
+  },
+  'worker.spawned'(shift, event) {
+    const lease = touch(shift, event)
+    if (!lease) return
+    lease.process = event.data.process
+    lease.spawnedAt = event.at
+    lease.checkouts = event.data.checkouts
+  },
+  'worker.reported'(shift, event) {
+    const lease = touch(shift, event)
+    if (!lease) return
+    advanceOutbox(lease, event.data.end)
+    if (event.data.posted?.key) lease.outbox.keys.set(event.data.posted.key, event.seq)
+    applyLine(lease, event.data.line, event.at)
+  },
+  'worker.rejected'(shift, event) {
+    const lease = touch(shift, event)
+    if (!lease) return
+    advanceOutbox(lease, event.data.end)
+    lease.outbox.rejected += 1
+    lease.outbox.lastRejection = event.data.reason
+  },
+  'worker.metered'(shift, event) {
+    const lease = touch(shift, event)
+    const { tokens, cacheReadTokens, costUsd } = event.data
+    if (lease) lease.metered = { tokens, cacheReadTokens, costUsd }
+  },
+  'worker.exited'(shift, event) {
+    const lease = touch(shift, event)
+    const { code, signal, ending, trouble, tooLong, denials, output } = event.data
+    if (lease)
+      lease.exit = { code, signal, ending, trouble, ...(tooLong && { tooLong }), denials, output, ...stampOf(event) }
+  },
+  'lease.reaped'(shift, event) {
+    const lease = touch(shift, event)
+    if (lease) lease.end = { outcome: event.data.outcome, reason: event.data.reason, ...stampOf(event) }
+    shift.live.delete(event.data.lease)
+  },
+}

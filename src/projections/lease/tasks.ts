@@ -1,0 +1,156 @@
+import type { Cause } from '../../events/lease.js'
+import type { FailureCause } from '../../events/values.js'
+import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
+import type { Handlers } from '../projection.js'
+import type { Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
+
+const remarksKept = 20
+
+function newRecord({ task, document, repos, source, reason, decisions = [] }: DataOf<'task.recorded'>): TaskRecord {
+  return {
+    id: task,
+    document,
+    repos,
+    source,
+    reason,
+    phase: 'due',
+    due: { cause: 'first', remark: null },
+    lease: null,
+    workLease: null,
+    host: null,
+    folder: null,
+    checkouts: [],
+    deaths: 0,
+    repairs: 0,
+    refused: new Map(),
+    ending: null,
+    summary: null,
+    proof: null,
+    decisions: [...decisions],
+    ideas: [],
+    notes: [],
+    question: null,
+    packet: null,
+    result: null,
+    setbacks: new Map(),
+    hold: null,
+    reviewed: null,
+  }
+}
+
+function remember(remarks: string[], text: string): void {
+  if (remarks.push(text) > remarksKept) remarks.shift()
+}
+
+export function makeDue(task: TaskRecord, cause: Cause, remark: string | null): void {
+  task.phase = 'due'
+  task.due = { cause, remark }
+  task.question = null
+}
+
+export function another(
+  previous: RetryState | null | undefined,
+  at: string,
+  { reason, code }: FailureCause,
+): RetryState {
+  return { count: (previous?.count ?? 0) + 1, at, reason, code }
+}
+
+function endWork(shift: Shift, task: TaskRecord, lease: Lease, event: LedgerEvent<'lease.reaped'>): void {
+  const { outcome, reason } = event.data
+  task.ending = reason
+  if (outcome === 'refused') task.refused.set(lease.host, another(task.refused.get(lease.host), event.at, event.data))
+  else task.refused.clear()
+  if (outcome === 'released' || outcome === 'parked') task.result = null
+  if (outcome === 'released') {
+    task.phase = 'finished'
+  } else if (outcome === 'parked') {
+    task.phase = 'parked'
+    task.question = lease.question
+    shift.milestone = event.seq
+  } else {
+    if (outcome === 'dead') task.deaths += 1
+    // The remark that this lease was given, such as an answer, still stands for the next.
+    makeDue(task, outcome === 'dead' ? 'death' : 'again', lease.remark)
+  }
+}
+
+export const tasks: Handlers<Shift> = {
+  'task.recorded'(shift, { data }) {
+    const known = shift.tasks.get(data.task)
+    if (!known) shift.tasks.set(data.task, newRecord(data))
+    else Object.assign(known, { document: data.document, repos: data.repos })
+  },
+  'lease.granted'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    if (!task) return
+    task.lease = data.lease
+    if (data.role !== 'work') return
+    if (data.cause === 'repair') task.repairs += 1
+    // Work begins afresh after a revert, or on a host that lacks the worktrees.
+    const wasMerged = task.result?.changes.some((change) => change.merge)
+    if (task.host !== data.host || wasMerged) task.checkouts = []
+    if (wasMerged) task.result = null
+    task.phase = 'working'
+    task.workLease = data.lease
+    task.host = data.host
+    task.hold = null
+    task.reviewed = null
+    task.setbacks.clear()
+  },
+  'worker.spawned'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    if (task?.workLease !== data.lease) return
+    task.folder = data.folder
+    task.checkouts = data.checkouts.map(
+      (checkout) => task.checkouts.find((it) => it.repo === checkout.repo) ?? checkout,
+    )
+  },
+  'worker.reported'(shift, { data: { task: id, lease, line } }) {
+    const task = shift.tasks.get(id)
+    if (!task) return
+    if (line.kind === 'idea') remember(task.ideas, line.text)
+    if (task.workLease !== lease) return
+    if (line.kind === 'note') remember(task.notes, line.text)
+    if (line.kind === 'decision') remember(task.decisions, line.text)
+    if (line.kind === 'proof') task.proof = { ...(task.proof?.lease === lease ? task.proof : {}), ...line, lease }
+    if (line.kind === 'done') task.summary = line.text ?? task.summary
+  },
+  'lease.reaped'(shift, event) {
+    const task = shift.tasks.get(event.data.task)
+    const lease = shift.leases.get(event.data.lease)
+    if (!task || !lease) return
+    task.lease = null
+    if (lease.role === 'work') endWork(shift, task, lease, event)
+  },
+  'task.abandoned'(shift, { data, seq }) {
+    const task = shift.tasks.get(data.task)
+    if (!task) return
+    task.phase = 'abandoned'
+    task.ending = data.reason
+    shift.milestone = seq
+  },
+  'task.answered'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    if (task) makeDue(task, 'answer', `You asked: ${task.question ?? 'for a cluster job'}\nThe answer: ${data.text}`)
+  },
+  'task.retried'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    if (!task) return
+    // What no worker has acted on yet, such as an answer, still stands.
+    const standing = task.phase === 'due' && task.due.remark ? `${task.due.remark}\n\n` : ''
+    makeDue(task, 'retry', `${standing}A person sent this task back${data.text ? `: ${data.text}` : '.'}`)
+    shift.refusals.delete(data.task)
+    task.deaths = 0
+    task.repairs = 0
+    task.refused.clear()
+  },
+  'task.launched'(shift, { data }) {
+    shift.launched.add(data.task)
+    shift.refusals.delete(data.task)
+  },
+  'task.reviewed'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    if (task) task.reviewed = data.action
+  },
+}

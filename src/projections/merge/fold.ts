@@ -1,0 +1,182 @@
+import type { SealedChange } from '../../events/merge.js'
+import type { FailureCause } from '../../events/values.js'
+import type { LedgerEvent } from '../../events/vocabulary.js'
+import { isLost } from '../hosts/fold.js'
+import { another } from '../lease/tasks.js'
+import type { Handlers } from '../projection.js'
+import { changeOf, stamped, stampOf } from '../shift/lookups.js'
+import type { Change, Merge, MergeIntent, RetriedStep, Shift } from '../shift/state.js'
+
+function newChange(sealed: SealedChange): Change {
+  return Object.assign({}, sealed, {
+    publishedAt: null,
+    remote: null,
+    pullRequest: null,
+    seen: null,
+    stale: true,
+    seenOpen: sealed.landed === false,
+    updates: 0,
+    check: null,
+    reservation: null,
+    merge: null,
+  })
+}
+
+export function countFailure(shift: Shift, task: string, step: RetriedStep, at: string, cause: FailureCause): void {
+  const setbacks = shift.tasks.get(task)?.setbacks
+  setbacks?.set(step, another(setbacks.get(step), at, cause))
+}
+
+export function clearFailures(shift: Shift, task: string, step: RetriedStep): void {
+  shift.tasks.get(task)?.setbacks.delete(step)
+}
+
+function moveHead(shift: Shift, task: string, change: Change, head: string, at: string): void {
+  const result = shift.tasks.get(task)?.result
+  if (!result || head === change.head) return
+  result.heads = result.heads.map((it) => (it.repo === change.repo ? { repo: it.repo, head } : it))
+  change.head = head
+  change.publishedAt = at
+  change.check = null
+}
+
+function intend(
+  shift: Shift,
+  event: LedgerEvent<'merge.reserved' | 'merge.requested'>,
+  by: 'watcher' | 'person',
+): void {
+  const { task, repo, head, holder } = event.data
+  const tick = event.type === 'merge.reserved' ? event.data.tick : null
+  shift.merging.set(repo, {
+    task,
+    head,
+    holder,
+    by,
+    queued: false,
+    queuedSeq: 0,
+    withdrawal: null,
+    tick,
+    ...stampOf(event),
+  })
+  const change = changeOf(shift, event.data)
+  if (change) change.stale = true
+}
+
+function settle(shift: Shift, { task, repo }: { task: string; repo: string }): void {
+  if (shift.merging.get(repo)?.task === task) shift.merging.delete(repo)
+}
+
+function isOpenAt({ seen }: Change, head: string | undefined): boolean {
+  return seen?.state === 'open' && seen.head === head
+}
+
+/** A queue may have let go of a pull request in order to merge it, and a lost host may only be asleep. */
+function mayYetLand(shift: Shift, change: Change, { by, head, holder, queued }: MergeIntent): boolean {
+  const mayBeQueued = !!change.pullRequest && (queued || change.seen?.queued !== false)
+  return by === 'watcher' && isOpenAt(change, head) && (mayBeQueued || isLost(shift, holder.host))
+}
+
+export const changes: Handlers<Shift> = {
+  'work.sealed'(shift, { data, seq }) {
+    const task = shift.tasks.get(data.task)
+    if (!task) return
+    task.result = { heads: data.heads, changes: data.changes.map(newChange), evidence: [], witness: null }
+    clearFailures(shift, data.task, 'seal')
+    shift.milestone = seq
+  },
+  'worktree.removed'(shift, { data }) {
+    const task = shift.tasks.get(data.task)
+    // Worktrees are removed in the order of the checkouts, and no further than the first that must stay.
+    if (task?.checkouts.at(-1)?.repo === data.repo) task.folder = null
+  },
+  'branch.pushed'(shift, { data, at }) {
+    const change = changeOf(shift, data)
+    if (!change) return
+    change.publishedAt = at
+    change.remote = data.remote
+    change.pullRequest = data.pullRequest
+    clearFailures(shift, data.task, 'publish')
+  },
+  'branch.updated'(shift, { data, at }) {
+    const change = changeOf(shift, data)
+    if (!change) return
+    moveHead(shift, data.task, change, data.head, at)
+    change.updates += 1
+    change.stale = true
+    clearFailures(shift, data.task, 'update')
+  },
+  'change.seen'(shift, event) {
+    const change = changeOf(shift, event.data)
+    if (!change) return
+    change.seen = stamped(event)
+    change.stale = false
+    change.seenOpen ||= event.data.state === 'open'
+    if (!isOpenAt(change, shift.mergesInDoubt.get(event.data.task))) shift.mergesInDoubt.delete(event.data.task)
+    if (!change.merge) moveHead(shift, event.data.task, change, event.data.head, event.at)
+    clearFailures(shift, event.data.task, 'look')
+  },
+  'closeout.failed'(shift, { data, at }) {
+    countFailure(shift, data.task, data.step, at, data)
+    for (const change of shift.tasks.get(data.task)?.result?.changes ?? []) change.stale = true
+  },
+  'heart.read'(shift, event) {
+    shift.heart = stamped(event)
+  },
+  'merge.refused'(shift, { data: { task: id, ...hold } }) {
+    const task = shift.tasks.get(id)
+    if (task) task.hold = hold
+  },
+  'merge.reserved'(shift, event) {
+    intend(shift, event, 'watcher')
+    const change = changeOf(shift, event.data)
+    if (change) change.reservation = stamped(event)
+  },
+  'merge.requested'(shift, event) {
+    intend(shift, event, 'person')
+  },
+  'merge.queued'(shift, { data, seq }) {
+    const intent = shift.merging.get(data.repo)
+    if (intent?.task === data.task) Object.assign(intent, { queued: true, queuedSeq: seq })
+  },
+  'merge.withdrawn'(shift, { data }) {
+    settle(shift, data)
+    shift.mergesInDoubt.delete(data.task)
+    const change = changeOf(shift, data)
+    if (change) change.reservation = null
+  },
+  'withdrawal.failed'(shift, { data, at }) {
+    const intent = shift.merging.get(data.repo)
+    if (intent?.task === data.task) intent.withdrawal = another(intent.withdrawal, at, data)
+  },
+  'tick.ended'(shift, { data }) {
+    for (const intent of shift.merging.values()) if (intent.tick === data.tick) intent.tick = null
+  },
+  'merge.landed'(shift, event) {
+    const { data } = event
+    const change = changeOf(shift, data)
+    const reservation = data.by === 'watcher' ? (change?.reservation ?? null) : null
+    const pullRequest = change?.pullRequest ?? null
+    const merge: Merge = Object.assign(stamped(event), { pullRequest, reservation, reverted: null })
+    shift.merges.push(merge)
+    shift.milestone = event.seq
+    settle(shift, data)
+    if (change) change.merge = merge
+    shift.mergesInDoubt.delete(data.task)
+  },
+  'merge.failed'(shift, { data, at }) {
+    const intent = shift.merging.get(data.repo)
+    const code = data.assumed ? undefined : 'merge-refused'
+    if (intent?.by === 'watcher') countFailure(shift, data.task, 'merge', at, { reason: data.reason, code })
+    settle(shift, data)
+    const change = changeOf(shift, data)
+    if (!change) return
+    change.stale = true
+    if (data.assumed && intent && mayYetLand(shift, change, intent)) shift.mergesInDoubt.set(data.task, intent.head)
+    if (!data.assumed && !shift.mergesInDoubt.has(data.task)) change.reservation = null
+  },
+  'merge.reverted'(shift, event) {
+    const merge = shift.merges.findLast(({ task, repo }) => task === event.data.task && repo === event.data.repo)
+    if (merge) merge.reverted = stamped(event)
+    shift.milestone = event.seq
+  },
+}

@@ -1,0 +1,99 @@
+import { liveLeases, runningLeases } from './lookups.js'
+import type { Lease, Shift } from './state.js'
+import { planOf } from './task-status.js'
+
+export interface Counters {
+  merges: number
+  /** All unattended merges, a worker's own among them. */
+  glanceAutoMerges: number
+  reverts: number
+  pushes: number
+  draftsFiled: number
+  packetsSent: number
+  workersCrashed: number
+  /** Null when nothing was measured. */
+  tokens: number | null
+  /** Null when no agent gave a cost. */
+  costUsd: number | null
+  reviewMinutesPlanned: number
+  sessions: number
+}
+
+/** How much of a cap is taken. A null limit is no limit. */
+export interface Meter {
+  used: number
+  limit: number | null
+}
+
+export type Caps = Record<'workers' | 'sessions' | 'merges' | 'tokens' | 'packets' | 'cpuHours', Meter>
+
+/** Null when none is known. */
+export function sumOfKnown(values: (number | null | undefined)[]): number | null {
+  return values.reduce<number | null>((sum, value) => (value == null ? sum : (sum ?? 0) + value), null)
+}
+
+export function tokensOf(lease: Lease): number | null {
+  return sumOfKnown([lease.metered?.tokens, lease.reportedTokens])
+}
+
+function wasFree({ end, exit }: Lease): boolean {
+  return end?.outcome === 'refused' || (end?.outcome === 'paused' && exit?.trouble?.unserved === true)
+}
+
+/** The leases that run an agent, less those whose spawn was refused or whose model never answered. */
+export function sessionsOf(shift: Shift): Lease[] {
+  return [...shift.leases.values()].filter((lease) => lease.agent && !wasFree(lease))
+}
+
+export function spentTokens(shift: Shift): number | null {
+  return sumOfKnown([...shift.leases.values()].map(tokensOf))
+}
+
+function unattendedMerges(shift: Shift): number {
+  return shift.merges.filter((merge) => merge.by !== 'person').length
+}
+
+/** The minutes that the review took, from the ledger or else the record. Null until a person has given them. */
+export function actualMinutes(shift: Shift): number | null {
+  return shift.reviewMinutes ?? shift.brief.reviewMinutesActual
+}
+
+export function countersOf(shift: Shift): Counters {
+  const leases = [...shift.leases.values()]
+  const planned = [...planOf(shift).values()].filter((entry) => entry.eligible || shift.tasks.has(entry.id))
+  return {
+    merges: shift.merges.length,
+    glanceAutoMerges: unattendedMerges(shift),
+    reverts: shift.merges.filter((merge) => merge.reverted).length,
+    pushes: [...shift.pushes.values()].filter((push) => push.state === 'sent').length,
+    draftsFiled: shift.drafts.size,
+    packetsSent: [...shift.packets.values()].filter((packet) => packet.job !== null).length,
+    workersCrashed: leases.filter((lease) => lease.end?.outcome === 'dead').length,
+    tokens: spentTokens(shift),
+    costUsd: sumOfKnown(leases.map((lease) => lease.metered?.costUsd)),
+    reviewMinutesPlanned: sumOfKnown(planned.map((entry) => entry.minutes)) ?? 0,
+    sessions: sessionsOf(shift).length,
+  }
+}
+
+/** Each cap with what is spent or reserved under it: the figures that the guards judge by. */
+export function capsOf(shift: Shift): Caps {
+  const { brief } = shift
+  const unspent = liveLeases(shift).map((lease) => Math.max(0, lease.reservedTokens - (tokensOf(lease) ?? 0)))
+  const merging = [...shift.merging.values()].filter(({ by }) => by === 'watcher').map(({ task }) => task)
+  // safeguard: cap: a merge in doubt
+  const inDoubt = shift.mergesInDoubt.keys()
+  const reservedMerges = new Set([...merging, ...inDoubt]).size
+  const packets = [...shift.packets.values()].filter((packet) => packet.intent && packet.state !== 'failed')
+  return {
+    workers: { used: runningLeases(shift).length, limit: brief.maxWorkers },
+    sessions: { used: sessionsOf(shift).length, limit: brief.maxSessions },
+    merges: { used: unattendedMerges(shift) + reservedMerges, limit: brief.mergeCap },
+    tokens: { used: sumOfKnown([spentTokens(shift), ...unspent]) ?? 0, limit: brief.tokenBudget },
+    packets: { used: packets.length, limit: brief.ralAllowance?.packets ?? 0 },
+    cpuHours: {
+      used: sumOfKnown(packets.map((packet) => Math.max(packet.request.cpuHours, packet.usedCpuHours ?? 0))) ?? 0,
+      limit: brief.ralAllowance?.cpuHours ?? 0,
+    },
+  }
+}

@@ -1,0 +1,101 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Refusal } from '../../events/refusals.js'
+import type { Task } from '../../events/task.js'
+import type { NewEvent } from '../../events/vocabulary.js'
+import { capsOf } from '../../projections/shift/counters.js'
+import { refusalOn } from '../../projections/shift/lookups.js'
+import type { Shift } from '../../projections/shift/state.js'
+import { isKeptByPeer } from '../hosts/peers.js'
+import { movesOf } from '../merge/moves.js'
+import type { Earlier, Planned } from '../plan/eligibility.js'
+import { dispatchOrder } from '../plan/plan.js'
+import { holdsLock } from '../shift/tick-lock.js'
+import { type AgentRef, estimateTokens, type Request, refuseLease } from './guards.js'
+
+interface Admission {
+  host: string
+  tick: string
+  /** The id for the lease, should one be granted. */
+  lease: string
+  plan: Planned[]
+  earlier: Map<string, Earlier>
+  agents: Record<'work' | 'witness', AgentRef | Refusal>
+  /** Tasks whose spawn this tick has already seen refused. */
+  tried: Set<string>
+}
+
+interface Candidate {
+  request: Request
+  task: Task
+  /** Set for work that comes from the plan. */
+  entry?: Planned
+}
+
+const pausesBeforeYielding = 3
+
+function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[] {
+  return dispatchOrder(shift, plan).flatMap((entry) => {
+    const { cause, remark } = shift.tasks.get(entry.id)?.due ?? { cause: 'first', remark: null }
+    const inherited = cause === 'first' ? (earlier.get(entry.id)?.remark ?? null) : remark
+    const request: Request = { task: entry.id, role: 'work', cause, remark: inherited, heads: [], session: true }
+    return entry.task ? { request, task: entry.task, entry } : []
+  })
+}
+
+/** An error that is taken for an outage may be this task's alone, and must not keep the agent from the others. */
+function keepsPausing(shift: Shift, id: string): boolean {
+  if (shift.tasks.get(id)?.due.cause !== 'again') return false
+  const last = [...shift.leases.values()].filter(({ task }) => task === id).slice(-pausesBeforeYielding)
+  return last.filter(({ exit }) => exit?.trouble?.kind === 'outage').length === pausesBeforeYielding
+}
+
+/**
+ * Finished work goes before new work, so that it lands. But a witness or a repair takes no session that a named task
+ * still needs: the person asked for that task, and can judge the other by hand.
+ */
+function candidatesOf(shift: Shift, admission: Admission, now: number): Candidate[] {
+  const work = workCandidates(shift, admission).filter(({ task }) => !isKeptByPeer(shift, task.id, admission.host, now))
+  const promised = work.filter(({ task, entry }) => entry?.source === 'named' || shift.tasks.has(task.id))
+  // The order of dispatch puts them first.
+  const picks = work.slice(promised.length)
+  const closeOut = movesOf(shift, admission.host, now).flatMap(({ task, move }) =>
+    move.kind === 'lease' ? { request: move.request, task: task.document } : [],
+  )
+  const hasSpareSession = shift.brief.maxSessions - capsOf(shift).sessions.used > promised.length
+  const first = closeOut.filter(({ request }) => !request.session || hasSpareSession)
+  const all = [...first, ...promised, ...closeOut.filter((candidate) => !first.includes(candidate)), ...picks]
+  const yielding = all.filter(({ task }) => keepsPausing(shift, task.id))
+  const lastTried = ({ task }: Candidate): number =>
+    shift.leases.get(shift.tasks.get(task.id)?.workLease ?? '')?.seq ?? 0
+  return [...all.filter((it) => !yielding.includes(it)), ...yielding.sort((a, b) => lastTried(a) - lastTried(b))]
+}
+
+function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admission): NewEvent[] {
+  const known = shift.tasks.get(task.id)
+  if (!entry || (known && isDeepStrictEqual([known.document, known.repos], [task, entry.repos]))) return []
+  const { repos, source, reason } = entry
+  const decisions = earlier.get(task.id)?.decisions ?? []
+  const inherited = decisions.length > 0 && { decisions }
+  return [{ type: 'task.recorded', data: { task: task.id, document: task, repos, source, reason, ...inherited } }]
+}
+
+/** Grants the first lease that every guard allows. When there is none, it records the refusals that are news. */
+export function admit(shift: Shift, admission: Admission, now: number): NewEvent[] {
+  const { host, tick, lease, agents, tried } = admission
+  if (!holdsLock(shift, host, tick, now)) return []
+  const refusals: NewEvent[] = []
+  for (const candidate of candidatesOf(shift, admission, now).filter(({ task }) => !tried.has(task.id))) {
+    const { session, ...request } = candidate.request
+    const agent = session ? agents[request.role === 'work' ? 'work' : 'witness'] : null
+    const refused = refuseLease(shift, { ...candidate, host, agent }, now)
+    if (!refused && !(agent && 'code' in agent)) {
+      const reservedTokens = session ? estimateTokens(shift) : 0
+      const grant = { ...request, lease, host, tick, agent, reservedTokens }
+      return [...recordTask(shift, candidate, admission), { type: 'lease.granted', data: grant }]
+    }
+    if (refused && !isDeepStrictEqual(refused, refusalOn(shift, host, request.task))) {
+      refusals.push({ type: 'lease.refused', data: { task: request.task, host, ...refused } })
+    }
+  }
+  return refusals
+}

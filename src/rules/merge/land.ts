@@ -1,0 +1,124 @@
+import type { ChangeStatus } from '../../events/merge.js'
+import type { ProcessId } from '../../events/values.js'
+import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import { minute, second } from '../../limits.js'
+import { currentWitness } from '../../projections/evidence/fold.js'
+import { isLost } from '../../projections/hosts/fold.js'
+import { changeOf, hostOf } from '../../projections/shift/lookups.js'
+import type { Change, MergeIntent, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { graceOn, since } from '../shift/retry.js'
+import { holdsLock } from '../shift/tick-lock.js'
+import { refuseMerge } from './guards.js'
+import { coverageOf } from './heart.js'
+
+export interface OnChange {
+  task: string
+  repo: string
+}
+
+/** A request whose reply was lost may still be carried out this much later. */
+const lateMerge = 10 * minute
+
+/** Takes a place under the cap, if the whole ladder still allows the merge. */
+export function reserveMerge(
+  shift: Shift,
+  on: OnChange,
+  by: { tick: string; holder: ProcessId },
+  now: number,
+): NewEvent[] {
+  const { host } = by.holder
+  const task = shift.tasks.get(on.task)
+  const change = changeOf(shift, on)
+  const witness = task && currentWitness(task)
+  if (task?.phase !== 'finished' || !change || change.merge || !holdsLock(shift, host, by.tick, now)) return []
+  if (refuseMerge(shift, task, change, host, now)) return []
+  const reading = hostOf(shift, host).settings?.heart ? shift.heart : null
+  const heart = reading && {
+    verdict: reading.verdict,
+    covered: coverageOf(shift.brief, reading).flatMap(({ reason, entry }) => (entry ? { reason, entry } : [])),
+  }
+  return [{ type: 'merge.reserved', data: { ...on, head: change.head, ...by, witness: witness?.lease ?? '', heart } }]
+}
+
+/** False after a task's last session, and between two of them. A forge gives its times in whole seconds. */
+function mayHaveHadWorker(shift: Shift, task: TaskRecord, at: number): boolean {
+  const sessions = [...shift.leases.values()].filter((lease) => lease.task === task.id && lease.role === 'work')
+  const next = sessions.find(({ end }) => !end || at <= Date.parse(end.at))
+  return next !== undefined && (next === sessions[0] || Date.parse(next.granted.at) < at + second)
+}
+
+function mergerOf(
+  shift: Shift,
+  task: TaskRecord,
+  change: Change,
+  head: string,
+  at: string,
+): DataOf<'merge.landed'>['by'] {
+  const intent = shift.merging.get(change.repo)
+  const { reservation } = change
+  if (intent?.task === task.id && intent.head === head) return intent.by
+  if (shift.mergesInDoubt.get(task.id) === head) return 'watcher'
+  if (reservation?.head === head && since(reservation.at, Date.parse(at)) < lateMerge) return 'watcher'
+  return !change.seenOpen && mayHaveHadWorker(shift, task, Date.parse(at)) ? 'worker' : 'person'
+}
+
+/** Whether the ledger alone shows that nobody acts on an intent any more, though its maker may live on. */
+export function isLeftBehind(shift: Shift, { by, tick, holder }: MergeIntent): boolean {
+  return (by === 'watcher' && tick === null) || isLost(shift, holder.host)
+}
+
+interface Poll extends OnChange {
+  polled: ChangeStatus
+  /** The ledger's head and the change's head before the look. */
+  seq: number
+  head: string
+  /** Whoever then meant to merge it was gone. */
+  actorGone: boolean
+}
+
+function settleUnmerged(shift: Shift, { task, repo, seq, actorGone, polled }: Poll, now: number): NewEvent[] {
+  const intent = shift.merging.get(repo)
+  if (intent?.task !== task || Math.max(intent.seq, intent.queuedSeq) > seq || !actorGone) return []
+  if (polled.queued) return intent.queued ? [] : [{ type: 'merge.queued', data: { task, repo } }]
+  const ejected = polled.checks === 'red' ? polled.detail : polled.needsPerson
+  if (intent.queued && ejected !== undefined)
+    return [{ type: 'merge.failed', data: { task, repo, reason: `it left the queue: ${ejected}` } }]
+  // What the dead actor had sent may still be on its way.
+  const isOver = intent.queued
+    ? polled.queued === false || polled.state === 'closed' || polled.head !== intent.head
+    : since(intent.at, now) >= graceOn(shift, intent.holder.host)
+  return isOver
+    ? [{ type: 'merge.failed', data: { task, repo, reason: 'the forge shows no merge', assumed: true } }]
+    : []
+}
+
+/** What a look at the forge adds: the sighting, a merge or revert made elsewhere, or the end of a lost intent. */
+export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
+  const { task: id, repo, polled } = look
+  const task = shift.tasks.get(id)
+  const change = changeOf(shift, look)
+  if (!task || change?.head !== look.head || (change.seen?.seq ?? 0) > look.seq) return []
+  const seen: NewEvent = { type: 'change.seen', data: { task: id, repo, ...polled } }
+  if (!polled.merge) return change.merge ? [] : [seen, ...settleUnmerged(shift, look, now)]
+  const { commit, at, revertedBy } = polled.merge
+  const by = mergerOf(shift, task, change, polled.head, at)
+  const landed: NewEvent = { type: 'merge.landed', data: { task: id, repo, head: polled.head, commit, by } }
+  const reverted: NewEvent = { type: 'merge.reverted', data: { task: id, repo, commit: revertedBy, pullRequest: null } }
+  return [...(change.merge ? [] : [landed]), ...(revertedBy && !change.merge?.reverted ? [reverted] : [])]
+}
+
+/** The outcome of our own merge, unless a look has recorded it meanwhile. */
+export function recordMerge(
+  shift: Shift,
+  intent: OnChange & { seq: number; head: string; by: 'watcher' | 'person' },
+  result: { commit: string } | { refused: string } | { queued: true },
+): NewEvent[] {
+  const { task, repo, head, by } = intent
+  if ('commit' in result) {
+    const known = shift.merges.some((merge) => merge.task === task && merge.repo === repo && merge.seq > intent.seq)
+    return known ? [] : [{ type: 'merge.landed', data: { task, repo, head, commit: result.commit, by } }]
+  }
+  if (shift.merging.get(repo)?.seq !== intent.seq) return []
+  if ('queued' in result) return [{ type: 'merge.queued', data: { task, repo } }]
+  return [{ type: 'merge.failed', data: { task, repo, reason: result.refused } }]
+}

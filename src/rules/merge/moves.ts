@@ -1,0 +1,240 @@
+import { isDeepStrictEqual } from 'node:util'
+import { type Refusal, refusal, traitsOf } from '../../events/refusals.js'
+import { witnessCommandOf } from '../../events/task.js'
+import type { NewEvent } from '../../events/vocabulary.js'
+import { limits, minute } from '../../limits.js'
+import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/fold.js'
+import { hostOf, refusalOn } from '../../projections/shift/lookups.js'
+import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
+import { clip } from '../../text/printable.js'
+import type { Request } from '../lease/guards.js'
+import { refuseAction } from '../shift/grant.js'
+import { isTransient } from '../shift/pending-work.js'
+import { graceOn, isHopeless, isPollDue, isRetryDue, since } from '../shift/retry.js'
+import {
+  isFresh,
+  refuseBroken,
+  refuseCandidate,
+  refuseMerge,
+  refuseRejected,
+  refuseUnwritable,
+  shadowObstacle,
+} from './guards.js'
+
+function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
+  return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
+}
+
+/** The order of finishing, but a change that a later one has overtaken goes to the back. */
+function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
+  const own = finishedAt(shift, task)
+  const overtaking = shift.merges.find(
+    (merge) => merge.repo === repo && merge.by === 'watcher' && finishedAt(shift, shift.tasks.get(merge.task)) > own,
+  )
+  return overtaking ? own + shift.head.seq : own
+}
+
+/** Whether a change has kept the line waiting for longer than a worker may be silent. */
+function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number): boolean {
+  const isAwaited = task.hold?.code === 'checks-pending' || task.hold?.code === 'step-failed'
+  const began = shift.leases.get(task.lease ?? '')?.granted.at ?? (isAwaited ? change.publishedAt : null)
+  return began !== null && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
+}
+
+function holdsUp(shift: Shift, ahead: TaskRecord, task: TaskRecord, change: Change, now: number): boolean {
+  const first = unmergedOf(ahead).find(({ repo }) => repo === change.repo)
+  if (!first || ahead.hold?.waiting === false || refuseCandidate(shift, ahead, first)) return false
+  const isReady = checksOf(task, change) === 'green' && !change.seen?.behind
+  if (first.seen?.awaits || (isReady && first.seen?.checks === 'pending')) return false
+  return !isOverdue(shift, ahead, first, now)
+}
+
+/** Evidence that was gathered before an earlier change lands would be void, so a change waits its turn. */
+export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, now: number): Refusal | undefined {
+  const place = placeInLine(shift, task, change.repo)
+  const ahead = [...shift.tasks.values()].find(
+    (other) =>
+      other.phase === 'finished' &&
+      holdsUp(shift, other, task, change, now) &&
+      placeInLine(shift, other, change.repo) < place,
+  )
+  return ahead && refusal('in-line', `it is in line behind ${ahead.id}`)
+}
+
+/** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
+export type Move =
+  | { kind: 'seal' }
+  | { kind: 'heart' }
+  | { kind: 'publish' | 'poll' | 'update' | 'merge'; change: Change }
+  | { kind: 'lease'; request: Request; refusal: Refusal }
+  | { kind: 'wait' | 'hold'; refusal: Refusal }
+
+/** A move that the close-out makes itself. A lease is granted with the others. */
+export type Act = Exclude<Move, { refusal: Refusal }>
+
+export function isAct(move: Move): move is Act {
+  return !('refusal' in move)
+}
+
+interface Position {
+  shift: Shift
+  task: TaskRecord
+  host: string
+  now: number
+}
+
+/** Only these are tried on once a person has been asked: the others cost a session, or were refused outright. */
+const patientSteps: RetriedStep[] = ['seal', 'publish', 'look', 'update']
+
+function stepFailed(step: RetriedStep, { reason }: RetryState): Refusal {
+  return refusal('step-failed', clip(`its ${step} step failed: ${reason}`, 600))
+}
+
+/** The move, unless its step has just failed. */
+function attempt({ shift, task, now }: Position, step: RetriedStep, move: Move): Move {
+  const retryState = task.setbacks.get(step)
+  if (!retryState) return move
+  const gaveUp = isHopeless(retryState)
+  if (isRetryDue(retryState, now) && (!gaveUp || patientSteps.includes(step))) return move
+  return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: stepFailed(step, retryState) }
+}
+
+/** A change that waits for a person is asked about less often than one that may merge at any moment. */
+function needsPoll({ shift, task, now }: Position, change: Change): boolean {
+  if (change.stale || !change.seen || !change.publishedAt) return true
+  if (change.seen.seq < (shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0)) return true
+  if (shift.closing) return false
+  const needsPerson = task.hold?.waiting === false && !shift.merging.has(change.repo)
+  return isPollDue(change.publishedAt, change.seen.at, needsPerson ? 10 * minute : minute, now)
+}
+
+function repair({ task }: Position, change: Change, broken: Refusal): Move {
+  // safeguard: cap: repairs
+  if (task.repairs >= limits.repairsPerTask) {
+    return { kind: 'hold', refusal: refusal('repair-limit', `after ${task.repairs} repairs, ${broken.reason}`) }
+  }
+  const detail =
+    broken.code === 'conflict'
+      ? `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
+      : (currentCheck(task, change)?.output ?? change.seen?.detail)
+  const remark = `Your work on ${change.repo} cannot merge: ${broken.reason}\n${detail}`
+  const request: Request = { task: task.id, role: 'work', cause: 'repair', heads: [], remark, session: true }
+  return { kind: 'lease', request, refusal: broken }
+}
+
+/** The repo's check first, since a red one would void the witness. An agent witnesses only what could merge. */
+function gatherEvidence(position: Position, isCandidate: boolean, why: Refusal): Move | undefined {
+  const { task } = position
+  const lease = (role: 'check' | 'witness', heads: Request['heads'], session: boolean): Move => {
+    const request: Request = { task: task.id, role, cause: 'close-out', heads, remark: null, session }
+    return attempt(position, role, { kind: 'lease', request, refusal: why })
+  }
+  const unchecked = unmergedOf(task).find((change) => change.checkedBy === 'command' && !currentCheck(task, change))
+  if (unchecked) return lease('check', [{ repo: unchecked.repo, head: unchecked.head }], false)
+  const isCommand = witnessCommandOf(task.document) !== undefined
+  if (currentWitness(task) || !(isCommand || isCandidate)) return undefined
+  return lease('witness', task.result?.heads ?? [], !isCommand)
+}
+
+function takeTurn(position: Position, change: Change): Move | undefined {
+  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change, position.now)
+  if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
+  if (!change.seen?.behind) return undefined
+  // safeguard: cap: updates of a change
+  if (change.updates < limits.updatesPerChange) return attempt(position, 'update', { kind: 'update', change })
+  return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
+}
+
+function passesByItself({ shift, task, host, now }: Position, change: Change, { code }: Refusal): boolean {
+  if (code === 'forge-needs-human') return false
+  if (unmergedOf(task).some((it) => it.checkedBy === 'forge' && it.seen?.checks === 'pending')) return true
+  if (code === 'no-checks')
+    return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < graceOn(shift, host)
+  if (code === 'shadow-row') return shift.commitFailure ? !isHopeless(shift.commitFailure) : !shadowObstacle(shift)
+  return traitsOf(code).transient === true
+}
+
+/** That the grant is over would hide what had held a change until then. */
+function heldBeforeExpiry({ shift, task }: Position): Refusal | undefined {
+  const { hold } = task
+  if (hold?.code === 'shadow-row') return refusal(hold.code, hold.reason)
+  const retryState = task.setbacks.get('merge')
+  return refuseUnwritable(shift) ?? (retryState && stepFailed('merge', retryState))
+}
+
+function advance(position: Position, change: Change): Move {
+  const { shift, task, host, now } = position
+  const refused = refuseMerge(shift, task, change, host, now)
+  if (!refused) return attempt(position, 'merge', { kind: 'merge', change })
+  const halted = refuseAction(shift, host, now)
+  // An update would dismiss the very review that the forge waits for.
+  const isCandidate = !refuseCandidate(shift, task, change) && !refused.code.startsWith('forge-')
+  const earlier = refused.code === 'expired' && heldBeforeExpiry(position)
+  if (earlier) return { kind: 'hold', refusal: earlier }
+  const next =
+    (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
+  if (next) return next
+  if (refused.code === 'heart' && !halted && !isFresh(shift, host, shift.heart))
+    return attempt(position, 'merge', { kind: 'heart' })
+  if (refused.code === 'unconfirmed')
+    return attempt(position, 'merge', attempt(position, 'look', { kind: 'poll', change }))
+  return { kind: passesByItself(position, change, refused) ? 'wait' : 'hold', refusal: refused }
+}
+
+function moveFor(position: Position): Move | undefined {
+  const { shift, task } = position
+  if (!task.result) return attempt(position, 'seal', { kind: 'seal' })
+  const unmerged = unmergedOf(task)
+  const unpublished = unmerged.find((change) => !change.publishedAt)
+  if (unpublished) return attempt(position, 'publish', { kind: 'publish', change: unpublished })
+  const unseen = unmerged.find((change) => needsPoll(position, change))
+  if (unseen) return attempt(position, 'look', { kind: 'poll', change: unseen })
+  const intent = [...shift.merging.values()].find((it) => it.task === task.id)
+  if (intent?.withdrawal) {
+    const reason = clip(`it may still merge, as it could not be withdrawn: ${intent.withdrawal.reason}`, 600)
+    return { kind: 'wait', refusal: refusal('not-withdrawn', reason) }
+  }
+  if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
+  const rejected = refuseRejected(task)
+  if (rejected) return { kind: 'hold', refusal: rejected }
+  for (const change of unmerged) {
+    const broken = refuseBroken(task, change)
+    if (broken) return repair(position, change, broken)
+  }
+  if (unmerged[0]) return advance(position, unmerged[0])
+  if (task.result.changes.length > 0) return undefined
+  return gatherEvidence(position, false, refusal('not-witnessed', 'it changed nothing, and its witness has not run'))
+}
+
+/** The next move of each finished task whose worktrees are on this host. */
+export function movesOf(shift: Shift, host: string, now: number): { task: TaskRecord; move: Move }[] {
+  return [...shift.tasks.values()].flatMap((task) => {
+    if (task.phase !== 'finished' || task.lease || task.host !== host || isComplete(task)) return []
+    const move = moveFor({ shift, task, host, now })
+    return move ? { task, move } : []
+  })
+}
+
+function holdFor(shift: Shift, host: string, task: TaskRecord, move: Move): TaskRecord['hold'] {
+  if (move.kind === 'wait' || move.kind === 'hold')
+    return { ...move.refusal, waiting: move.kind === 'wait' && !shift.closing }
+  if (move.kind !== 'lease') return null
+  const denied = refusalOn(shift, host, task.id)
+  const waiting = !shift.closing && isTransient(shift, host, task.id)
+  const step = move.request.role === 'work' ? 'repair' : move.request.role
+  const reason = waiting
+    ? move.refusal.reason
+    : `${move.refusal.reason}; no ${step} could run: ${denied?.reason ?? 'the shift ended'}`
+  return { code: move.refusal.code, reason, waiting }
+}
+
+/** Records why each finished task has not merged, where that is news. */
+export function recordHolds(shift: Shift, host: string, now: number): NewEvent[] {
+  return movesOf(shift, host, now).flatMap(({ task, move }): NewEvent[] => {
+    const hold = holdFor(shift, host, task, move)
+    return !hold || isDeepStrictEqual(hold, task.hold)
+      ? []
+      : [{ type: 'merge.refused', data: { task: task.id, ...hold } }]
+  })
+}

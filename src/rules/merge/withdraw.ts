@@ -1,0 +1,52 @@
+import type { NewEvent } from '../../events/vocabulary.js'
+import { changeOf } from '../../projections/shift/lookups.js'
+import type { MergeIntent, Shift } from '../../projections/shift/state.js'
+import { isExpired } from '../shift/grant.js'
+import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
+
+/** A merge that a forge may still carry out, and should not. */
+export interface UnwantedMerge {
+  repo: string
+  intent: MergeIntent
+  url: string
+  reason: string
+}
+
+/** No STOP and no close binds a person's own merge, but that too was asked for one head alone. */
+function whyUnwanted(shift: Shift, { by, head }: MergeIntent, present: string, now: number): string | undefined {
+  // safeguard: merge: it is withdrawn when its head moves
+  if (head !== present) return 'its head moved'
+  if (by === 'person') return undefined
+  // safeguard: merge: it is withdrawn at a STOP
+  if (shift.stop) return 'the shift was stopped'
+  return shift.closing || isExpired(shift.brief, now) ? 'the shift ended' : undefined
+}
+
+/** Only a pull request can wait in a queue. One whose request got no answer may be there too. */
+export function unwantedMerges(shift: Shift, now: number): UnwantedMerge[] {
+  return [...shift.merging].flatMap(([repo, intent]) => {
+    const change = changeOf(shift, { task: intent.task, repo })
+    const reason = change && whyUnwanted(shift, intent, change.head, now)
+    return reason && change.pullRequest ? { repo, intent, url: change.pullRequest.url, reason } : []
+  })
+}
+
+/** Those that `run` and the close wait for. */
+export function pendingWithdrawals(shift: Shift, now: number): UnwantedMerge[] {
+  return unwantedMerges(shift, now).filter(({ intent: { withdrawal } }) => !withdrawal || !isHopeless(withdrawal))
+}
+
+export function dueWithdrawals(shift: Shift, now: number): UnwantedMerge[] {
+  return unwantedMerges(shift, now).filter(({ intent }) => isRetryDue(intent.withdrawal, now))
+}
+
+/** What follows a withdrawal, and a look that found no merge. Its place under the cap is freed only once that is sure. */
+export function recordWithdrawal(shift: Shift, { repo, intent, reason }: UnwantedMerge, now: number): NewEvent[] {
+  const on = { task: intent.task, repo }
+  const failed = (why: string): NewEvent[] => [{ type: 'withdrawal.failed', data: { ...on, reason: why } }]
+  if (shift.merging.get(repo)?.seq !== intent.seq) return []
+  if (changeOf(shift, on)?.seen?.queued) return failed('the forge still has it queued')
+  if (!intent.queued && since(intent.at, now) < graceOn(shift, intent.holder.host))
+    return failed('the request to merge it got no answer, and may still be on its way')
+  return [{ type: 'merge.withdrawn', data: { ...on, reason } }]
+}

@@ -1,0 +1,109 @@
+import { traitsOf } from '../../events/refusals.js'
+import { hostOf, refusalOn } from '../../projections/shift/lookups.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { decideLosses } from '../hosts/loss.js'
+import { awaitsPeer, isKeptByPeer } from '../hosts/peers.js'
+import { pausesOn, refuseFailedStarts } from '../lease/guards.js'
+import { isPacketDue } from '../lease/packet.js'
+import { abandon, isPastLate, reap } from '../lease/reap.js'
+import { type Act, isAct, type Move, movesOf, recordHolds } from '../merge/moves.js'
+import { dueWithdrawals } from '../merge/withdraw.js'
+import { isExpired, refuseAction, refuseGrant } from './grant.js'
+import { pendingWork, queuedTasks, type Wait } from './pending-work.js'
+import { awaitedAnswers, dueAlarms } from './push.js'
+import { isRetryDue } from './retry.js'
+
+export type Step =
+  | { kind: 'withdraw' | 'reap' | 'dispatch' | 'push' | 'packets' | 'commit' | 'hold' }
+  | { kind: 'close-out'; task: string; act: Act }
+  | { kind: 'close'; reason: string }
+
+/** What the ledger cannot show. */
+export interface Facts {
+  host: string
+  /** The plan may be out of date. */
+  mustPlan?: boolean
+  /** The supervisor of a live lease is gone. */
+  hasOrphans?: boolean
+  /** The shift is to close once nothing more can happen without a person, and not only at `review-at`. */
+  closeWhenDone?: boolean
+}
+
+export interface NextSteps {
+  /** What can be done now, the most urgent first. A free place is filled before anything slow. */
+  steps: Step[]
+  waits: Wait[]
+}
+
+/** Whether what last held a task back, if anything did, is over. */
+function couldLease(shift: Shift, host: string, task: string, now: number): boolean {
+  const code = refusalOn(shift, host, task)?.code
+  if (code === 'max-workers') return shift.live.size < shift.brief.maxWorkers
+  if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
+  if (code === 'spawn-refused') return !refuseFailedStarts(shift, host, task, now)
+  return code === undefined || (traitsOf(code).transient === true && traitsOf(code).next === 'watcher')
+}
+
+function isDispatchDue(shift: Shift, facts: Facts, moves: { task: TaskRecord; move: Move }[], now: number): boolean {
+  const { host } = facts
+  if (refuseGrant(shift, host, now)) return false
+  if (facts.mustPlan) return true
+  const { plan } = hostOf(shift, host)
+  const requests = [
+    ...queuedTasks(shift).filter((id) => plan.get(id)?.eligible && !isKeptByPeer(shift, id, host, now)),
+    ...moves.filter(({ move }) => move.kind === 'lease').map(({ task }) => task.id),
+  ]
+  return !refuseAction(shift, host, now) && requests.some((id) => couldLease(shift, host, id, now))
+}
+
+function isReapDue(shift: Shift, { host, hasOrphans }: Facts, now: number): boolean {
+  return !!hasOrphans || [reap(shift, host, now), abandon(shift), decideLosses(shift, host, now)].flat().length > 0
+}
+
+/** The close makes a commit of its own. */
+function isCommitDue({ milestone, committed, commitFailure, closing }: Shift, now: number): boolean {
+  return !closing && (!!commitFailure || milestone > (committed?.head.seq ?? 0)) && isRetryDue(commitFailure, now)
+}
+
+/** The grant is over, and so is either the work or the late window. */
+function isOver(shift: Shift, host: string, now: number): boolean {
+  const timing = hostOf(shift, host).settings?.timing
+  return isExpired(shift.brief, now) && (shift.live.size === 0 || !timing || isPastLate(shift, timing, now))
+}
+
+function whyClose(shift: Shift, facts: Facts, { steps, waits }: NextSteps, now: number): string | undefined {
+  if (shift.closing) return shift.closing.reason
+  if (isOver(shift, facts.host, now)) return 'review-at came'
+  // A poll is always about to be due, so it is no cause to go on.
+  const isIdle = waits.length === 0 && steps.every((step) => step.kind === 'close-out' && step.act.kind === 'poll')
+  const isDone = facts.closeWhenDone && isIdle && !refuseGrant(shift, facts.host, now)
+  return isDone ? 'nothing more could happen without a person' : undefined
+}
+
+/** The one answer to what a shift does next. A tick takes its steps, `run` sleeps until it has one, `explain` reads it. */
+export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
+  const { host } = facts
+  const when = (isDue: boolean, step: Step): Step[] => (isDue ? [step] : [])
+  const withdraw = when(dueWithdrawals(shift, now).length > 0, { kind: 'withdraw' })
+  if (shift.stop && !shift.closing) return { steps: withdraw, waits: [{ task: null, what: '`resume`', until: null }] }
+  const moves = movesOf(shift, host, now)
+  const steps: Step[] = [
+    ...withdraw,
+    ...when(isReapDue(shift, facts, now), { kind: 'reap' }),
+    ...when(isDispatchDue(shift, facts, moves, now), { kind: 'dispatch' }),
+    ...when(dueAlarms(shift).length > 0, { kind: 'push' }),
+    ...moves.flatMap(({ task, move }): Step[] =>
+      isAct(move) ? [{ kind: 'close-out', task: task.id, act: move }] : [],
+    ),
+    ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
+    ...when(isCommitDue(shift, now), { kind: 'commit' }),
+    ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
+  ]
+  const waits = [
+    ...pendingWork(shift),
+    ...awaitedAnswers(shift).map((task) => ({ task, what: 'your answer', until: null })),
+    ...(awaitsPeer(shift, host) ? [{ task: null, what: 'another host', until: null }] : []),
+  ]
+  const reason = whyClose(shift, facts, { steps, waits }, now)
+  return { steps: reason === undefined ? steps : [...steps, { kind: 'close', reason }], waits }
+}
