@@ -67,6 +67,13 @@ export const limits = {
   deathsPerTask: 2,
   refusedSpawns: 3,
   repairsPerTask: 2,
+  /** The files, or hunks, that one list in an event names. */
+  listedFiles: 200,
+  /** How much of a test run's output is searched for its failures. */
+  runOutputChars: MiB,
+  /** For undoing all the hunks of one change, and how often that is begun again after giving way. */
+  hunksMs: 10 * minute,
+  hunkTries: 3,
   updatesPerChange: 5,
   /** The least time between a head's publication and trusting that a forge's green checks are all of them. */
   checksSettleMs: 15 * second,

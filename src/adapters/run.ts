@@ -1,4 +1,4 @@
-import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import type { Readable } from 'node:stream'
@@ -33,6 +33,14 @@ const mostOutput = 100_000_000
 
 const notStarted = (error: string): Ran => ({ exitCode: undefined, stdout: '', stderr: '', error })
 
+/** A child that it left behind may hold them open. An immediate comes after pending reads, so none is lost. */
+export function closeOutputsAfterExit(child: ChildProcess): void {
+  const close = (): void => {
+    for (const output of [child.stdout, child.stderr]) output?.destroy()
+  }
+  child.once('exit', () => setTimeout(() => setImmediate(close), 2 * second).unref())
+}
+
 /**
  * Waits until the program is gone. Node's own `timeout` and `signal` would not wait for it to tidy up, would never end
  * a suspended one, and would believe its exit status.
@@ -51,11 +59,10 @@ async function outcomeOf(child: ChildProcessWithoutNullStreams, options: RunOpti
       if (output[name].length < mostOutput) output[name] += text
       if (output[name].length >= mostOutput) end(overflowed)
     })
-    // A child that it left behind may hold the stream open. An immediate comes after pending reads, so none is lost.
-    child.once('exit', () => setTimeout(() => setImmediate(() => stream.destroy()), 2 * second).unref())
   }
   collect(child.stdout, 'stdout')
   collect(child.stderr, 'stderr')
+  closeOutputsAfterExit(child)
   // A program that ends before it has read its input says why itself.
   child.stdin.on('error', () => undefined).end(options.input ?? '')
 

@@ -41,6 +41,9 @@ export interface RepoConfig {
   setup?: string[]
   copy: string[]
   check?: string[]
+  /** Globs, beside each ecosystem's usual names. */
+  tests?: string[]
+  guarded?: string[]
 }
 
 /** The configuration with its defaults filled in and its paths made absolute. */

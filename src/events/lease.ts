@@ -1,5 +1,6 @@
 import * as z from 'zod'
-import { standingRefusalSchema } from './refusals.js'
+import { gathersSchema } from './evidence.js'
+import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
 import { exitSchema, troubleSchema, usageSchema } from './session.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
 import { identifier } from './verbatim.js'
@@ -42,7 +43,10 @@ const outboxRange = {
 const grantSchema = z.object({
   ...onLease,
   role: roleSchema,
+  gathers: gathersSchema.optional(),
   cause: causeSchema,
+  /** The refusal that a repair is to mend. */
+  repairs: refusalCodeSchema.optional(),
   host: identifier,
   /** The tick whose claim made the grant; null for a person's own command. */
   tick: identifier.nullable(),

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { testCountsSchema } from './evidence.js'
 import { countSchema, timeSchema } from './values.js'
 
 /** What a session has used so far. Null means that the agent did not say. */
@@ -32,6 +33,7 @@ export const exitSchema = z.object({
   tooLong: z.enum(['prompt', 'conversation']).optional().describe('What did not fit in the context of the model.'),
   /** Tool calls that the agent's permissions refused. */
   denials: z.array(z.string()),
+  tests: testCountsSchema.optional(),
   /** The agent's last words, or the end of a command's output. */
   output: z.string(),
   /** Set when some of its processes outlasted SIGKILL, or could not be looked for. */

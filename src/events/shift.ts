@@ -10,6 +10,7 @@ const hostSettingsSchema = z.object({
   lanes: z.array(laneSchema),
   timing: timingSchema,
   heart: z.boolean(),
+  reviewer: z.boolean().optional(),
   /** A hash of the whole configuration: a change gives refused spawns another try. */
   fingerprint: identifier,
   /** The branch of the Mind that was checked out when the host joined. */

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { attentionEvents } from '../attention/events.js'
 import { automationEvents } from '../automations/events.js'
+import { evidenceEvents } from './evidence.js'
 import { registryEvents } from './home.js'
 import { hostEvents, rosterEvents } from './hosts.js'
 import { leaseEvents } from './lease.js'
@@ -27,6 +28,7 @@ export const eventSchemas = {
   ...ledgerEvents,
   ...lifecycleEvents,
   ...leaseEvents,
+  ...evidenceEvents,
   ...changeEvents,
   ...orchestratorEvents,
   ...reviewEvents,

@@ -54,6 +54,18 @@ const listed = {
     'merge: the forge was just asked',
     'merge: it is no shadow shift',
   ],
+  evidence: [
+    'evidence: no guarded file',
+    'evidence: the old tests pass',
+    'evidence: an old test that nothing runs is not weakened',
+    'evidence: no fewer tests run',
+    'evidence: it is not flaky',
+    'evidence: no control is unknown',
+    'evidence: the witness fails on the old code',
+    'evidence: the reviewer does not object',
+    'evidence: every control has run',
+    'evidence: the reviewer has read it',
+  ],
   pushes: ['cap: pushes'],
   packets: ['cap: packets', 'cap: cpu-hours'],
   'lease rules': [

@@ -108,6 +108,8 @@ export async function runWorker(sim, self, { command, env }) {
   if (role === 'work') worker.say({ kind: 'note', text: 'begun' })
   await self.sleep(50 + sim.dice.below(role === 'work' ? 1200 : 400))
   if (command[0] === 'agent') worker.print({ usage: { tokens: 300, cacheReadTokens: null, costUsd: null } })
+  if (role === 'controls') return worker.print({ kind: 'old-code', passed: false, output: '' })
+  if (role === 'hunks') return 0
   if (role !== 'work') return judge(worker, role, command[0] === 'agent')
   const behaviour = sim.tasks.get(task).attempts.shift() ?? 'finishes'
   sim.count('worker', behaviour)

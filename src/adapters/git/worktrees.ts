@@ -3,8 +3,10 @@ import { readdir, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
+import { fetchTips } from './branches.js'
 import { diagnose, diagnoseGit, inScratch, rehearse } from './diagnose.js'
-import { log, split } from './history.js'
+import { log, mergeBase, split } from './history.js'
+import { inspectChange } from './inspect.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
 import { git } from './run.js'
@@ -46,11 +48,17 @@ async function diff(repo: Repo, from: string, to: string, base: string): Promise
   return git(repo.path, ['diff-tree', '--patch', '--find-renames', '--end-of-options', start, to, '--'])
 }
 
+const inspect: Worktrees['inspect'] = async (repo, { base, head }, settings) => {
+  const from = await mergeBase(repo.path, (await fetchTips(repo, { base })).base, head)
+  return { from, ...(await inspectChange(repo.path, { from, head }, settings)) }
+}
+
 export const worktrees: Worktrees = {
   find,
   prepare,
   checkOut,
   seal,
+  inspect,
   removeIfClean,
   discard,
   diff,

@@ -2,6 +2,7 @@ import type { ForgeKind } from '../../documents/config/kinds.js'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
 import type { ChangeStatus, PullRequest, SealedChange } from '../../events/merge.js'
+import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
 
 export interface Repo extends RepoConfig {
   /** The repo is the Mind too, so some of its files are not a worker's to change. */
@@ -35,6 +36,8 @@ export interface Worktrees {
    * task changed nothing; work that the worker itself got into the base is still a change. Safe to repeat.
    */
   seal(repo: Repo, checkout: Checkout, message: string): Promise<{ head: string; change: SealedChange | undefined }>
+  /** Sorts the files that a published head changes. `from` is the newest commit of its base that it holds. */
+  inspect(repo: Repo, change: ChangeRef, settings: EvidenceSettings): Promise<Classification & { from: string }>
   /** Removes a task's worktree if its branch holds everything in it, and says whether it is gone. */
   removeIfClean(repo: Repo, path: string): Promise<boolean>
   /** Removes a checkout made by `checkOut`, whatever is in it. */

@@ -24,6 +24,14 @@ export const watcher: CommandSpec[] = [
     internal: true,
     load: () => import('../handlers/supervise.js'),
   },
+  {
+    usage: 'gather <what>',
+    summary: 'Run a change’s controls, or undo its hunks, by the plan on standard input. A supervisor starts this.',
+    audience: 'Workers',
+    example: 'gather controls < plan.json',
+    internal: true,
+    load: () => import('../handlers/gather.js'),
+  },
 ]
 
 export const shifts: CommandSpec[] = [

@@ -23,9 +23,9 @@ export function agentNamed({ agents, readyAgents }: Config, name: string): Agent
 export function agentFor(
   config: Config,
   brief: Pick<Brief, 'workerBackend' | 'workerMode'>,
-  role: Role,
+  role: Role | 'review',
 ): AgentConfig | Refusal {
-  const own = role === 'witness' ? config.agents.witness : undefined
+  const own = role === 'witness' ? config.agents.witness : role === 'review' ? config.agents.reviewer : undefined
   const name = brief.workerBackend ?? 'worker'
   const found = own ?? agentNamed(config, name)
   if (!found)

@@ -1,40 +1,43 @@
 import { join } from 'node:path'
 import type { Config } from '../../documents/config.js'
 import { promptOf } from '../../documents/templates/session.js'
-import { witnessCommandOf } from '../../events/task.js'
 import { causeOf, Failure, messageOf } from '../../failure.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { admit } from '../../rules/lease/admit.js'
 import { reapUnspawned } from '../../rules/lease/reap.js'
 import type { Planned } from '../../rules/plan/eligibility.js'
 import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan/plan.js'
+import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { suspendOnOtherBranch } from '../shift/terms.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 import { agentFor, refOf } from './agents.js'
-import { agentJob, commandJob, type Job, repoNamed, workspaceOf } from './job.js'
+import { agentJob, type Job, repoNamed, workspaceOf } from './job.js'
 import { leaseFolder } from './record.js'
 
-async function jobOf(context: ShiftContext, config: Config, shift: Shift, lease: Lease): Promise<Job> {
+/** A lease's job, and what it gets on its standard input. */
+async function jobOf(
+  context: ShiftContext,
+  config: Config,
+  shift: Shift,
+  lease: Lease,
+): Promise<{ job: Job; input: string }> {
   const { ports } = context
   const task = shift.tasks.get(lease.task)
   const folder = leaseFolder(context, lease.lease).path
   const names = lease.role === 'work' ? (task?.repos ?? []) : lease.heads.map(({ repo }) => repo)
   const repos = await Promise.all(names.map((name) => repoNamed(context, config, name)))
-  const workspace = lease.role === 'work' ? workspaceOf(context, lease.task) : join(folder, 'checkout')
-  if (!lease.agent) {
-    const command =
-      lease.role === 'check' ? repos[0]?.check : task && ['sh', '-c', witnessCommandOf(task.document) ?? 'false']
-    if (command) return commandJob(config, command, { repos, workspace })
-    throw new Failure('no-check', `The repo ${names[0]} no longer has a \`check\` command.`)
-  }
-  const agent = agentFor(config, shift.brief, lease.role)
+  // A task with no repo has only its folder to be judged by.
+  const isInPlace = lease.role === 'work' || task?.repos.length === 0
+  const place = { repos, workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout') }
+  if (task && !lease.agent) return evidenceJob(config, task, lease, place)
+  const agent = agentFor(config, shift.brief, lease.gathers === 'review' ? 'review' : lease.role)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
-  const job = agentJob(ports, config, agent, { repos, workspace }, folder)
+  const job = agentJob(ports, config, agent, place, folder)
   await ports.processes.require(job.command[0] ?? '', config.folder)
-  return job
+  return { job, input: await promptFor(context, shift, lease, job) }
 }
 
 async function promptFor({ mind }: ShiftContext, shift: Shift, lease: Lease, job: Job): Promise<string> {
@@ -65,8 +68,8 @@ export async function launch(context: ShiftContext, config: Config, id: string):
   const folder = leaseFolder(context, id)
   if (!lease) return false
   try {
-    const job = await jobOf(context, config, shift, lease)
-    await folder.create(job, await promptFor(context, shift, lease, job))
+    const { job, input } = await jobOf(context, config, shift, lease)
+    await folder.create(job, input)
     if (await ports.home.stopFile(claim.slot)) throw new Failure('stopped', 'a STOP came first')
     await ports.processes.supervise(claim.slot, id, folder.files.supervisorLog)
     return true
@@ -96,6 +99,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
       const agents = {
         work: refOf(agentFor(config, shift.brief, 'work')),
         witness: refOf(agentFor(config, shift.brief, 'witness')),
+        review: refOf(agentFor(config, shift.brief, 'review')),
       }
       return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried }, now)
     })

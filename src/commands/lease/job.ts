@@ -20,7 +20,7 @@ export interface Job {
   timing: Timing
 }
 
-type Place = Pick<Job, 'repos' | 'workspace'>
+export type Place = Pick<Job, 'repos' | 'workspace'>
 
 /** An agent may write its session's own folder, and the checkouts beside the one that it starts in. */
 export function agentJob(ports: Ports, config: Config, agent: AgentConfig, place: Place, folder: string): Job {
@@ -36,7 +36,7 @@ export function commandJob({ timing }: Config, command: string[], place: Place):
 
 export function environmentOf(
   claim: { slot: string; mind: string },
-  lease: Pick<Lease, 'task' | 'lease' | 'role'>,
+  lease: Pick<Lease, 'task' | 'lease' | 'role' | 'gathers'>,
   job: Job,
   checkouts: Checkout[],
 ): Record<string, string> {
@@ -44,7 +44,7 @@ export function environmentOf(
   return {
     SHIFTLEDGER_TASK: lease.task,
     SHIFTLEDGER_LEASE: lease.lease,
-    SHIFTLEDGER_ROLE: lease.role,
+    SHIFTLEDGER_ROLE: lease.gathers ?? lease.role,
     SHIFTLEDGER_SLOT: claim.slot,
     SHIFTLEDGER_MIND: claim.mind,
     ...(mindWorktree && { SHIFTLEDGER_MIND_WORKTREE: mindWorktree.path }),

@@ -10,6 +10,7 @@ import type { Lease } from '../../projections/shift/state.js'
 import { endingOf, reapUnspawned } from '../../rules/lease/reap.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
 import { isoTime } from '../../text/wording.js'
+import { resultsIn, withTestRun } from '../evidence/job.js'
 import { type Heartbeat, startHeartbeat, throughOutages } from '../hosts/heartbeat.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
@@ -113,7 +114,9 @@ async function checkOut({ context: { ports }, lease, job, signal }: LeaseContext
   const checkouts: Checkout[] = []
   for (const [index, repo] of job.repos.entries()) {
     const head = lease.heads[index]?.head ?? ''
-    checkouts.push(await ports.worktrees.checkOut(job.workspace, repo, head, lease.role === 'check', signal))
+    checkouts.push(
+      await ports.worktrees.checkOut(job.workspace, repo, head, lease.role === 'check' && !lease.gathers, signal),
+    )
   }
   return checkouts
 }
@@ -162,10 +165,12 @@ async function prepareAndRun(leaseContext: LeaseContext): Promise<Finished | und
   })
 }
 
-async function recordEnd({ record }: LeaseContext, { exit, transcript }: Finished): Promise<void> {
+async function recordEnd({ record, lease }: LeaseContext, { exit, transcript }: Finished): Promise<void> {
   try {
     await record.drain(true)
     await record.meter(transcript.usage)
+    const results = lease.gathers && !lease.agent ? await resultsIn(record.folder, lease) : []
+    if (results.length > 0) await record.decide(() => results)
     await record.exited(exit)
   } catch (error) {
     await record.folder.leaveExit(exit)
@@ -186,7 +191,10 @@ async function carryOut(leaseContext: LeaseContext): Promise<void> {
         throw error
     })
   await discardCheckouts(context.ports, lease, job)
-  if (finished) await recordEnd(leaseContext, { ...finished, exit: withSurvivors(finished.exit, left) })
+  if (!finished) return
+  const exit =
+    lease.agent || lease.gathers ? finished.exit : await withTestRun(context.ports, record.folder, finished.exit)
+  await recordEnd(leaseContext, { ...finished, exit: withSurvivors(exit, left) })
 }
 
 /** Holds one lease for its life. Of any number of supervisors started for it, the ledger accepts one. */

@@ -8,6 +8,7 @@ import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import type { Act } from '../../rules/merge/moves.js'
 import { clip } from '../../text/printable.js'
+import { inspect } from '../evidence/job.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
@@ -73,6 +74,7 @@ export async function tidy(context: ShiftContext, config: Config, task: TaskReco
 /** The step that is blamed when an act throws. A merge that throws has an unknown outcome, which a look settles. */
 const stepOf: Record<Act['kind'], CloseOutStep> = {
   seal: 'seal',
+  inspect: 'seal',
   publish: 'publish',
   update: 'update',
   poll: 'look',
@@ -94,6 +96,10 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
         act.kind === 'seal' ? seal(locked, config, task) : publish(locked, config, task, act.change),
       )
       return recordStep(locked, id, (task) => tidy(locked, config, task))
+    case 'inspect':
+      return recordStep(locked, id, async (task) => [
+        await inspect(locked.ports, await repoNamed(locked, config, act.change.repo), task, act.change),
+      ])
     case 'update':
       return recordStep(locked, id, (task) => update(locked, config, task, act.change))
     case 'poll':

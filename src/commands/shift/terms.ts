@@ -48,6 +48,7 @@ export async function readTerms(locked: LockedTick): Promise<Config | undefined>
     lanes: config.lanes,
     timing: config.timing,
     heart: !!config.heart,
+    ...(config.agents.reviewer && { reviewer: true }),
     // Not even a hash of the store's password belongs in the ledger.
     fingerprint: fingerprintOf({ ...config, store: undefined }),
     ...(mindBranch && { mindBranch }),

@@ -53,10 +53,12 @@ const repoSchema = (forges: Kinds['forges']) =>
     method: choice(['merge', 'squash']).prefault('merge').describe('`merge` or `squash`.'),
     setup: command.optional().describe('Runs in every fresh checkout, before the agent.'),
     copy: list(text).default([]).describe('Untracked files, such as `.env`, to copy into every fresh checkout.'),
+    tests: list(text).optional().describe('Globs of test files, beside the usual names.'),
+    guarded: list(text).optional().describe('Globs of files that only a person may merge, beside the usual ones.'),
     check: command
       .optional()
       .describe(
-        "With `forge: git`, must pass before an unattended merge. With `github`, the pull request's checks count instead.",
+        "With `forge: git`, must pass before an unattended merge. With `github`, the pull request's checks count instead, and it runs only the old tests.",
       ),
   })
 

@@ -1,5 +1,5 @@
 import { plural } from '../../text/wording.js'
-import { checksOf, currentWitness } from '../evidence/fold.js'
+import { checksOf, currentWitness } from '../evidence/lookups.js'
 import type { TaskRecord } from '../shift/state.js'
 
 const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no checks ran', green: 'checks green' }

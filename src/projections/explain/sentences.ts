@@ -153,6 +153,12 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'change.seen': seen,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
   'heart.read': (it) => clauses(`Heart is ${it.verdict}`, ...it.reasons),
+  'change.inspected': (it) =>
+    `its files were sorted: ${it.guarded.length} guarded, ${plural(it.oldTests.length, 'old test')}, ${plural(it.newTests, 'new test')} and ${it.codeFiles} of code`,
+  'evidence.found': ({ kind, passed, hunks }) =>
+    hunks
+      ? `${hunks.counts.unvouched} of ${plural(hunks.total, 'hunk')} went unnoticed when undone; ${hunks.counts.unreached} not reached`
+      : `its ${kind} control ${passed === null ? 'gave no answer' : passed ? 'passed' : 'failed'}`,
   'merge.refused': (it) => `${it.waiting ? 'its merge waits' : 'not merged'}: ${it.reason}`,
   'merge.reserved': reserved,
   'merge.requested': (it) => `a person asked to merge it into ${it.repo}`,

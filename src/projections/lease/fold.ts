@@ -38,6 +38,7 @@ export const leases: Handlers<Shift> = {
       reservedTokens,
       heads,
       remark,
+      ...(event.data.gathers && { gathers: event.data.gathers }),
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,
@@ -55,7 +56,7 @@ export const leases: Handlers<Shift> = {
       end: null,
     })
     shift.live.add(lease)
-    shift.refusals.delete(task)
+    if (event.data.gathers !== 'hunks') shift.refusals.delete(task)
   },
   'lease.refused'(shift, { data: { task, host, code, reason } }) {
     const others = [...(shift.refusals.get(task) ?? [])].filter(([name]) => name !== host)
@@ -93,9 +94,19 @@ export const leases: Handlers<Shift> = {
   },
   'worker.exited'(shift, event) {
     const lease = touch(shift, event)
-    const { code, signal, ending, trouble, tooLong, denials, output } = event.data
+    const { code, signal, ending, trouble, tooLong, denials, output, tests } = event.data
     if (lease)
-      lease.exit = { code, signal, ending, trouble, ...(tooLong && { tooLong }), denials, output, ...stampOf(event) }
+      lease.exit = {
+        code,
+        signal,
+        ending,
+        trouble,
+        ...(tooLong && { tooLong }),
+        denials,
+        output,
+        ...(tests && { tests }),
+        ...stampOf(event),
+      }
   },
   'lease.reaped'(shift, event) {
     const lease = touch(shift, event)

@@ -22,6 +22,7 @@ function newRecord({ task, document, repos, source, reason, decisions = [] }: Da
     checkouts: [],
     deaths: 0,
     repairs: 0,
+    repairedFor: [],
     refused: new Map(),
     ending: null,
     summary: null,
@@ -83,10 +84,12 @@ export const tasks: Handlers<Shift> = {
   },
   'lease.granted'(shift, { data }) {
     const task = shift.tasks.get(data.task)
-    if (!task) return
+    // Nothing waits for the hunks: their lease gives way to whatever the task needs next.
+    if (!task || data.gathers === 'hunks') return
     task.lease = data.lease
     if (data.role !== 'work') return
     if (data.cause === 'repair') task.repairs += 1
+    if (data.repairs) task.repairedFor.push(data.repairs)
     // Work begins afresh after a revert, or on a host that lacks the worktrees.
     const wasMerged = task.result?.changes.some((change) => change.merge)
     if (task.host !== data.host || wasMerged) task.checkouts = []
@@ -143,14 +146,16 @@ export const tasks: Handlers<Shift> = {
     shift.refusals.delete(data.task)
     task.deaths = 0
     task.repairs = 0
+    task.repairedFor = []
     task.refused.clear()
   },
   'task.launched'(shift, { data }) {
     shift.launched.add(data.task)
     shift.refusals.delete(data.task)
   },
-  'task.reviewed'(shift, { data }) {
+  'task.reviewed'(shift, { data, seq }) {
     const task = shift.tasks.get(data.task)
+    if (task?.result?.needsProof && task.result.changes.length === 0) shift.milestone = seq
     if (task) task.reviewed = data.action
   },
 }

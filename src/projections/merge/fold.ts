@@ -1,6 +1,7 @@
 import type { SealedChange } from '../../events/merge.js'
 import type { FailureCause } from '../../events/values.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
+import { sameHeads } from '../evidence/lookups.js'
 import { isLost } from '../hosts/fold.js'
 import { another } from '../lease/tasks.js'
 import type { Handlers } from '../projection.js'
@@ -16,6 +17,7 @@ function newChange(sealed: SealedChange): Change {
     stale: true,
     seenOpen: sealed.landed === false,
     updates: 0,
+    inspection: null,
     check: null,
     reservation: null,
     merge: null,
@@ -80,7 +82,13 @@ export const changes: Handlers<Shift> = {
   'work.sealed'(shift, { data, seq }) {
     const task = shift.tasks.get(data.task)
     if (!task) return
-    task.result = { heads: data.heads, changes: data.changes.map(newChange), evidence: [], witness: null }
+    task.result = {
+      heads: data.heads,
+      changes: data.changes.map(newChange),
+      needsProof: shift.policy >= 2,
+      evidence: [],
+      witness: null,
+    }
     clearFailures(shift, data.task, 'seal')
     shift.milestone = seq
   },
@@ -100,7 +108,11 @@ export const changes: Handlers<Shift> = {
   'branch.updated'(shift, { data, at }) {
     const change = changeOf(shift, data)
     if (!change) return
+    const result = shift.tasks.get(data.task)?.result
+    const review = result?.evidence.findLast(({ kind, heads }) => kind === 'review' && sameHeads(heads, result.heads))
     moveHead(shift, data.task, change, data.head, at)
+    // The reviewer read the task's own diff, which an update leaves as it was.
+    if (review) result?.evidence.push({ ...review, heads: result.heads })
     change.updates += 1
     change.stale = true
     clearFailures(shift, data.task, 'update')

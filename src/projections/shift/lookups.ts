@@ -63,3 +63,10 @@ export function isMerged({ result }: TaskRecord): boolean {
 export function isReverted({ result }: TaskRecord): boolean {
   return result?.changes.some((change) => change.merge?.reverted) ?? false
 }
+
+const gatherers = { controls: 'run of controls', hunks: 'test of each hunk', review: 'reviewer' }
+
+/** What runs under a lease, in words that follow "its". */
+export function runnerOf({ role, gathers }: Pick<Lease, 'role' | 'gathers'>): string {
+  return gathers ? gatherers[gathers] : role === 'work' ? 'worker' : role
+}

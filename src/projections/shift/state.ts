@@ -1,9 +1,10 @@
 import type { Brief } from '../../events/brief.js'
+import type { ControlResult, Inspection } from '../../events/evidence.js'
 import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
 import type { ChangeStatus, HeartReading, PullRequest, SealedChange } from '../../events/merge.js'
 import type { Alarm, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
-import type { Refusal } from '../../events/refusals.js'
+import type { Refusal, RefusalCode } from '../../events/refusals.js'
 import type { Exit, Usage } from '../../events/session.js'
 import type { HostSettings } from '../../events/shift.js'
 import type { Task } from '../../events/task.js'
@@ -140,6 +141,8 @@ export interface TaskRecord {
   checkouts: Checkout[]
   deaths: number
   repairs: number
+  /** The refusals that it was repaired for, since a person last sent it back. */
+  repairedFor: RefusalCode[]
   /** By host: the spawns refused there in a row. */
   refused: Map<string, RetryState>
   /** How its last work lease ended, or why it was abandoned. */
@@ -164,16 +167,18 @@ export interface TaskRecord {
   reviewed: DataOf<'task.reviewed'>['action'] | null
 }
 
-export type RetriedStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'merge'
+export type RetriedStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'controls' | 'review' | 'merge'
 
 export interface RetryState extends FailureCause {
   count: number
   at: string
 }
 
-interface Result {
+export interface Result {
   heads: Heads
   changes: Change[]
+  /** With no change, it is complete only once a witness has passed or a person has kept it. */
+  needsProof: boolean
   /** All that was found about it, oldest first. Some may be about heads that have since moved. */
   evidence: Evidence[]
   /** @deprecated The latest witness in `evidence`. */
@@ -187,10 +192,12 @@ export interface Verdict {
   output: string
 }
 
-export type EvidenceKind = 'witness' | 'check'
+export type EvidenceKind = 'witness' | 'check' | 'review' | ControlResult['kind']
 
-export interface Evidence extends Verdict {
+export interface Evidence extends Omit<ControlResult, 'kind'> {
   kind: EvidenceKind
+  lease: string
+  heads: Heads
 }
 
 export interface Change extends SealedChange {
@@ -204,6 +211,8 @@ export interface Change extends SealedChange {
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
   seenOpen: boolean
   updates: number
+  /** It may be about a head that has since moved. */
+  inspection: Inspection | null
   /** @deprecated The check of its present head, in its task's `evidence`. */
   check: Verdict | null
   /** Its last place under the cap, unless that merge is known to have failed. */

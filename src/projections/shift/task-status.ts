@@ -1,8 +1,8 @@
 import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
-import { currentWitness } from '../evidence/fold.js'
-import { awaitsReaping, isMerged, isReverted, lastRefusal } from './lookups.js'
+import { currentWitness } from '../evidence/lookups.js'
+import { awaitsReaping, isMerged, isReverted, lastRefusal, runnerOf } from './lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from './state.js'
 
 export type TaskState = 'waiting' | 'running' | 'parked' | 'done' | 'merged' | 'abandoned' | 'skipped'
@@ -34,10 +34,11 @@ export function unmergedOf(task: TaskRecord): Change[] {
   return task.result?.changes.filter((change) => !change.merge) ?? []
 }
 
-/** Its work has landed, or there was nothing to merge and no witness command says otherwise. */
+/** Its work has landed, or there was nothing to merge and that is shown to be right. */
 export function isComplete(task: TaskRecord): boolean {
   if (task.phase !== 'finished' || !task.result) return false
   if (task.result.changes.length > 0) return isMerged(task)
+  if (task.result.needsProof) return task.reviewed === 'kept' || currentWitness(task)?.passed === true
   const needsWitness = task.result.heads.length > 0 && witnessCommandOf(task.document) !== undefined
   return !needsWitness || currentWitness(task)?.passed === true
 }
@@ -47,8 +48,8 @@ const mergers = { watcher: 'merged unattended', person: 'merged by a person', wo
 function finishedStatus(shift: Shift, task: TaskRecord): Omit<TaskStatus, 'id'> {
   const merge = task.result?.changes[0]?.merge
   if (merge && isMerged(task)) return { state: 'merged', reason: mergers[merge.by] }
-  const role = shift.leases.get(task.lease ?? '')?.role
-  if (role) return { state: 'done', reason: `its ${role} is running` }
+  const lease = shift.leases.get(task.lease ?? '')
+  if (lease) return { state: 'done', reason: `its ${runnerOf(lease)} is running` }
   if (isReverted(task)) return { state: 'done', reason: 'merged, then reverted' }
   if (isComplete(task)) return { state: 'done', reason: 'finished, with nothing to merge' }
   return { state: 'done', reason: task.hold?.reason ?? 'finished; its close-out has not run' }

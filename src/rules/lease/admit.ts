@@ -5,6 +5,7 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { idleRequests } from '../evidence/idle.js'
 import { isKeptByPeer } from '../hosts/peers.js'
 import { movesOf } from '../merge/moves.js'
 import type { Earlier, Planned } from '../plan/eligibility.js'
@@ -19,7 +20,7 @@ interface Admission {
   lease: string
   plan: Planned[]
   earlier: Map<string, Earlier>
-  agents: Record<'work' | 'witness', AgentRef | Refusal>
+  agents: Record<'work' | 'witness' | 'review', AgentRef | Refusal>
   /** Tasks whose spawn this tick has already seen refused. */
   tried: Set<string>
 }
@@ -86,7 +87,7 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
   const refusals: NewEvent[] = []
   for (const candidate of candidatesOf(shift, admission, now).filter(({ task }) => !tried.has(task.id))) {
     const { session, ...request } = candidate.request
-    const agent = session ? agents[request.role === 'work' ? 'work' : 'witness'] : null
+    const agent = session ? agents[request.role === 'work' ? 'work' : request.gathers ? 'review' : 'witness'] : null
     const refused = refuseLease(shift, { ...candidate, host, agent }, now)
     if (!refused && !(agent && 'code' in agent)) {
       const reservedTokens = session ? estimateTokens(shift) : 0
@@ -97,5 +98,8 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
       refusals.push({ type: 'lease.refused', data: { task: request.task, host, ...refused } })
     }
   }
-  return refusals
+  const idle = idleRequests(shift, host, now).find(({ task }) => !tried.has(task))
+  if (!idle) return refusals
+  const { session: _none, ...request } = idle
+  return [{ type: 'lease.granted', data: { ...request, lease, host, tick, agent: null, reservedTokens: 0 } }]
 }

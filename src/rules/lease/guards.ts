@@ -3,7 +3,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { capsOf, sessionsOf, spentTokens, tokensOf } from '../../projections/shift/counters.js'
-import { hostOf } from '../../projections/shift/lookups.js'
+import { hostOf, liveLeases } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { plural } from '../../text/wording.js'
 import { refuseScope } from '../plan/eligibility.js'
@@ -44,7 +44,7 @@ export function isRunaway(shift: Shift, unrecorded: number): boolean {
 }
 
 /** A wish for a lease, before the guards have seen it. */
-export interface Request extends Pick<Grant, 'task' | 'role' | 'cause' | 'heads' | 'remark'> {
+export interface Request extends Pick<Grant, 'task' | 'role' | 'gathers' | 'cause' | 'repairs' | 'heads' | 'remark'> {
   /** It runs an agent, and not a plain command. */
   session: boolean
 }
@@ -97,13 +97,17 @@ function refuseWork(shift: Shift, host: string, id: string, now: number): Refusa
   return undefined
 }
 
+export function isLeased(shift: Shift, task: string): boolean {
+  return liveLeases(shift).some((lease) => lease.task === task)
+}
+
 /** Why this lease may not be granted. `agent` is the one it would run, or why there is none; null for a plain command. */
 export function refuseLease(
   shift: Shift,
   { request, task, host, agent }: { request: Request; task: Task; host: string; agent: AgentRef | Refusal | null },
   now: number,
 ): Refusal | undefined {
-  if (shift.tasks.get(task.id)?.lease) return refusal('leased', 'it has a live lease')
+  if (isLeased(shift, task.id)) return refusal('leased', 'it has a live lease')
   return (
     refuseAction(shift, host, now) ??
     refuseScope(shift.brief, task) ??

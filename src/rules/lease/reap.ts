@@ -4,10 +4,11 @@ import type { Timing } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { limits, minute, second } from '../../limits.js'
 import { tokensOf } from '../../projections/shift/counters.js'
-import { liveLeases } from '../../projections/shift/lookups.js'
+import { liveLeases, runnerOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
-import { clip, oneLine } from '../../text/printable.js'
+import { clip, clipStart, oneLine } from '../../text/printable.js'
 import { isoTime, shortTime } from '../../text/wording.js'
+import { mustGiveWay } from '../evidence/idle.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isRunaway } from './guards.js'
 
@@ -33,6 +34,7 @@ export function endingOf(
   if (lease.end) return 'orphaned'
   if (shift.stop?.kill) return 'stopped'
   if (shift.closing || isPastLate(shift, timing, now)) return 'expired'
+  if (mustGiveWay(shift, lease, now)) return 'stopped'
   if (lease.finishedAt && lingering >= Math.max(timing.grace, lastWords)) return 'lingered'
   if (!lease.finishedAt && (tokensOf(lease) || unrecorded) && isRunaway(shift, unrecorded)) return 'runaway'
   return undefined
@@ -87,6 +89,14 @@ function reaped({ task, lease }: Lease, judgement: Judgement): NewEvent {
 
 /** How a lease ends when its program got to the end of its job. */
 function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefined {
+  if (!lease.agent && lease.gathers) {
+    if (exit.ending && endings[exit.ending][0] === 'interrupted')
+      return judged('interrupted', `its ${runnerOf(lease)} was cut short`)
+    return judged(
+      'released',
+      `its ${runnerOf(lease)} ended${exit.code === 0 ? '' : `, and failed: ${clipStart(oneLine(exit.output), 300)}`}`,
+    )
+  }
   if (!lease.agent) {
     if (exit.ending === 'timeout') return verdict(lease, false, `${exit.output}\n(ended at the timeout)`)
     return exit.code === null || exit.ending ? undefined : verdict(lease, exit.code === 0, exit.output)

@@ -1,22 +1,25 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/fold.js'
+import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/lookups.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
-import { clip, clipStart, oneLine } from '../../text/printable.js'
+import { clip } from '../../text/printable.js'
+import {
+  failureIn,
+  refuseFailedWitness,
+  refuseUnconvincing,
+  refuseUngathered,
+  refuseUntrusted,
+} from '../evidence/guards.js'
 import { unreadLinesOf } from '../lease/outbox.js'
 import { refuseScope } from '../plan/eligibility.js'
 import { refuseRevoked } from '../shift/autonomy.js'
 import { refuseAction } from '../shift/grant.js'
 import { graceOn, since } from '../shift/retry.js'
 import { refuseHeart } from './heart.js'
-
-function lastWords(output: string): string {
-  return clipStart(oneLine(output), 200) || 'no output'
-}
 
 /** A fault that a worker could repair. */
 export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefined {
@@ -28,19 +31,16 @@ export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefi
   if (checksOf(task, change) !== 'red') return undefined
   return refusal(
     'checks-red',
-    `its checks are red: ${lastWords(currentCheck(task, change)?.output ?? change.seen?.detail ?? '')}`,
+    `its checks are red: ${failureIn(currentCheck(task, change)?.output ?? change.seen?.detail ?? '')}`,
   )
 }
 
 /** A fault that goes to the person. */
 export function refuseRejected(task: TaskRecord): Refusal | undefined {
-  const witness = currentWitness(task)
   // safeguard: merge: it is not closed
   if (unmergedOf(task).some((change) => change.seen?.state === 'closed')) {
     return refusal('closed', 'its branch or pull request was closed without a merge')
   }
-  // safeguard: merge: the witness did not fail
-  if (witness?.passed === false) return refusal('witness-failed', `its witness failed: ${lastWords(witness.output)}`)
   return task.hold?.code === 'repair-limit' ? refusal(task.hold.code, task.hold.reason) : undefined
 }
 
@@ -77,6 +77,8 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   if (change.seen?.labels.some((label) => /^decision[ _-]taken$/i.test(label))) {
     return refusal('decision-taken', 'its pull request is labelled decision-taken')
   }
+  const untrusted = refuseUntrusted(shift, task, change)
+  if (untrusted) return untrusted
   const unread = unreadLinesOf(shift, task.id)
   // safeguard: merge: every line was read
   if (unread) return refusal('unread-lines', unread)
@@ -183,11 +185,14 @@ export function refuseMerge(
 ): Refusal | undefined {
   return (
     refuseRejected(task) ??
+    refuseFailedWitness(task) ??
     refuseBroken(task, change) ??
+    refuseUnconvincing(shift, task, change) ??
     refuseCandidate(shift, task, change) ??
     // safeguard: merge: the forge's own rules are met
     refuseBlocked(change) ??
     refuseEvidence(shift, task, change, host) ??
+    refuseUngathered(shift, task, change) ??
     refuseUnhealthy(shift, host) ??
     // safeguard: merge: the grant is in force
     refuseAction(shift, host, now) ??

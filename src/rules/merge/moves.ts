@@ -1,26 +1,19 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Refusal, refusal, traitsOf } from '../../events/refusals.js'
-import { witnessCommandOf } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { limits, minute } from '../../limits.js'
-import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/fold.js'
-import { hostOf, refusalOn } from '../../projections/shift/lookups.js'
+import { checksOf, inspectionOf } from '../../projections/evidence/lookups.js'
+import { hostOf, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
 import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
+import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
 import { refuseAction } from '../shift/grant.js'
 import { isTransient } from '../shift/pending-work.js'
 import { graceOn, isHopeless, isPollDue, isRetryDue, since } from '../shift/retry.js'
-import {
-  isFresh,
-  refuseBroken,
-  refuseCandidate,
-  refuseMerge,
-  refuseRejected,
-  refuseUnwritable,
-  shadowObstacle,
-} from './guards.js'
+import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
+import { type Fault, faultOf, repairRequest } from './repair.js'
 
 function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
   return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
@@ -66,7 +59,7 @@ export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, 
 export type Move =
   | { kind: 'seal' }
   | { kind: 'heart' }
-  | { kind: 'publish' | 'poll' | 'update' | 'merge'; change: Change }
+  | { kind: 'publish' | 'poll' | 'inspect' | 'update' | 'merge'; change: Change }
   | { kind: 'lease'; request: Request; refusal: Refusal }
   | { kind: 'wait' | 'hold'; refusal: Refusal }
 
@@ -109,32 +102,25 @@ function needsPoll({ shift, task, now }: Position, change: Change): boolean {
   return isPollDue(change.publishedAt, change.seen.at, needsPerson ? 10 * minute : minute, now)
 }
 
-function repair({ task }: Position, change: Change, broken: Refusal): Move {
-  // safeguard: cap: repairs
-  if (task.repairs >= limits.repairsPerTask) {
-    return { kind: 'hold', refusal: refusal('repair-limit', `after ${task.repairs} repairs, ${broken.reason}`) }
-  }
-  const detail =
-    broken.code === 'conflict'
-      ? `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
-      : (currentCheck(task, change)?.output ?? change.seen?.detail)
-  const remark = `Your work on ${change.repo} cannot merge: ${broken.reason}\n${detail}`
-  const request: Request = { task: task.id, role: 'work', cause: 'repair', heads: [], remark, session: true }
-  return { kind: 'lease', request, refusal: broken }
+function gather(position: Position, request: Request | undefined, why: Refusal): Move | undefined {
+  const step = request?.gathers ?? request?.role
+  return request && attempt(position, step as RetriedStep, { kind: 'lease', request, refusal: why })
 }
 
-/** The repo's check first, since a red one would void the witness. An agent witnesses only what could merge. */
-function gatherEvidence(position: Position, isCandidate: boolean, why: Refusal): Move | undefined {
-  const { task } = position
-  const lease = (role: 'check' | 'witness', heads: Request['heads'], session: boolean): Move => {
-    const request: Request = { task: task.id, role, cause: 'close-out', heads, remark: null, session }
-    return attempt(position, role, { kind: 'lease', request, refusal: why })
-  }
-  const unchecked = unmergedOf(task).find((change) => change.checkedBy === 'command' && !currentCheck(task, change))
-  if (unchecked) return lease('check', [{ repo: unchecked.repo, head: unchecked.head }], false)
-  const isCommand = witnessCommandOf(task.document) !== undefined
-  if (currentWitness(task) || !(isCommand || isCandidate)) return undefined
-  return lease('witness', task.result?.heads ?? [], !isCommand)
+function mend(position: Position, fault: Fault): Move {
+  const { shift, task } = position
+  const rerun =
+    fault.refusal.code === 'conflict' ? undefined : gather(position, rerunRequest(shift, task), fault.refusal)
+  if (rerun) return rerun
+  const request = repairRequest(shift, task, fault)
+  return 'code' in request ? { kind: 'hold', refusal: request } : { kind: 'lease', request, refusal: fault.refusal }
+}
+
+function moveWithNoChange(position: Position): Move {
+  const unwitnessed = refusal('not-witnessed', 'it changed nothing, and its witness has not run')
+  const unproven = refusal('unproven', 'it changed nothing, and has no witness to show that that is right')
+  const request = evidenceRequest(position.shift, position.task, true)
+  return gather(position, request, unwitnessed) ?? { kind: 'hold', refusal: unproven }
 }
 
 function takeTurn(position: Position, change: Change): Move | undefined {
@@ -173,7 +159,8 @@ function advance(position: Position, change: Change): Move {
   const earlier = refused.code === 'expired' && heldBeforeExpiry(position)
   if (earlier) return { kind: 'hold', refusal: earlier }
   const next =
-    (isCandidate && !halted ? takeTurn(position, change) : undefined) ?? gatherEvidence(position, isCandidate, refused)
+    (isCandidate && !halted ? takeTurn(position, change) : undefined) ??
+    gather(position, evidenceRequest(shift, task, isCandidate), refused)
   if (next) return next
   if (refused.code === 'heart' && !halted && !isFresh(shift, host, shift.heart))
     return attempt(position, 'merge', { kind: 'heart' })
@@ -196,15 +183,14 @@ function moveFor(position: Position): Move | undefined {
     return { kind: 'wait', refusal: refusal('not-withdrawn', reason) }
   }
   if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
+  const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
   const rejected = refuseRejected(task)
   if (rejected) return { kind: 'hold', refusal: rejected }
-  for (const change of unmerged) {
-    const broken = refuseBroken(task, change)
-    if (broken) return repair(position, change, broken)
-  }
-  if (unmerged[0]) return advance(position, unmerged[0])
-  if (task.result.changes.length > 0) return undefined
-  return gatherEvidence(position, false, refusal('not-witnessed', 'it changed nothing, and its witness has not run'))
+  if (uninspected) return attempt(position, 'seal', { kind: 'inspect', change: uninspected })
+  if (task.result.changes.length > 0 && unmerged.length === 0) return undefined
+  const fault = faultOf(shift, task)
+  if (fault) return mend(position, fault)
+  return unmerged[0] ? advance(position, unmerged[0]) : moveWithNoChange(position)
 }
 
 /** The next move of each finished task whose worktrees are on this host. */
@@ -222,7 +208,7 @@ function holdFor(shift: Shift, host: string, task: TaskRecord, move: Move): Task
   if (move.kind !== 'lease') return null
   const denied = refusalOn(shift, host, task.id)
   const waiting = !shift.closing && isTransient(shift, host, task.id)
-  const step = move.request.role === 'work' ? 'repair' : move.request.role
+  const step = move.request.role === 'work' ? 'repair' : runnerOf(move.request)
   const reason = waiting
     ? move.refusal.reason
     : `${move.refusal.reason}; no ${step} could run: ${denied?.reason ?? 'the shift ended'}`

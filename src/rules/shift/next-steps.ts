@@ -1,9 +1,10 @@
 import { traitsOf } from '../../events/refusals.js'
 import { hostOf, refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { idleRequests } from '../evidence/idle.js'
 import { decideLosses } from '../hosts/loss.js'
 import { awaitsPeer, isKeptByPeer } from '../hosts/peers.js'
-import { pausesOn, refuseFailedStarts } from '../lease/guards.js'
+import { isLeased, pausesOn, refuseFailedStarts } from '../lease/guards.js'
 import { isPacketDue } from '../lease/packet.js'
 import { abandon, isPastLate, reap } from '../lease/reap.js'
 import { type Act, isAct, type Move, movesOf, recordHolds } from '../merge/moves.js'
@@ -38,6 +39,7 @@ export interface NextSteps {
 /** Whether what last held a task back, if anything did, is over. */
 function couldLease(shift: Shift, host: string, task: string, now: number): boolean {
   const code = refusalOn(shift, host, task)?.code
+  if (code === 'leased') return !isLeased(shift, task)
   if (code === 'max-workers') return shift.live.size < shift.brief.maxWorkers
   if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
   if (code === 'spawn-refused') return !refuseFailedStarts(shift, host, task, now)
@@ -47,7 +49,7 @@ function couldLease(shift: Shift, host: string, task: string, now: number): bool
 function isDispatchDue(shift: Shift, facts: Facts, moves: { task: TaskRecord; move: Move }[], now: number): boolean {
   const { host } = facts
   if (refuseGrant(shift, host, now)) return false
-  if (facts.mustPlan) return true
+  if (facts.mustPlan || idleRequests(shift, host, now).length > 0) return true
   const { plan } = hostOf(shift, host)
   const requests = [
     ...queuedTasks(shift).filter((id) => plan.get(id)?.eligible && !isKeptByPeer(shift, id, host, now)),

@@ -1,6 +1,6 @@
 import { traitsOf } from '../../events/refusals.js'
 import { isLost } from '../../projections/hosts/fold.js'
-import { hostOf, liveLeases, refusalOn } from '../../projections/shift/lookups.js'
+import { hostOf, liveLeases, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, planOf, unmergedOf } from '../../projections/shift/task-status.js'
 import { isoTime } from '../../text/wording.js'
@@ -68,9 +68,9 @@ export function pendingWork(shift: Shift): Wait[] {
   const merging = [...shift.merging.values()].filter(({ holder }) => !isLost(shift, holder.host))
   const suspended = [...shift.hosts].filter(([name, host]) => host.suspended && !isLost(shift, name))
   return [
-    ...liveLeases(shift).map(({ task, role }) => ({
-      task,
-      what: `its ${role === 'work' ? 'worker' : role} to end`,
+    ...liveLeases(shift).map((lease) => ({
+      task: lease.task,
+      what: `its ${runnerOf(lease)} to end`,
       until: null,
     })),
     ...merging.map(({ task }) => ({ task, what: 'the forge to merge it', until: null })),

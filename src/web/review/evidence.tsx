@@ -5,7 +5,7 @@ import {
   currentStatus,
   currentWitness,
   whyUnwitnessed,
-} from '../../projections/evidence/fold.js'
+} from '../../projections/evidence/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { capital, shortCommit } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'

@@ -1,0 +1,54 @@
+import type { Inspection } from '../../events/evidence.js'
+import type { Heads } from '../../events/lease.js'
+import type { ChangeStatus } from '../../events/merge.js'
+import type { Change, Evidence, EvidenceKind, TaskRecord } from '../shift/state.js'
+
+export function sameHeads(a: Heads, b: Heads): boolean {
+  return a.length === b.length && a.every(({ repo, head }) => b.some((it) => it.repo === repo && it.head === head))
+}
+
+export function headsOf({ repo, head }: Change): Heads {
+  return [{ repo, head }]
+}
+
+/** The evidence of a kind about the commits that the task has now, oldest first. A check is about one repo's. */
+export function runsOf({ result }: TaskRecord, kind: EvidenceKind): Evidence[] {
+  const subjects = kind === 'check' ? (result?.changes.map(headsOf) ?? []) : [result?.heads ?? []]
+  // safeguard: merge: the head has not moved
+  const isCurrent = (it: Evidence): boolean => subjects.some((heads) => sameHeads(it.heads, heads))
+  return result?.evidence.filter((it) => it.kind === kind && isCurrent(it)) ?? []
+}
+
+export function currentEvidence(task: TaskRecord, kind: EvidenceKind): Evidence | undefined {
+  return runsOf(task, kind).at(-1)
+}
+
+export function currentWitness(task: TaskRecord): Evidence | undefined {
+  return currentEvidence(task, 'witness')
+}
+
+export function currentCheck(task: TaskRecord, change: Change): Evidence | undefined {
+  return runsOf(task, 'check').findLast(({ heads }) => sameHeads(heads, headsOf(change)))
+}
+
+export function inspectionOf({ inspection, head }: Change): Inspection | undefined {
+  return inspection?.head === head ? inspection : undefined
+}
+
+/** Why a task has no witness on its present heads, if the ledger says. */
+export function whyUnwitnessed({ result, setbacks }: TaskRecord): string | undefined {
+  const hadOne = result?.evidence.some(({ kind }) => kind === 'witness')
+  return hadOne ? 'the branch moved after its last run' : setbacks.get('witness')?.reason
+}
+
+/** What the forge last said, if that was about the change's present head. */
+export function currentStatus(change: Change): ChangeStatus | undefined {
+  return change.seen?.head === change.head ? change.seen : undefined
+}
+
+export function checksOf(task: TaskRecord, change: Change): ChangeStatus['checks'] {
+  if (change.checkedBy !== 'command')
+    return change.checkedBy === 'forge' ? (currentStatus(change)?.checks ?? 'none') : 'none'
+  const check = currentCheck(task, change)
+  return check ? (check.passed ? 'green' : 'red') : 'pending'
+}

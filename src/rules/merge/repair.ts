@@ -1,0 +1,55 @@
+import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.js'
+import { limits } from '../../limits.js'
+import { currentCheck, currentEvidence } from '../../projections/evidence/lookups.js'
+import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { unmergedOf } from '../../projections/shift/task-status.js'
+import { refuseFailedWitness, refuseUnconvincing } from '../evidence/guards.js'
+import type { Request } from '../lease/guards.js'
+import { refuseBroken } from './guards.js'
+
+/** Something that a worker could mend, and what that worker is told of it. */
+export interface Fault {
+  refusal: Refusal
+  detail: string
+}
+
+/** A second worker would be told nothing that the first was not. */
+const repairedOnce: RefusalCode[] = ['proves-nothing', 'reviewer-objects']
+
+function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
+  if (code === 'conflict') return `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
+  if (code === 'reviewer-objects') return currentEvidence(task, 'review')?.output ?? ''
+  if (code === 'proves-nothing')
+    return `Add a test that the witness runs, and that fails on ${change.base} without your code. If there can be none, report a decision.`
+  return currentCheck(task, change)?.output ?? change.seen?.detail ?? ''
+}
+
+export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
+  const failed = refuseFailedWitness(task)
+  if (failed) return { refusal: failed, detail: currentEvidence(task, 'witness')?.output ?? '' }
+  for (const change of unmergedOf(task)) {
+    const found = refuseBroken(task, change) ?? refuseUnconvincing(shift, task, change)
+    if (found) return { refusal: found, detail: `In ${change.repo}:\n${detailOf(task, change, found)}` }
+  }
+  return undefined
+}
+
+/** What the person told this task's earlier workers, which a repair must not undo. */
+function remarksOn(shift: Shift, { id }: TaskRecord): string[] {
+  const told = [...shift.leases.values()].filter(
+    ({ task, role, cause }) => task === id && role === 'work' && ['first', 'retry', 'answer'].includes(cause),
+  )
+  return [...new Set(told.flatMap(({ remark }) => remark ?? []))]
+}
+
+/** The lease for a repair, or why the fault is now the person's. */
+export function repairRequest(shift: Shift, task: TaskRecord, { refusal: fault, detail }: Fault): Request | Refusal {
+  const { code, reason } = fault
+  if (code === 'witness-failed' && shift.policy < 2) return fault
+  // safeguard: cap: repairs
+  const isSpent = task.repairs >= limits.repairsPerTask
+  if (repairedOnce.includes(code) && (isSpent || task.repairedFor.includes(code))) return fault
+  if (isSpent) return refusal('repair-limit', `after ${task.repairs} repairs, ${reason}`)
+  const remark = [...remarksOn(shift, task), `Your work cannot merge: ${reason}\n${detail}`].join('\n\n')
+  return { task: task.id, role: 'work', cause: 'repair', repairs: code, heads: [], remark, session: true }
+}
