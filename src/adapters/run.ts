@@ -96,3 +96,8 @@ export async function run([program = '', ...args]: string[], options: RunOptions
     return notStarted(cwd === undefined || existsSync(cwd) ? messageOf(error) : `${cwd} does not exist`)
   }
 }
+
+/** Whether the program is not there. 127 is a shell's word for the same. */
+export function isMissing({ exitCode, error = '' }: Ran): boolean {
+  return exitCode === 127 || (exitCode === undefined && /^spawn .* ENOENT$/.test(error))
+}

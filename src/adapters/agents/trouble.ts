@@ -10,18 +10,21 @@ export interface Fault {
   resetsAt?: number
 }
 
-/** The first match decides. */
+/** The makers' own sentences, since a disk has a quota too, and a proxy a page to log in on. The first match decides. */
 const wordings: [Fault['kind'], RegExp][] = [
   [
     'too-long',
     /prompt is too long|(out of room in|exceeds) the .{0,10}context window|input exceeds the maximum length/i,
   ],
   ['usage-limit', /(hit|reached) your [\w -]{0,30}limit|usage.limit.reached|out of (extra )?usage/i],
-  ['no-credit', /quota exceeded|exceeded your current quota|out of credits|credit balance is too low/i],
+  [
+    'no-credit',
+    /quota exceeded\. check your plan|you exceeded your current quota|(is|are|'re) out of credits|credit balance is too low/i,
+  ],
   ['unknown-model', /model.not.found|model \S+ does not exist|model is not supported/i],
   [
     'login',
-    /not logged in|\/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed|missing environment variable/i,
+    /not logged in|run \/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed|missing environment variable/i,
   ],
 ]
 

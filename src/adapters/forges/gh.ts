@@ -4,7 +4,7 @@ import { limits } from '../../limits.js'
 import { remoteOf } from '../git/branches.js'
 import { git } from '../git/run.js'
 import type { Repo } from '../ports/repos.js'
-import { type Ran, run } from '../run.js'
+import { isMissing, type Ran, run } from '../run.js'
 
 /** Which repo gh is to talk about. With no host, gh uses the one that it is logged in to. */
 export interface Target {
@@ -60,7 +60,8 @@ export function tryGh({ cwd, host, slug }: Target, args: string[], input?: strin
   return run(['gh', ...args, ...(args[0] === 'api' ? [] : ['--repo', name])], { cwd, input, env })
 }
 
-export function ghFailure(args: string[], { exitCode, error = '' }: Ran): Failure {
+export function ghFailure(args: string[], ran: Ran): Failure {
+  const { exitCode, error = '' } = ran
   if (/rate limit|HTTP 429|submitted too quickly/i.test(error)) {
     return new Failure('rate-limited', `GitHub's rate limit is reached. Wait at least a minute. gh said: ${error}`)
   }
@@ -70,8 +71,7 @@ export function ghFailure(args: string[], { exitCode, error = '' }: Ran): Failur
       `gh is not logged in, or its token was rejected. Run gh auth login. gh said: ${error}`,
     )
   }
-  // 127 is a wrapper's word for the same.
-  if (exitCode === 127 || (exitCode === undefined && error.includes('spawn gh ENOENT'))) {
+  if (isMissing(ran)) {
     return new Failure('gh-missing', 'gh is not on the PATH. Install the GitHub CLI: https://cli.github.com')
   }
   return new Failure('gh', `gh ${args.slice(0, 2).join(' ')} failed: ${error}`)

@@ -7,16 +7,21 @@ import { tryWrite } from './write.js'
 /** `moved` means that someone else wrote to the branch first. */
 export type Advance = 'advanced' | 'moved' | { refused: string }
 
+/** A remote that is in trouble rejects pushes too, so only these reasons are taken for its answer. */
+const knownRefusal =
+  /declined|protected|\brule|permission|\bden(y|ied)\b|refusing to allow|not allowed|checked out|working directory has/i
+const nameConflict = /exists; cannot create|refname conflict|directory.file conflict/
+
 /** A plain push, which only ever fast-forwards. Throws when the outcome is unknown. */
 export async function push(cwd: string, remote: string, commit: string, branch: string): Promise<Advance> {
   const args = ['push', '--porcelain', '--no-signed', '--no-follow-tags', remote, `${commit}:refs/heads/${branch}`]
   const { stdout, stderr, error } = await tryGit(cwd, args)
   if (error === undefined) return 'advanced'
   const summary = /^!\t.*\t(.*)$/m.exec(stdout)?.[1] ?? ''
-  if (summary.startsWith('[rejected]') || /cannot lock ref|incorrect old value/.test(stderr + summary)) return 'moved'
-  // A forge that is in trouble rejects pushes too.
-  const isRefusal =
-    summary.startsWith('[remote rejected]') && !/server error|unpacker error|time(d )?out/i.test(summary)
+  const isConflict = nameConflict.test(stderr + summary)
+  const isRace = !isConflict && /cannot lock ref|incorrect old value/.test(stderr + summary)
+  if (summary.startsWith('[rejected]') || isRace) return 'moved'
+  const isRefusal = summary.startsWith('[remote rejected]') && (isConflict || knownRefusal.test(summary))
   if (!isRefusal) throw gitFailure(cwd, args, error)
   const said = [...stderr.matchAll(/^remote: (.*\S)/gm)].map(([, line]) => line)
   return { refused: [`${remote} refused the push to ${branch}: ${summary}`, ...said].join('\n') }

@@ -6,7 +6,7 @@ import { limits } from '../../limits.js'
 import { clipStart, printable } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
 import type { Repo } from '../ports/repos.js'
-import { run } from '../run.js'
+import { isMissing, run } from '../run.js'
 import { copyPaths, dirtyFiles, fingerprint, type WorktreeRecord, writeRecord } from './worktree-state.js'
 
 /** `cp` refuses to copy a link over its own earlier copy, which a second try would meet. */
@@ -26,22 +26,14 @@ async function copyIn(repo: Repo, entry: string, path: string): Promise<void> {
   }
 }
 
-/** A package manager exits with 1 for a registry that is away, as it does for a broken lockfile. */
-const mentionsNetwork =
-  /network|connect|resolve host|name resolution|time(d )?out|socket|rate limit|\bE(AI_AGAIN|NOTFOUND|CONN\w+|HOSTUNREACH)\b|\bE?(429|50[0234])\b|\bEOF\b/i
-
 async function setUp(repo: Repo, command: string[], path: string, signal: AbortSignal): Promise<void> {
-  const { exitCode, stdout, stderr, error } = await run(command, {
-    cwd: path,
-    signal,
-    timeout: limits.setupMs,
-    group: true,
-  })
+  const ran = await run(command, { cwd: path, signal, timeout: limits.setupMs, group: true })
+  const { exitCode, stdout, stderr, error } = ran
   if (error === undefined) return
   const streams = [stdout, stderr].map((text) => clipStart(text.trim(), limits.outputChars / 4))
   const what = `${repo.name}: setup (${command.map(shellWord).join(' ')}) in ${path}`
   const ending = exitCode === undefined ? `did not finish: ${error}` : `exited with ${exitCode}.`
-  const code = exitCode === undefined || mentionsNetwork.test(streams.join('\n')) ? 'setup-interrupted' : 'setup-failed'
+  const code = isMissing(ran) ? 'no-program' : 'setup-failed'
   throw new Failure(code, printable([`${what} ${ending}`, ...streams.filter(Boolean)].join('\n')))
 }
 

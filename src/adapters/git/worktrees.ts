@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs'
 import { readdir, realpath } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
@@ -9,6 +8,7 @@ import { log, mergeBase, split } from './history.js'
 import { inspectChange } from './inspect.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
+import { isRepoRoot } from './repo-root.js'
 import { git } from './run.js'
 import { seal } from './seal.js'
 
@@ -22,7 +22,7 @@ async function beside(mindRoot: string, name: string): Promise<RepoConfig | unde
   const entry = named(await readdir(dirname(mindRoot), { withFileTypes: true }), name)
   if (entry === undefined) return undefined
   const path = join(dirname(mindRoot), entry.name)
-  const isRepo = existsSync(join(path, '.git'))
+  const isRepo = isRepoRoot(path)
   return isRepo ? { name: entry.name, path, forge: 'git', method: 'merge', copy: [] } : undefined
 }
 

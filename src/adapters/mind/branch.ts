@@ -1,5 +1,6 @@
 import type { Config } from '../../documents/config.js'
-import { messageOf } from '../../failure.js'
+import type { FailureCause } from '../../events/values.js'
+import { causeOf } from '../../failure.js'
 import { defaultBase, fetchBranches, readRefs, remoteOf } from '../git/branches.js'
 import { tryGit } from '../git/run.js'
 import { despiteStaleLocks } from './stale-locks.js'
@@ -52,7 +53,7 @@ export interface Target {
   baseName: string
   base: string | undefined
   /** Why the remote could not be fetched, in which case the tips are the last known. */
-  unreachable?: string | undefined
+  unreachable?: FailureCause | undefined
   /** A remote that has neither branch yet. */
   unseeded?: string | undefined
 }
@@ -79,7 +80,7 @@ export async function fetchTarget(root: string, config: Config): Promise<Target>
   const names = [...new Set([branch, baseName])]
   const tracking = names.map((name) => `refs/remotes/${remote}/${name}`)
   const fetched = despiteStaleLocks(tracking, () => fetchBranches(root, remote, names))
-  const unreachable = await fetched.then(() => undefined, messageOf)
+  const unreachable = await fetched.then(() => undefined, causeOf)
   const [tip, base] = await tipsOf(root, `refs/remotes/${remote}/`, [branch, baseName])
   if (tip || base || unreachable) return { remote, branch, tip, baseName, base, unreachable }
   // A first commit pushed from here would share no history with the person's, and theirs are not ours to publish.

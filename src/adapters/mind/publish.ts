@@ -1,4 +1,5 @@
-import { Failure } from '../../failure.js'
+import type { FailureCause } from '../../events/values.js'
+import { causeOf, Failure } from '../../failure.js'
 import { oneLine } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
 import { type Advance, advance, fastForward, push } from '../git/advance.js'
@@ -18,16 +19,20 @@ function refusedReason({ branch }: Target, said: string): string {
   return `${oneLine(said)}. If ${branch} is protected, ${mend}, ${tryAgain}`
 }
 
-export type Published = Advance | { unreachable: string }
+export type Published = Advance | { failed: { code: string; reason: string } }
+
+function failedWith(target: Target, { code, reason }: FailureCause): Published {
+  return { failed: { code: code === 'git-login' ? code : 'unreachable', reason: unreachableReason(target, reason) } }
+}
 
 async function pushTo(root: string, remote: string, target: Target, commit: string): Promise<Published> {
-  if (target.unreachable) return { unreachable: unreachableReason(target, target.unreachable) }
+  if (target.unreachable) return failedWith(target, target.unreachable)
   try {
     const pushed = await push(root, remote, commit, target.branch)
     return typeof pushed === 'string' ? pushed : { refused: refusedReason(target, pushed.refused) }
   } catch (error) {
     if (!(error instanceof Failure)) throw error
-    return { unreachable: unreachableReason(target, error.message) }
+    return failedWith(target, causeOf(error))
   }
 }
 

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
 import { realpath } from 'node:fs/promises'
-import { dirname, join, resolve } from 'node:path'
+import { dirname, resolve } from 'node:path'
 import { Failure } from '../../failure.js'
+import { isRepoRoot } from '../git/repo-root.js'
 
 /** The real path of the git repo around a folder or file, which need not exist. It starts no process. */
 export async function findMindRoot(folderOrFile: string): Promise<string | undefined> {
   const existing = ancestry(resolve(folderOrFile)).find((path) => existsSync(path)) ?? '/'
-  return ancestry(await realpath(existing)).find((folder) => existsSync(join(folder, '.git')))
+  return ancestry(await realpath(existing)).find(isRepoRoot)
 }
 
 export async function requireMindRoot(folder: string): Promise<string> {

@@ -35,7 +35,7 @@ async function traces(root: string, config: Config, slot: string): Promise<Trace
 
 function rejectionOf({ branch }: Target, result: Exclude<Published, 'advanced'>): [code: string, why: string] {
   if (result === 'moved') return ['base-moving', `${branch} kept moving. Run \`shiftledger commit\` again.`]
-  return 'refused' in result ? ['push-refused', result.refused] : ['unreachable', result.unreachable]
+  return 'refused' in result ? ['push-refused', result.refused] : [result.failed.code, result.failed.reason]
 }
 
 async function write(root: string, config: Config, draft: Draft): Promise<MindWrite> {
@@ -83,7 +83,7 @@ async function catchUp(root: string, target: Target, start: string | undefined):
 async function diagnose(root: string, config: Config): Promise<string | undefined> {
   try {
     const target = await fetchTarget(root, config)
-    if (target.unreachable) return unreachableReason(target, target.unreachable)
+    if (target.unreachable) return unreachableReason(target, target.unreachable.reason)
     if (target.unseeded) return `${target.unseeded} has no branch ${target.baseName}. Push it once.`
     if (target.remote === null) return undefined
     const probe = `${target.tip ?? target.base}:refs/heads/${target.branch}`

@@ -64,12 +64,15 @@ function watchFamily(table: ProcessTable, ancestor: Ancestor, ownsGroup: boolean
   const seen = new Set([identityOf(ancestor)])
   let group = ownsGroup ? ancestor.pid : undefined
   return async () => {
-    const rows = (await table.all(ancestor)).filter(({ pid }) => pid !== process.pid)
+    const all = await table.all(ancestor)
+    const rows = all.filter(({ pid }) => pid !== process.pid)
+    // A shell puts the rest of the caller's pipeline in the caller's group.
+    const isCallersGroup = all.some(({ pid, group }) => pid === process.pid && group === ancestor.pid)
     const roots = rows.filter((row) => row.marked || row.group === group || seen.has(identityOf(row)))
     const members = withDescendants(roots, rows)
     for (const member of members) seen.add(identityOf(member))
     // A group's number is free for reuse as soon as it is empty.
-    group = members.find((member) => member.group === ancestor.pid)?.group
+    group = isCallersGroup ? undefined : members.find((member) => member.group === ancestor.pid)?.group
     // In a container with no init, zombies stay for ever.
     return members.filter(({ zombie }) => !zombie)
   }

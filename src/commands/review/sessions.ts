@@ -25,6 +25,8 @@ export interface TaskSession {
   /** Null for a plain command. */
   agent: Lease['agent']
   grantedAt: string
+  /** Its program has ended. Under a STOP, its lease stays live all the same. */
+  exited: boolean
   /** Null while the lease is live. */
   end: { outcome: Outcome; reason: string; at: string } | null
   /** From the ledger, so it includes what the worker reported, and outlives the transcript. */
@@ -64,6 +66,7 @@ async function sessionOf(context: ShiftContext, lease: Lease): Promise<TaskSessi
     role,
     agent,
     grantedAt: granted.at,
+    exited: !!lease.exit,
     end: end && { outcome: end.outcome, reason: end.reason, at: end.at },
     usage: { cacheReadTokens: null, costUsd: null, ...metered, tokens: tokensOf(lease) },
     folder: folder.path,

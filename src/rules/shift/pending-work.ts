@@ -59,7 +59,9 @@ function waitOfTask(shift: Shift, task: TaskRecord): Wait[] {
 function waitForLease(shift: Shift, task: string): Wait[] {
   const host = [...shift.hosts.keys()].find((name) => mayTake(shift, name, task))
   if (host === undefined) return []
-  const [pause] = refusalOn(shift, host, task)?.code === 'agent-paused' ? hostOf(shift, host).pauses.values() : []
+  const refused = refusalOn(shift, host, task)
+  if (refused?.code === 'spawn-refused') return [{ task, what: 'another try to start it', until: null }]
+  const [pause] = refused?.code === 'agent-paused' ? hostOf(shift, host).pauses.values() : []
   return [{ task, what: pause ? `the agent ${pause.agent}` : 'a worker', until: pause?.until ?? null }]
 }
 

@@ -48,7 +48,6 @@ const permanentCodes = new Set([
   'no-verdict',
   'not-ours',
   'push-refused',
-  'setup-failed',
   'unknown-forge',
   'unsealable',
   'worktree-in-use',

@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from 'vitest'
 import { emptyTranscript } from '../../../src/adapters/agents/transcript.js'
-import { withFault } from '../../../src/adapters/agents/trouble.js'
+import { faultKind, withFault } from '../../../src/adapters/agents/trouble.js'
 
 afterEach(() => vi.useRealTimers())
 
@@ -25,4 +25,14 @@ test.each([{ usage: { tokens: 1 } }, { toolCalls: [{}] }])('a session with %j wa
   const told = { ...emptyTranscript(), ...signs }
   expect(withFault(told, { kind: 'outage', text: 'down' }).trouble.unserved).toBe(false)
   expect(withFault(told, { kind: 'too-long', text: 'full' })).toMatchObject({ tooLong: 'conversation', trouble: null })
+})
+
+test.each([
+  ['Quota exceeded. Check your plan and billing details.', 'no-credit'],
+  ['429 Too Many Requests: Quota exceeded for requests per minute', 'outage'],
+  ['Disk quota exceeded (os error 122)', 'outage'],
+  ['API Error: 403 · Please run /login', 'login'],
+  ['unexpected status 503, url: https://proxy.example.invalid/login', 'outage'],
+])('"%s" is %s', (message, kind) => {
+  expect(faultKind(message)).toBe(kind)
 })

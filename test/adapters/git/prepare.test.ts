@@ -269,10 +269,9 @@ describe('two Minds with one repo and one task id', () => {
 })
 
 test.each([
-  ['npm error code ECONNRESET', 'setup-interrupted'],
-  ['Temporary failure in name resolution', 'setup-interrupted'],
-  ['npm error The lockfile is missing', 'setup-failed'],
-])('a setup that says "%s" is %s', async (words, code) => {
-  const { prepare } = project({ remote: false, setup: ['sh', '-c', `echo ${words}; exit 1`] })
-  await expect(prepare()).rejects.toMatchObject({ code })
+  [['sh', '-c', 'echo No space left on device; exit 1'], 'setup-failed'],
+  [['sh', '-c', 'no-such-installer'], 'no-program'],
+  [['no-such-installer'], 'no-program'],
+])('a setup of %j fails as %s', async (setup, code) => {
+  await expect(project({ remote: false, setup }).prepare()).rejects.toMatchObject({ code })
 })

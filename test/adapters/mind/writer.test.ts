@@ -204,3 +204,16 @@ test('a slot may hold spaces, and neither a quotation nor a worker can anchor it
     { ...(await shift.record()).head, commit: made },
   ])
 })
+
+test.each([
+  ['Permission denied (publickey).', 'git-login'],
+  ['Connection refused', 'unreachable'],
+])('a remote that says "%s" fails the commit as %s', async (words, code) => {
+  const { root } = mindWithRemote()
+  git(root, 'config', 'remote.origin.receivepack', `echo '${words}' >&2; false`)
+  const write = () =>
+    openMindWriter(root).write(config, async () => ({ message: 'Ours', edits: [{ path: 'x', text: 'x' }] }))
+  expect(await write()).toMatchObject({ outcome: 'rejected', code })
+  git(root, 'config', 'remote.origin.uploadpack', `echo '${words}' >&2; false`)
+  expect(await write()).toMatchObject({ outcome: 'rejected', code })
+})

@@ -186,3 +186,16 @@ test('a program that cannot run is refused with its mend', async () => {
   for (const program of ['./fine.sh', 'sh', 'shiftledger'])
     await expect(require(program, home)).resolves.toBeUndefined()
 })
+
+test('ending its own descendants spares the rest of the caller’s pipeline', async () => {
+  const [left, bystander] = [0, 1].map(() => spawn('sleep', ['600']))
+  onTestFinished(() => bystander.kill())
+  const row = (pid, marked) => ({ pid, parent: 1, group: process.pid, start: '1', zombie: false, marked })
+  const living = () => [left, bystander].filter(({ signalCode }) => signalCode === null)
+  const table = {
+    find: async (pid) => row(pid, false),
+    all: async () => [row(process.pid, false), ...living().map(({ pid }) => row(pid, pid === left.pid))],
+  }
+  expect(await openProcesses('here', scratch(), table).endDescendants(0)).toBe('gone')
+  expect(living()).toEqual([bystander])
+})
