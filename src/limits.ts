@@ -59,6 +59,9 @@ export const limits = {
   heartAgeMs: 24 * hour,
   /** How much of a program's output one event keeps. */
   outputChars: 4000,
+  /** How much of a diff a reviewer's prompt holds, and how many of its findings the evidence lists. */
+  reviewDiffChars: 100_000,
+  findings: 100,
   /** Skipped backlog tasks that a recorded plan lists one by one; the rest are counted. */
   plannedTasks: 1000,
   /** Earlier shifts whose ledgers a plan consults. Older work is known from the Mind's folders. */

@@ -37,6 +37,8 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   repairsPerTask: ['Repairs of one task', 'The task is handed to you.'],
   listedFiles: ['Guarded files, old tests or hunks listed for a change', 'The rest are judged, but not listed.'],
   runOutputChars: ['A test run’s output that is searched for failures', 'Its end is searched.'],
+  reviewDiffChars: ['The diff in a reviewer’s prompt', 'It is given the git command for the rest.'],
+  findings: ['Findings listed for one review', 'The rest are only in the ledger.'],
   hunksMs: ['Undoing the hunks of one change', 'The rest are reported as not reached.'],
   hunkTries: ['Starts of that, when other work needs the worker', 'The rest are reported as not reached.'],
   updatesPerChange: ['Updates of one change from its base', 'The change is handed to you.'],

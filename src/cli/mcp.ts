@@ -1,17 +1,17 @@
 import * as z from 'zod'
-import { refuseKind, type WorkerLine, workerLineSchema } from '../events/worker-line.js'
+import { refuseKind, type SentLine, sentLineSchema } from '../events/worker-line.js'
 import type { Handler } from './command.js'
 import { verb } from './command.js'
 
 interface ReportTool {
-  kind: WorkerLine['kind']
+  kind: SentLine['kind']
   description: string
   fields: z.ZodRawShape
 }
 
-const descriptions: Record<WorkerLine['kind'], string> = {
+const descriptions: Record<SentLine['kind'], string> = {
   note: 'Record your progress.',
-  decision: 'Record a choice that the reviewer should know of, and why you made it.',
+  decision: 'Record a choice that a person should know of, and why you made it.',
   question: 'Ask what you cannot go on without. The task is parked until a person answers, so stop afterwards.',
   idea: 'Record something worth doing that is outside this task.',
   usage: 'Add tokens that were spent outside this session to its total.',
@@ -21,12 +21,13 @@ const descriptions: Record<WorkerLine['kind'], string> = {
   push: 'Wake a person. Only for what cannot wait until the review.',
   packet: 'Ask for a script to be run on the cluster. The task is parked until it ends, so stop afterwards.',
   witness: 'Give your verdict on the witness, with the output that shows it.',
+  finding: 'Object to the change that you review: one fault, with its file and line.',
   done: 'Say that you have finished, with a summary. Call this last.',
 }
 
 /** One tool for each kind of line that a role may send. */
 export function reportTools(role: string | undefined): ReportTool[] {
-  return workerLineSchema.options
+  return sentLineSchema.options
     .map(({ shape: { kind, ...fields } }) => ({ kind: kind.value, description: descriptions[kind.value], fields }))
     .filter(({ kind }) => !role || !refuseKind(role, kind))
 }

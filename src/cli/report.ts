@@ -2,14 +2,14 @@ import { appendFileSync, statSync } from 'node:fs'
 import { parseArgs } from 'node:util'
 import { countOutbox } from '../adapters/home/session-output.js'
 import { parseWorkerLine } from '../documents/worker-line.js'
-import { refuseKind, type WorkerLine, workerLineSchema } from '../events/worker-line.js'
+import { refuseKind, type SentLine, sentLineSchema } from '../events/worker-line.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
 import { kebabCase } from '../text/names.js'
 import { grouped } from '../text/wording.js'
 import { respond } from './output.js'
 
-const flags = workerLineSchema.options
+const flags = sentLineSchema.options
   .flatMap(({ shape }) => Object.keys(shape))
   .flatMap((field) => [field, kebabCase(field)])
 
@@ -31,7 +31,7 @@ function fieldsOf(args: string[]): Record<string, unknown> {
 }
 
 /** Said here, where the agent can still add what is missing. A line that reaches the outbox is filed as it is. */
-function requireProposals(line: WorkerLine): void {
+function requireProposals(line: SentLine): void {
   const missing = line.kind === 'draft' ? (['witness', 'consequence', 'lane'] as const).filter((it) => !line[it]) : []
   if (missing.length > 0)
     throw new Failure('usage', `A draft from goals needs --${missing.join(' and --')}. Send it again.`)
@@ -43,7 +43,7 @@ async function hasOverflowed(outbox: string): Promise<boolean> {
 }
 
 /** Checks a line, and appends it to this worker's outbox. One too many is appended too, so that the ledger learns of it. */
-export async function sendLine(fields: Record<string, unknown>): Promise<WorkerLine> {
+export async function sendLine(fields: Record<string, unknown>): Promise<SentLine> {
   const { SHIFTLEDGER_OUTBOX: outbox, SHIFTLEDGER_ROLE: role } = process.env
   const parsed = parseWorkerLine(JSON.stringify(fields))
   if ('reason' in parsed) throw new Failure('usage', parsed.reason)

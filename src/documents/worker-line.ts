@@ -1,5 +1,5 @@
 import type * as z from 'zod'
-import { type WorkerLine, workerLineSchema } from '../events/worker-line.js'
+import { type SentLine, sentLineSchema } from '../events/worker-line.js'
 import { messageOf } from '../failure.js'
 import { limits } from '../limits.js'
 import { oneLine } from '../text/printable.js'
@@ -8,10 +8,10 @@ import { refuseText } from './problem.js'
 import { alternatives, nearest, quoted, spelled, suggestion } from './spelling.js'
 
 const example = '{"kind":"note","text":"halfway"}'
-const schemas = new Map(workerLineSchema.options.map((schema) => [schema.shape.kind.value, schema]))
+const schemas = new Map(sentLineSchema.options.map((schema) => [schema.shape.kind.value, schema]))
 
 /** One line of an outbox, or why it is refused and how to mend it. */
-export function parseWorkerLine(text: string): { line: WorkerLine } | { reason: string } {
+export function parseWorkerLine(text: string): { line: SentLine } | { reason: string } {
   const refusal = refuseText(text, limits.outboxLineBytes, 'Put long output in a file, and name the file.')
   if (refusal !== undefined) return { reason: refusal }
   const written = fieldsOf(text.trim())
@@ -37,9 +37,9 @@ function fieldsOf(json: string): [string, unknown][] | string {
 }
 
 function lineOf(
-  schema: (typeof workerLineSchema.options)[number],
+  schema: (typeof sentLineSchema.options)[number],
   written: [string, unknown][],
-): { line: WorkerLine } | { reason: string } {
+): { line: SentLine } | { reason: string } {
   const shape: Record<string, z.ZodType> = schema.shape
   const [kind, names] = [schema.shape.kind.value, Object.keys(shape)]
   const fields: Record<string, unknown> = {}
@@ -78,6 +78,7 @@ function numberIn(text: string): number | undefined {
 
 const expectations: Record<string, string> = {
   tokens: 'a whole number of 0 or more',
+  line: 'one line’s number',
   cpuHours: 'a number above 0',
   passed: 'true or false',
 }

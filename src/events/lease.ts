@@ -4,7 +4,7 @@ import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
 import { exitSchema, troubleSchema, usageSchema } from './session.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
 import { identifier } from './verbatim.js'
-import { workerLineSchema } from './worker-line.js'
+import { findingPlaceSchema, workerLineSchema } from './worker-line.js'
 
 const roleSchema = z.enum(['work', 'witness', 'check', 'decompose'])
 export type Role = z.infer<typeof roleSchema>
@@ -72,7 +72,12 @@ export const leaseEvents = {
     .object({ ...onLease, process: processSchema, folder: identifier, checkouts: z.array(checkoutSchema) })
     .describe('The agent exists, and is let through its gate once this is durable.'),
   'worker.reported': z
-    .object({ ...onLease, line: workerLineSchema, ...outboxRange })
+    .object({
+      ...onLease,
+      line: workerLineSchema,
+      finding: findingPlaceSchema.optional().describe('Set when the note is a reviewer’s finding.'),
+      ...outboxRange,
+    })
     .describe('One outbox line, from byte `offset` to `end`. The done file is a line of no length.'),
   'worker.rejected': z
     .object({ ...onLease, reason: z.string(), excerpt: z.string(), ...outboxRange })

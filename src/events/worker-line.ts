@@ -7,7 +7,7 @@ const optional = z.string().optional()
 export const pushClassSchema = z.enum(['data-loss', 'runaway', 'blocked', 'security'])
 export type PushClass = z.infer<typeof pushClassSchema>
 
-/** What a worker may say in its outbox, one JSON object a line. */
+/** A line as the ledger stores it. The first release must be able to read each, so no kind may be added. */
 export const workerLineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('note'), text }),
   z.object({ kind: z.literal('decision'), text }),
@@ -47,15 +47,27 @@ export const workerLineSchema = z.discriminatedUnion('kind', [
 export type WorkerLine = z.infer<typeof workerLineSchema>
 export type LineOf<Kind extends WorkerLine['kind']> = Extract<WorkerLine, { kind: Kind }>
 
+/** What a session may say in its outbox, one JSON object a line. */
+export const sentLineSchema = z.discriminatedUnion('kind', [
+  ...workerLineSchema.options,
+  z.object({ kind: z.literal('finding'), text, path: optional, line: countSchema.optional() }),
+])
+export type SentLine = z.infer<typeof sentLineSchema>
+
+/** A requirement that was left out may have no place. */
+export const findingPlaceSchema = z.object({ path: z.string().nullable(), line: countSchema.nullable() })
+export type ReviewFinding = z.infer<typeof findingPlaceSchema> & { text: string }
+
 const anyAgent = ['note', 'idea', 'usage', 'push', 'draft', 'done']
 const kindsByRole = new Map([
   // safeguard: merge: a worker is not its own witness
   ['work', [...anyAgent, 'decision', 'question', 'proof', 'packet']],
   ['witness', [...anyAgent, 'witness']],
+  ['review', [...anyAgent, 'finding', 'witness']],
   ['decompose', anyAgent],
 ])
 
 /** What a line may say depends on its lease's role, so that a worker cannot witness its own work. */
-export function refuseKind(role: string, kind: WorkerLine['kind']): string | undefined {
+export function refuseKind(role: string, kind: SentLine['kind']): string | undefined {
   return (kindsByRole.get(role) ?? ['note']).includes(kind) ? undefined : `a ${role} lease may not send a ${kind} line`
 }

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { countSchema } from '../events/values.js'
-import { workerLineSchema } from '../events/worker-line.js'
+import { sentLineSchema } from '../events/worker-line.js'
 import { limits } from '../limits.js'
 import { mindRoutes } from './mind-routes.js'
 import * as replies from './replies.js'
@@ -129,7 +129,7 @@ export const routes = {
     path: `${lease}/reports`,
     summary: 'A worker’s line, acknowledged once durable. A repeat with the same `Idempotency-Key` adds nothing',
     token: 'lease',
-    body: workerLineSchema,
+    body: sentLineSchema,
     reply: z.object({ ok: z.literal(true), seq: countSchema }),
   },
 

@@ -1,9 +1,8 @@
 import type { AgentVersion } from '../../adapters/ports/agents.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
-import type { Refusal } from '../../events/refusals.js'
 import { capital } from '../../text/wording.js'
-import { agentFor } from '../lease/agents.js'
+import { castOf } from '../lease/agents.js'
 import {
   type Check,
   type CheckGroup,
@@ -20,13 +19,9 @@ export function wishesOf({ next }: DoctorContext): Pick<Brief, 'workerBackend' |
   return next?.brief ?? { workerBackend: null, workerMode: null }
 }
 
-function castOf(context: DoctorContext): (AgentConfig | Refusal)[] {
-  return (['work', 'witness'] as const).map((role) => agentFor(context.config, wishesOf(context), role))
-}
-
 /** Every configured agent, and the one that the next brief's `worker-backend` names. */
 export function agentsOf(context: DoctorContext): AgentConfig[] {
-  const cast = castOf(context).flatMap((agent) => ('code' in agent ? [] : agent))
+  const cast = castOf(context.config, wishesOf(context)).flatMap((agent) => ('code' in agent ? [] : agent))
   return [...new Map([...cast, ...Object.values(context.config.agents)].map((agent) => [agent.name, agent])).values()]
 }
 
@@ -48,7 +43,9 @@ async function checkAgent({ ports }: DoctorContext, agent: AgentConfig): Promise
 }
 
 export const checkAgents: CheckGroup = async (context) => {
-  const refusals = new Set(castOf(context).flatMap((agent) => ('code' in agent ? agent.reason : [])))
+  const refusals = new Set(
+    castOf(context.config, wishesOf(context)).flatMap((agent) => ('code' in agent ? agent.reason : [])),
+  )
   const agents = await Promise.all(agentsOf(context).map((agent) => checkAgent(context, agent)))
   return [...[...refusals].map((reason) => ({ name: 'agents', ...failed(`${capital(reason)}.`) })), ...agents.flat()]
 }

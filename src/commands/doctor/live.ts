@@ -8,6 +8,8 @@ import { reposOf } from './repos.js'
 import { runTrial } from './trial.js'
 import { judgeTrial } from './trial-verdict.js'
 
+const ownRoles = new Map(Object.entries({ witness: 'witness', reviewer: 'review' } as const))
+
 /** Each trial costs a session, so of the repos with no check one stands for all. */
 async function reposToTry(context: DoctorContext): Promise<(Repo | undefined)[]> {
   const { all, used } = await reposOf(context)
@@ -30,11 +32,12 @@ async function tryOut(
   if (await ports.home.stopFile(next?.ref.slot)) return warning('Not tried: nothing starts under a STOP.')
   const requests = wishesOf(context)
   const worker = agentFor(config, requests, 'work')
-  const onlyWitnesses = agent.name === 'witness' && ('code' in worker || worker.name !== agent.name)
-  const cast = agentFor(config, { ...requests, workerBackend: agent.name }, onlyWitnesses ? 'witness' : 'work')
+  const isWorker = !('code' in worker) && worker.name === agent.name
+  const role = (!isWorker && ownRoles.get(agent.name)) || 'work'
+  const cast = agentFor(config, { ...requests, workerBackend: agent.name }, role)
   if ('code' in cast) return warning(`Not tried, since no shift would run it. ${capital(cast.reason)}.`)
   const trial = await runTrial(context, cast, repo).finally(() => ports.processes.endDescendants(config.timing.kill))
-  return judgeTrial(trial, !onlyWitnesses)
+  return judgeTrial(trial, role === 'work')
 }
 
 /** Tries each agent on each repo, one at a time, since two runs of a check may want the same port. */

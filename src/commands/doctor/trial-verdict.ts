@@ -2,7 +2,7 @@ import type { Transcript } from '../../adapters/ports/agents.js'
 import type { AgentConfig } from '../../documents/config.js'
 import { checkLine, passedNote } from '../../documents/templates/trial.js'
 import type { Exit } from '../../events/session.js'
-import type { WorkerLine } from '../../events/worker-line.js'
+import type { SentLine } from '../../events/worker-line.js'
 import { second } from '../../limits.js'
 import { sumOfKnown } from '../../projections/shift/counters.js'
 import { clipStart, oneLine } from '../../text/printable.js'
@@ -11,7 +11,7 @@ import type { Finished } from '../lease/session.js'
 import { type Cost, failed, type Outcome, ok, warning } from './check.js'
 
 export interface TrialSession extends Finished {
-  lines: WorkerLine[]
+  lines: SentLine[]
   saidDone: boolean
   ms: number
 }
@@ -131,7 +131,7 @@ function costWords({ tokens, costUsd, seconds }: Cost): string {
   return `Cost: ${tokens === null ? 'tokens not measured' : plural(tokens, 'token')}, ${dollars}, ${seconds} s`
 }
 
-/** Every fault that a trial showed, and its cost. An agent that only witnesses need not be able to edit. */
+/** Every fault that a trial showed, and its cost. An agent that only witnesses or reviews need not be able to edit. */
 export function judgeTrial(trial: Trial, mustEdit: boolean): Outcome {
   const { denials } = trial.session.exit
   const breakdown = breakdownOf(trial)

@@ -5,7 +5,7 @@ import { parseTask } from '../../documents/task.js'
 import { promptOf } from '../../documents/templates/session.js'
 import { trialFile, trialText } from '../../documents/templates/trial.js'
 import { parseWorkerLine } from '../../documents/worker-line.js'
-import type { WorkerLine } from '../../events/worker-line.js'
+import type { SentLine } from '../../events/worker-line.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shiftProjection } from '../../projections/shift/fold.js'
@@ -33,7 +33,7 @@ async function runUnleased(
   const { ports, mind, next, signal } = context
   const session = ports.home.session(relative(ports.home.path, folder), `_${role}`)
   const job = jobIn(session.path)
-  const lines: WorkerLine[] = []
+  const lines: SentLine[] = []
   let [offset, doneAt] = [0, Number.POSITIVE_INFINITY]
   async function drain(final: boolean): Promise<boolean> {
     for (const { text, end } of await session.outbox(offset, final)) {

@@ -47,6 +47,12 @@ export function agentFor(
   )
 }
 
+/** The agents that a shift would run on its tasks, or why it could not. */
+export function castOf(config: Config, brief: Pick<Brief, 'workerBackend' | 'workerMode'>): (AgentConfig | Refusal)[] {
+  const roles = ['work', 'witness', ...(config.agents.reviewer ? (['review'] as const) : [])] as const
+  return roles.map((role) => agentFor(config, brief, role))
+}
+
 export function refOf(agent: AgentConfig | Refusal): AgentRef | Refusal {
   if ('code' in agent) return agent
   return { name: agent.name, kind: agent.kind, model: agent.model ?? null, doneOnExit: agent.doneOnExit }

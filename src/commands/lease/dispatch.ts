@@ -1,6 +1,5 @@
 import { join } from 'node:path'
 import type { Config } from '../../documents/config.js'
-import { promptOf } from '../../documents/templates/session.js'
 import { causeOf, Failure, messageOf } from '../../failure.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { admit } from '../../rules/lease/admit.js'
@@ -15,6 +14,7 @@ import { suspendOnOtherBranch } from '../shift/terms.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 import { agentFor, refOf } from './agents.js'
 import { agentJob, type Job, repoNamed, workspaceOf } from './job.js'
+import { promptFor } from './prompt.js'
 import { leaseFolder } from './record.js'
 
 /** A lease's job, and what it gets on its standard input. */
@@ -33,31 +33,12 @@ async function jobOf(
   const isInPlace = lease.role === 'work' || task?.repos.length === 0
   const place = { repos, workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout') }
   if (task && !lease.agent) return evidenceJob(config, task, lease, place)
-  const agent = agentFor(config, shift.brief, lease.gathers === 'review' ? 'review' : lease.role)
+  const role = lease.gathers === 'review' ? 'review' : lease.role
+  const agent = agentFor(config, shift.brief, role)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
   const job = agentJob(ports, config, agent, place, folder)
   await ports.processes.require(job.command[0] ?? '', config.folder)
-  return { job, input: await promptFor(context, shift, lease, job) }
-}
-
-async function promptFor({ mind }: ShiftContext, shift: Shift, lease: Lease, job: Job): Promise<string> {
-  if (!lease.agent || lease.role === 'check') return ''
-  const task = shift.tasks.get(lease.task)
-  return promptOf(lease.role, await mind.read(`batches/templates/${lease.role}.md`), {
-    task: task?.document,
-    brief: shift.brief,
-    mind: mind.root,
-    folders: job.repos.map(({ name }) => join(job.workspace, name)),
-    remark: lease.remark,
-    lastAttempt: lease.role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
-  })
-}
-
-function lastAttemptBefore(shift: Shift, current: Lease): { ending: string; output: string } | undefined {
-  const last = [...shift.leases.values()].findLast(
-    ({ task, role, end, process }) => task === current.task && role === 'work' && end && process,
-  )
-  return last?.end ? { ending: last.end.reason, output: last.exit?.output ?? '' } : undefined
+  return { job, input: role === 'check' ? '' : await promptFor(context, shift, lease, role, job) }
 }
 
 /** Hands a granted lease to a supervisor. If that cannot be done the lease is given back, and this returns false. */

@@ -12,7 +12,7 @@ import { refuseRevoked } from '../../rules/shift/autonomy.js'
 import { refuseWindow } from '../../rules/shift/grant.js'
 import { plural } from '../../text/wording.js'
 import { reachContext } from '../hosts/roster.js'
-import { agentFor } from '../lease/agents.js'
+import { castOf } from '../lease/agents.js'
 import type { Ports } from '../ports.js'
 import { knownMind } from '../registry.js'
 import type { ShiftRef } from '../shift/context.js'
@@ -84,15 +84,23 @@ async function whyAttended(
   return brief.mergeCap === 0 ? 'merge-cap is 0' : undefined
 }
 
-function checkSessions(found: Findings, brief: Brief, running: Previewed[], tasks: BriefCheck['tasks']): void {
+function checkSessions(
+  found: Findings,
+  brief: Brief,
+  config: Config,
+  running: Previewed[],
+  tasks: BriefCheck['tasks'],
+): void {
   const named = running.filter(({ source }) => source === 'named').length
   const witnesses = running.filter(
     ({ task }, index) => tasks[index]?.unattended && task && !witnessCommandOf(task),
   ).length
-  const needed = Math.max(named, 1) + Math.min(witnesses, brief.mergeCap)
+  const workers = Math.max(named, 1)
+  const reviews = config.agents.reviewer ? Math.min(running.filter(({ repos }) => repos.length > 0).length, workers) : 0
+  const needed = workers + Math.min(witnesses, brief.mergeCap) + reviews
   if (brief.shadow || running.length === 0 || needed <= brief.maxSessions) return
-  const lack =
-    named > brief.maxSessions ? `too few for ${plural(named, 'named task')}` : 'which leaves none for a witness agent'
+  const left = reviews > 0 ? 'too few for the reviewer, which reads each change' : 'none for a witness agent'
+  const lack = named > brief.maxSessions ? `too few for ${plural(named, 'named task')}` : `which leaves ${left}`
   note(
     found,
     found.warnings,
@@ -123,7 +131,7 @@ async function checkTasks(
     const reason = await whyAttended(ports, ref, brief, config, entry)
     tasks.push({ id: entry.id, unattended: reason === undefined, reason: reason ?? null })
   }
-  checkSessions(found, brief, running, tasks)
+  checkSessions(found, brief, config, running, tasks)
   return tasks
 }
 
@@ -131,9 +139,7 @@ async function checkAgents(ports: Ports, found: Findings, brief: Brief, config: 
   // Only a warning, since a brief may be checked on another machine than the one that runs it.
   const missing = await refuseMissingProgram(ports, config, brief)
   if (missing) note(found, found.warnings, 'workerBackend', `no shift will open here while ${missing.reason}`)
-  const refusals = [agentFor(config, brief, 'work'), agentFor(config, brief, 'witness')].filter(
-    (agent) => 'code' in agent,
-  )
+  const refusals = castOf(config, brief).filter((agent) => 'code' in agent)
   for (const [reason, code] of new Map(refusals.map(({ reason, code }) => [reason, code]))) {
     note(found, code === 'no-agent' ? found.warnings : found.errors, 'workerBackend', `${reason}.`)
   }

@@ -11,7 +11,7 @@ import { refuseUncalibrated } from '../../rules/shift/terms.js'
 import { shellWord } from '../../text/shell.js'
 import { shortTime } from '../../text/wording.js'
 import { reachContext } from '../hosts/roster.js'
-import { agentFor } from '../lease/agents.js'
+import { castOf } from '../lease/agents.js'
 import { readBrief, recordPath } from '../plan/read-brief.js'
 import type { Ports } from '../ports.js'
 import { knownMind, registryOf } from '../registry.js'
@@ -82,7 +82,7 @@ export async function refuseByRecord(ports: Ports, ref: ShiftRef, now: number): 
 /** A slot runs once, so it is not spent on a shift whose agent could never start. */
 export async function refuseMissingProgram(ports: Ports, config: Config, brief: Brief): Promise<Refusal | undefined> {
   if (brief.shadow) return undefined
-  const cast = [agentFor(config, brief, 'work'), agentFor(config, brief, 'witness')]
+  const cast = castOf(config, brief)
   for (const agent of new Map(cast.flatMap((it) => ('code' in it ? [] : [[it.name, it] as const]))).values()) {
     try {
       await ports.processes.require(ports.agent(agent.kind).command(agent, [])[0] ?? '', config.folder)

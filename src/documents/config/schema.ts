@@ -87,7 +87,9 @@ export const configSchema = (kinds: Kinds) =>
   section({
     agents: named(agentSchema(kinds.agents))
       .default({})
-      .describe('`worker` does tasks. `witness` checks them, and defaults to `worker`.'),
+      .describe(
+        '`worker` does tasks. `witness` checks them, and defaults to `worker`. `reviewer`, if set, reads each diff and may object.',
+      ),
     repos: named(repoSchema(kinds.forges)).default({}).describe('The repos that tasks may name.'),
     mind: mind.prefault({}),
     lanes: list(choice(laneSchema.options)).prefault(['any', 'local-dev']).describe('The lanes that this host offers.'),

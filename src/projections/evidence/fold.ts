@@ -9,7 +9,12 @@ function addVerdict(shift: Shift, result: Result, lease: Lease, { data, seq }: L
   if (!data.verdict) return
   const kind = lease.gathers === 'review' ? 'review' : lease.role === 'witness' ? 'witness' : 'check'
   const verdict = { lease: lease.lease, heads: lease.heads, ...data.verdict }
-  result.evidence.push({ kind, ...verdict, tests: lease.exit?.tests })
+  result.evidence.push({
+    kind,
+    ...verdict,
+    tests: lease.exit?.tests,
+    ...(kind === 'review' && { findings: lease.findings ?? [] }),
+  })
   if (kind === 'witness') result.witness = verdict
   if (result.changes.length === 0) shift.milestone = seq
   for (const change of result.changes) {

@@ -1,4 +1,7 @@
+import type { DataOf } from '../../events/vocabulary.js'
 import type { WorkerLine } from '../../events/worker-line.js'
+import { limits } from '../../limits.js'
+import { clip } from '../../text/printable.js'
 import type { Handlers } from '../projection.js'
 import { stampOf } from '../shift/lookups.js'
 import type { Lease, Shift } from '../shift/state.js'
@@ -22,6 +25,13 @@ function applyLine(lease: Lease, line: WorkerLine, at: string): void {
   if (line.kind === 'done') lease.saidDone = true
   if (line.kind === 'question') lease.question = lease.question ? `${lease.question}\n${line.text}` : line.text
   if (line.kind === 'done' || line.kind === 'question' || line.kind === 'packet') lease.finishedAt ??= at
+}
+
+function addFinding(lease: Lease, { line, finding }: DataOf<'worker.reported'>): void {
+  if (!finding || line.kind !== 'note') return
+  lease.findings ??= []
+  if (lease.findings.length < limits.findings)
+    lease.findings.push({ ...finding, text: clip(line.text, limits.outputChars) })
 }
 
 export const leases: Handlers<Shift> = {
@@ -79,6 +89,7 @@ export const leases: Handlers<Shift> = {
     advanceOutbox(lease, event.data.end)
     if (event.data.posted?.key) lease.outbox.keys.set(event.data.posted.key, event.seq)
     applyLine(lease, event.data.line, event.at)
+    addFinding(lease, event.data)
   },
   'worker.rejected'(shift, event) {
     const lease = touch(shift, event)

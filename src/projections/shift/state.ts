@@ -10,7 +10,7 @@ import type { HostSettings } from '../../events/shift.js'
 import type { Task } from '../../events/task.js'
 import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
-import type { LineOf } from '../../events/worker-line.js'
+import type { LineOf, ReviewFinding } from '../../events/worker-line.js'
 import type { Peers } from '../hosts/fold.js'
 
 /** Everything that a shift's ledger says. Times are ISO strings, as in the events. */
@@ -114,6 +114,8 @@ export interface Lease extends Grant {
   saidDone: boolean
   question: string | null
   witnessed: LineOf<'witness'> | null
+  /** What a reviewer has objected to. */
+  findings?: ReviewFinding[]
   reportedTokens: number | null
   metered: Usage | null
   exit: (Exit & Stamp) | null
@@ -196,6 +198,8 @@ export type EvidenceKind = 'witness' | 'check' | 'review' | ControlResult['kind'
 
 export interface Evidence extends Omit<ControlResult, 'kind'> {
   kind: EvidenceKind
+  /** Of a review. */
+  findings?: ReviewFinding[]
   lease: string
   heads: Heads
 }

@@ -1,11 +1,11 @@
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import { refuseKind, type WorkerLine } from '../../events/worker-line.js'
+import { refuseKind, type SentLine } from '../../events/worker-line.js'
 import { limits } from '../../limits.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { grouped } from '../../text/wording.js'
 
 /** A worker's line, read as far as it could be. */
-export type ParsedLine = { excerpt: string } & ({ line: WorkerLine } | { reason: string })
+export type ParsedLine = { excerpt: string } & ({ line: SentLine } | { reason: string })
 export type ParsedOutboxLine = ParsedLine & { offset: number; end: number }
 
 type Place = Pick<DataOf<'worker.reported'>, 'offset' | 'end' | 'posted'>
@@ -32,11 +32,20 @@ export function unreadLinesOf(shift: Shift, task: string): string | undefined {
   )
 }
 
-function refuseLine(role: string, { kind }: WorkerLine, tally: Tally, drafts: number): string | undefined {
+function refuseLine(role: string, { kind }: SentLine, tally: Tally, drafts: number): string | undefined {
   if (kind === 'packet' && tally.packet) return 'a session may send one packet'
   // safeguard: cap: drafts
   if (kind === 'draft' && drafts >= limits.draftsPerShift) return `a shift takes ${limits.draftsPerShift} drafts`
   return refuseKind(role, kind)
+}
+
+/** A finding is stored as a note with a place. A reviewer witnesses nothing, so its verdict is a finding or a `done`. */
+function stored(role: string, line: SentLine): Pick<DataOf<'worker.reported'>, 'line' | 'finding'> {
+  if (line.kind === 'finding')
+    return { line: { kind: 'note', text: line.text }, finding: { path: line.path || null, line: line.line ?? null } }
+  if (line.kind !== 'witness' || role !== 'review') return { line }
+  if (line.passed) return { line: { kind: 'done', ...(line.output && { text: line.output }) } }
+  return stored(role, { kind: 'finding', text: line.output?.trim() || 'It gave no reason.' })
 }
 
 /**
@@ -46,7 +55,8 @@ function refuseLine(role: string, { kind }: WorkerLine, tally: Tally, drafts: nu
 export function lineRecorder(shift: Shift): (lease: Lease, said: ParsedLine, place: Place) => NewEvent | undefined {
   const tallies = new Map<string, Tally>()
   let drafts = shift.drafts.size
-  return ({ task, lease, role, outbox, saidDone }, said, place) => {
+  return ({ task, lease, outbox, saidDone, ...grant }, said, place) => {
+    const role = grant.gathers ?? grant.role
     const tally = tallies.get(lease) ?? {
       lines: outbox.lines,
       done: saidDone,
@@ -66,13 +76,13 @@ export function lineRecorder(shift: Shift): (lease: Lease, said: ParsedLine, pla
       return reject(overflow)
     }
     if ('reason' in said) return reject(said.reason)
-    const { line } = said
-    const refused = refuseLine(role, line, tally, drafts)
+    const refused = refuseLine(role, said.line, tally, drafts)
     if (refused) return reject(refused)
+    const { line, finding } = stored(role, said.line)
     tally.done ||= line.kind === 'done'
     tally.packet ||= line.kind === 'packet'
     drafts += line.kind === 'draft' ? 1 : 0
-    return { type: 'worker.reported', data: { task, lease, line, ...place } }
+    return { type: 'worker.reported', data: { task, lease, line, ...(finding && { finding }), ...place } }
   }
 }
 

@@ -2,12 +2,13 @@ import type { Outcome } from '../../events/lease.js'
 import type { Ending, Exit } from '../../events/session.js'
 import type { Timing } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import type { ReviewFinding } from '../../events/worker-line.js'
 import { limits, minute, second } from '../../limits.js'
 import { tokensOf } from '../../projections/shift/counters.js'
 import { liveLeases, runnerOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, clipStart, oneLine } from '../../text/printable.js'
-import { isoTime, shortTime } from '../../text/wording.js'
+import { isoTime, plural, shortTime } from '../../text/wording.js'
 import { mustGiveWay } from '../evidence/idle.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isRunaway } from './guards.js'
@@ -87,6 +88,25 @@ function reaped({ task, lease }: Lease, judgement: Judgement): NewEvent {
   return { type: 'lease.reaped', data: { task, lease, ...judgement } }
 }
 
+function findingLine({ path, line, text }: ReviewFinding): string {
+  return oneLine(path ? `${path}${line ? `:${line}` : ''}: ${text}` : text)
+}
+
+/** A finding stands however the session ends. Only a `done` with every line read is no objection. */
+function review({ findings = [], outbox }: Lease, done: boolean): Judgement | undefined {
+  if (findings.length > 0) {
+    const output = clip(findings.map(findingLine).join('\n'), limits.outputChars)
+    return judged('released', `its reviewer objects, with ${plural(findings.length, 'finding')}`, {
+      passed: false,
+      output,
+    })
+  }
+  if (!done) return undefined
+  if (outbox.lastRejection)
+    return judged('released', `its reviewer sent a line that may have been a finding: ${outbox.lastRejection}`)
+  return judged('released', 'its reviewer has no objection', { passed: true, output: '' })
+}
+
 /** How a lease ends when its program got to the end of its job. */
 function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefined {
   if (!lease.agent && lease.gathers) {
@@ -102,6 +122,7 @@ function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefin
     return exit.code === null || exit.ending ? undefined : verdict(lease, exit.code === 0, exit.output)
   }
   const done = lease.saidDone || (lease.agent.doneOnExit && exit.code === 0 && !exit.ending)
+  if (lease.gathers === 'review') return review(lease, !!done)
   if (lease.witnessed) return verdict(lease, lease.witnessed.passed, lease.witnessed.output ?? '')
   if (lease.role === 'witness') return done ? verdict(lease, false, 'The witness ended without a verdict.') : undefined
   if (lease.question) return judged('parked', 'it asked a question')
