@@ -1,6 +1,7 @@
 import { isKnown, type StoredEvent } from '../events/vocabulary.js'
 import { checkAuthority, checkRevocations } from './authority.js'
 import { checkCaps } from './caps.js'
+import { checkEvidence } from './evidence.js'
 import { learn, noFacts } from './facts.js'
 import { checkLeases, checkOutboxes } from './leases.js'
 import { checkHeart, checkMergeGuards } from './merge-guards.js'
@@ -32,6 +33,7 @@ const families = [
   checkRedispatch,
   checkOutboxes,
   checkMergeGuards,
+  checkEvidence,
   checkHeart,
   checkMerges,
   checkIntents,

@@ -37,6 +37,17 @@ export function liveLease(facts: Facts, id: string): GrantedLease | undefined {
   return lease?.reapedAt === null ? lease : undefined
 }
 
+/** Whose verdict a lease gives. One that gathers other evidence is no witness and no check, whatever its role. */
+export function judgeOf({ gathers, role }: Grant): string {
+  return gathers ?? role
+}
+
+export const placeOf = ({ repo, head }: { repo: string; head: string }): string => `${head} ${repo}`
+
+export function claimsNewBehaviour(task: Task | undefined): boolean {
+  return task?.type === 'bug' || task?.type === 'feature'
+}
+
 /** A person's own command to break goals into tasks: it has no tick behind it, and no task. */
 export function isDecomposition({ role, cause, task }: Grant): boolean {
   return role === 'decompose' && cause === 'person' && task === '(goals)'

@@ -1,7 +1,7 @@
 import type { Brief } from '../events/brief.js'
 import type { ChangeStatus, HeartReading, SealedChange } from '../events/merge.js'
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
-import { type Check, type Facts, liveLease } from './facts.js'
+import { type Check, type Facts, judgeOf, liveLease, placeOf } from './facts.js'
 
 type Reservation = DataOf<'merge.reserved'>
 
@@ -15,11 +15,10 @@ interface Evidence {
   checked: Map<string, boolean>
 }
 
-const placeOf = ({ repo, head }: { repo: string; head: string }): string => `${head} ${repo}`
-
 function whyUnwitnessed({ task, repo, head, witness }: Reservation, work: Evidence, facts: Facts): string | undefined {
   const lease = facts.leases.get(witness)
-  if (lease?.role !== 'witness' || lease.task !== task) return `${witness} is no witness lease of that task`
+  if (!lease || judgeOf(lease) !== 'witness' || lease.task !== task)
+    return `${witness} is no witness lease of that task`
   if (!lease.passed) return `its witness ${witness} has not passed`
   if (!lease.heads.some((it) => it.repo === repo && it.head === head)) return `its witness did not judge ${head}`
   const latest = work.changes.get(repo)?.head ?? head
@@ -68,7 +67,8 @@ function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void
   }
   if (type === 'lease.reaped' && data.verdict) {
     const lease = liveLease(facts, data.lease)
-    if (lease?.role === 'check') for (const head of lease.heads) work.checked.set(placeOf(head), data.verdict.passed)
+    if (!lease || judgeOf(lease) !== 'check') return
+    for (const head of lease.heads) work.checked.set(placeOf(head), data.verdict.passed)
   }
 }
 

@@ -1,53 +1,79 @@
 import type { Grant, Outcome } from '../events/lease.js'
+import type { RefusalCode } from '../events/refusals.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
-import { type Check, type Facts, liveLease, type Report } from './facts.js'
+import { type Check, claimsNewBehaviour, type Facts, judgeOf, liveLease, type Report } from './facts.js'
 
 // Stated here, not imported, so that loosening the watcher's limits cannot quietly loosen the audit.
 const deathsAllowed = 2
 const repairsAllowed = 2
+const repairedOnce: RefusalCode[] = ['proves-nothing', 'reviewer-objects']
+
+/** What a failure of each judge calls for. */
+const faultsByJudge = new Map<string, RefusalCode>([
+  ['check', 'checks-red'],
+  ['witness', 'witness-failed'],
+  ['review', 'reviewer-objects'],
+])
 
 const restingOutcomes: Outcome[] = ['released', 'parked', 'runaway']
 
 interface History {
   deaths: number
-  repairs: number
-  /** Why the task needs a reason to run again; `broken` once something has called for a repair. */
-  rest: { how: string; seq: number; broken: boolean } | null
+  /** What each repair was for, where its grant says. */
+  repairs: (RefusalCode | undefined)[]
+  /** Why the task needs a reason to run again; `faults` are those that have since called for a repair. */
+  rest: { how: string; seq: number; faults: Set<RefusalCode> } | null
 }
 
-function judge({ task, cause }: Grant, history: History, report: Report): void {
+/** Under policy 1 only a red check or a conflict is repaired, and the grant does not say which. */
+function isCalledFor({ repairs }: Grant, faults: Set<RefusalCode>, policy: number): boolean {
+  return policy >= 2 && repairs ? faults.has(repairs) : faults.has('checks-red') || faults.has('conflict')
+}
+
+function judge(grant: Grant, history: History, { policy }: Facts, report: Report): void {
+  const { task, cause, repairs: fault } = grant
   const { deaths, repairs, rest } = history
   if (deaths >= deathsAllowed) report('deaths', `${task} was dispatched after ${deaths} deaths, with no retry`)
-  if (rest && !(cause === 'repair' && rest.broken)) {
+  if (rest && !(cause === 'repair' && isCalledFor(grant, rest.faults, policy))) {
     report('redispatch', `${task} was dispatched with no recorded reason since event ${rest.seq} (${rest.how})`)
   }
-  if (cause === 'repair' && repairs >= repairsAllowed) {
-    report('repairs', `${task} was sent for repair ${repairs + 1}, and the most is ${repairsAllowed}`)
+  if (cause !== 'repair') return
+  if (repairs.length >= repairsAllowed) {
+    report('repairs', `${task} was sent for repair ${repairs.length + 1}, and the most is ${repairsAllowed}`)
+  } else if (policy >= 2 && fault && repairedOnce.includes(fault) && repairs.includes(fault)) {
+    report('repairs', `${task} was sent for a second repair of ${fault}`)
   }
 }
 
-function callForRepair({ rest }: History): void {
-  if (rest) rest.broken = true
+function faultsIn({ type, data }: LedgerEvent, facts: Facts): RefusalCode[] {
+  if (type === 'change.seen') {
+    const faults: RefusalCode[] = data.checks === 'red' ? ['checks-red'] : []
+    return data.conflicts.length > 0 ? [...faults, 'conflict'] : faults
+  }
+  if (type === 'evidence.found' && data.kind === 'old-code' && data.passed) {
+    return claimsNewBehaviour(facts.tasks.get(data.task)) ? ['proves-nothing'] : []
+  }
+  const failed = type === 'lease.reaped' && data.verdict?.passed === false && liveLease(facts, data.lease)
+  const fault = failed && faultsByJudge.get(judgeOf(failed))
+  return fault ? [fault] : []
 }
 
 function reap(history: History, { data, seq }: LedgerEvent<'lease.reaped'>, facts: Facts): void {
-  const role = liveLease(facts, data.lease)?.role
-  if (role === 'check' && data.verdict?.passed === false) callForRepair(history)
-  if (role !== 'work') return
+  if (liveLease(facts, data.lease)?.role !== 'work') return
   if (data.outcome === 'dead') history.deaths += 1
-  if (restingOutcomes.includes(data.outcome)) history.rest = { how: data.outcome, seq, broken: false }
+  if (restingOutcomes.includes(data.outcome)) history.rest = { how: data.outcome, seq, faults: new Set() }
 }
 
 function follow(history: History, event: LedgerEvent, facts: Facts): void {
   const { type, data, seq } = event
   if (type === 'lease.reaped') reap(history, event, facts)
-  if (type === 'task.abandoned') history.rest = { how: 'abandoned', seq, broken: false }
-  if (type === 'change.seen' && (data.checks === 'red' || data.conflicts.length > 0)) callForRepair(history)
+  if (type === 'task.abandoned') history.rest = { how: 'abandoned', seq, faults: new Set() }
+  for (const fault of faultsIn(event, facts)) history.rest?.faults.add(fault)
   if (type === 'task.answered' || type === 'packet.ended') history.rest = null
-  if (type === 'task.retried') Object.assign(history, { deaths: 0, repairs: 0, rest: null })
+  if (type === 'task.retried') Object.assign(history, { deaths: 0, repairs: [], rest: null })
   if (type === 'lease.granted' && data.role === 'work') {
     history.rest = null
-    if (data.cause === 'repair') history.repairs += 1
+    if (data.cause === 'repair') history.repairs.push(data.repairs)
   }
 }
 
@@ -56,9 +82,9 @@ export function checkRedispatch(): Check {
   const histories = new Map<string, History>()
   return (event, facts, report) => {
     if (!('task' in event.data) || event.data.task === null) return
-    const history = histories.get(event.data.task) ?? { deaths: 0, repairs: 0, rest: null }
+    const history = histories.get(event.data.task) ?? { deaths: 0, repairs: [], rest: null }
     histories.set(event.data.task, history)
-    if (event.type === 'lease.granted' && event.data.role === 'work') judge(event.data, history, report)
+    if (event.type === 'lease.granted' && event.data.role === 'work') judge(event.data, history, facts, report)
     follow(history, event, facts)
   }
 }

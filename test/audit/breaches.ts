@@ -1,14 +1,20 @@
 // For each rule, stories whose last event breaks that rule and no other. The key is part of the finding's message.
 import {
+  agent,
+  controlled,
   event,
   finished,
+  found,
+  gathering,
   granted,
   holder,
   host,
+  inspected,
   judged,
   landed,
   mergeable,
   published,
+  ran,
   reaped,
   recorded,
   reserved,
@@ -36,24 +42,33 @@ import {
   merged,
   mergeFailed,
   metered,
+  objects,
+  oldTest,
   open,
   packet,
   packetEnded,
   packetFailed,
+  proven,
+  provenAnew,
+  provesNothing,
   push,
   pushFailed,
   pushSent,
   rejected,
   repair,
+  repairOf,
   reported,
   requested,
+  reservedAnew,
   reservedUnder,
   retried,
   revoked,
   stopped,
+  strict,
   submitted,
   suspended,
   unserved,
+  updated,
 } from './stories.js'
 
 const reviewAt = start + 3 * 3_600_000
@@ -64,6 +79,17 @@ const scoped = { backlog: 'scoped', scoped: { epics: ['x'], tags: ['y'], tiers: 
 const withHeart = (fields) => open(fields, { heart: true })
 const [sealed] = published('a')
 const twoRepos = altered([sealed], { changes: [...sealed.data.changes, ...inRepo('lib', sealed.data.changes)] })
+const twice = (fault, cause) => [
+  strict(),
+  finished('a', { type: 'bug' }),
+  cause('e1'),
+  repairOf(fault),
+  reaped('a', 'a2', 'released'),
+  cause('e2'),
+  repairOf(fault, 'a3'),
+]
+const unchecked = [...checkedBy('command'), ...inspected('a'), ...controlled('a')]
+const bothControls = (oldTests) => ({ 'old-tests': oldTests, 'old-code': false })
 
 export const breaches = {
   window: {
@@ -152,11 +178,19 @@ export const breaches = {
   redispatch: {
     '(released)': [open(), finished('a'), seen('a'), granted('a', 'a2', { cause: 'repair' })],
     'no recorded reason': [open(), finished('a'), seen('a', { checks: 'red' }), granted('a', 'a2')],
+    'since event 11': [strict(), finished('a'), judged('a', 'witness'), repairOf('witness-failed')],
+    'a was dispatched': [open(), finished('a'), judged('a', 'witness', false), repairOf('witness-failed')],
+    'dispatched with no': [strict(), finished('a'), objects('r'), repairOf('checks-red')],
+    'with no recorded': [strict(), finished('a', { type: 'chore' }), provesNothing('c'), repairOf('proves-nothing')],
     '(parked)': [open(), recorded('a'), retried, attempt('a1', 'parked'), granted('a', 'a2', { cause: 'answer' })],
     '(runaway)': [open(), recorded('a'), attempt('a1', 'runaway'), granted('a', 'a2')],
     '(abandoned)': [open(), event('task.abandoned', { task: 'a', reason: 'refused' }), leased('a')],
   },
-  repairs: { 'repair 3': [open(), finished('a'), repair('a2'), repair('a3'), repair('a4').slice(0, 2)] },
+  repairs: {
+    'repair 3': [open(), finished('a'), repair('a2'), repair('a3'), repair('a4').slice(0, 2)],
+    'second repair of proves-nothing': twice('proves-nothing', provesNothing),
+    'second repair of reviewer-objects': twice('reviewer-objects', objects),
+  },
   outbox: {
     'bytes 0 to 10': [open(), working('a'), reported(note, 0, 10), reported(note, 0, 10)],
     'read up to 10': [open(), working('a'), reported(note, 0, 10), rejected(9, 20)],
@@ -167,6 +201,13 @@ export const breaches = {
   witness: {
     'a1 is no witness lease': [open(), mergeable('a'), altered(reserved('a'), { witness: 'a1' })],
     'b-witness is no': [open(), mergeable('a'), mergeable('b'), altered(reserved('a'), { witness: 'b-witness' })],
+    'r is no witness lease': [
+      strict(),
+      proven(),
+      altered(gathering('a', 'review', { lease: 'r' }), { role: 'witness' }),
+      reaped('a', 'r', 'released', { verdict: { passed: true, output: '' } }),
+      altered(reserved('a'), { witness: 'r' }),
+    ],
     'has not passed': [open(), finished('a'), published('a'), seen('a'), judged('a', 'witness', false), reserved('a')],
     'did not judge new': [open(), mergeable('a'), seen('a', { head: 'new' }), altered(reserved('a'), { head: 'new' })],
     'had moved': [
@@ -193,7 +234,73 @@ export const breaches = {
     'nothing checks': [open(), checkedBy('nobody'), seen('a'), reserved('a')],
     'has not passed': [open(), checkedBy('command'), seen('a'), judged('a', 'check', false), reserved('a')],
     'not passed on a-head': [open(), checkedBy('command'), judged('a', 'check', true, 'old'), reserved('a')],
+    'the check command has not': [strict(), unchecked, judged('a', 'review'), reserved('a')],
     'no sealed change': [open(), mergeable('a'), retried, granted('a', 'a2'), reserved('a')],
+  },
+  'guarded-files': {
+    'a-head were never inspected': [strict(), mergeable('a'), inspected('a', { head: 'old' }), reserved('a')],
+    'never inspected': [strict(), proven(), published('a'), reserved('a')],
+    'guarded file Makefile': [
+      strict(),
+      proven({ guarded: [{ path: 'Makefile', why: 'a build file' }] }),
+      reserved('a'),
+    ],
+  },
+  controls: {
+    'old-code control did not run': [strict(), proven({ controls: [] }, {}), reserved('a')],
+    'old-tests control did not run': [strict(), proven(oldTest), reserved('a')],
+    'its old-tests control': [strict(), proven({ newTests: 1, controls: ['old-tests'] }), reserved('a')],
+    'did not run on a-head': [
+      strict(),
+      proven({}, {}),
+      controlled('a', undefined, { head: 'old', lease: 'c2' }),
+      reserved('a'),
+    ],
+    'weakens a.test.js': [strict(), proven({ ...oldTest, hasCheck: false }, bothControls(true)), reserved('a')],
+    'old tests did not pass': [strict(), proven(oldTest, bothControls(false)), reserved('a')],
+    'did not pass on its code': [strict(), proven(oldTest, bothControls(null)), reserved('a')],
+    'witness did not fail': [strict(), proven({}, { 'old-code': true }), reserved('a')],
+    'did not fail on the old code': [strict(), proven({}, { 'old-code': null }, { type: 'feature' }), reserved('a')],
+    'ran 2 of the 3 tests': [
+      strict(),
+      proven(),
+      controlled('a', undefined, { lease: 'c2', ...ran(2, 1) }),
+      judged('a', 'witness', true, 'a-head', { lease: 'w2', ...ran(2, 0, 1) }),
+      reserved('a'),
+    ],
+  },
+  flaky: {
+    'its witness has failed': [
+      strict(),
+      proven(),
+      judged('a', 'witness', false, 'a-head', { lease: 'w' }),
+      reserved('a'),
+    ],
+    'its check has failed': [
+      strict(),
+      unchecked,
+      judged('a', 'check', false, 'a-head', { lease: 'c' }),
+      judged('a', 'check'),
+      reserved('a'),
+    ],
+  },
+  review: {
+    'has not read a-head': [strict({ reviewer: true }), proven(), reserved('a')],
+    'has not read new': [strict({ reviewer: true }), proven(), judged('a', 'review'), provenAnew, reservedAnew],
+    objects: [strict(), proven(), objects('r'), reserved('a')],
+    'its reviewer objects': [strict(), proven(), objects('r'), updated, provenAnew, reservedAnew],
+  },
+  'stray-result': {
+    'no live lease': [strict(), proven(), found('a', 'a-controls', 'old-tests', true)],
+    'of that task': [strict(), finished('a'), gathering('a', 'controls'), found('b', 'a-controls', 'old-code', false)],
+    'not gather controls': [strict(), working('a'), found('a', 'a1', 'old-code', false)],
+    'not gather hunks': [strict(), finished('a'), gathering('a', 'controls'), found('a', 'a-controls', 'hunks', null)],
+    'ran an agent': [
+      strict(),
+      finished('a'),
+      altered(gathering('a', 'controls'), { agent }),
+      found('a', 'a-controls', 'old-code', false),
+    ],
   },
   heart: {
     'never read': [withHeart(), mergeable('a'), reserved('a')],

@@ -2,17 +2,20 @@
 import { genesis, seal } from '../../src/events/chain.js'
 import {
   briefOf,
+  controlled,
   event,
   exited,
   finished,
   granted,
   holder,
   host,
+  inspected,
   iso,
   judged,
   landed,
   mergeable,
   opened,
+  openedForEvidence,
   published,
   reaped,
   recorded,
@@ -78,6 +81,27 @@ export const mergeFailed = (task) => event('merge.failed', { task, repo: 'app', 
 export const requested = (task) =>
   event('merge.requested', { task, repo: 'app', head: `${task}-head`, holder: holder() })
 export const inRepo = (repo, events) => JSON.parse(JSON.stringify(events).replaceAll('"app"', `"${repo}"`))
+
+export const strict = (settings = {}) => openedForEvidence(usual, settings)
+/** The bug fix `a`, witnessed and green, with these files and the results of these controls. */
+export const proven = (files = {}, results = undefined, document = {}) => [
+  ...mergeable('a', { type: 'bug', ...document }),
+  ...inspected('a', files),
+  ...controlled('a', results),
+]
+export const oldTest = { oldTests: ['a.test.js'], weakened: ['a.test.js'] }
+export const repairOf = (repairs, lease = 'a2') => granted('a', lease, { cause: 'repair', repairs })
+export const provesNothing = (lease) => controlled('a', { 'old-code': true }, { lease })
+export const objects = (lease) => judged('a', 'review', false, 'a-head', { lease })
+export const updated = event('branch.updated', { task: 'a', repo: 'app', head: 'new' })
+/** All but a review, on the head `new`. */
+export const provenAnew = [
+  ...seen('a', { head: 'new' }),
+  ...inspected('a', { head: 'new' }),
+  ...judged('a', 'witness', true, 'new', { lease: 'w2' }),
+  ...controlled('a', undefined, { head: 'new', lease: 'c2' }),
+]
+export const reservedAnew = altered(reserved('a'), { head: 'new', witness: 'w2' })
 
 export const heart = (verdict, ...reasons) => event('heart.read', { verdict, reasons })
 export const reservedUnder = (reason, entry) =>

@@ -67,6 +67,12 @@ export const opened = (fields = {}, settings = {}) => [
   event('plan.made', { host, entries: (fields.tasks ?? []).map((id) => entryOf(id)), unlisted: 0 }),
 ]
 
+/** The same, under the policy that asks for evidence. */
+export const openedForEvidence = (fields, settings) => {
+  const [first, ...rest] = opened(fields, settings)
+  return [event(first.type, { ...first.data, policy: 2 }), ...rest]
+}
+
 export const recorded = (task, fields = {}) => {
   const document = taskOf(task, fields)
   return [
@@ -170,16 +176,58 @@ export const published = (task, fields = {}) => {
   ]
 }
 
-/** A plain witness or check, from its grant to its verdict, under the lease `TASK-ROLE`. */
-export const judged = (task, role, passed = true, head = `${task}-head`) => [
-  ...granted(task, `${task}-${role}`, { role, cause: 'close-out', agent: null, heads: [{ repo: 'app', head }] }),
-  ...spawned(task, `${task}-${role}`),
-  ...exited(task, `${task}-${role}`, { code: passed ? 0 : 1 }),
-  ...reaped(task, `${task}-${role}`, 'released', {
+/** A lease for a witness, a check, the controls, the hunks or the review, granted and spawned. */
+export const gathering = (task, kind, { head = `${task}-head`, lease = `${task}-${kind}` } = {}) => [
+  ...granted(task, lease, {
+    ...(['witness', 'check'].includes(kind) ? { role: kind } : { role: 'check', gathers: kind }),
+    cause: 'close-out',
+    agent: kind === 'review' ? agent : null,
+    heads: [{ repo: 'app', head }],
+  }),
+  ...spawned(task, lease),
+]
+
+/** A plain witness or check, or a review, from its grant to its verdict, under the lease `TASK-ROLE`. */
+export const judged = (task, role, passed = true, head = `${task}-head`, { lease = `${task}-${role}`, tests } = {}) => [
+  ...gathering(task, role, { head, lease }),
+  ...exited(task, lease, { code: passed ? 0 : 1, ...(tests && { tests }) }),
+  ...reaped(task, lease, 'released', {
     reason: `its ${role} ${passed ? 'passed' : 'failed'}`,
     verdict: { passed, output: passed ? 'ok' : 'not ok' },
   }),
 ]
+
+/** A change of one file of code, in a repo with a `check`. */
+export const inspected = (task, fields = {}) => [
+  event('change.inspected', {
+    task,
+    repo: 'app',
+    head: `${task}-head`,
+    from: 'base',
+    guarded: [],
+    oldTests: [],
+    weakened: [],
+    newTests: 0,
+    codeFiles: 1,
+    controls: ['old-code'],
+    hasCheck: true,
+    ...fields,
+  }),
+]
+
+export const found = (task, lease, kind, passed, fields = {}) => [
+  event('evidence.found', { task, lease, kind, passed, output: passed ? 'ok' : 'not ok', ...fields }),
+]
+
+/** The controls, from their grant to their reap. `results` says of each kind whether its commands passed. */
+export const controlled = (task, results = { 'old-code': false }, { head, lease = `${task}-controls`, tests } = {}) => [
+  ...gathering(task, 'controls', { head, lease }),
+  ...Object.entries(results).flatMap(([kind, passed]) => found(task, lease, kind, passed, tests && { tests })),
+  ...exited(task, lease),
+  ...reaped(task, lease, 'released'),
+]
+
+export const ran = (passed, failed = 0, skipped = 0) => ({ tests: { passed, failed, skipped } })
 
 /** Finished, published, witnessed and green: nothing about the task itself keeps it from merging. */
 export const mergeable = (task, fields = {}) => [
