@@ -1,6 +1,8 @@
 import * as z from 'zod'
 import { envelopeSchema } from '../events/envelope.js'
+import { evidenceEvents, resultSchema } from '../events/evidence.js'
 import { countSchema, headSchema, revocationSchema, timeSchema } from '../events/values.js'
+import type { Proof } from '../projections/evidence/proof.js'
 import type { Status } from '../projections/shift/status.js'
 
 const shiftState = z.enum(['open', 'stopped', 'closed'])
@@ -88,11 +90,31 @@ export const auditSchema = z.object({
   findings: z.array(z.object({ rule: z.string(), seq: countSchema, message: z.string() })),
 })
 
+const proofSchema = z.object({
+  summary: z.string(),
+  facts: z.array(
+    z.object({
+      kind: z.enum(['old-code', 'old-tests', 'hunks', 'review', 'flaky']),
+      holds: z.boolean().nullable().describe('Whether it speaks for the change. Null: not run, or no answer.'),
+      short: z.string().nullable(),
+      detail: z.string().nullable(),
+    }),
+  ),
+  hunks: resultSchema.shape.hunks.unwrap().nullable(),
+  oldTests: z.array(z.string()).describe('The tests of the base that it changes, renames or deletes.'),
+  guarded: evidenceEvents['change.inspected'].shape.guarded,
+  findings: z.array(z.string()).describe('The reviewer’s objections.'),
+}) satisfies z.ZodType<Proof>
+
 export const explanationSchema = z.object({
   task: z.string(),
   state: taskState,
   reason: z.string(),
   steps: z.array(z.object({ seq: countSchema, at: timeSchema, text: z.string() })),
+  unvouched: z
+    .array(z.object({ path: z.string(), line: countSchema }))
+    .describe('The first changed line, in the head, of each hunk that no test vouches for.'),
+  proof: proofSchema.nullable().describe('Null for a task that was never leased.'),
 })
 
 export const diffSchema = z.object({

@@ -43,7 +43,7 @@ export const reviewing: CommandSpec[] = [
   },
   {
     usage: 'keep <task>',
-    summary: 'Record that you read a merged task, and let it stand.',
+    summary: 'Let a merged task stand, or complete one that changed nothing.',
     audience: 'Review',
     example: 'keep fix_parser',
     options: onTask,

@@ -10,6 +10,7 @@ import type { ShiftContext } from '../../commands/shift/context.js'
 import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofDataOf } from '../../projections/evidence/proof.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { nextSteps } from '../../rules/shift/next-steps.js'
@@ -32,9 +33,9 @@ export const showHandler: Handler = async (call) => {
   const diffs = await diffOf(context, id)
   const shift = await context.journal.state()
   const task = shift.tasks.get(id)
-  const packet = task ? proofPacketOf(shift, task) : ''
+  const packet = task ? proofPacketOf(shift, task, { diffs }) : ''
   return {
-    json: { slot: shift.slot, task: id, packet, diffs },
+    json: { slot: shift.slot, task: id, packet, diffs, ...proofDataOf(shift, id) },
     text: [wrapped(plainText(packet), process.stdout.columns || undefined), ...diffLines(diffs)].join('\n'),
   }
 }

@@ -9,7 +9,7 @@ import { messageOf } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { taskStatusesOf } from '../../projections/shift/task-status.js'
+import { awaitsKeeping, taskStatusesOf } from '../../projections/shift/task-status.js'
 import type { Offer } from '../../rules/review/offers.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { plural } from '../../text/wording.js'
@@ -26,8 +26,8 @@ async function present(
   shift: Shift,
   task: TaskRecord,
 ): Promise<Diff[] | undefined> {
-  say(plainText(proofPacketOf(shift, task)))
   const diffs = await diffOf(context, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
+  say(plainText(proofPacketOf(shift, task, { diffs })))
   const lines = diffLines(diffs ?? [])
   const more = lines.length - diffLinesShown
   show(lines.slice(0, diffLinesShown))
@@ -53,6 +53,7 @@ export async function reviewTask(
   const isUnattended = task.result?.changes.some(({ merge }) => merge && merge.by !== 'person')
   if (offers.includes('revert') && isUnattended)
     dialogue.say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
+  if (awaitsKeeping(task)) dialogue.say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
   const choices = offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer))
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':

@@ -19,6 +19,7 @@ const routine = new Set<EventType>([
   'worker.metered',
   'worker.exited',
   'change.seen',
+  'change.inspected',
   'worktree.removed',
   'packet.polled',
   'merge.reserved',

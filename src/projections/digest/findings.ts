@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
+import { runnerOf } from '../shift/lookups.js'
 import type { Lease, Merge, Packet, Push, Shift } from '../shift/state.js'
 import { crashCause } from './evidence.js'
 
@@ -37,8 +38,8 @@ function found(kind: Finding['kind'], task: string | null, text: string | false 
   return text ? [{ kind, task, text }] : []
 }
 
-function ofLease({ task, role, end, exit, outbox }: Lease): Finding[] {
-  const who = role === 'work' || role === 'decompose' ? 'its worker' : `its ${role}`
+function ofLease({ task, role, gathers, end, exit, outbox }: Lease): Finding[] {
+  const who = role === 'decompose' ? 'its worker' : `its ${runnerOf({ role, gathers })}`
   const denials = [...new Set(exit?.denials)]
   const rejected = `${plural(outbox.rejected, 'outbox line')} rejected, the last because: ${outbox.lastRejection}`
   return [

@@ -1,25 +1,39 @@
 import { witnessCommandOf } from '../../events/task.js'
 import { bullet, code, fence, link, prose } from '../../text/markdown.js'
 import { clip, clipStart } from '../../text/printable.js'
-import { capital, plural, shortCommit } from '../../text/wording.js'
+import { capital, grouped, plural, shortCommit } from '../../text/wording.js'
+import { excerptOf } from '../evidence/excerpt.js'
+import { hunkLinesIn } from '../evidence/hunk-lines.js'
 import { checksOf, currentCheck, currentStatus, currentWitness, whyUnwitnessed } from '../evidence/lookups.js'
+import { factNames, type Proof, placeOf, proofOf, readingOf } from '../evidence/proof.js'
 import { taskCommand } from '../review/commands.js'
 import { isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause, keptFilesOf } from './evidence.js'
 
 /** What keeps a packet to one screen. The ledger has every word. */
-const screen = { lineChars: 400, outputLines: 8, outputChars: 800, decisions: 3 }
+const screen = { lineChars: 400, outputLines: 8, outputChars: 800, decisions: 3, listed: 6, hunkLines: 18 }
 
 const line = (text: string): string => prose(clip(text, screen.lineChars))
 const span = (text: string): string => code(clip(text, screen.lineChars))
 
-/** The end of an output, where a failure usually is. */
+/** What failed in an output or, where that cannot be told, its end. */
 function excerpt(output: string): string {
+  const failures = failuresOf(output)
+  if (failures) return fence(failures)
   const lines = output.trimEnd().split(/\r\n?|\n/)
   const cut = lines.length - screen.outputLines
   const tail = clipStart(lines.slice(-screen.outputLines).join('\n'), screen.outputChars)
   return fence(cut > 0 ? `… ${plural(cut, 'earlier line')}\n${tail}` : tail)
+}
+
+/** Every failure's headline comes before any one's details. Undefined if the output names none. */
+function failuresOf(output: string): string | undefined {
+  const lines = excerptOf(output, screen.outputChars).split('\n')
+  if (!lines[0]?.startsWith('✗ ')) return undefined
+  const details = lines.flatMap((text, index) => (text.startsWith('  ') ? index : []))
+  const dropped = details.slice(Math.max(0, screen.outputLines - (lines.length - details.length)))
+  return lines.filter((_text, index) => !dropped.includes(index)).join('\n')
 }
 
 function withOutput(markdown: string, output: string | undefined): string {
@@ -79,7 +93,10 @@ function witnessLine(shift: Shift, task: TaskRecord): string {
   const on = verdict.heads.map(({ head }) => code(shortCommit(head))).join(', ')
   const by = agent ? `, judged by ${line(agent.model ?? agent.name)} in a session of its own` : ''
   const found = `Witness **${verdict.passed ? 'passed' : 'failed'}**${on && ` on ${on}`}${by}`
-  return withOutput(`${found}: ${witness}`, verdict.output)
+  const counts = verdict.passed && verdict.tests
+  if (!counts) return withOutput(`${found}: ${witness}`, verdict.output)
+  const skipped = counts.skipped > 0 ? `, ${grouped(counts.skipped)} skipped` : ''
+  return `${found}: ${witness} (${plural(counts.passed, 'test')}${skipped})`
 }
 
 function checksLine(task: TaskRecord, change: Change): string {
@@ -129,23 +146,68 @@ function unfinishedPart(shift: Shift, task: TaskRecord): string {
   ])
 }
 
-function outcomeParts(shift: Shift, task: TaskRecord): string[] {
+function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof): string[] {
   if (!task.result) return [unfinishedPart(shift, task)]
   const { changes } = task.result
   const lastEnd = shift.leases.get(task.workLease ?? '')?.end?.outcome
   return [
     ...(lastEnd === 'released' ? [] : [unfinishedPart(shift, task)]),
-    part('Checked independently', [witnessLine(shift, task), ...changes.map((change) => checksLine(task, change))]),
+    part('Checked independently', [
+      witnessLine(shift, task),
+      ...changes.map((change) => checksLine(task, change)),
+      ...facts.flatMap(({ kind, detail }) => (detail ? `${factNames[kind]}: ${line(detail)}` : [])),
+    ]),
     part('The change', changeLines(shift, task, changes)),
   ]
 }
 
-/** One screen of Markdown about a task, with the worker's word apart from what others found. `image` is Markdown. */
-export function proofPacketOf(shift: Shift, task: TaskRecord, image?: string): string {
+function listPart(title: string, items: string[], count = items.length): string[] {
+  const shown = items.slice(0, screen.listed)
+  const more = count > shown.length ? [`… and ${grouped(count - shown.length)} more`] : []
+  return count > 0 ? [part(title, [...shown, ...more])] : []
+}
+
+function unvouchedPart(proof: Proof, diffs: { diff: string }[]): string[] {
+  const [reading, { hunks }] = [readingOf(proof), proof]
+  if (!reading || !hunks) return []
+  const [shown, linesOf] = [hunks.unvouched.slice(0, screen.listed), hunkLinesIn(diffs)]
+  const each = Math.floor(screen.hunkLines / shown.length)
+  const items = shown.map((hunk) => {
+    const lines = linesOf(hunk).map((text) => clip(text, screen.lineChars))
+    const more = lines.length > each ? [`… ${plural(lines.length - each, 'more line')}`] : []
+    const place = span(placeOf(hunk)) + (hunk.lines > 1 ? ` (${plural(hunk.lines, 'line')})` : '')
+    return lines.length > 0 ? `${place}\n${fence([...lines.slice(0, each), ...more].join('\n'))}` : place
+  })
+  return listPart(`${capital(reading)}, which no test vouches for`, items, hunks.counts.unvouched)
+}
+
+/** What the evidence leaves to the person, and the proof in a sentence. */
+function leadParts(proof: Proof, diffs: { diff: string }[]): string[] {
+  const guarded = proof.guarded.map(({ path, why }) => `${span(path)}: ${line(why)}`)
+  return [
+    ...unvouchedPart(proof, diffs),
+    ...listPart('It changes old tests', proof.oldTests.map(span)),
+    ...listPart('It changes guarded files', guarded),
+    ...listPart('The reviewer objects', proof.findings.map(line)),
+    ...(proof.facts.length > 0 ? [`**Proof:** ${line(proof.summary)}.`] : []),
+  ]
+}
+
+interface Attachments {
+  /** Its figure, as Markdown. */
+  image?: string
+  /** With these, the lines to read are quoted. */
+  diffs?: { diff: string }[]
+}
+
+/** One screen of Markdown about a task: what to read first, then the worker's word apart from what others found. */
+export function proofPacketOf(shift: Shift, task: TaskRecord, { image, diffs = [] }: Attachments = {}): string {
+  const proof = proofOf(shift, task)
   return [
     `#### ${line(task.document.title.trim() || task.id)}`,
     `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
+    ...leadParts(proof, diffs),
     part('The worker says', claims(task, image)),
-    ...outcomeParts(shift, task),
+    ...outcomeParts(shift, task, proof),
   ].join('\n\n')
 }

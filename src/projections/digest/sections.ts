@@ -78,7 +78,7 @@ function workSections(shift: Shift, statuses: TaskStatus[]): Section[] {
 function packetSection(shift: Shift, agenda: AgendaItem[], imageOf?: ImageOf): Section {
   const ids = new Set([...agenda.map((item) => item.task), ...shift.tasks.keys()])
   const tasks = [...ids].flatMap((id) => shift.tasks.get(id ?? '') ?? [])
-  const entries = tasks.map((task) => `\n${proofPacketOf(shift, task, imageOf?.(task))}`)
+  const entries = tasks.map((task) => `\n${proofPacketOf(shift, task, { image: imageOf?.(task) })}`)
   return { name: 'packets', head: '### Proof packets', entries }
 }
 

@@ -1,14 +1,15 @@
 import type { PlanEntry } from '../../events/plan.js'
-import { traitsOf } from '../../events/refusals.js'
+import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses } from '../../text/wording.js'
 import { checksOf, currentStatus, currentWitness } from '../evidence/lookups.js'
+import { shortProofOf } from '../evidence/proof.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
-import { crashCause, crashesOf, evidenceOf, keptFilesOf } from './evidence.js'
+import { awaitsKeeping, isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
+import { crashCause, crashesOf, keptFilesOf } from './evidence.js'
 
 export type Next = 'merge' | 'answer' | 'fix' | 'blocked' | 'done'
 
@@ -23,6 +24,16 @@ export interface AgendaItem {
 
 const reasonChars = 300
 const onTrust = 'not witnessed, so only its worker’s word completes it and frees any task that it blocked'
+
+/** Holds for which `merge` is not the next thing to type. */
+const nextByHold: Partial<Record<RefusalCode, [Next, TaskVerb]>> = {
+  'guarded-files': ['merge', 'show'],
+  'tests-changed': ['merge', 'show'],
+  'not-reviewed': ['merge', 'show'],
+  flaky: ['fix', 'recheck'],
+  'control-unknown': ['fix', 'recheck'],
+  'controls-pending': ['fix', 'recheck'],
+}
 
 function itemsFor(shift: Shift, task: string): (next: Next, what: string, verb: TaskVerb | null) => AgendaItem {
   return (next, what, verb) => ({ next, task, what, command: verb && taskCommand(shift, verb, task) })
@@ -44,14 +55,18 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
     const made = task.result?.changes.every((change) => change.merge?.reverted?.commit !== null)
     return item('fix', made ? reason : 'merged; a pull request that reverts it was opened', 'retry')
   }
-  if (isMerged(task)) return item('done', clauses(reason, evidenceOf(task)), 'revert')
-  if (isComplete(task)) return item('done', clauses(reason, currentWitness(task) ? evidenceOf(task) : onTrust), null)
+  if (isMerged(task)) return item('done', clauses(reason, shortProofOf(shift, task)), 'revert')
+  const isOnTrust = !currentWitness(task) && !task.result?.needsProof
+  if (isComplete(task)) return item('done', clauses(reason, isOnTrust ? onTrust : shortProofOf(shift, task)), null)
   if (!shift.closed && !shift.stop && (task.lease || task.hold?.waiting !== false)) return undefined
   const fault = faultOf(task)
   const isOutside = task.hold && traitsOf(task.hold.code).next === 'person'
-  if (fault) return item('fix', clip(fault, reasonChars), isOutside ? 'explain' : 'retry')
+  const keep = awaitsKeeping(task) && 'if no change was needed, `keep` completes it and frees any task that it blocks'
+  if (fault) return item('fix', clauses(clip(fault, reasonChars), keep), isOutside ? 'explain' : 'retry')
+  if (keep) return item('answer', clauses(reason, keep, keptFilesOf(task)), 'keep')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
-  return item('merge', clauses(reason, evidenceOf(task)), 'merge')
+  const [next, verb] = (task.hold && nextByHold[task.hold.code]) ?? ['merge', 'merge']
+  return item(next, clauses(reason, shortProofOf(shift, task)), verb)
 }
 
 function dueItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | undefined {

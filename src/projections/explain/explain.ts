@@ -1,11 +1,12 @@
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { capital } from '../../text/wording.js'
+import { headlineOf } from '../evidence/excerpt.js'
 import { shiftProjection } from '../shift/fold.js'
 import { isReverted, lastRefusal } from '../shift/lookups.js'
 import { isComplete, mayStart, planOf, type TaskState, taskStatusesOf } from '../shift/task-status.js'
 import { changedKeys, describeAmendment, keysBehind, planKeys } from './amendment.js'
 import { plainLine, sentenceOf } from './describe.js'
-import { type CauseTrace, cite, citeBehind, ifChanged, type Step, stepOf } from './trace.js'
+import { type CauseTrace, cite, citeBehind, evidenceBehind, ifChanged, type Step, stepOf } from './trace.js'
 
 interface Explanation {
   task: string
@@ -38,6 +39,16 @@ function planText(trace: CauseTrace, { data }: LedgerEvent<'plan.made'>): string
   return text
 }
 
+function verdictText({ shift, evidence }: CauseTrace, { data, seq }: LedgerEvent<'lease.reaped'>): string | undefined {
+  const [lease, { verdict }] = [shift.leases.get(data.lease), data]
+  if (!lease || !verdict) return undefined
+  const isReview = lease.gathers === 'review'
+  if (verdict.passed) return isReview ? 'Its reviewer has no objection' : `Its ${lease.role} passed`
+  evidence.set(isReview ? 'review' : 'failure', seq)
+  if (isReview) return `Its reviewer objects: ${verdict.output}`
+  return `Its ${lease.role} failed: ${headlineOf(verdict.output) || 'no output'}`
+}
+
 function ownText(trace: CauseTrace, event: LedgerEvent): string | undefined {
   if (machinery.has(event.type)) return undefined
   const text = capital(sentenceOf(event))
@@ -48,16 +59,26 @@ function ownText(trace: CauseTrace, event: LedgerEvent): string | undefined {
     case 'packet.polled':
       return ifChanged(trace, event.type, text)
     case 'lease.refused':
+      citeBehind(trace, event)
+      return text
     case 'merge.refused':
       citeBehind(trace, event)
+      return text.replace(':', `${evidenceBehind(trace, event.data.code)}:`)
+    case 'change.inspected':
+      trace.evidence.set('files', event.seq)
+      return text
+    case 'evidence.found':
+      trace.evidence.set(event.data.kind, event.seq)
       return text
     case 'merge.reserved':
       if (event.data.heart) cite(trace, 'heart.read')
       return text
-    case 'lease.reaped': {
-      const role = trace.shift.leases.get(event.data.lease)?.role
-      return event.data.verdict ? `Its ${role} ${event.data.verdict.passed ? 'passed' : 'failed'}` : text
-    }
+    case 'lease.reaped':
+      return verdictText(trace, event) ?? text
+    case 'work.sealed':
+    case 'branch.updated':
+      trace.evidence.clear()
+      return text
     default:
       return text
   }
@@ -117,7 +138,15 @@ function hear(trace: CauseTrace, event: LedgerEvent): void {
 /** Why a task ran, waited, merged or did not, with the events that say so. Undefined if no plan ever held it. */
 export function explainTask(events: LedgerEvent[], task: string): Explanation | undefined {
   const shift = shiftProjection.initial()
-  const trace: CauseTrace = { task, shift, steps: new Map(), causes: new Map(), told: new Map(), obstacles: new Set() }
+  const trace: CauseTrace = {
+    task,
+    shift,
+    steps: new Map(),
+    causes: new Map(),
+    told: new Map(),
+    obstacles: new Set(),
+    evidence: new Map(),
+  }
   for (const event of events) {
     hear(trace, event)
     shiftProjection.evolve(shift, event)

@@ -1,14 +1,20 @@
+import type { Gathers } from '../../events/evidence.js'
 import type { Cause, Role } from '../../events/lease.js'
 import type { Exit } from '../../events/session.js'
 import type { DataOf, EventType } from '../../events/vocabulary.js'
 import type { WorkerLine } from '../../events/worker-line.js'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import { crashCause } from '../digest/evidence.js'
+import { headlineOf } from '../evidence/excerpt.js'
+import { placeOf } from '../evidence/proof.js'
 
-const runners: Record<Role, string> = {
+const runners: Record<Role | Gathers, string> = {
   work: 'a worker',
   witness: 'a witness',
   check: 'the repo’s check',
+  controls: 'the controls',
+  hunks: 'a test of each hunk',
+  review: 'a reviewer',
   decompose: 'an agent that drafts tasks',
 }
 
@@ -101,6 +107,38 @@ function sealed({ changes }: DataOf<'work.sealed'>): string {
   return sizes.length > 0 ? `its work is committed: ${sizes.join('; ')}` : 'it changed nothing'
 }
 
+function inspected({ guarded, oldTests, newTests, codeFiles }: DataOf<'change.inspected'>): string {
+  const named = (noun: string, paths: string[]) =>
+    paths.length > 0 && `${plural(paths.length, noun)} (${paths.join(', ')})`
+  const kinds = [
+    named(
+      'guarded file',
+      guarded.map(({ path }) => path),
+    ),
+    named('old test file', oldTests),
+    newTests > 0 && plural(newTests, 'new test file'),
+    `${plural(codeFiles, 'file')} of code`,
+  ]
+  return `it changes ${kinds.filter(Boolean).join(', ')}`
+}
+
+const controls = {
+  'old-tests': 'the old tests on its code',
+  'old-code': 'its witness on the old code',
+  hunks: 'its hunks',
+}
+
+function gathered({ kind, passed, output, hunks }: DataOf<'evidence.found'>): string {
+  if (hunks) {
+    const { total, counts, unvouched } = hunks
+    const places = unvouched.length > 0 ? ` (${unvouched.map(placeOf).join(', ')})` : ''
+    const untested = `${counts.unvouched} of ${plural(total, 'hunk')} untested${places}`
+    return clauses(counts.unreached > 0 && `${plural(counts.unreached, 'hunk')} not reached`, untested)
+  }
+  if (passed) return `${controls[kind]} passed`
+  return `${controls[kind]} ${passed === null ? 'gave no answer' : 'failed'}: ${headlineOf(output) || 'no output'}`
+}
+
 export function describePause({ agent, until, reason }: DataOf<'agent.paused'>): string {
   return `Agent ${agent} is paused until ${until ? shortTime(until) : 'resumed'}: ${reason}`
 }
@@ -132,8 +170,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'tick.started': (it) => `A tick began on ${it.holder.host}`,
   'tick.ended': (it) => `A tick ended: ${it.reason}`,
 
-  'lease.granted': ({ role, cause, agent }) =>
-    `leased to ${runners[role]}${agent?.model ? ` (${agent.model})` : ''}${causes[cause]}`,
+  'lease.granted': ({ role, gathers, cause, agent }) =>
+    `leased to ${runners[gathers ?? role]}${agent?.model ? ` (${agent.model})` : ''}${causes[cause]}`,
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,
@@ -153,12 +191,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'change.seen': seen,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
   'heart.read': (it) => clauses(`Heart is ${it.verdict}`, ...it.reasons),
-  'change.inspected': (it) =>
-    `its files were sorted: ${it.guarded.length} guarded, ${plural(it.oldTests.length, 'old test')}, ${plural(it.newTests, 'new test')} and ${it.codeFiles} of code`,
-  'evidence.found': ({ kind, passed, hunks }) =>
-    hunks
-      ? `${hunks.counts.unvouched} of ${plural(hunks.total, 'hunk')} went unnoticed when undone; ${hunks.counts.unreached} not reached`
-      : `its ${kind} control ${passed === null ? 'gave no answer' : passed ? 'passed' : 'failed'}`,
+  'change.inspected': inspected,
+  'evidence.found': gathered,
   'merge.refused': (it) => `${it.waiting ? 'its merge waits' : 'not merged'}: ${it.reason}`,
   'merge.reserved': reserved,
   'merge.requested': (it) => `a person asked to merge it into ${it.repo}`,

@@ -22,6 +22,8 @@ export interface CauseTrace {
   told: Map<string, string>
   /** The cited causes whose end has not been told yet. */
   obstacles: Set<string>
+  /** The seq of the latest evidence of each kind about its present head. */
+  evidence: Map<string, number>
 }
 
 const causeByCode = new Map([
@@ -31,6 +33,22 @@ const causeByCode = new Map([
   ['revoked', 'autonomy.changed'],
   ['needs-launch', 'autonomy.changed'],
 ])
+
+const evidenceByCode = new Map([
+  ['guarded-files', ['files']],
+  ['tests-changed', ['files', 'old-tests']],
+  ['proves-nothing', ['old-code']],
+  ['control-unknown', ['old-tests', 'old-code']],
+  ['reviewer-objects', ['review']],
+  ['witness-failed', ['failure']],
+  ['flaky', ['failure']],
+])
+
+/** The steps that a hold rests on, such as " (see #31, #40)". */
+export function evidenceBehind({ evidence }: CauseTrace, code: string): string {
+  const seqs = evidenceByCode.get(code)?.flatMap((kind) => evidence.get(kind) ?? []) ?? []
+  return seqs.length > 0 ? ` (see #${seqs.join(', #')})` : ''
+}
 
 export function stepOf({ seq, at }: LedgerEvent, text: string): Step {
   return { seq, at, text: plainLine(text) }

@@ -1,5 +1,6 @@
 import { cell, code, link, prose, table } from '../../text/markdown.js'
-import { shortCommit } from '../../text/wording.js'
+import { clauses, shortCommit } from '../../text/wording.js'
+import { proofOf } from '../evidence/proof.js'
 import type { Merge, Shift } from '../shift/state.js'
 import { type Changes, type MindView, obstacleAt } from './view.js'
 
@@ -16,10 +17,19 @@ function keyOf(merge: Merge): string {
 }
 
 function gatesOf(shift: Shift, { task, head, reservation }: Merge): string {
-  const tier = shift.tasks.get(task)?.document.tier
+  const record = shift.tasks.get(task)
+  // The row is written once, before any hunk is tried.
+  const facts = record ? proofOf(shift, record).facts.filter(({ kind }) => kind !== 'hunks') : []
+  const controls = facts.map(({ short }) => short && prose(short))
   const covered = reservation?.heart?.covered.length ? ', acknowledged' : ''
   const heart = reservation?.heart ? `Heart ${prose(reservation.heart.verdict)}${covered}` : 'no Heart'
-  return `tier ${tier}; witness passed on ${code(shortCommit(head))}; checks green; ${heart}`
+  return clauses(
+    `tier ${record?.document.tier}`,
+    `witness passed on ${code(shortCommit(head))}`,
+    ...controls,
+    'checks green',
+    heart,
+  )
 }
 
 function reviewOf(shift: Shift, merge: Merge): typeof unread {

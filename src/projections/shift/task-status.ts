@@ -43,6 +43,11 @@ export function isComplete(task: TaskRecord): boolean {
   return !needsWitness || currentWitness(task)?.passed === true
 }
 
+/** It changed nothing and nothing shows that to be right, so only a person's `keep` completes it. */
+export function awaitsKeeping(task: TaskRecord): boolean {
+  return task.phase === 'finished' && !!task.result?.needsProof && task.result.changes.length === 0 && !isComplete(task)
+}
+
 const mergers = { watcher: 'merged unattended', person: 'merged by a person', worker: 'merged by its own worker' }
 
 function finishedStatus(shift: Shift, task: TaskRecord): Omit<TaskStatus, 'id'> {
@@ -51,7 +56,8 @@ function finishedStatus(shift: Shift, task: TaskRecord): Omit<TaskStatus, 'id'> 
   const lease = shift.leases.get(task.lease ?? '')
   if (lease) return { state: 'done', reason: `its ${runnerOf(lease)} is running` }
   if (isReverted(task)) return { state: 'done', reason: 'merged, then reverted' }
-  if (isComplete(task)) return { state: 'done', reason: 'finished, with nothing to merge' }
+  const ended = task.result?.needsProof && task.reviewed === 'kept' ? 'kept by a person' : 'finished'
+  if (isComplete(task)) return { state: 'done', reason: `${ended}, with nothing to merge` }
   return { state: 'done', reason: task.hold?.reason ?? 'finished; its close-out has not run' }
 }
 
@@ -77,8 +83,9 @@ function dueReason(shift: Shift, task: TaskRecord, entry: PlanEntry | undefined)
   return refusal && refusal.code !== 'spawn-refused' ? `${because}; ${refusal.reason}` : because
 }
 
-function endedStatus({ role, question, saidDone }: Lease): Omit<TaskStatus, 'id'> {
-  if (role !== 'work') return { state: 'done', reason: `its ${role} has ended; the shift is stopped` }
+function endedStatus({ role, gathers, question, saidDone }: Lease): Omit<TaskStatus, 'id'> {
+  if (role !== 'work')
+    return { state: 'done', reason: `its ${runnerOf({ role, gathers })} has ended; the shift is stopped` }
   const said = question ? 'asked a question' : saidDone ? 'said done' : undefined
   return { state: 'waiting', reason: `its worker ${said ? `${said} and ` : ''}has ended; the shift is stopped` }
 }

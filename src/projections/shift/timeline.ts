@@ -1,3 +1,4 @@
+import type { Gathers } from '../../events/evidence.js'
 import type { Role } from '../../events/lease.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { evolveBy, type Projection } from '../projection.js'
@@ -7,6 +8,7 @@ import type { Stamp } from './state.js'
 /** One lease, from its grant to its end. */
 export interface Span {
   role: Role
+  gathers?: Gathers
   from: Stamp
   to: Stamp | null
   failed: boolean
@@ -68,8 +70,8 @@ export const timelineProjection: Projection<Timeline> = {
   initial: () => ({ lanes: new Map(), marks: [], tokens: [], metered: new Map() }),
   evolve: evolveBy<Timeline>({
     'lease.granted'(timeline, event) {
-      const { task, lease, role } = event.data
-      laneOf(timeline, task).spans.set(lease, { role, from: stampOf(event), to: null, failed: false })
+      const { task, lease, role, gathers } = event.data
+      laneOf(timeline, task).spans.set(lease, { role, gathers, from: stampOf(event), to: null, failed: false })
     },
     'lease.reaped': endSpan,
     'worker.reported'(timeline, { data: { line }, at }) {

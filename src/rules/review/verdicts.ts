@@ -1,5 +1,6 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import { runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { taskStatusesOf, unmergedOf } from '../../projections/shift/task-status.js'
 
@@ -14,10 +15,9 @@ export function refuseUnknown(shift: Shift, id: string): Refusal {
 }
 
 export function refuseLeased(shift: Shift, task: TaskRecord): Refusal | undefined {
-  const role = shift.leases.get(task.lease ?? '')?.role
-  if (!role) return undefined
-  const runner = role === 'work' ? 'worker' : role
-  return refusal('leased', `its ${runner} is running. Wait for it, or end it with \`shiftledger stop --kill\``)
+  const lease = shift.leases.get(task.lease ?? '')
+  const mend = 'Wait for it, or end it with `shiftledger stop --kill`'
+  return lease && refusal('leased', `its ${runnerOf(lease)} is running. ${mend}`)
 }
 
 export type Reading = DataOf<'task.reviewed'>['action']
@@ -42,7 +42,13 @@ export function decideReading(shift: Shift, id: string, action: Reading): Ruling
   const task = shift.tasks.get(id)
   if (!task) return refuseUnknown(shift, id)
   if (action === 'kept' && unmergedOf(task).length > 0) return refusal('not-merged', 'it has not been merged')
-  return task.reviewed === action ? [] : [{ type: 'task.reviewed', data: { task: id, action } }]
+  // It would complete work that the person has not seen.
+  if (action === 'kept' && (task.phase !== 'finished' || !task.result))
+    return refusal('not-finished', 'it has no finished work')
+  // A skip does not take back a keep, which may have freed other tasks.
+  return task.reviewed === action || task.reviewed === 'kept'
+    ? []
+    : [{ type: 'task.reviewed', data: { task: id, action } }]
 }
 
 export function decideMinutes(shift: Shift, minutes: number): Ruling {

@@ -1,4 +1,6 @@
+import { limits } from '../../limits.js'
 import { crashCause, keptFilesOf } from '../../projections/digest/evidence.js'
+import { excerptOf } from '../../projections/evidence/excerpt.js'
 import {
   checksOf,
   currentCheck,
@@ -6,7 +8,9 @@ import {
   currentWitness,
   whyUnwitnessed,
 } from '../../projections/evidence/lookups.js'
+import { type Fact, factNames } from '../../projections/evidence/proof.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { printable } from '../../text/printable.js'
 import { capital, shortCommit } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
@@ -65,7 +69,7 @@ function Unfinished({ shift, task }: { shift: Shift; task: TaskRecord }) {
       {end?.outcome === 'dead' && (
         <Field name="Crashed">
           {capital(crashCause(end.reason))}
-          {exit?.output.trim() && <Output label="Its last output" text={exit.output} />}
+          {exit?.output.trim() && <Output label="Its output" text={excerptOf(exit.output, limits.outputChars)} />}
         </Field>
       )}
       {kept && (
@@ -78,16 +82,24 @@ function Unfinished({ shift, task }: { shift: Shift; task: TaskRecord }) {
 }
 
 /** What others than the worker found. */
-export function Evidence({ shift, task }: { shift: Shift; task: TaskRecord }) {
+export function Evidence({ shift, task, facts }: { shift: Shift; task: TaskRecord; facts: Fact[] }) {
   if (!task.result) return <Unfinished shift={shift} task={task} />
   return (
     <Fields>
       <Witness task={task} />
       {task.result.changes.map((change) => (
-        <>
-          <Checks task={task} change={change} />
-          <Branch change={change} />
-        </>
+        <Checks key={change.repo} task={task} change={change} />
+      ))}
+      {facts.map(
+        ({ kind, detail }) =>
+          detail && (
+            <Field key={kind} name={factNames[kind]}>
+              {printable(capital(detail))}
+            </Field>
+          ),
+      )}
+      {task.result.changes.map((change) => (
+        <Branch key={change.repo} change={change} />
       ))}
     </Fields>
   )

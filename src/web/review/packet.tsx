@@ -1,3 +1,4 @@
+import { proofOf } from '../../projections/evidence/proof.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import { capital, plural } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
@@ -8,12 +9,18 @@ import { type ShiftView, taskHref } from '../shift/view.js'
 import { Claims } from './claims.js'
 import { Diff } from './diff.js'
 import { Evidence } from './evidence.js'
+import { ReadFirst } from './read-first.js'
 import { TaskActions } from './task-actions.js'
+
+/** The service has only the diff of a branch's latest commit. */
+function headsIfLatest({ history }: ShiftView, task: string, changes: Change[]): string | null {
+  const headsOf = (list: Change[] = []) => list.map(({ head }) => head).join()
+  return headsOf(changes) === headsOf(history.latest.tasks.get(task)?.result?.changes) ? headsOf(changes) : null
+}
 
 function ChangeFold({ shiftView, task, changes }: { shiftView: ShiftView; task: string; changes: Change[] }) {
   const sum = (field: 'files' | 'insertions' | 'deletions') => changes.reduce((total, it) => total + it[field], 0)
-  const headsOf = (list: Change[] = []) => list.map(({ head }) => head).join()
-  const isLatest = headsOf(changes) === headsOf(shiftView.history.latest.tasks.get(task)?.result?.changes)
+  const heads = headsIfLatest(shiftView, task, changes)
   const summary = (
     <>
       Diff <span class="soft">{plural(sum('files'), 'file')}</span> <span class="good">+{sum('insertions')}</span>{' '}
@@ -22,8 +29,8 @@ function ChangeFold({ shiftView, task, changes }: { shiftView: ShiftView; task: 
   )
   return (
     <Fold summary={summary}>
-      {isLatest ? (
-        <Diff slot={shiftView.slot} task={task} heads={headsOf(changes)} />
+      {heads !== null ? (
+        <Diff slot={shiftView.slot} task={task} heads={heads} />
       ) : (
         <Empty>The branch has moved since this moment. End the replay to see its diff.</Empty>
       )}
@@ -37,6 +44,9 @@ export function Packet({ shiftView, task }: { shiftView: ShiftView; task: TaskRe
   const item = agenda.find((it) => it.task === task.id)
   const taskStatus = status.tasks.find(({ id }) => id === task.id)
   const changes = task.result?.changes ?? []
+  const proof = proofOf(shift, task)
+  // The agenda's words would repeat the proof.
+  const standing = (proof.facts.length > 0 ? undefined : item?.what) ?? taskStatus?.reason
   return (
     <article class="panel packet" aria-label={task.id}>
       <header>
@@ -55,6 +65,9 @@ export function Packet({ shiftView, task }: { shiftView: ShiftView; task: TaskRe
           taskStatus && <Badge word={taskStatus.state} />
         )}
       </header>
+      {proof.facts.length > 0 && (
+        <ReadFirst slot={slot} task={task.id} heads={headsIfLatest(shiftView, task.id, changes)} proof={proof} />
+      )}
       <div class="sides">
         <div>
           <h3>The worker says</h3>
@@ -62,12 +75,12 @@ export function Packet({ shiftView, task }: { shiftView: ShiftView; task: TaskRe
         </div>
         <div>
           <h3>Checked independently</h3>
-          <Evidence shift={shift} task={task} />
+          <Evidence shift={shift} task={task} facts={proof.facts} />
         </div>
       </div>
       {changes.length > 0 && <ChangeFold shiftView={shiftView} task={task.id} changes={changes} />}
       <footer class="choice">
-        <p class="soft">{!task.question && <Words text={capital(item?.what ?? taskStatus?.reason ?? '')} />}</p>
+        <p class="soft">{!task.question && <Words text={capital(standing ?? '')} />}</p>
         <TaskActions shiftView={shiftView} task={task} isFaulty={item?.next === 'fix'} />
       </footer>
     </article>

@@ -1,4 +1,4 @@
-import { evidenceOf } from '../../projections/digest/evidence.js'
+import { proofOf } from '../../projections/evidence/proof.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { actsOn, offersFor } from '../../rules/review/offers.js'
 import { routes } from '../../server/routes.js'
@@ -62,13 +62,23 @@ function destinationOf({ result }: TaskRecord): string {
   return (result?.changes ?? []).map(({ repo, base }) => `\`${base}\` of ${repo}`).join(' and ')
 }
 
-function Merge({ slot, task, isFaulty }: { slot: string; task: TaskRecord; isFaulty: boolean }) {
+function Merge({
+  shiftView: { slot, shift },
+  task,
+  isFaulty,
+}: {
+  shiftView: ShiftView
+  task: TaskRecord
+  isFaulty: boolean
+}) {
   // The commits on screen: a branch that has moved since is refused.
   const heads = task.result?.changes.map(({ repo, head }) => ({ repo, head }))
   const body = (
     <>
       <p>
-        <Words text={`It goes into ${destinationOf(task)}, as your own merge. On record: ${evidenceOf(task)}.`} />
+        <Words
+          text={`It goes into ${destinationOf(task)}, as your own merge. On record: ${proofOf(shift, task).summary}.`}
+        />
       </p>
       {isFaulty && <Notice tone="bad" text="Something is wrong with it, and the watcher would not merge it." />}
     </>
@@ -122,7 +132,7 @@ export function TaskActions({
   return (
     <div class="buttons">
       {acts.includes('answer') && <Answer {...target} question={question} />}
-      {acts.includes('merge') && <Merge slot={slot} task={task} isFaulty={isFaulty} />}
+      {acts.includes('merge') && <Merge shiftView={shiftView} task={task} isFaulty={isFaulty} />}
       {acts.includes('merge') && !task.reviewed && <Leave {...target} label="Skip" action="skipped" />}
       {offersFor(shift, task).includes('keep') && <Leave {...target} label="Keep" action="kept" />}
       {acts.includes('retry') && <Retry {...target} />}

@@ -30,6 +30,8 @@ function Mend({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
     </a>
   )
   switch (verbOf(item)) {
+    case 'show':
+    case 'keep':
     case 'merge':
     case 'revert':
       return read(taskHref(shiftView, task))

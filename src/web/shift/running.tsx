@@ -20,7 +20,7 @@ export function leaseFacts(lease: Lease, now: number): string {
   const last = lease.end ?? lease.exit
   const ended = last ? Date.parse(last.at) : now
   return dotted([
-    lease.role,
+    lease.gathers ?? lease.role,
     lease.agent?.model ?? (lease.agent?.name !== 'worker' && lease.agent?.name),
     duration(ended - Date.parse(lease.granted.at)),
     tokens !== null && `${compact(tokens)} tokens`,

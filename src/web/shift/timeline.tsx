@@ -28,9 +28,9 @@ function Glyph({ kind }: Pick<Mark, 'kind'>) {
   )
 }
 
-function spanWords({ role, from, to, failed }: Span): string {
+function spanWords({ role, gathers, from, to, failed }: Span): string {
   const length = to ? `${duration(Date.parse(to.at) - Date.parse(from.at))}${failed ? ', failed' : ''}` : 'running'
-  return `${role} from ${exactClock(from.at)}, ${length}`
+  return `${gathers ?? role} from ${exactClock(from.at)}, ${length}`
 }
 
 /** A press replays to that moment. The keyboard has the scrubber for that, so these stay out of the tab order. */
@@ -47,7 +47,7 @@ function Track({ shiftView, scale, lane }: { shiftView: ShiftView; scale: Scale;
           <button
             type="button"
             key={lease}
-            class={`span ${span.role}${span.failed ? ' failed' : ''}${span.to ? '' : ' open'}`}
+            class={`span ${span.gathers ? 'evidence' : span.role}${span.failed ? ' failed' : ''}${span.to ? '' : ' open'}`}
             style={{ left: percent(left), width: percent(scale.place(span.to?.at ?? shiftView.now) - left) }}
             {...control(spanWords(span), span.from.seq)}
           />
@@ -71,7 +71,7 @@ function Track({ shiftView, scale, lane }: { shiftView: ShiftView; scale: Scale;
 function Legend() {
   return (
     <ul class="legend" aria-hidden="true">
-      {['work', 'witness', 'check', 'failed'].map((kind) => (
+      {['work', 'witness', 'check', 'evidence', 'failed'].map((kind) => (
         <li key={kind}>
           <span class={`span ${kind}`} /> {kind}
         </li>

@@ -37,7 +37,7 @@ test('a merge that waits is the shift’s business until it closes, and then the
   const waiting = [story.finished('a'), story.published('a'), held('a', 'checks-pending', 'its checks run', true)]
   expect(rowsOf(...waiting)).toEqual([])
   expect(rowsOf(...waiting, closed())).toEqual([
-    'merge | its checks run; not witnessed, no checks ran | shiftledger merge a --shift slot',
+    'merge | its checks run; not witnessed; no checks ran | shiftledger merge a --shift slot',
   ])
 })
 

@@ -23,7 +23,7 @@ test('a proof from an earlier attempt says so', () => {
 
 test('a red check command shows its output', () => {
   expect(packetOf(finished('a'), published('a', { checkedBy: 'command' }), judged('a', 'check', false))).toContain(
-    '- Checks in app: **red**\n  ```text\n  not ok\n  ```',
+    '- Checks in app: **red**\n  ```text\n  ✗ a test with no name failed\n  ```',
   )
 })
 

@@ -1,0 +1,216 @@
+// What others than the worker found about a task. Every view of the evidence is drawn from `proofOf`.
+import type { Hunks, Inspection } from '../../events/evidence.js'
+import { witnessCommandOf } from '../../events/task.js'
+import { clauses, grouped, plural } from '../../text/wording.js'
+import { hostOf } from '../shift/lookups.js'
+import type { Shift, TaskRecord } from '../shift/state.js'
+import { headlineOf } from './excerpt.js'
+import { checksOf, currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from './lookups.js'
+
+/** One kind of evidence beyond the witness and the checks. Its words are plain text, some of them a worker's. */
+export interface Fact {
+  kind: 'old-code' | 'old-tests' | 'hunks' | 'review' | 'flaky'
+  /** Whether it speaks for the change. Null when it was not run, or gave no answer. */
+  holds: boolean | null
+  /** Its clause of the summary, if it has one. */
+  short: string | null
+  /** What that clause leaves out, such as the test that failed, or why nothing ran. */
+  detail: string | null
+}
+
+export interface Proof {
+  summary: string
+  facts: Fact[]
+  /** Null until they have been tried. */
+  hunks: Hunks | null
+  /** The tests of the base that it changes, renames or deletes. */
+  oldTests: string[]
+  guarded: Inspection['guarded']
+  /** The reviewer's objections, one a line. */
+  findings: string[]
+}
+
+export const factNames: Record<Fact['kind'], string> = {
+  'old-code': 'Old code',
+  'old-tests': 'Old tests',
+  hunks: 'Hunks',
+  review: 'Reviewer',
+  flaky: 'Flaky',
+}
+
+type Found = Omit<Fact, 'kind'>
+
+const placesNamed = 3
+const found = (holds: Fact['holds'], short: string | null, detail?: string): Found => ({
+  holds,
+  short,
+  detail: detail || null,
+})
+
+export function placeOf({ path, line }: { path: string; line: number }): string {
+  return `${path}:${line}`
+}
+
+function somePlaces(places: Hunks['unreached'], count: number): string {
+  const named = places.slice(0, placesNamed).map(placeOf)
+  return named.join(', ') + (count > named.length ? ` and ${grouped(count - named.length)} more` : '')
+}
+
+function inspectionsOf({ result }: TaskRecord): Inspection[] {
+  return result?.changes.flatMap((change) => inspectionOf(change) ?? []) ?? []
+}
+
+/** What keeps every control, and the undoing of hunks, from running. */
+function obstacleTo(task: TaskRecord): string | undefined {
+  if (task.result?.changes.length !== 1) return 'it changes several repos'
+  if (inspectionsOf(task).length === 0) return 'its files have not been sorted'
+  const failed = (['check', 'witness'] as const).find((kind) => currentEvidence(task, kind)?.passed === false)
+  return failed && `its ${failed} failed`
+}
+
+function whyNotRun(shift: Shift, task: TaskRecord, step: 'controls' | 'review'): string {
+  return task.setbacks.get(step)?.reason ?? (shift.closed ? 'the shift closed first' : 'its turn has not come')
+}
+
+function oldCode(shift: Shift, task: TaskRecord): Found {
+  const [control, base] = [currentEvidence(task, 'old-code'), task.result?.changes[0]?.base]
+  if (!control) {
+    const hasCommand = witnessCommandOf(task.document) !== undefined
+    const why = hasCommand ? (obstacleTo(task) ?? whyNotRun(shift, task, 'controls')) : 'it has no witness command'
+    return found(null, currentWitness(task)?.passed ? `not run on ${base}` : null, `not run, as ${why}`)
+  }
+  if (control.passed === null) return found(null, `no answer on ${base}`, `no answer: ${headlineOf(control.output)}`)
+  if (control.passed) return found(false, `passes on ${base} too`)
+  const count = control.tests?.failed ? ` (${plural(control.tests.failed, 'test')})` : ''
+  const failure = headlineOf(control.output)
+  return found(true, `fails on ${base}${count}`, failure && `fails with ${failure}`)
+}
+
+function oldTests(shift: Shift, task: TaskRecord): Found | undefined {
+  const control = currentEvidence(task, 'old-tests')
+  if (control?.passed) return found(true, 'the old tests pass')
+  if (control?.passed === false) return found(false, 'the old tests fail', `fail with ${headlineOf(control.output)}`)
+  if (control) return found(null, 'the old tests gave no answer', `no answer: ${headlineOf(control.output)}`)
+  const inspections = inspectionsOf(task)
+  const isDue = inspections.some(({ controls }) => controls.includes('old-tests'))
+  if (!isDue && inspections.every((it) => it.oldTests.length === 0)) return undefined
+  const why = obstacleTo(task) ?? (isDue ? whyNotRun(shift, task, 'controls') : 'no command runs them')
+  return found(null, 'the old tests were not run', `not run, as ${why}`)
+}
+
+function whyUntried(shift: Shift, task: TaskRecord): string {
+  const hasCommand = inspectionsOf(task)[0]?.hasCheck || witnessCommandOf(task.document) !== undefined
+  const obstacle = obstacleTo(task) ?? (hasCommand ? undefined : 'it has no witness command or `check`')
+  if (obstacle) return obstacle
+  const tried = [...shift.leases.values()].findLast(
+    (it) => it.gathers === 'hunks' && it.task === task.id && sameHeads(it.heads, task.result?.heads ?? []),
+  )
+  if (tried) return tried.end?.reason ?? 'the run has only begun'
+  return shift.closed ? 'the shift closed first' : 'they wait for the merge or its refusal, and for an idle worker'
+}
+
+function hunks(shift: Shift, task: TaskRecord): Found {
+  const evidence = currentEvidence(task, 'hunks')
+  const inspections = inspectionsOf(task)
+  const hasNoCode = inspections.length > 0 && inspections.every(({ codeFiles }) => codeFiles === 0)
+  if (hasNoCode || evidence?.hunks?.total === 0) return found(null, 'no code changed')
+  if (!evidence?.hunks) return found(null, 'hunks not tried', `not tried, as ${whyUntried(shift, task)}`)
+  const { total, counts, unreached } = evidence.hunks
+  if (counts.unvouched + counts.unreached === 0)
+    return found(true, total === 1 ? 'its one hunk is tested' : `all ${grouped(total)} hunks are tested`)
+  const share = (count: number, state: string, one: string, many: string) =>
+    count > 0 && `${grouped(count)} of ${plural(total, 'hunk')} ${count === 1 ? one : many} ${state}`
+  const end = shift.leases.get(evidence.lease)?.end
+  const why = end && end.outcome !== 'released' ? end.reason : 'the time ran out, or the commands gave no answer'
+  return found(
+    counts.unvouched > 0 ? false : null,
+    clauses(share(counts.unvouched, 'untested', 'is', 'are'), share(counts.unreached, 'not reached', 'was', 'were')),
+    counts.unreached > 0 ? `${somePlaces(unreached, counts.unreached)} not reached, as ${why}` : undefined,
+  )
+}
+
+function review(shift: Shift, task: TaskRecord): Found | undefined {
+  const verdict = currentEvidence(task, 'review')
+  if (verdict) return found(verdict.passed, `the reviewer ${verdict.passed ? 'has no objection' : 'objects'}`)
+  if (!hostOf(shift, task.host ?? '').settings?.reviewer) return undefined
+  return found(null, 'not reviewed', `not run, as ${obstacleTo(task) ?? whyNotRun(shift, task, 'review')}`)
+}
+
+function flaky(task: TaskRecord): Found | undefined {
+  for (const kind of ['check', 'witness'] as const) {
+    const runs = runsOf(task, kind)
+    const passedLater = (index: number): boolean =>
+      runs.slice(index).some(({ passed, heads }) => passed && sameHeads(heads, runs[index]?.heads ?? []))
+    const failure = runs.find(({ passed }, index) => !passed && passedLater(index))
+    if (failure)
+      return found(false, `its ${kind} is flaky`, `its ${kind} first failed with ${headlineOf(failure.output)}`)
+  }
+  return undefined
+}
+
+function factsOf(shift: Shift, task: TaskRecord): Fact[] {
+  if (shift.policy < 2) return []
+  const hasChange = !!task.result?.changes.length
+  const fact = (kind: Fact['kind'], it: Found | false | undefined): Fact[] => (it ? [{ kind, ...it }] : [])
+  return [
+    ...fact('old-code', hasChange && oldCode(shift, task)),
+    ...fact('old-tests', hasChange && oldTests(shift, task)),
+    ...fact('hunks', hasChange && hunks(shift, task)),
+    ...fact('review', hasChange && review(shift, task)),
+    ...fact('flaky', flaky(task)),
+  ]
+}
+
+function witnessClause(task: TaskRecord, onBase: Fact | undefined): string {
+  const verdict = currentWitness(task)
+  if (!verdict?.passed) return verdict ? 'witness failed' : 'not witnessed'
+  if (onBase?.holds) return `${onBase.short}, passes here`
+  return onBase ? `witness passed, ${onBase.holds === false ? 'but ' : ''}${onBase.short}` : 'witness passed'
+}
+
+const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no checks ran', green: 'checks green' }
+
+/** Of several repos' checks, the worst counts. */
+function checksClause(task: TaskRecord): string | undefined {
+  const states: string[] = task.result?.changes.map((change) => checksOf(task, change)) ?? []
+  return Object.entries(checkWords).find(([state]) => states.includes(state))?.[1]
+}
+
+export function proofOf(shift: Shift, task: TaskRecord): Proof {
+  const [facts, inspections, verdict] = [factsOf(shift, task), inspectionsOf(task), currentEvidence(task, 'review')]
+  const onBase = facts.find(({ kind }) => kind === 'old-code')
+  const others = facts.filter((fact) => fact !== onBase).map(({ short }) => short)
+  return {
+    summary: clauses(witnessClause(task, onBase), ...others, checksClause(task)),
+    facts,
+    hunks: currentEvidence(task, 'hunks')?.hunks ?? null,
+    oldTests: inspections.flatMap((it) => it.oldTests),
+    guarded: inspections.flatMap((it) => it.guarded),
+    findings: verdict?.passed === false ? verdict.output.split('\n').filter((line) => line.trim()) : [],
+  }
+}
+
+/** Such as "read these 6 lines". A change that is not one of text counts as a line. */
+export function readingOf({ hunks }: Proof): string | undefined {
+  if (!hunks?.unvouched.length) return undefined
+  if (hunks.counts.unvouched > hunks.unvouched.length) return `read these ${plural(hunks.counts.unvouched, 'hunk')}`
+  const lines = hunks.unvouched.reduce((sum, hunk) => sum + Math.max(hunk.lines, 1), 0)
+  return lines === 1 ? 'read this line' : `read these ${plural(lines, 'line')}`
+}
+
+/** The proof in one line, which begins with what to read. */
+export function shortProofOf(shift: Shift, task: TaskRecord): string {
+  const proof = proofOf(shift, task)
+  const [reading, { hunks }] = [readingOf(proof), proof]
+  return clauses(
+    hunks && reading && `${reading}: ${somePlaces(hunks.unvouched, hunks.counts.unvouched)}`,
+    proof.summary,
+  )
+}
+
+/** What `show --json` and the HTTP API say of the evidence. A task that was never leased has no proof. */
+export function proofDataOf(shift: Shift, id: string): { unvouched: Hunks['unreached']; proof: Proof | null } {
+  const task = shift.tasks.get(id)
+  const proof = task ? proofOf(shift, task) : null
+  return { unvouched: proof?.hunks?.unvouched.map(({ path, line }) => ({ path, line })) ?? [], proof }
+}
