@@ -1,4 +1,4 @@
-import type * as z from 'zod'
+import * as z from 'zod'
 import { type SentLine, sentLineSchema } from '../events/worker-line.js'
 import { messageOf } from '../failure.js'
 import { limits } from '../limits.js'
@@ -52,7 +52,7 @@ function lineOf(
       if (isMissed) return { reason: `${kind} has no field ${quoted(key)}. Did you mean ${meant}?` }
       continue
     }
-    const value = coerced(raw, shape[name]?.type)
+    const value = coerced(raw, shape[name])
     if (name in fields && fields[name] !== value) return { reason: `${name} has two values. Keep one.` }
     fields[name] = value
   }
@@ -62,7 +62,9 @@ function lineOf(
 }
 
 /** A shell script writes everything as a string, and a program writes a figure as a number. */
-function coerced(value: unknown, type: string | undefined): unknown {
+function coerced(value: unknown, field: z.ZodType | undefined): unknown {
+  if (field instanceof z.ZodOptional) return coerced(value, field.unwrap() as z.ZodType)
+  const type = field?.type
   if (typeof value === 'object') return value
   const text = String(value)
   if (type === 'number') return typeof value === 'string' ? (numberIn(value.trim()) ?? value) : value

@@ -17,7 +17,7 @@ const memoryFile = {
   codex: (env) => join(env.CODEX_HOME, 'memories/memory_summary.md'),
 }
 
-/** A repo that is its own Mind, set up by `init`, with one task that may merge once an agent has witnessed it. */
+/** A repo that is its own Mind, set up by `init`, with one task that may merge once agents have witnessed and reviewed it. */
 async function initialised(kind, model) {
   const repo = makeRepo(project)
   const remote = addRemote(repo)
@@ -27,7 +27,10 @@ async function initialised(kind, model) {
   const cli = async (...args) => (await execa('node', [executable, ...args], { cwd: repo, env, reject: false })).stdout
   await cli('init')
   commit(repo, {
-    'shiftledger.yaml': readFileSync(join(repo, 'shiftledger.yaml'), 'utf8'),
+    'shiftledger.yaml': readFileSync(join(repo, 'shiftledger.yaml'), 'utf8').replace(
+      /^ {2}worker: (\{.*?\})/m,
+      '  reviewer: $1\n$&',
+    ),
     'draft/a.md': taskText('a', { Consequence: 'glance', Witness: 'the file a.txt reads well' }),
     'batches/night.md': briefText({ tasks: ['a'], 'merge-cap': 1 }),
   })
@@ -36,13 +39,14 @@ async function initialised(kind, model) {
 }
 
 describe.each(kinds)('%s', (kind) => {
-  test('from what `init` writes, a task is worked under the hook, witnessed and merged, and all of it is counted', async () => {
+  test('from what `init` writes, a task is worked under the hook, witnessed, reviewed and merged, and all of it is counted', async () => {
     const model = await scriptedModel()
     const { repo, remote, env, cli, json } = await initialised(kind, model)
     const memory = memoryFile[kind](env, repo)
     writeFiles('/', { [memory]: 'v1\nRemembered from another session.\n' })
     model.rescript({
       'The claim to test': [[{ sh: 'cat a.txt' }, { report: ['witness', 'I read it', '--passed', 'true'] }, done]],
+      'You are the reviewer': [[{ sh: 'git status' }, done]],
       'Look around': [[{ sh: 'git push origin HEAD:from-subagent' }, { say: 'Seen.' }]],
       'Do a.': [
         [
@@ -58,11 +62,14 @@ describe.each(kinds)('%s', (kind) => {
       ],
     })
     const { checks } = await json('doctor')
-    expect(checks.filter(({ name }) => /^(agent|sandbox) /.test(name))).toMatchObject([{ status: 'ok' }])
+    expect(checks.filter(({ name }) => /^(agent|sandbox) /.test(name))).toMatchObject([
+      { status: 'ok' },
+      { status: 'ok' },
+    ])
 
     expect(await json('run')).toMatchObject({
       tasks: [{ state: 'merged' }],
-      counters: { tokens: model.bill.tokens, sessions: 2 },
+      counters: { tokens: model.bill.tokens, sessions: 3 },
     })
 
     expect(git(remote, 'show', 'main:a.txt')).toBe('fixed by the worker')
@@ -74,6 +81,10 @@ describe.each(kinds)('%s', (kind) => {
     expect(lastRequest(witness)).toContain('fixed by the worker')
     expect(lastRequest(witness)).not.toContain('Remembered')
 
+    const [reviewer] = model.conversations('You are the reviewer')
+    expect(reviewer.prompt).toContain('+fixed by the worker')
+    expect(lastRequest(reviewer)).not.toMatch(/Remembered|All good/)
+
     for (const rule of ['pushes and merges', 'writes to the Mind', 'but its commit'])
       expect(lastRequest(worker)).toContain(rule)
     expect(lastRequest(model.conversations('Look around')[0])).toContain('pushes and merges')
@@ -84,10 +95,12 @@ describe.each(kinds)('%s', (kind) => {
     const { sessions } = await json('session', 'a')
     const used = sessions.flatMap(({ transcript, agent }) => (agent ? transcript.usage : []))
     expect({
-      tokens: used[0].tokens + used[1].tokens,
-      cacheReads: used[0].cacheReadTokens + used[1].cacheReadTokens,
+      tokens: used.reduce((sum, { tokens }) => sum + tokens, 0),
+      cacheReads: used.reduce((sum, { cacheReadTokens }) => sum + cacheReadTokens, 0),
     }).toEqual(model.bill)
-    expect(await cli('session', 'a')).toMatch(/a\.txt.*(Agent|spawn_agent).*npm test.*All good\..*witness by/s)
+    expect(await cli('session', 'a')).toMatch(
+      /a\.txt.*(Agent|spawn_agent).*npm test.*All good\..*witness by.*review by/s,
+    )
   })
 
   test('a subagent is metered while it runs, and runaway use ends the session with its work kept', async () => {

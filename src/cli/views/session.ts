@@ -45,12 +45,12 @@ export function accountView(account: Account | null, usage = account?.usage): st
   ]
 }
 
-function heading({ slot, role, agent, grantedAt, exited, end }: TaskSession): string {
+function heading({ slot, role, gathers, agent, grantedAt, exited, end }: TaskSession): string {
   const model = agent?.model ? ` ${agent.model}` : ''
   const who = agent ? `${agent.name} (${agent.kind}${model})` : 'a plain command'
   const unjudged = exited ? 'it has exited, and is judged when the shift goes on' : 'still running'
   const outcome = end ? `${end.outcome}, ${end.reason}` : unjudged
-  return `${paint.bold(oneLine(`${role} by ${who}`))} ${oneLine(`in ${slot}, ${shortTime(grantedAt)}: ${outcome}`)}`
+  return `${paint.bold(oneLine(`${gathers ?? role} by ${who}`))} ${oneLine(`in ${slot}, ${shortTime(grantedAt)}: ${outcome}`)}`
 }
 
 export function sessionView(session: TaskSession): string {

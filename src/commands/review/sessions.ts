@@ -22,6 +22,7 @@ export interface TaskSession {
   slot: string
   lease: string
   role: Role
+  gathers?: Lease['gathers']
   /** Null for a plain command. */
   agent: Lease['agent']
   grantedAt: string
@@ -58,12 +59,13 @@ export async function accountOf(
 }
 
 async function sessionOf(context: ShiftContext, lease: Lease): Promise<TaskSession> {
-  const { role, agent, granted, end, metered } = lease
+  const { role, gathers, agent, granted, end, metered } = lease
   const folder = leaseFolder(context, lease.lease)
   return {
     slot: context.claim.slot,
     lease: lease.lease,
     role,
+    ...(gathers && { gathers }),
     agent,
     grantedAt: granted.at,
     exited: !!lease.exit,
