@@ -3,7 +3,8 @@ import { cp, realpath } from 'node:fs/promises'
 import { isAbsolute, join } from 'node:path'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { clipStart, printable } from '../../text/printable.js'
+import { excerptOf } from '../../projections/evidence/excerpt.js'
+import { printable } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
 import type { Repo } from '../ports/repos.js'
 import { isMissing, run } from '../run.js'
@@ -30,7 +31,7 @@ async function setUp(repo: Repo, command: string[], path: string, signal: AbortS
   const ran = await run(command, { cwd: path, signal, timeout: limits.setupMs, group: true })
   const { exitCode, stdout, stderr, error } = ran
   if (error === undefined) return
-  const streams = [stdout, stderr].map((text) => clipStart(text.trim(), limits.outputChars / 4))
+  const streams = [stdout, stderr].map((text) => excerptOf(text, limits.outputChars / 4))
   const what = `${repo.name}: setup (${command.map(shellWord).join(' ')}) in ${path}`
   const ending = exitCode === undefined ? `did not finish: ${error}` : `exited with ${exitCode}.`
   const code = isMissing(ran) ? 'no-program' : 'setup-failed'

@@ -15,12 +15,17 @@ import type { ShiftContext, ShiftRef } from '../shift/context.js'
 import { beginLedger } from '../shift/tick-lock.js'
 import { type Outcome, passOn, request } from './request.js'
 
-/** Records that a person read a task's packet and left it as it is. An unattended merge's Shadow row says so. */
+/**
+ * Records that a person read a task's packet and left it as it is. An unattended merge's Shadow row says so, and a
+ * kept task that changed nothing moves to complete/.
+ */
 export async function markReviewed(context: ShiftContext, id: string, action: Reading): Promise<Outcome> {
   const events = await request(context, `mark ${id} as read`, (shift) => decideReading(shift, id, action))
   const outcome = { changed: events.length > 0, message: `${id} is ${action}.` }
-  const hasRow = (await context.journal.state()).merges.some(({ task, by }) => task === id && by === 'watcher')
-  return hasRow ? passOn(context, outcome) : outcome
+  const { merges, tasks } = await context.journal.state()
+  const hasRow = merges.some(({ task, by }) => task === id && by === 'watcher')
+  const completes = action === 'kept' && tasks.get(id)?.result?.changes.length === 0
+  return hasRow || completes ? passOn(context, outcome) : outcome
 }
 
 /** Approves or rejects drafts of one shift, with one commit to the Mind. An approved draft is ready to be run. */

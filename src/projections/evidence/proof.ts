@@ -208,8 +208,13 @@ export function shortProofOf(shift: Shift, task: TaskRecord): string {
   )
 }
 
+export interface ProofData {
+  unvouched: { path: string; line: number }[]
+  proof: Proof | null
+}
+
 /** What `show --json` and the HTTP API say of the evidence. A task that was never leased has no proof. */
-export function proofDataOf(shift: Shift, id: string): { unvouched: Hunks['unreached']; proof: Proof | null } {
+export function proofDataOf(shift: Shift, id: string): ProofData {
   const task = shift.tasks.get(id)
   const proof = task ? proofOf(shift, task) : null
   return { unvouched: proof?.hunks?.unvouched.map(({ path, line }) => ({ path, line })) ?? [], proof }

@@ -1,6 +1,7 @@
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { capital } from '../../text/wording.js'
 import { headlineOf } from '../evidence/excerpt.js'
+import { type ProofData, proofDataOf } from '../evidence/proof.js'
 import { shiftProjection } from '../shift/fold.js'
 import { isReverted, lastRefusal } from '../shift/lookups.js'
 import { isComplete, mayStart, planOf, type TaskState, taskStatusesOf } from '../shift/task-status.js'
@@ -8,7 +9,7 @@ import { changedKeys, describeAmendment, keysBehind, planKeys } from './amendmen
 import { plainLine, sentenceOf } from './describe.js'
 import { type CauseTrace, cite, citeBehind, evidenceBehind, ifChanged, type Step, stepOf } from './trace.js'
 
-interface Explanation {
+interface Explanation extends ProofData {
   task: string
   state: TaskState
   reason: string
@@ -159,5 +160,6 @@ export function explainTask(events: LedgerEvent[], task: string): Explanation | 
     state: standing?.state ?? 'skipped',
     reason: plainLine(standing?.reason ?? 'no longer in the plan'),
     steps,
+    ...proofDataOf(shift, task),
   }
 }

@@ -6,7 +6,6 @@ import { diffOf } from '../../commands/review/diff-of.js'
 import { sessionsOfTask } from '../../commands/review/sessions.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { Failure } from '../../failure.js'
-import { proofDataOf } from '../../projections/evidence/proof.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { respond } from '../responses.js'
@@ -21,9 +20,8 @@ async function contextFor({ sources }: Service, slot: string): Promise<ShiftCont
 
 export const taskEndpoints: Endpoint[] = [
   endpoint(routes.explain, async ({ sources }, { params: { slot, task } }) => {
-    const { journal } = await sources.find(slot)
-    const explained = explainTask(await knownEvents(journal.log), task)
-    if (explained) return { ...explained, ...proofDataOf(await journal.state(), task) }
+    const explained = explainTask(await knownEvents((await sources.find(slot)).journal.log), task)
+    if (explained) return explained
     throw new Failure('no-task', `${slot} neither planned nor leased ${task}.`)
   }),
   endpoint(routes.diff, async (service, { params: { slot, task } }) => ({

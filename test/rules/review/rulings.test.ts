@@ -72,6 +72,7 @@ test.each([
   ['launch', 'not-needed', []],
   ['launch', 'expired', [revoked, closed]],
   ['keep', 'not-merged', [mergeable('a')]],
+  ['keep', 'not-finished', [working('a')]],
   ['approve', 'no-draft', []],
   ['judge', 'no-push', []],
   ['judge', 'not-sent', raised],
