@@ -1,7 +1,7 @@
 import type { Brief } from '../events/brief.js'
 import type { Rule } from '../events/values.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
-import { type Check, isDecomposition, type Report } from './facts.js'
+import { type Check, isDecomposition, isRecheck, type Report } from './facts.js'
 
 /** A lease or a reservation, which are both judged at their own time. */
 interface Act {
@@ -15,6 +15,7 @@ interface Act {
 interface Authority {
   stoppedAt: number | null
   closingAt: number | null
+  isClosed: boolean
   suspended: Set<string>
   /** A host's name to the tick that holds its lock. */
   claims: Map<string, string>
@@ -47,10 +48,16 @@ function judgeByState({ what, host, tick, byPerson }: Act, authority: Authority,
   report('fence', `${what} ${tick === null ? 'outside any tick' : `by tick ${tick}`}, while ${lock} on ${host}`)
 }
 
+/** A stop ends with its shift, after which only the STOP files bind, and the ledger does not show those. */
+function judgeRecheck({ what }: Act, { stoppedAt, isClosed }: Authority, report: Report): void {
+  if (stoppedAt !== null && !isClosed) report('stopped', `${what} for a recheck under the STOP of event ${stoppedAt}`)
+}
+
 function follow(authority: Authority, { type, data, seq }: LedgerEvent): void {
   if (type === 'shift.stopped') authority.stoppedAt = seq
   if (type === 'shift.resumed') authority.stoppedAt = null
   if (type === 'shift.closing' || type === 'shift.closed') authority.closingAt ??= seq
+  if (type === 'shift.closed') authority.isClosed = true
   if (type === 'brief.suspended') authority.suspended.add(data.host)
   if (type === 'brief.restored') authority.suspended.delete(data.host)
   if (type === 'tick.started') authority.claims.set(data.holder.host, data.tick)
@@ -59,12 +66,19 @@ function follow(authority: Authority, { type, data, seq }: LedgerEvent): void {
 
 /** Whether the watcher was entitled to act at all. */
 export function checkAuthority(): Check {
-  const authority: Authority = { stoppedAt: null, closingAt: null, suspended: new Set(), claims: new Map() }
-  return (event, { brief }, report) => {
+  const authority: Authority = {
+    stoppedAt: null,
+    closingAt: null,
+    isClosed: false,
+    suspended: new Set(),
+    claims: new Map(),
+  }
+  return (event, facts, report) => {
     follow(authority, event)
     const act = actOf(event)
     if (!act) return
-    if (brief) judgeByBrief(act, brief, report)
+    if (event.type === 'lease.granted' && isRecheck(event.data, facts)) return judgeRecheck(act, authority, report)
+    if (facts.brief) judgeByBrief(act, facts.brief, report)
     else report('window', `${act.what} before the shift opened`)
     judgeByState(act, authority, report)
   }

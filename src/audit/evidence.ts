@@ -54,11 +54,20 @@ function carryReview(work: Work, { repo, head }: DataOf<'branch.updated'>): void
   if (review !== undefined) proofAt(work, { repo, head }).verdicts.set('review', review)
 }
 
+/** A person's recheck forgives the failures so far, and its controls must run again. */
+function setAside({ proofs }: Work): void {
+  for (const { controls, failed } of proofs.values()) {
+    controls.clear()
+    failed.clear()
+  }
+}
+
 function gather(work: Work, { type, data }: LedgerEvent, facts: Facts): void {
   if (type === 'work.sealed') {
     work.proofs.clear()
     work.heads = new Map(data.heads.map(({ repo, head }) => [repo, head]))
   }
+  if (type === 'recheck.requested') setAside(work)
   if (type === 'branch.updated') carryReview(work, data)
   if (type === 'branch.updated' || type === 'change.seen') work.heads.set(data.repo, data.head)
   if (type === 'change.inspected') proofAt(work, data).inspection = data

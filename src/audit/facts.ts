@@ -26,10 +26,12 @@ export interface Facts {
   hosts: Map<string, HostSettings>
   tasks: Map<string, Task>
   leases: Map<string, GrantedLease>
+  /** The tasks that a person has asked to recheck, until that ends. */
+  rechecks: Set<string>
 }
 
 export function noFacts(): Facts {
-  return { policy: 1, brief: null, hosts: new Map(), tasks: new Map(), leases: new Map() }
+  return { policy: 1, brief: null, hosts: new Map(), tasks: new Map(), leases: new Map(), rechecks: new Set() }
 }
 
 export function liveLease(facts: Facts, id: string): GrantedLease | undefined {
@@ -53,11 +55,18 @@ export function isDecomposition({ role, cause, task }: Grant): boolean {
   return role === 'decompose' && cause === 'person' && task === '(goals)'
 }
 
+/** A plain command that gathers evidence for a person who has asked for it. Their request stands in for the grant. */
+export function isRecheck({ role, cause, task, agent }: Grant, { rechecks }: Facts): boolean {
+  return cause === 'person' && agent === null && (role === 'check' || role === 'witness') && rechecks.has(task)
+}
+
 /** A repeated grant or reap changes nothing here, so that one fault is not reported again at every later event. */
 export function learn(facts: Facts, { type, data, seq }: LedgerEvent): void {
   if (type === 'shift.opened' || type === 'brief.amended') facts.brief = data.brief
   if (type === 'shift.opened') facts.policy = data.policy ?? 1
   if (type === 'host.configured') facts.hosts.set(data.host, data)
+  if (type === 'recheck.requested') facts.rechecks.add(data.task)
+  if (type === 'recheck.ended') facts.rechecks.delete(data.task)
   if (type === 'task.recorded') facts.tasks.set(data.task, data.document)
   if (type === 'lease.granted' && !facts.leases.has(data.lease)) {
     facts.leases.set(data.lease, { ...data, seq, reapedAt: null, passed: false })

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { processSchema } from './values.js'
 import { identifier } from './verbatim.js'
 
 const task = identifier
@@ -8,6 +9,10 @@ export const reviewEvents = {
   'task.answered': z.object({ task, text: z.string() }).describe('A parked task may go on.'),
   'task.retried': z.object({ task, text: z.string().nullable() }).describe('A person sent the task back to a worker.'),
   'task.launched': z.object({ task }).describe('A person’s own launch, needed while the `dispatch` rule is revoked.'),
+  'recheck.requested': z
+    .object({ task, holder: processSchema })
+    .describe('A person asked for a task’s evidence again. What plain commands had found is set aside, with its hold.'),
+  'recheck.ended': z.object({ task }).describe('The recheck is over, and justifies no more leases.'),
   'task.reviewed': z
     .object({ task, action: z.enum(['merged', 'kept', 'skipped', 'reverted']) })
     .describe('A person read the task’s proof packet, and chose.'),

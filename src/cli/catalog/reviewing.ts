@@ -42,6 +42,14 @@ export const reviewing: CommandSpec[] = [
     load: verb(tasks, 'merge'),
   },
   {
+    usage: 'recheck <task>',
+    summary: 'Update a change from its base and gather its evidence again, with no agent. It works after the close.',
+    audience: 'Review',
+    example: 'recheck fix_parser',
+    options: onTask,
+    load: verb(() => import('../handlers/recheck.js'), 'handler'),
+  },
+  {
     usage: 'keep <task>',
     summary: 'Let a merged task stand, or complete one that changed nothing.',
     audience: 'Review',

@@ -5,6 +5,7 @@ import type { Exit, Usage } from '../../events/session.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { isClosing } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import {
   type ParsedLine,
@@ -91,7 +92,7 @@ export function leaseRecord(context: ShiftContext, id: string, actor: string): L
     },
     async exited(exit) {
       await decide((shift, { task, lease, exit: recorded }) => {
-        const ending = exit.ending === 'stopped' && shift.closing ? 'expired' : exit.ending
+        const ending = exit.ending === 'stopped' && isClosing(shift) ? 'expired' : exit.ending
         return recorded ? [] : [{ type: 'worker.exited', data: { task, lease, ...exit, ending } }]
       })
     },

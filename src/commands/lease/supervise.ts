@@ -6,9 +6,11 @@ import type { Ending } from '../../events/session.js'
 import type { ProcessId, Timing } from '../../events/values.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
+import { isRecheck } from '../../projections/shift/lookups.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { endingOf, reapUnspawned } from '../../rules/lease/reap.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
+import { isStopped } from '../../rules/shift/stop.js'
 import { isoTime } from '../../text/wording.js'
 import { resultsIn, withTestRun } from '../evidence/job.js'
 import { type Heartbeat, startHeartbeat, throughOutages } from '../hosts/heartbeat.js'
@@ -129,9 +131,9 @@ async function admit(
 ): Promise<boolean> {
   const stopFile = await context.ports.home.stopFile(context.claim.slot)
   await record.decide((shift, current, now) => {
-    const refused = refuseGrant(shift, current.host, now)
+    const refused = isRecheck(current) ? undefined : refuseGrant(shift, current.host, now)
     // safeguard: second look at STOP: a session
-    if (stopFile) return reapUnspawned(current, 'a STOP came first')
+    if (stopFile || (isRecheck(current) && isStopped(shift))) return reapUnspawned(current, 'a STOP came first')
     if (refused && refused.code !== 'not-yet' && refused.code !== 'suspended')
       return reapUnspawned(current, refused.reason)
     return [

@@ -82,9 +82,14 @@ const stepOf: Record<Act['kind'], CloseOutStep> = {
   heart: 'look',
 }
 
-async function update(locked: LockedTick, config: Config, task: TaskRecord, change: Change): Promise<NewEvent[]> {
-  const repo = await repoNamed(locked, config, change.repo)
-  const head = await locked.ports.forge(repo).update(repo, change)
+export async function update(
+  context: ShiftContext,
+  config: Config,
+  task: TaskRecord,
+  change: Change,
+): Promise<NewEvent[]> {
+  const repo = await repoNamed(context, config, change.repo)
+  const head = await context.ports.forge(repo).update(repo, change)
   return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head } }]
 }
 

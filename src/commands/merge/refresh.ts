@@ -4,6 +4,7 @@ import type { Change } from '../../projections/shift/state.js'
 import { since } from '../../rules/shift/retry.js'
 import { writeViews } from '../digest/views.js'
 import { pollPackets } from '../lease/packets.js'
+import { endLostRechecks } from '../lease/reap.js'
 import { commitShift } from '../mind/commit.js'
 import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
@@ -29,6 +30,7 @@ export async function propagate(context: ShiftContext): Promise<Awaited<ReturnTy
 export async function refresh(context: ShiftContext): Promise<void> {
   const { ports, mind, journal } = context
   const config = await mind.config()
+  await endLostRechecks(context)
   for (const { id: task, phase, result } of await journal.copy(({ tasks }) => [...tasks.values()])) {
     const watched = result?.changes.filter((change) => phase === 'finished' && isWatched(change, ports.clock.now()))
     for (const { repo } of watched ?? []) {

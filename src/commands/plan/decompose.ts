@@ -5,8 +5,7 @@ import type { Draft, Lease } from '../../projections/shift/state.js'
 import { goalsTask, grantDecomposition, refuseDecomposition, refuseGoalless } from '../../rules/plan/decompose.js'
 import { agentFor, refOf } from '../lease/agents.js'
 import { launch } from '../lease/dispatch.js'
-import { reapLeases } from '../lease/reap.js'
-import { endSession } from '../lease/session.js'
+import { awaitEnd, reapLeases } from '../lease/reap.js'
 import { type Committed, commitShift } from '../mind/commit.js'
 import { actorOf, type Ports } from '../ports.js'
 import { findContext, type ShiftContext, type ShiftRef } from '../shift/context.js'
@@ -29,8 +28,6 @@ interface Options {
   signal: AbortSignal
   onStart?(): void
 }
-
-const pollEvery = 200
 
 function refused(slot: string, { code, reason }: Refusal): Failure {
   return new Failure(code, `The goals of ${slot} were not decomposed: ${reason.replace(/\.$/, '')}.`)
@@ -69,22 +66,6 @@ async function grant({ ports, journal, claim }: ShiftContext, config: Config): P
     return [grantDecomposition(shift, ports.host, agent, lease)]
   })
   return lease
-}
-
-async function awaitEnd(
-  context: ShiftContext,
-  id: string,
-  config: Config,
-  signal: AbortSignal,
-): Promise<Decomposed['end']> {
-  const { ports, journal } = context
-  for (;;) {
-    await reapLeases(context)
-    const lease = (await journal.state()).leases.get(id)
-    if (lease?.end) return lease.end
-    if (lease && signal.aborted) await endSession(ports, lease, config.timing.kill)
-    await ports.clock.sleep(pollEvery)
-  }
 }
 
 /** Has an agent turn a brief's goals into drafts, and commits them to the Mind. Nothing else is started. */

@@ -3,7 +3,7 @@ import type { Heads } from '../../events/lease.js'
 import { refusal } from '../../events/refusals.js'
 import { limits, second } from '../../limits.js'
 import { changeOf } from '../../projections/shift/lookups.js'
-import type { TaskRecord } from '../../projections/shift/state.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { OnChange } from '../../rules/merge/land.js'
 import { refusePersonsMerge, refuseUnfinished, requestMerge } from '../../rules/review/merge.js'
@@ -18,20 +18,19 @@ import { isGone } from '../shift/tick-lock.js'
 import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from './request.js'
 
 /** A task that the shift is known to have. */
-function taskNow({ journal }: ShiftContext, id: string): TaskRecord {
-  const shift = journal.lastKnown()
+export function taskNow(shift: Shift, id: string): TaskRecord {
   const task = shift.tasks.get(id)
   if (!task) throw failureOf(`merge ${id}`, refuseUnknown(shift, id))
   return task
 }
 
 /** Does what is left of a close-out that a STOP, a crash or the network cut short. */
-async function finishPublishing(context: ShiftContext, config: Config, id: string): Promise<void> {
-  const { result, host } = taskNow(context, id)
+export async function finishPublishing(context: ShiftContext, config: Config, id: string, what: string): Promise<void> {
+  const { result, host } = taskNow(context.journal.lastKnown(), id)
   if (result?.changes.every((change) => change.publishedAt)) return
   if (host !== context.ports.host) {
-    const elsewhere = refusal('other-host', `its work is unpublished, on ${host}. Merge it there`)
-    throw failureOf(`merge ${id}`, elsewhere)
+    const elsewhere = refusal('other-host', `its work is unpublished, on ${host}. Run this there`)
+    throw failureOf(what, elsewhere)
   }
   if (!result) await recordStep(context, id, (task) => seal(context, config, task))
   const changes = await context.journal.copy(({ tasks }) => tasks.get(id)?.result?.changes ?? [])
@@ -71,7 +70,7 @@ async function mergeChange(context: ShiftContext, config: Config, on: OnChange, 
 async function mergeChanges(context: ShiftContext, config: Config, id: string, reviewed: Heads): Promise<Outcome> {
   await pollTask(context, config, id)
   await request(context, `merge ${id}`, (shift) => refusePersonsMerge(shift, id, reviewed) ?? [])
-  const task = taskNow(context, id)
+  const task = taskNow(context.journal.lastKnown(), id)
   const changed = unmergedOf(task).length > 0
   const lines: string[] = []
   for (const { repo } of task.result?.changes ?? [])
@@ -91,7 +90,7 @@ export async function mergeTask(context: ShiftContext, id: string, reviewed?: He
   if (refused) throw failureOf(`merge ${id}`, refused)
   const config = await context.mind.config()
   try {
-    await finishPublishing(context, config, id)
+    await finishPublishing(context, config, id, `merge ${id}`)
     const heads = reviewed ?? (await context.journal.copy(({ tasks }) => tasks.get(id)?.result?.heads ?? []))
     return await passOn(context, await mergeChanges(context, config, id, heads))
   } catch (error) {

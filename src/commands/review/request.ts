@@ -62,9 +62,10 @@ export async function passOn(context: ShiftContext, { changed, message }: Outcom
   return { changed, message: lines.join('\n') }
 }
 
-/** Under a STOP no tick reaps, so a worker that has ended would seem to be running still. */
+/** Under a STOP and after the close no tick reaps, so what that has ended would seem to be running still. */
 export async function reapEnded(context: ShiftContext, id: string): Promise<void> {
-  if ((await context.journal.state()).tasks.get(id)?.lease) await reapLeases(context)
+  const task = (await context.journal.state()).tasks.get(id)
+  if (task?.lease || task?.rechecker) await reapLeases(context)
 }
 
 /** Asks the forge about each of a finished task's changes, since the person may have been there first. */

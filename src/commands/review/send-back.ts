@@ -10,7 +10,7 @@ import { contextsOf, type ShiftContext } from '../shift/context.js'
 import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from './request.js'
 
 /** An old digest's command may name a task that a later shift has taken up, where alone it can go on. */
-async function requireLatestShift({ ports, claim }: ShiftContext, id: string, what: string): Promise<void> {
+export async function requireLatestShift({ ports, claim }: ShiftContext, id: string, what: string): Promise<void> {
   const contexts = await (claim.shared
     ? reachContexts(ports, claim)
     : contextsOf(ports, claim.mind, limits.shiftsRemembered))

@@ -92,7 +92,11 @@ function stoppedHereOnly(error: unknown): never {
 export async function stop(ports: Ports, ref: ShiftRef, kill: boolean): Promise<Stopped> {
   await ports.home.placeStop(ref.slot)
   const context = await reachContext(ports, ref).catch(stoppedHereOnly)
-  if (!context?.claim.open) return { ended: [], told: [], recorded: false, queued: [] }
+  if (!context?.claim.open) {
+    // A recheck may be running.
+    const ended = context && kill ? await endWorkers(context, await context.journal.state()) : []
+    return { ended, told: [], recorded: false, queued: [] }
+  }
   const stopped = await halt(context, kill).catch(stoppedHereOnly)
   // A file here would stop the shift again after a `resume` on another host.
   if (context.claim.shared && stopped.recorded) await ports.home.removeStop(ref.slot)

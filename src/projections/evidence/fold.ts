@@ -3,6 +3,7 @@ import { clearFailures, countFailure } from '../merge/fold.js'
 import type { Handlers } from '../projection.js'
 import { changeOf } from '../shift/lookups.js'
 import type { Lease, Result, Shift } from '../shift/state.js'
+import { unmergedOf } from '../shift/task-status.js'
 import { headsOf, sameHeads } from './lookups.js'
 
 function addVerdict(shift: Shift, result: Result, lease: Lease, { data, seq }: LedgerEvent<'lease.reaped'>): void {
@@ -36,6 +37,24 @@ export const evidence: Handlers<Shift> = {
   'evidence.found'(shift, { data: { task, ...found } }) {
     const heads = shift.leases.get(found.lease)?.heads ?? []
     shift.tasks.get(task)?.result?.evidence.push({ ...found, heads })
+  },
+  'recheck.requested'(shift, { data, seq }) {
+    const task = shift.tasks.get(data.task)
+    if (!task?.result) return
+    const { result } = task
+    const isAgents = ({ lease }: { lease: string }): boolean => !!shift.leases.get(lease)?.agent
+    result.evidence = result.evidence.filter(isAgents)
+    if (result.witness && !isAgents(result.witness)) result.witness = null
+    for (const change of unmergedOf(task)) Object.assign(change, { check: null, updates: 0 })
+    task.setbacks.clear()
+    task.hold = null
+    task.rechecker = data.holder
+    task.recheckedSeq = seq
+  },
+  'recheck.ended'(shift, { data, seq }) {
+    const task = shift.tasks.get(data.task)
+    if (task) task.rechecker = null
+    shift.milestone = seq
   },
   'lease.reaped'(shift, event) {
     const { data, at } = event

@@ -35,6 +35,8 @@ function newRecord({ task, document, repos, source, reason, decisions = [] }: Da
     result: null,
     setbacks: new Map(),
     hold: null,
+    rechecker: null,
+    recheckedSeq: 0,
     reviewed: null,
   }
 }

@@ -39,6 +39,22 @@ export function lastRefusal(shift: Shift, task: string): Refusal | undefined {
   return [...(shift.refusals.get(task)?.values() ?? [])].at(-1)
 }
 
+/** `closing` outlasts the close, after which a recheck may yet hold a lease. */
+export function isClosing({ closing, closed }: Shift): boolean {
+  return !!closing && !closed
+}
+
+/** A lease that a person's `recheck` took, and that so needs no grant. */
+export function isRecheck({ cause, role }: Lease): boolean {
+  return cause === 'person' && role !== 'decompose'
+}
+
+/** A recheck keeps its place between leases, or a busy watcher would never leave it one. */
+export function busyWorkers(shift: Shift): number {
+  const rechecks = [...shift.tasks.values()].filter(({ rechecker }) => rechecker)
+  return rechecks.length + liveLeases(shift).filter((lease) => !isRecheck(lease)).length
+}
+
 export function liveLeases(shift: Shift): Lease[] {
   return [...shift.live].flatMap((id) => shift.leases.get(id) ?? [])
 }

@@ -166,6 +166,10 @@ export interface TaskRecord {
   setbacks: Map<RetriedStep, RetryState>
   /** Why it has not merged. */
   hold: (Refusal & { waiting: boolean }) | null
+  /** The command that is gathering its evidence again. Meanwhile the watcher leaves it alone. */
+  rechecker: ProcessId | null
+  /** The seq of the latest request for that. */
+  recheckedSeq: number
   reviewed: DataOf<'task.reviewed'>['action'] | null
 }
 

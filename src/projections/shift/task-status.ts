@@ -55,6 +55,7 @@ function finishedStatus(shift: Shift, task: TaskRecord): Omit<TaskStatus, 'id'> 
   if (merge && isMerged(task)) return { state: 'merged', reason: mergers[merge.by] }
   const lease = shift.leases.get(task.lease ?? '')
   if (lease) return { state: 'done', reason: `its ${runnerOf(lease)} is running` }
+  if (task.rechecker) return { state: 'done', reason: 'a person is rechecking it' }
   if (isReverted(task)) return { state: 'done', reason: 'merged, then reverted' }
   const ended = task.result?.needsProof && task.reviewed === 'kept' ? 'kept by a person' : 'finished'
   if (isComplete(task)) return { state: 'done', reason: `${ended}, with nothing to merge` }

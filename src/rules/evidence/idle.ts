@@ -1,5 +1,5 @@
 // Hunks are undone by workers that have nothing else to do, and give way to any other lease.
-import { lastRefusal } from '../../projections/shift/lookups.js'
+import { busyWorkers, isRecheck, lastRefusal } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { type Request, refuseLease } from '../lease/guards.js'
 import { movesOf } from '../merge/moves.js'
@@ -10,19 +10,20 @@ import { hunksRequest } from './requests.js'
 /** Only those that every guard allows now: a refusal of one is not worth recording. */
 export function idleRequests(shift: Shift, host: string, now: number): Request[] {
   return [...shift.tasks.values()].flatMap((task) => {
-    const request = task.host === host ? hunksRequest(shift, task) : undefined
+    const request = task.host === host && !task.rechecker ? hunksRequest(shift, task) : undefined
     return request && !refuseLease(shift, { request, task: task.document, host, agent: null }, now) ? request : []
   })
 }
 
 export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {
-  if (lease.gathers !== 'hunks') return false
+  if (lease.gathers !== 'hunks' || isRecheck(lease)) return false
+  if (shift.tasks.get(lease.task)?.rechecker) return true
   const closingOut = [...shift.hosts.keys()].flatMap((host) => movesOf(shift, host, now))
   const waiting = [
     ...queuedTasks(shift),
     ...closingOut.flatMap(({ task, move }) => (move.kind === 'lease' ? task.id : [])),
   ]
-  const isFull = shift.live.size >= shift.brief.maxWorkers
+  const isFull = busyWorkers(shift) >= shift.brief.maxWorkers
   const isInTheWay = (task: string): boolean =>
     lastRefusal(shift, task)?.code === (task === lease.task ? 'leased' : isFull && 'max-workers')
   return isExpired(shift.brief, now) || waiting.some(isInTheWay)

@@ -52,11 +52,16 @@ export function hunksRequest(shift: Shift, task: TaskRecord): Request | undefine
   const { heads = [], changes: [change, another] = [] } = task.result ?? {}
   const inspection = change && inspectionOf(change)
   if (task.phase !== 'finished' || !inspection?.codeFiles || another || change?.merge?.reverted) return undefined
-  const isSettled = !!change?.merge || task.hold?.waiting === false || task.hold?.code === 'forge-rules'
+  const isSettled =
+    !!change?.merge || !!task.rechecker || task.hold?.waiting === false || task.hold?.code === 'forge-rules'
   const hasCommand = inspection.hasCheck || witnessCommandOf(task.document) !== undefined
   const hasFailed = (['check', 'witness'] as const).some((kind) => runsOf(task, kind).at(-1)?.passed === false)
   const tries = [...shift.leases.values()].filter(
-    (lease) => lease.task === task.id && lease.gathers === 'hunks' && sameHeads(lease.heads, heads),
+    (lease) =>
+      lease.task === task.id &&
+      lease.gathers === 'hunks' &&
+      lease.granted.seq > task.recheckedSeq &&
+      sameHeads(lease.heads, heads),
   )
   const isUntried = tries.length < limits.hunkTries && tries.every(({ end }) => end && end.outcome !== 'released')
   return isSettled && hasCommand && !hasFailed && isUntried ? requestOf(task, 'hunks', heads) : undefined

@@ -3,7 +3,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { capsOf, sessionsOf, spentTokens, tokensOf } from '../../projections/shift/counters.js'
-import { hostOf, liveLeases } from '../../projections/shift/lookups.js'
+import { busyWorkers, hostOf, liveLeases } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { plural } from '../../text/wording.js'
 import { refuseScope } from '../plan/eligibility.js'
@@ -82,7 +82,7 @@ export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined 
   // safeguard: cap: token-budget
   if (overBudget) return overBudget
   // safeguard: cap: max-workers
-  if (shift.live.size >= maxWorkers) return refusal('max-workers', `max-workers is ${maxWorkers}, and all are busy`)
+  if (busyWorkers(shift) >= maxWorkers) return refusal('max-workers', `max-workers is ${maxWorkers}, and all are busy`)
   return undefined
 }
 

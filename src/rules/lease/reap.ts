@@ -5,16 +5,21 @@ import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { ReviewFinding } from '../../events/worker-line.js'
 import { limits, minute, second } from '../../limits.js'
 import { tokensOf } from '../../projections/shift/counters.js'
-import { liveLeases, runnerOf } from '../../projections/shift/lookups.js'
+import { isClosing, isRecheck, liveLeases, runnerOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, clipStart, oneLine } from '../../text/printable.js'
 import { isoTime, plural, shortTime } from '../../text/wording.js'
 import { mustGiveWay } from '../evidence/idle.js'
 import { graceOn, since } from '../shift/retry.js'
+import { isStopped } from '../shift/stop.js'
 import { isRunaway } from './guards.js'
 
 /** An agent gives its final usage after it has said `done`, so even a grace of 0 leaves it this long. */
 const lastWords = 3 * second
+
+function isKilled(shift: Shift): boolean {
+  return isStopped(shift) && !!shift.stop?.kill
+}
 
 export function isPastLate(shift: Shift, timing: Timing, now: number): boolean {
   return now >= Date.parse(shift.brief.reviewAt) + timing.late
@@ -33,8 +38,8 @@ export function endingOf(
   unrecorded = 0,
 ): Ending | undefined {
   if (lease.end) return 'orphaned'
-  if (shift.stop?.kill) return 'stopped'
-  if (shift.closing || isPastLate(shift, timing, now)) return 'expired'
+  if (isKilled(shift)) return 'stopped'
+  if (isClosing(shift) || (isPastLate(shift, timing, now) && !isRecheck(lease))) return 'expired'
   if (mustGiveWay(shift, lease, now)) return 'stopped'
   if (lease.finishedAt && lingering >= Math.max(timing.grace, lastWords)) return 'lingered'
   if (!lease.finishedAt && (tokensOf(lease) || unrecorded) && isRunaway(shift, unrecorded)) return 'runaway'
@@ -182,7 +187,7 @@ export function reapUnspawned(lease: Lease | undefined, reason: string, code?: s
 
 function reapLease(shift: Shift, lease: Lease, now: number): NewEvent[] {
   if (!lease.supervisor) {
-    const overdue = shift.closing || shift.stop?.kill || since(lease.granted.at, now) >= startUp
+    const overdue = isClosing(shift) || isKilled(shift) || since(lease.granted.at, now) >= startUp
     return overdue ? reapUnspawned(lease, 'no supervisor took its lease') : []
   }
   const judgement = lease.exit && judgeExit(shift, lease, lease.exit, now)

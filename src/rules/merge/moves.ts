@@ -196,7 +196,7 @@ function moveFor(position: Position): Move | undefined {
 /** The next move of each finished task whose worktrees are on this host. */
 export function movesOf(shift: Shift, host: string, now: number): { task: TaskRecord; move: Move }[] {
   return [...shift.tasks.values()].flatMap((task) => {
-    if (task.phase !== 'finished' || task.lease || task.host !== host || isComplete(task)) return []
+    if (task.phase !== 'finished' || task.lease || task.rechecker || task.host !== host || isComplete(task)) return []
     const move = moveFor({ shift, task, host, now })
     return move ? { task, move } : []
   })

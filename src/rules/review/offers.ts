@@ -16,7 +16,7 @@ function actsOnFinished(task: TaskRecord): Offer[] {
 
 /** What a person can do with a task: nothing while the shift still has it in hand. */
 export function actsOn(shift: Shift, task: TaskRecord): Offer[] {
-  if (task.lease || refuseOnCluster(shift, task)) return []
+  if (task.lease || task.rechecker || refuseOnCluster(shift, task)) return []
   if (task.phase === 'finished') return actsOnFinished(task)
   if (task.phase === 'parked') return ['answer']
   const isSentOn = task.phase === 'due' && (!shift.closed || ['answer', 'retry', 'packet'].includes(task.due.cause))

@@ -34,7 +34,7 @@ function isSentBack({ phase, due, refused }: TaskRecord, text: string | null): b
 }
 
 /** No look is taken at a task that is back with a worker, so a merge that landed then would go unrecorded. */
-function refuseWhileMerging(shift: Shift, { id, result }: TaskRecord): Refusal | undefined {
+export function refuseWhileMerging(shift: Shift, { id, result }: TaskRecord): Refusal | undefined {
   if ([...shift.merging.values()].some(({ task }) => task === id)) return refusal('in-line', 'its merge is under way')
   const pull = shift.mergesInDoubt.has(id) && result?.changes[0]?.pullRequest
   if (!pull) return undefined

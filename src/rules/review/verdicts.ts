@@ -15,6 +15,8 @@ export function refuseUnknown(shift: Shift, id: string): Refusal {
 }
 
 export function refuseLeased(shift: Shift, task: TaskRecord): Refusal | undefined {
+  if (task.rechecker)
+    return refusal('leased', `a recheck of it is running, as process ${task.rechecker.pid}. Wait for it, or end it`)
   const lease = shift.leases.get(task.lease ?? '')
   const mend = 'Wait for it, or end it with `shiftledger stop --kill`'
   return lease && refusal('leased', `its ${runnerOf(lease)} is running. ${mend}`)

@@ -1,5 +1,5 @@
 import { traitsOf } from '../../events/refusals.js'
-import { hostOf, refusalOn } from '../../projections/shift/lookups.js'
+import { busyWorkers, hostOf, refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { idleRequests } from '../evidence/idle.js'
 import { decideLosses } from '../hosts/loss.js'
@@ -40,7 +40,7 @@ export interface NextSteps {
 function couldLease(shift: Shift, host: string, task: string, now: number): boolean {
   const code = refusalOn(shift, host, task)?.code
   if (code === 'leased') return !isLeased(shift, task)
-  if (code === 'max-workers') return shift.live.size < shift.brief.maxWorkers
+  if (code === 'max-workers') return busyWorkers(shift) < shift.brief.maxWorkers
   if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
   if (code === 'spawn-refused') return !refuseFailedStarts(shift, host, task, now)
   return code === undefined || (traitsOf(code).transient === true && traitsOf(code).next === 'watcher')
