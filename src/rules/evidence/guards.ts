@@ -4,9 +4,9 @@ import type { Task } from '../../events/task.js'
 import { headlineOf } from '../../projections/evidence/excerpt.js'
 import { currentEvidence, currentWitness, inspectionOf, runsOf } from '../../projections/evidence/lookups.js'
 import { hostOf } from '../../projections/shift/lookups.js'
-import type { Change, Evidence, Shift, TaskRecord } from '../../projections/shift/state.js'
+import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { clip } from '../../text/printable.js'
-import { plural } from '../../text/wording.js'
+import { doubtOfSummary } from './summaries.js'
 
 export function failureIn(output: string): string {
   return headlineOf(output) || 'no output'
@@ -28,9 +28,6 @@ export function claimsNewBehaviour({ type }: Task): boolean {
   return type === 'bug' || type === 'feature'
 }
 
-const ran = (evidence: Evidence | undefined): number | undefined =>
-  evidence?.tests && evidence.tests.passed + evidence.tests.failed
-
 function refuseChangedTests(task: TaskRecord, change: Change): Refusal | undefined {
   const { oldTests = [], weakened = [], controls = [], hasCheck } = inspectionOf(change) ?? {}
   const control = currentEvidence(task, 'old-tests')
@@ -45,11 +42,9 @@ function refuseChangedTests(task: TaskRecord, change: Change): Refusal | undefin
       'tests-changed',
       `it removes or changes lines of ${some(weakened)}, and no \`check\` runs the old tests`,
     )
-  // The same test files ran on both, so code that ends the run early shows here.
-  const [before = 0, after = before] = [ran(currentEvidence(task, 'old-code')), ran(currentWitness(task))]
+  const doubt = doubtOfSummary(currentEvidence(task, 'old-code'), currentWitness(task))
   // safeguard: evidence: no fewer tests run
-  if (after < before)
-    return refusal('tests-changed', `its witness ran ${plural(after, 'test')}, and ${before} on the old code`)
+  if (doubt) return refusal('tests-changed', doubt)
   return undefined
 }
 
