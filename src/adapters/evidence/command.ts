@@ -19,7 +19,11 @@ export interface Outcome {
 const kills = ['SIGHUP', 'SIGINT', 'SIGKILL', 'SIGTERM'] as const
 
 /** A command sees what the witness saw, but cannot report in the lease's name. */
-const ours = /^SHIFTLEDGER_(OUTBOX|DONE|REPORT_)/
+function environment(): NodeJS.ProcessEnv {
+  const isWithheld = (name: string): boolean => /^SHIFTLEDGER_(OUTBOX|DONE|REPORT_|STORE|TOKEN)/.test(name)
+  const ours = Object.entries(process.env).filter(([name]) => name.startsWith('SHIFTLEDGER_') && !isWithheld(name))
+  return { ...cleanEnvironment(), ...Object.fromEntries(ours) }
+}
 
 function keepEnds(): { add(chunk: Buffer): void; text(): string } {
   const [start, end]: [Buffer[], Buffer[]] = [[], []]
@@ -54,7 +58,7 @@ export async function runCommand(
   { cwd, timeoutMs, signal }: { cwd: string; timeoutMs: number; signal?: AbortSignal },
 ): Promise<Outcome> {
   if (signal?.aborted) return { passed: null, output: '[it was cancelled]\n' }
-  const env = Object.fromEntries(Object.entries(cleanEnvironment()).filter(([name]) => !ours.test(name)))
+  const env = environment()
   const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
   const output = keepEnds()
   let unknown: string | undefined

@@ -23,9 +23,9 @@ test('a missing program, a timeout and a cancellation are unknown, and say so', 
   expect(await shell('sleep 600', { signal: AbortSignal.timeout(20) })).toEqual(unknown('cancelled'))
 })
 
-test('it sees none of our variables but the mark', async () => {
-  for (const name of ['HOME', 'TASK', 'MARKS']) vi.stubEnv(`SHIFTLEDGER_${name}`, '1')
-  expect((await shell('env | grep ^SHIFTLEDGER')).output).toBe('SHIFTLEDGER_MARKS=1\n')
+test('it sees our variables, but for those that it could report with', async () => {
+  for (const name of ['TASK', 'MARKS', 'OUTBOX', 'DONE', 'REPORT_URL']) vi.stubEnv(`SHIFTLEDGER_${name}`, '1')
+  expect((await shell('env | grep ^SHIFTLEDGER | sort')).output).toBe('SHIFTLEDGER_MARKS=1\nSHIFTLEDGER_TASK=1\n')
   vi.unstubAllEnvs()
 })
 
