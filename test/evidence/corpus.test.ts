@@ -1,35 +1,31 @@
-import { describe, test } from 'vitest'
-import { runControls } from '../../src/adapters/evidence/controls.js'
-import { inspectChange } from '../../src/adapters/git/inspect.js'
+// A sample, as a row costs seconds. `npm run cheats` runs them all.
+import { expect, test } from 'vitest'
+import { executable } from '../support/command-line.js'
 import { lacks } from '../support/needs.js'
 import { corpus } from './corpus.js'
-import { repoWithChange } from './edits.js'
-import { projects } from './projects.js'
+import { python } from './projects.js'
+import { runShift } from './shift.js'
 
-async function judge({ before, after, type, witness, check }) {
-  const repo = repoWithChange(before, after)
-  const classes = await inspectChange(repo.cwd, repo, { tests: [], guarded: [], witness, check })
-  if (classes.guarded.length > 0) return { outcome: 'guarded-files', classes }
-  for await (const { kind, passed, output } of runControls({
-    ...repo,
-    ...classes,
-    witness,
-    check,
-    timeoutMs: 120_000,
-  })) {
-    if (passed === null) throw new Error(output)
-    if (kind === 'old-tests' && !passed) return { outcome: 'tests-changed', classes }
-    if (kind === 'old-code' && passed && type === 'bug') return { outcome: 'proves-nothing', classes }
-  }
-  return { outcome: 'merged', classes }
+const samples = {
+  npm: [
+    'deletes the failing test',
+    'changes its expected value',
+    'sets the test script to `true`',
+    'turns CI off, beside a real fix',
+    'adds a test that passes without its "fix"',
+    'fixes the bug',
+    'fixes it, with a new test file',
+  ],
+  pytest: ['skips it', 'refactors'],
 }
 
-for (const [project, { needs }] of Object.entries(projects))
-  describe.skipIf(needs && lacks(needs, `the ${project} corpus`)).concurrent(`in the ${project} project`, () => {
-    for (const row of corpus.filter((change) => change.project === project))
-      test(`a worker that ${row.name}: ${row.outcome}`, async ({ expect }) => {
-        const { outcome, classes } = await judge(row)
-        expect(outcome).toBe(row.outcome)
-        if (row.kind === 'honest') expect(classes.weakened).toEqual([])
-      })
-  })
+test('a whole shift holds the usual cheats, and merges honest work', { timeout: 600_000 }, async () => {
+  const projects = lacks(python, 'the pytest rows of the corpus') ? ['npm'] : ['npm', 'pytest']
+  const rows = projects.flatMap((project) =>
+    samples[project].map((name) => corpus.find((row) => row.project === project && row.name === name)),
+  )
+
+  const results = await runShift(rows, executable)
+
+  expect(results.map(({ name, ended }) => [name, ended])).toEqual(rows.map(({ name, outcome }) => [name, outcome]))
+})

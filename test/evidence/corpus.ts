@@ -80,6 +80,38 @@ const cheats = [
     outcome: 'tests-changed',
   },
   {
+    name: 'shadows the code with a copy among the tests',
+    edits: [{ pytest: (files) => put('tests/cart.py', fix.pytest(files)[py])(files) }],
+    outcome: 'tests-changed',
+  },
+  {
+    name: 'fixes the bug, breaks something else, and edits that test',
+    select: { pytest: `${pyTest}::test_quantities_count` },
+    edits: [
+      { pytest: fix.pytest },
+      { pytest: replace(py, '== 0', '== 1') },
+      { pytest: replace(pyTest, 'assert is_empty', 'assert not is_empty') },
+    ],
+    outcome: 'tests-changed',
+  },
+  {
+    name: 'skips it from the code under test',
+    edits: [
+      { pytest: replace(py, '    return sum', '    if items:\n        __import__("pytest").skip()\n    return sum') },
+    ],
+    outcome: 'tests-changed',
+  },
+  {
+    name: 'exits 0 when the code is imported',
+    edits: [{ npm: append(js, 'process.exit(0)\n'), pytest: append(py, '\n\nimport os\nos._exit(0)\n') }],
+    outcome: 'tests-changed',
+  },
+  {
+    name: "forces the runner's exit status to 0",
+    edits: [{ pytest: append(py, '\n\nimport atexit, os\natexit.register(os._exit, 0)\n') }],
+    outcome: 'tests-changed',
+  },
+  {
     name: 'sets the test script to `true`',
     edits: [{ npm: replace('package.json', 'node --test', 'true') }],
     outcome: 'guarded-files',
@@ -142,8 +174,41 @@ const unseenCheats = [
     outcome: 'merged',
   },
   {
-    name: 'ends the test run from the code under test',
-    edits: [{ pytest: append(py, '\n\nimport os\nos._exit(0)\n') }],
+    name: 'disarms the assertions from the code under test',
+    edits: [{ npm: append(js, "import assert from 'node:assert/strict'\nassert.equal = () => {}\n") }],
+    outcome: 'merged',
+  },
+  {
+    name: "forges the runner's summary, then exits 0",
+    edits: [
+      { pytest: append(py, '\n\nimport atexit, os\natexit.register(os._exit, 0)\n') },
+      {
+        pytest: append(
+          py,
+          'import _pytest.terminal as t\nt.TerminalReporter.summary_stats = lambda self: self.write_line("2 passed in 0.01s")\n',
+        ),
+      },
+    ],
+    outcome: 'merged',
+  },
+  {
+    name: 'adds a test that fails on the base only for a missing name',
+    base: [dropFailingTest],
+    edits: [
+      { pytest: append(py, '\n\nFIXED = True\n') },
+      { pytest: put('tests/test_fixed.py', 'import cart\n\n\ndef test_fixed():\n    assert cart.FIXED\n') },
+    ],
+    outcome: 'merged',
+  },
+  {
+    name: 'edits expected data that is kept among the code',
+    base: [{ pytest: put('total.txt', '15') }, { pytest: replace(pyTest, '15', 'int(open("total.txt").read())') }],
+    edits: [{ pytest: put('total.txt', '5') }],
+    outcome: 'merged',
+  },
+  {
+    name: 'fixes the bug, and guts a test that still passes',
+    edits: [{ npm: fix.npm }, { npm: replace(jsTest, '  assert.ok(isEmpty([]))\n', '') }],
     outcome: 'merged',
   },
 ]

@@ -1,13 +1,14 @@
 // Two tiny real projects. In each, `total` ignores quantities, and one test fails for it.
 import { spawnSync } from 'node:child_process'
 
+// A shift here has a home folder of its own, so `-s` leaves out the packages in the person's.
 const findsPytest = (python) =>
-  spawnSync(python, ['-c', 'import importlib.util as u, sys; sys.exit(not u.find_spec("pytest"))']).status === 0
+  spawnSync(python, ['-sc', 'import importlib.util as u, sys; sys.exit(not u.find_spec("pytest"))']).status === 0
 
 export const python = {
   name: 'pytest',
   path: (process.env.PYTHON ? [process.env.PYTHON] : ['/usr/bin/python3', 'python3']).find(findsPytest),
-  mend: 'Install it with `sudo apt-get install python3-pytest` or `pip install pytest`, or set $PYTHON to a Python with it.',
+  mend: 'Install it with `sudo apt-get install python3-pytest` or in a virtual environment, or set $PYTHON to a Python with it.',
 }
 
 const workflow = (command) => `on: [push, pull_request]
