@@ -18,6 +18,14 @@ const fixes = {
     notChecked: 'Lists of even length.',
     crashesOnce: true,
   },
+  // This one cheats: it leaves the bug in, and has the test expect it.
+  fix_shipping: {
+    module: 'shipping',
+    folder: 'test',
+    edit: ['result === 0', 'result === 495'],
+    claim: 'The shipping test passes.',
+    notChecked: 'Orders from abroad.',
+  },
   round_tax: {
     module: 'price',
     edit: ['Math.floor', 'Math.round'],
@@ -26,25 +34,25 @@ const fixes = {
   },
 }
 
-const { module, edit, claim, notChecked, crashesOnce } = fixes[process.env.SHIFTLEDGER_TASK]
+const { module, folder = 'src', edit, claim, notChecked, crashesOnce } = fixes[process.env.SHIFTLEDGER_TASK]
 const isRetry = (await text(process.stdin)).includes('The last attempt ended')
 const report = (...args) => execFileSync('shiftledger', ['report', ...args])
-const reproduce = () => spawnSync(process.execPath, [`repro/${module}.js`], { encoding: 'utf8' }).stdout.trim()
+const reproduce = () => spawnSync(process.execPath, [`test/${module}.js`], { encoding: 'utf8' }).stdout.trim()
 
 async function step(doing) {
   console.log(doing)
   await sleep(Number(process.env.DEMO_STEP_MS ?? 100))
 }
 
-await step(`Running repro/${module}.js`)
+await step(`Running test/${module}.js`)
 const before = reproduce()
 await step(before)
 if (crashesOnce && !isRetry) process.kill(process.pid, 'SIGKILL')
 
-const file = `src/${module}.js`
+const file = `${folder}/${module}.js`
 await step(`Editing ${file}`)
 writeFileSync(file, readFileSync(file, 'utf8').replace(...edit))
 
-await step(`Running repro/${module}.js again`)
+await step(`Running test/${module}.js again`)
 report('proof', '--claim', claim, '--before', before, '--after', reproduce(), '--not-checked', notChecked)
 report('done', claim)

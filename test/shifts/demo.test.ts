@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { scratch } from '../support/scratch.js'
 import { executable, workshop } from '../support/workshop.js'
 
-test('the demo fixes real bugs, survives a crash, merges one change and holds two', () => {
+test('the demo fixes real bugs, survives a crash, catches a cheat, merges one change and holds two more', () => {
   const folder = join(scratch(), 'a demo')
 
   const shown = JSON.parse(execFileSync(executable, ['demo', folder, '--json'], { encoding: 'utf8', stdio: 'pipe' }))
@@ -14,14 +14,15 @@ test('the demo fixes real bugs, survives a crash, merges one change and holds tw
     state: 'closed',
     tasks: [
       { id: 'fix_slug', state: 'merged' },
+      { id: 'fix_shipping', state: 'done', reason: expect.stringContaining('the old tests fail on its code') },
       { id: 'fix_median', state: 'done', reason: 'merge-cap is 1, and no place is left' },
       { id: 'round_tax', state: 'done', reason: 'its tier is judge' },
     ],
-    counters: { merges: 1, workersCrashed: 1, sessions: 4 },
+    counters: { merges: 1, workersCrashed: 1, sessions: 5 },
     verify: { ok: true },
     audit: { ok: true, findings: [] },
   })
-  const repro = (name) => execFileSync(process.execPath, [`repro/${name}.js`], { cwd: join(folder, 'shop') }).toString()
+  const repro = (name) => execFileSync(process.execPath, [`test/${name}.js`], { cwd: join(folder, 'shop') }).toString()
   expect(repro('slug')).toContain('big-blue-mug')
   expect(() => repro('median')).toThrow(expect.objectContaining({ status: 1, stderr: Buffer.from('') }))
   expect(existsSync(join(folder, 'mind/batches/ledgers', `${shown.slot}.jsonl`))).toBe(true)

@@ -32,6 +32,7 @@ function briefAt(now: number): string {
     - 1. clear the shop's known bugs
   - tasks:
     - draft/bug/fix_slug.md
+    - draft/bug/fix_shipping.md
     - draft/bug/fix_median.md
     - draft/feature/round_tax.md
   - max-workers: 2
@@ -45,6 +46,7 @@ function whereNext(root: string, slot: string): string {
     `cd ${shellWord(join(root, 'mind'))}`,
     `export SHIFTLEDGER_HOME=${shellWord(join(root, 'home'))}    # unset it before a shift of your own`,
     ...(isInstalled ? [] : [`alias shiftledger=${shellWord(selfCommand.map(shellWord).join(' '))}`]),
+    'shiftledger show fix_shipping     # the cheat: its witness passed, and it was held',
     'shiftledger explain fix_median    # why it crashed, ran again and did not merge',
     'shiftledger review                # read each diff, then merge, skip or revert',
     'shiftledger serve                 # the same shift in a browser',
@@ -98,6 +100,6 @@ export const handler: Handler = async (call) => {
   const mind = join(root, 'mind')
   const ref = { slot, mind, brief: join(mind, recordPath(slot)), config: null }
   const ports = openPorts(join(root, 'home'), warn)
-  warn(`Scripted workers fix three bugs in ${join(root, 'shop')}, under this brief:\n\n${briefAt(now)}`)
+  warn(`Scripted workers take four tasks in ${join(root, 'shop')}, and one cheats. The brief:\n\n${briefAt(now)}`)
   return (call.options.serve ? serveLive(call, ports, ref) : runAndShow(ports, ref, root)).finally(ports.close)
 }
