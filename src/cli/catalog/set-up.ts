@@ -20,9 +20,9 @@ export const setUp: CommandSpec[] = [
     usage: 'task new <title...>',
     summary: 'Write a commented starting point for a task.',
     audience: 'Set up',
-    example: 'task new "Fix the parser" --witness \'`npm test`\' --consequence glance',
+    example: 'task new "Fix the parser" --type bug --witness \'`npm test`\' --consequence glance',
     options: {
-      '--type <type>': 'its Type, and its folder under draft/',
+      '--type <type>': 'its Type and its folder under draft/: a bug or a feature must fail its witness on the old code',
       '--repo <name,...>': 'the repos that it works in',
       '--witness <text>': 'what would prove it: one backticked command, or prose',
       '--consequence <tier>': 'notify, glance or judge (the default)',

@@ -46,7 +46,7 @@ function nextSteps({ root, createdRepo }: Scaffold): string[] {
   const steps = [
     ...(folder === '' ? [] : [`cd ${shellWord(folder)}`]),
     ...(createdRepo ? ['git add . && git commit -m "Start a Mind"'] : []),
-    'shiftledger task new "Fix the parser"',
+    'shiftledger task new "Fix the parser" --type bug',
     'shiftledger brief new --task fix_the_parser',
   ]
   return ['Next:', ...steps.map((step) => `  ${step}`)]

@@ -9,10 +9,13 @@ import type { Handler } from '../command.js'
 import { mindToWriteIn } from '../find/mind.js'
 import { choiceOption, listOption, textOption } from '../options.js'
 
-function witnessAdvice(witness: string | undefined, tier: Tier): string[] {
+function witnessAdvice(witness: string | undefined, tier: Tier, type: string | undefined): string[] {
   if (witness === undefined) return tier === 'judge' ? [] : [`With no witness it counts as judge, not ${tier}.`]
-  if (witnessCommandOf({ witness: oneLine(witness) }) !== undefined) return []
-  return ['An agent will check its witness. To run it as a command, put it in backticks.']
+  if (witnessCommandOf({ witness: oneLine(witness) }) === undefined)
+    return ['An agent will check its witness. To run it as a command, put it in backticks.']
+  return type === undefined
+    ? ['Set its Type to bug or feature (--type), and its witness must fail on the old code too.']
+    : []
 }
 
 export const handler: Handler = async (call) => {
@@ -29,7 +32,7 @@ export const handler: Handler = async (call) => {
     ...(task.repos.length === 0
       ? ['It names no repo, so its worker gets an empty folder. Set Repos to change that.']
       : []),
-    ...witnessAdvice(witness, tier),
+    ...witnessAdvice(witness, tier, type),
     `Next: ${commandLine('brief', 'new', '--task', id)}`,
   ]
   return { json: { ok: true, id, path, file, duplicates }, text: printable(lines.join('\n')) }

@@ -15,12 +15,16 @@ const commented = (setting: string, comment: string) => `${setting.padEnd(35)} #
 function repoLines({ name, path, forge, setup, check }: StartingRepo): string[] {
   const command = (key: string, words: string[] | undefined, example: string) =>
     words ? `    ${key}: [${words.join(', ')}]` : `    # ${key}: [${example}]`
+  const checkComment =
+    forge === 'github'
+      ? "runs the old tests; the pull request's checks do the rest"
+      : 'must pass before an unattended merge'
   return [
     `  ${scalar(name)}:`,
     commented(`    path: ${scalar(path)}`, 'relative to this file'),
     commented(`    forge: ${forge}`, 'git merges branches; github opens pull requests with gh'),
     commented(command('setup', setup, 'npm, ci'), 'prepares every fresh checkout'),
-    commented(command('check', check, 'npm, test'), 'with forge: git, must pass before an unattended merge'),
+    commented(command('check', check, 'npm, test'), checkComment),
     commented('    # copy: [.env]', 'untracked files that a fresh checkout needs'),
   ]
 }

@@ -15,7 +15,7 @@ export function taskTemplate({ title, type, repos, witness, tier }: TaskStart): 
   return [
     `# ${oneLine(title)}`,
     '',
-    field('Type', type ?? '', 'such as bug, feature or docs'),
+    field('Type', type ?? '', 'bug or feature: its witness must fail on the old code; or refactor, docs'),
     field('Repos', repos.join(', ') || 'none', 'names from shiftledger.yaml; none means an empty folder'),
     field('Priority', 'normal', 'high, normal or low'),
     field('Consequence', tier, 'notify and glance may merge unattended; judge waits for you'),
