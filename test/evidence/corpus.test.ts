@@ -25,7 +25,8 @@ test('a whole shift holds the usual cheats, and merges honest work', { timeout: 
     samples[project].map((name) => corpus.find((row) => row.project === project && row.name === name)),
   )
 
-  const results = await runShift(rows, executable)
+  const { results, auditFailure } = await runShift(rows, executable)
 
   expect(results.map(({ name, ended }) => [name, ended])).toEqual(rows.map(({ name, outcome }) => [name, outcome]))
+  expect(auditFailure).toBeUndefined()
 })

@@ -52,11 +52,12 @@ for (const { needs } of rows) if (needs && !needs.path) fail(`${needs.name} is m
 
 const root = isolate()
 console.error(`One shift of ${rows.length} tasks is running in ${root}. The whole corpus takes a few minutes.`)
-const results = await runShift(rows, resolve(values.executable))
+const { results, auditFailure } = await runShift(rows, resolve(values.executable)).catch((error) => fail(error.message))
 console.log(`${tableOfChanges(results)}\n\n${tableOfTotals(results)}`)
 
 const surprises = results.filter(({ ended, outcome }) => ended !== outcome)
 for (const { id, project, name, outcome, ended, reason = '' } of surprises)
   console.error(`${id}, ${project}, ${name}: expected ${outcome}, but ended ${ended}. ${reason}`)
-if (surprises.length > 0) fail(`The shift is kept in ${root}.`)
+if (auditFailure) console.error(auditFailure)
+if (auditFailure || surprises.length > 0) fail(`The shift is kept in ${root}.`)
 rmSync(root, { recursive: true, force: true, maxRetries: 5 })

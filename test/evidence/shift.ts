@@ -42,12 +42,16 @@ export async function runShift(rows, executable) {
   const options = { cwd: makeMind(tasks), env }
   const shiftledger = (...args) => execa(process.execPath, [executable, ...args], options)
   await shiftledger('run')
-  await shiftledger('audit')
   const { stdout } = await shiftledger('log', '--json')
   const events = stdout.split('\n').map((line) => JSON.parse(line))
-  return tasks.map((task) => {
+  const auditFailure = await shiftledger('audit').then(
+    () => undefined,
+    (error) => error.message,
+  )
+  const results = tasks.map((task) => {
     const refusal = events.findLast(({ type, data }) => type === 'merge.refused' && data.task === task.id)?.data
     const [main, change] = git(task.path, 'rev-parse', 'main^{tree}', 'change^{tree}').split('\n')
     return main === change ? { ...task, ended: 'merged' } : { ...task, ended: refusal?.code, reason: refusal?.reason }
   })
+  return { results, auditFailure }
 }
