@@ -4,7 +4,7 @@ import { limits, second } from '../limits.js'
 import { clip, oneLine } from '../text/printable.js'
 import { isoTime } from '../text/wording.js'
 import type { ReadHeart } from './ports/services.js'
-import { run } from './run.js'
+import { isMissing, run } from './run.js'
 
 const asReason = (text: string): string => clip(oneLine(text), 1000)
 
@@ -65,9 +65,14 @@ function readingOf(report: Report, now: number): HeartReading {
 
 export const readHeart: ReadHeart = async ({ heart, folder }) => {
   if (heart === undefined) return unreadable('no heart.command is configured')
-  const { stdout, error } = await run(heart.command, { cwd: folder, timeout: limits.heartMs })
+  const ran = await run(heart.command, { cwd: folder, timeout: limits.heartMs })
+  const { stdout, error } = ran
   const report = parseReport(stdout)
-  if (typeof report === 'string') return unreadable(`Heart could not be read: ${error ?? report}`)
+  if (typeof report === 'string')
+    return {
+      ...unreadable(`Heart could not be read: ${error ?? report}`),
+      ...(isMissing(ran) && { code: 'no-program' }),
+    }
   const reading = readingOf(report, Date.now())
   // A health check often exits non-zero to say that it found something, but one that failed has not found all well.
   if (error !== undefined && reading.verdict === 'GREEN') return unreadable(`Heart said GREEN, but failed: ${error}`)

@@ -3,7 +3,7 @@ import type { Cache, Files } from '../adapters/ports/files.js'
 import type { Home } from '../adapters/ports/home.js'
 import type { Mind } from '../adapters/ports/mind.js'
 import type { Processes } from '../adapters/ports/processes.js'
-import type { Forge, Repo, Tracker, Worktrees } from '../adapters/ports/repos.js'
+import type { Forge, Repo, Tracker, Withdraw, Worktrees } from '../adapters/ports/repos.js'
 import type { Clock, Cluster, Notify, ReadHeart } from '../adapters/ports/services.js'
 import type { Timers } from '../adapters/ports/timers.js'
 import type { Ran, RunOptions } from '../adapters/run.js'
@@ -35,6 +35,7 @@ export interface Ports {
   agent(kind: AgentConfig['kind']): Agent
   worktrees: Worktrees
   forge(repo: Repo): Omit<Forge, 'summary'>
+  withdraw: Withdraw
   tracker: Tracker
   notify: Notify
   readHeart: ReadHeart

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { agentOfKind } from '../adapters/agents/index.js'
 import { openCache } from '../adapters/cache.js'
 import { systemClock } from '../adapters/clock.js'
+import { withdrawPull } from '../adapters/forges/github-queue.js'
 import { githubTracker } from '../adapters/forges/github-tracker.js'
 import { forgeOf } from '../adapters/forges/index.js'
 import { worktrees } from '../adapters/git/worktrees.js'
@@ -92,6 +93,7 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     agent: agentOfKind,
     worktrees,
     forge: forgeOf,
+    withdraw: withdrawPull,
     tracker: githubTracker,
     notify,
     readHeart,

@@ -53,6 +53,8 @@ export type ChangeStatus = z.infer<typeof changeStatusSchema>
 const heartSchema = z.object({
   verdict: z.enum(['GREEN', 'YELLOW', 'RED', 'STALE', 'UNREADABLE']),
   reasons: z.array(z.string()),
+  /** Why it is unreadable, where that is known. */
+  code: identifier.optional(),
 })
 export type HeartReading = z.infer<typeof heartSchema>
 

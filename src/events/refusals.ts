@@ -51,6 +51,7 @@ export const refusalsByStep = {
     cycle: lasting('person', 'Its blockers form a cycle'),
     blocked: lasting('person', 'A blocker is open, and this shift will not finish it'),
     'blocked-for-now': transient('watcher', 'Its open blockers are tasks of this shift'),
+    'blocked-unknown': transient('watcher', 'The forge could not be asked about a blocker, and is asked again'),
     'review-minutes': lasting('nobody', 'Backlog picks have reached `review-minutes`'),
   },
   lease: {

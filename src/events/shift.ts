@@ -57,8 +57,8 @@ export const lifecycleEvents = {
     .object({ host: identifier, entries: z.array(planEntrySchema), unlisted: countSchema })
     .describe('A host’s plan changed. `unlisted` counts the drafts that the brief does not reach.'),
   'blocker.seen': z
-    .object({ blocker: identifier, closed: z.boolean() })
-    .describe('What the forge said of a `Repo#123` that a task waits for.'),
+    .object({ blocker: identifier, closed: z.boolean(), error: z.string().optional() })
+    .describe('What the forge said of a `Repo#123` that a task waits for. With `error`, it could not be asked.'),
   'task.recorded': z
     .object({
       task: identifier,

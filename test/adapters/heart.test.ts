@@ -27,7 +27,12 @@ test.each([
   [{ verdict: 'FINE' }, 0, 'verdict'],
   [{ verdict: 'YELLOW', yellow_reasons: 'docs' }, 0, 'yellow_reasons'],
   ['All good', 0, 'must print one JSON object'],
-  ['', 127, 'exit code 127'],
+  ['', 7, 'exit code 7'],
 ])('%j with exit %i is unreadable, and says why', async (report, status, why) => {
   expect(await heartSaying(report, status)).toEqual({ verdict: 'UNREADABLE', reasons: [expect.stringMatching(why)] })
+})
+
+test('only a missing program is known to be permanent', async () => {
+  const reading = await readHeart({ folder: scratch(), heart: { command: ['no-such-heart'] } })
+  expect(reading).toMatchObject({ verdict: 'UNREADABLE', code: 'no-program' })
 })

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { withdrawPull } from '../../src/adapters/forges/github-queue.js'
 import { testForge } from '../adapters/forges/contract.js'
 import { project } from '../adapters/git/task.js'
 import { clone, commit, git, protectMain } from '../support/git.js'
@@ -192,7 +193,7 @@ describe('a merge queue', () => {
   async function queueing() {
     const made = await published()
     made.app.hasQueue = true
-    return { ...made, pull: made.app.pull(1), withdraw: () => made.forge.withdraw(made.repo, made.change) }
+    return { ...made, pull: made.app.pull(1), withdraw: () => withdrawPull(made.change.pullRequest) }
   }
 
   test('is not asked while the pull request is blocked, nor left armed if it becomes so', async () => {

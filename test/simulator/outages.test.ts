@@ -29,3 +29,31 @@ test('a digest that could not be posted is posted once the tracker is back', asy
   const sim = await simulate(plainScenario({ faults: [{ kind: 'failed call', point: 'tracker.comment' }] }))
   expect([sim.failure, dataOf(sim, 'digest.failed').length, sim.comments.length]).toEqual([undefined, 1, 1])
 })
+
+const awayFor = (port, ms) => ({ also: (sim) => sim.outages.set(port, ms + sim.kernel.time) })
+
+test('a Heart that is away for 45 seconds is asked a few times, and the task merges', async () => {
+  const sim = await simulate(plainScenario({ heart: true }), awayFor('heart', 45_000))
+  const verdicts = dataOf(sim, 'heart.read').map(({ verdict }) => verdict)
+  expect([sim.failure, verdicts]).toEqual([undefined, ['UNREADABLE', 'UNREADABLE', 'UNREADABLE', 'GREEN']])
+  expect(dataOf(sim, 'merge.landed')).toHaveLength(1)
+})
+
+test('a blocker that the forge cannot be asked about is waited for, and the plan says so', async () => {
+  const sim = await simulate(plainScenario({ tasks: [{ blockedBy: 'app#12' }] }), awayFor('tracker', 45_000))
+  expect(sim.failure).toBeUndefined()
+  expect(dataOf(sim, 'plan.made')[0].entries[0].reason).toMatch(/app#12; the forge could not be asked: /)
+  expect(dataOf(sim, 'blocker.seen').map(({ closed }) => closed)).toEqual([false, false, false, true])
+  expect(dataOf(sim, 'merge.landed')).toHaveLength(1)
+})
+
+test('with no configuration for 11 minutes, `run` ticks about once a minute', async () => {
+  const faults = [{ kind: 'configuration half-saved', point: 'log.append worker.spawned', size: 3 }]
+  const sim = await simulate(plainScenario({ faults }))
+  expect([sim.failure, dataOf(sim, 'brief.suspended').length, dataOf(sim, 'merge.landed').length]).toEqual([
+    undefined,
+    1,
+    1,
+  ])
+  expect(dataOf(sim, 'tick.ended').length).toBeLessThan(30)
+})

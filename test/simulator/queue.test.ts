@@ -46,3 +46,15 @@ test('a merge is not asked for while a review is outstanding', async () => {
   )
   expect(merges(sim)).toEqual(['merge.reserved', 'merge.queued', 'merge.landed'])
 })
+
+test.each(['stop', 'STOP file'])('"%s" withdraws a queued merge even when the ledger takes no event', async (kind) => {
+  const sim = await night(onceQueued('outage', { size: 8 }), onceQueued(kind, { size: 2 }))
+  const [queued, landed] = ['merge.queued', 'merge.landed'].map((type) => dataOf(sim, type))
+  expect([queued.length, landed.length]).toEqual([2, 1])
+})
+
+test('a configuration that does not read keeps no merge in the queue', async () => {
+  const sim = await night(onceQueued('configuration half-saved', { size: 3 }), onceQueued('close'))
+  expect([dataOf(sim, 'withdrawal.failed'), dataOf(sim, 'merge.withdrawn').length]).toEqual([[], 1])
+  expect(sim.repos.get('lib').base).toEqual([])
+})

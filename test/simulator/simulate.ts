@@ -22,7 +22,7 @@ function tasksOf(scenario) {
   const tasks = scenario.tasks.map((task, index) => ({
     ...structuredClone(task),
     id: 'abcdefgh'[index],
-    blockedBy: task.isBlocked ? 'abcdefgh'[index - 1] : undefined,
+    blockedBy: task.isBlocked ? 'abcdefgh'[index - 1] : task.blockedBy,
   }))
   return new Map(tasks.map((task) => [task.id, task]))
 }

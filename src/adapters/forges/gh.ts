@@ -53,6 +53,15 @@ export async function targetOf(repo: Repo): Promise<Target> {
   return { cwd: repo.path, slug, ...(host.includes('.') && { host }) }
 }
 
+const issueUrlPattern = /^https:\/\/(\w[\w.-]*)\/(\w[\w-]*\/(?!\.+\/)[\w.-]+)\/(?:issues|pull)\/(\d+)\/?(?:[?#]\S*)?$/i
+
+/** A pull request is an issue too. */
+export function parseIssueUrl(url: string): { target: Target; number: string } {
+  const [, host, slug, number] = issueUrlPattern.exec(url.trim()) ?? []
+  if (host && slug && number) return { target: { host: host.toLowerCase().replace(/^www\./, ''), slug }, number }
+  throw new Failure('bad-issue', `issue must be a URL like https://github.com/OWNER/REPO/issues/1, not "${url}".`)
+}
+
 export function tryGh({ cwd, host, slug }: Target, args: string[], input?: string): Promise<Ran> {
   const name = host ? `${host}/${slug}` : slug
   const env = { ...unattended, GH_REPO: name, ...(host && { GH_HOST: host }) }

@@ -41,8 +41,6 @@ export const gitForge: Forge = {
   },
 
   /** It has no queue: a merge is made at once, or not at all. */
-  withdraw: async () => undefined,
-
   async revert(repo, change, mergeCommit) {
     const { commit, refused } = await revertOnBase(repo, change, mergeCommit)
     if (refused === undefined) return { commit, pullRequest: null }

@@ -2,7 +2,8 @@ import * as z from 'zod'
 import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { ghFailure, graphql, nodesOf, queryRepo, type Target, tryGh } from './gh.js'
+import type { Withdraw } from '../ports/repos.js'
+import { ghFailure, graphql, nodesOf, parseIssueUrl, queryRepo, type Target, tryGh } from './gh.js'
 import { checkSchema, judgeChecks } from './github-checks.js'
 
 const query = `query Queue($owner: String!, $name: String!, $number: Int!) {
@@ -88,7 +89,8 @@ const mayMerge = (queue: Queue): boolean =>
  * gh disarms nothing that is in the queue, and what is armed may enter it at any moment, so each step is read back.
  * The state has the last word, since `stop` and the watcher may both be at it.
  */
-export async function withdrawPull(target: Target, number: number): Promise<void> {
+export const withdrawPull: Withdraw = async ({ url, number }) => {
+  const { target } = parseIssueUrl(url)
   let queue = await viewQueue(target, number)
   for (let step = 0; mayMerge(queue); step++) {
     if (step === limits.gitAttempts) throw new Failure('gh', `${target.slug}#${number} is still set to merge.`)
@@ -98,4 +100,5 @@ export async function withdrawPull(target: Target, number: number): Promise<void
     queue = await viewQueue(target, number)
     if (ran.error !== undefined && mayMerge(queue)) throw ghFailure(args, ran)
   }
+  return queue.state === 'MERGED' ? 'merged' : 'withdrawn'
 }

@@ -1,9 +1,8 @@
 import * as z from 'zod'
-import { Failure, messageOf } from '../../failure.js'
+import { Failure, hasCode, messageOf } from '../../failure.js'
 import type { Tracker } from '../ports/repos.js'
-import { fitBody, gh, ghJson, type Target, targetOf } from './gh.js'
+import { fitBody, gh, ghJson, parseIssueUrl, targetOf } from './gh.js'
 
-const issueUrlPattern = /^https:\/\/(\w[\w.-]*)\/(\w[\w-]*\/(?!\.+\/)[\w.-]+)\/(?:issues|pull)\/(\d+)\/?(?:[?#]\S*)?$/i
 const commentsSchema = z.array(z.object({ body: z.string().nullish(), html_url: z.string() }))
 const issueSchema = z.object({
   state: z.string(),
@@ -11,11 +10,7 @@ const issueSchema = z.object({
 })
 const pageSize = 100
 
-function parseIssueUrl(url: string): { target: Target; number: string } {
-  const [, host, slug, number] = issueUrlPattern.exec(url.trim()) ?? []
-  if (host && slug && number) return { target: { host: host.toLowerCase().replace(/^www\./, ''), slug }, number }
-  throw new Failure('bad-issue', `issue must be a URL like https://github.com/OWNER/REPO/issues/1, not "${url}".`)
-}
+const isNotFound = (error: unknown): boolean => /HTTP (404|410)/.test(messageOf(error))
 
 export const githubTracker: Tracker = {
   async isClosed(repo, number, slug) {
@@ -26,8 +21,9 @@ export const githubTracker: Tracker = {
       const args = ['api', `repos/{owner}/{repo}/issues/${number}`]
       const { state, pull_request } = await ghJson({ ...own, slug: slug ?? own.slug }, args, issueSchema)
       return state === 'closed' && pull_request?.merged_at !== null
-    } catch {
-      return false
+    } catch (error) {
+      if (isNotFound(error) || hasCode(error, 'no-remote', 'gh-missing', 'gh-login')) return false
+      throw error
     }
   },
 
@@ -36,8 +32,7 @@ export const githubTracker: Tracker = {
     for (let page = 1; ; page++) {
       const path = `repos/${target.slug}/issues/${number}/comments?per_page=${pageSize}&page=${page}`
       const comments = await ghJson(target, ['api', path], commentsSchema).catch((error) => {
-        const isMissing = /HTTP (404|410)/.test(messageOf(error))
-        throw isMissing
+        throw isNotFound(error)
           ? new Failure('bad-issue', `${issueUrl} does not exist, or gh may not read it. Mend the brief's issue.`)
           : error
       })

@@ -55,7 +55,7 @@ const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
     if (after.state === 'MERGED' && after.mergeCommit) return { commit: after.mergeCommit.oid }
     const queue = await viewQueue(target, pull.number)
     if (queue.autoMergeRequest && !queue.isInMergeQueue && isBlocked(after)) {
-      await withdrawPull(target, pull.number)
+      await withdrawPull(pull)
       return { refused: `${pull.url} became blocked as it was being merged` }
     }
     if (ran.error === undefined || queue.isInMergeQueue) return { queued: true }
@@ -63,12 +63,6 @@ const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
     if (!ran.error.includes('Base branch was modified')) return { refused: ran.error.split('\n', 1).join('') }
   }
   return { refused: `${change.base} kept moving` }
-}
-
-const withdraw: Forge['withdraw'] = async (repo, change) => {
-  const target = await targetOf(repo)
-  const pull = change.pullRequest ?? (await findPull(target, repo, change))
-  if (pull) await withdrawPull(target, pull.number)
 }
 
 const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
@@ -90,7 +84,6 @@ export const githubForge: Forge = {
   poll: async (repo, change) => (await pollPull(await targetOf(repo), repo, change)).seen,
   update: updateBranch,
   merge,
-  withdraw,
   revert,
   diagnose,
 }

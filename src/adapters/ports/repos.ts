@@ -82,8 +82,6 @@ export interface Forge extends ForgeKind {
     change: ChangeRef,
     options: { title: string; upToDate: boolean },
   ): Promise<{ commit: string } | { refused: string } | { queued: true }>
-  /** Takes the change out of the merge queue, and stops it from merging by itself. Safe to repeat. */
-  withdraw(repo: Repo, change: ChangeRef): Promise<void>
   /** Undoes a merge on the base or, where the base is protected, opens a pull request that does. */
   revert(
     repo: Repo,
@@ -94,10 +92,16 @@ export interface Forge extends ForgeKind {
   diagnose(repo: Repo): Promise<string | undefined>
 }
 
+/**
+ * Takes a pull request out of its merge queue, and stops it from merging by itself. Its URL is all that this needs, so
+ * no configuration can stand in the way. Safe to repeat.
+ */
+export type Withdraw = (pullRequest: PullRequest) => Promise<'withdrawn' | 'merged'>
+
 export interface Tracker {
   /**
-   * Whether an issue is closed, or a pull request merged. False when that cannot be found out. It belongs to `repo` or,
-   * given an OWNER/REPO, to that one on the same host.
+   * Whether an issue is closed, or a pull request merged. It belongs to `repo` or, given an OWNER/REPO, to that one on
+   * the same host. False when no wait would let us find out, as with no login. Throws when one may.
    */
   isClosed(repo: Repo, number: number, slug?: string): Promise<boolean>
   /** The URL of the comment on an issue that holds the marker. Throws when it cannot look. */

@@ -1,5 +1,6 @@
 import { postDigest } from '../../commands/digest/post.js'
 import { propagate } from '../../commands/merge/refresh.js'
+import { warnOfQueued } from '../../commands/merge/withdraw.js'
 import { close } from '../../commands/shift/close.js'
 import { resume, resumeAll } from '../../commands/shift/resume.js'
 import { describeKill, stop, stopAll } from '../../commands/shift/stop.js'
@@ -45,10 +46,11 @@ export const closeHandler: Handler = async (call) => {
   requirePerson('close a shift')
   const context = await shiftContext(call, call.args[0])
   await close(context, 'a person closed it')
+  const queued = await warnOfQueued(context)
   const shift = await context.journal.state()
   if (shift.commitFailure) context.ports.warn(`The Mind was not written: ${shift.commitFailure.reason}`)
   const status = statusOf(shift)
-  return { json: status, text: statusView(status), exitCode: shift.commitFailure ? 1 : 0 }
+  return { json: status, text: statusView(status), exitCode: shift.commitFailure || queued.length > 0 ? 1 : 0 }
 }
 
 export const commitHandler: Handler = async (call) => {

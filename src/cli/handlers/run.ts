@@ -1,4 +1,5 @@
 import { wakefulness } from '../../adapters/keep-awake.js'
+import { warnOfQueued } from '../../commands/merge/withdraw.js'
 import { checkBrief } from '../../commands/plan/check-brief.js'
 import { readBrief } from '../../commands/plan/read-brief.js'
 import type { Ports } from '../../commands/ports.js'
@@ -50,7 +51,9 @@ export const handler: Handler = async (call) => {
     stayAwake(false)
   })
   if (end === 'refused') throw new Failure(last.refusal?.code ?? 'refused', `${ref.slot} is refused: ${last.reason}`)
-  const shift = await (await findContext(ports, ref))?.journal.state()
+  const context = await findContext(ports, ref)
+  const queued = context ? await warnOfQueued(context) : []
+  const shift = await context?.journal.state()
   const next = printable(nextStep(end, ref.slot))
   if (!shift) {
     const unopened = statusOf(shiftProjection.initial())
@@ -60,5 +63,6 @@ export const handler: Handler = async (call) => {
   const mind = commitFailure ? `The Mind was not written: ${commitFailure.reason}` : committed?.advice
   if (mind) ports.warn(mind)
   const status = statusOf(shift)
-  return { json: status, text: `${statusView(status)}\n\n${next}`, exitCode: commitFailure && end === 'closed' ? 1 : 0 }
+  const hasFailed = queued.length > 0 || (commitFailure && end === 'closed')
+  return { json: status, text: `${statusView(status)}\n\n${next}`, exitCode: hasFailed ? 1 : 0 }
 }

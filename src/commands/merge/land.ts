@@ -1,11 +1,9 @@
 import type { Repo } from '../../adapters/ports/repos.js'
 import type { Config } from '../../documents/config.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
-import { causeOf } from '../../failure.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { isLeftBehind, type OnChange, recordMerge, recordPoll, reserveMerge } from '../../rules/merge/land.js'
-import { dueWithdrawals, recordWithdrawal, type UnwantedMerge } from '../../rules/merge/withdraw.js'
 import { clip, oneLine } from '../../text/printable.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
@@ -76,35 +74,4 @@ export async function mergeUnattended(locked: LockedTick, config: Config, on: On
     reserveMerge(shift, on, { tick, holder: self }, now),
   )
   if (intent?.type === 'merge.reserved') await carryOut(locked, repo, intent)
-}
-
-async function withdraw(context: ShiftContext, unwanted: UnwantedMerge): Promise<void> {
-  const { ports, journal, mind } = context
-  const [on, actor] = [{ task: unwanted.intent.task, repo: unwanted.repo }, actorOf(ports, 'closeout')]
-  try {
-    const config = await mind.config()
-    const [repo, change] = [
-      await repoNamed(context, config, on.repo),
-      await journal.copy((shift) => changeOf(shift, on)),
-    ]
-    if (change) await ports.forge(repo).withdraw(repo, change)
-    // The queue may have been quicker.
-    await poll(context, config, on, true)
-    await journal.transact(actor, (shift, now) => recordWithdrawal(shift, unwanted, now))
-  } catch (error) {
-    await journal.transact(actor, ({ merging }) =>
-      merging.has(on.repo) ? [{ type: 'withdrawal.failed', data: { ...on, ...causeOf(error) } }] : [],
-    )
-  }
-}
-
-/** Takes back each merge that a forge may still carry out, and should not. */
-export async function withdrawMerges(context: ShiftContext): Promise<void> {
-  const { ports, journal } = context
-  for (const unwanted of await journal.copy((shift) => dueWithdrawals(shift, ports.clock.now()))) {
-    const { intent } = unwanted
-    // Whoever is still asking for the merge withdraws it, once the answer has come.
-    const isAsked = intent.queued || isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder))
-    if (isAsked) await withdraw(context, unwanted)
-  }
 }

@@ -9,7 +9,8 @@ import { commitShift } from '../mind/commit.js'
 import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
-import { poll, withdrawMerges } from './land.js'
+import { poll } from './land.js'
+import { withdrawMerges } from './withdraw.js'
 
 /** A merge that has stood this long is no longer watched for a revert. */
 const watchedFor = 14 * 24 * hour

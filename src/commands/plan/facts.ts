@@ -1,5 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
+import { messageOf } from '../../failure.js'
 import { minute } from '../../limits.js'
 import { isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -8,7 +9,8 @@ import { unreadLinesOf } from '../../rules/lease/outbox.js'
 import { issueOf } from '../../rules/plan/blockers.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
 import { planTasks } from '../../rules/plan/plan.js'
-import { since } from '../../rules/shift/retry.js'
+import { isRetryDue, since } from '../../rules/shift/retry.js'
+import { clip, oneLine } from '../../text/printable.js'
 import { reachContexts } from '../hosts/roster.js'
 import type { Ports } from '../ports.js'
 import type { ShiftRef } from '../shift/context.js'
@@ -86,12 +88,18 @@ async function askForge(
   for (const blocker of new Set(held.flatMap(({ task }) => task?.blockedBy ?? []))) {
     const issue = issueOf(blocker)
     const known = shift.blockers.get(blocker)
-    if (!issue || known?.closed || (known && since(known.at, ports.clock.now()) < askAgainAfter)) continue
+    const now = ports.clock.now()
+    const isDue = known?.failure ? isRetryDue(known.failure, now) : !known || since(known.at, now) >= askAgainAfter
+    if (!issue || known?.closed || !isDue) continue
     const find = (name: string) => ports.worktrees.find(config, ref.mind, name)
     // Somebody else's repo is looked for on the host of ours.
     const neighbour = issue.slug && config.repos.find(({ forge }) => forge === 'github')
     const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
-    if (repo) answers.push({ blocker, closed: await ports.tracker.isClosed(repo, issue.number, issue.slug) })
+    try {
+      if (repo) answers.push({ blocker, closed: await ports.tracker.isClosed(repo, issue.number, issue.slug) })
+    } catch (error) {
+      answers.push({ blocker, closed: false, error: ports.mask(clip(oneLine(messageOf(error)), 300)) })
+    }
   }
   return answers
 }
@@ -115,9 +123,15 @@ export async function gatherPlanFacts(
     repos: await resolveRepos(ports, config, ref.mind, names),
     onlyRepo: config.repos.length === 1 ? config.repos[0]?.name : undefined,
     closedIssues: new Set([...shift.blockers].filter(([, { closed }]) => closed).map(([blocker]) => blocker)),
+    unknownIssues: new Map(),
     lanes: config.lanes,
   }
   const answers = await askForge(ports, ref, config, shift, facts)
-  for (const { blocker } of answers.filter(({ closed }) => closed)) facts.closedIssues.add(blocker)
+  for (const [blocker, { failure }] of shift.blockers) if (failure) facts.unknownIssues.set(blocker, failure.reason)
+  for (const { blocker, closed, error } of answers) {
+    if (closed) facts.closedIssues.add(blocker)
+    if (error) facts.unknownIssues.set(blocker, error)
+    else facts.unknownIssues.delete(blocker)
+  }
   return { facts, answers }
 }

@@ -2,10 +2,11 @@ import { hasCode, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
 import type { Claim } from '../../projections/home.js'
 import { isExpired } from '../../rules/shift/grant.js'
+import { withdrawUnrecorded } from '../merge/withdraw.js'
 import { readBrief } from '../plan/read-brief.js'
 import type { Ports } from '../ports.js'
 import { registryOf } from '../registry.js'
-import type { ShiftRef } from './context.js'
+import { contextOf, type ShiftRef } from './context.js'
 
 /** No wait mends these. */
 const permanent = [
@@ -31,7 +32,7 @@ interface RunRetry {
   waitOut(error: unknown, isUnderWay: boolean): Promise<void>
 }
 
-/** How `run` meets errors: what is not known to be permanent is waited out, until `review-at` or a STOP. */
+/** How `run` meets errors: what is not known to be permanent is waited out, until `review-at`, or a STOP with no merge queued. */
 export function runRetryOf(ports: Ports, ref: ShiftRef, signal: AbortSignal): RunRetry {
   const { clock, home } = ports
   let [failures, lateFailures] = [0, 0]
@@ -40,7 +41,6 @@ export function runRetryOf(ports: Ports, ref: ShiftRef, signal: AbortSignal): Ru
 
   async function isWorthWaiting(error: unknown, isUnderWay: boolean): Promise<boolean> {
     if (hasCode(error, ...permanent) || (!isUnderWay && hasCode(error, ...misconfigured))) return false
-    if (await home.stopFile(ref.slot).catch(() => undefined)) return false
     // The home's ledger may be just what cannot be read.
     claim = await registryOf(ports)
       .state()
@@ -49,8 +49,13 @@ export function runRetryOf(ports: Ports, ref: ShiftRef, signal: AbortSignal): Ru
         () => claim,
       )
     if (claim && !claim.open) return false
+    const context = claim && (await contextOf(ports, claim).catch(() => undefined))
+    const isStopped = await home.stopFile(ref.slot).catch(() => undefined)
+    if (isStopped && !(context && (await withdrawUnrecorded(context)).length > 0)) return false
     if (!claim && !isUnderWay && !hasCode(error, ...diskFull)) return false
-    const brief = claim?.grant ?? (await readBrief(ports.mind(ref.mind, ref.config), ref.brief, clock.now())).brief
+    const shift = context?.journal.lastKnown()
+    const granted = shift?.openedAt ? shift.brief : claim?.grant
+    const brief = granted ?? (await readBrief(ports.mind(ref.mind, ref.config), ref.brief, clock.now())).brief
     return (brief && !isExpired(brief, clock.now())) || ++lateFailures < triesPastReview
   }
 

@@ -1,14 +1,16 @@
+import { isPermanent } from '../../events/permanent.js'
 import { messageOf } from '../../failure.js'
 import { minute, second } from '../../limits.js'
+import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { pendingWithdrawals } from '../../rules/merge/withdraw.js'
 import { isExpired, refuseGrant } from '../../rules/shift/grant.js'
 import { nextSteps } from '../../rules/shift/next-steps.js'
-import { isPermanent, isRetryDue } from '../../rules/shift/retry.js'
+import { isRetryDue } from '../../rules/shift/retry.js'
 import { postDigest } from '../digest/post.js'
 import { withHeartbeat } from '../hosts/heartbeat.js'
 import { unsupervised } from '../lease/reap.js'
-import { withdrawMerges } from '../merge/land.js'
+import { withdrawMerges } from '../merge/withdraw.js'
 import { commitShift } from '../mind/commit.js'
 import type { Ports } from '../ports.js'
 import { findContext, type ShiftContext, type ShiftRef } from './context.js'
@@ -79,9 +81,20 @@ async function sleepUntilChange(
   }
 }
 
+async function lacksConfig({ ports, journal, mind }: ShiftContext): Promise<boolean> {
+  const { suspended, settings } = hostOf(await journal.state(), ports.host)
+  if (!suspended) return false
+  const hasLeft = settings?.mindBranch !== undefined && settings.mindBranch !== (await mind.branch())
+  return hasLeft || !(await mind.config().catch(() => undefined))
+}
+
 async function hasSteps(context: ShiftContext): Promise<boolean> {
   const { ports, journal } = context
-  const facts = { host: ports.host, hasOrphans: (await unsupervised(context)).length > 0 }
+  const facts = {
+    host: ports.host,
+    hasOrphans: (await unsupervised(context)).length > 0,
+    lacksConfig: await lacksConfig(context),
+  }
   return nextSteps(await journal.state(), facts, ports.clock.now()).steps.length > 0
 }
 

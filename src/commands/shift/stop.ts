@@ -5,7 +5,7 @@ import type { Shift } from '../../projections/shift/state.js'
 import { unwantedMerges } from '../../rules/merge/withdraw.js'
 import { reachContext } from '../hosts/roster.js'
 import { endWorkers, reapLeases } from '../lease/reap.js'
-import { withdrawMerges } from '../merge/land.js'
+import { warnOfQueued, withdrawMerges, withdrawUnrecorded } from '../merge/withdraw.js'
 import { actorOf, type Ports } from '../ports.js'
 import { registryOf } from '../registry.js'
 import { contextOf, type ShiftContext, type ShiftRef } from './context.js'
@@ -37,16 +37,15 @@ async function cancelJobs({ ports, mind, journal }: ShiftContext): Promise<void>
   }
 }
 
-/** Returns the pull requests that may still merge. */
+/** Waits for no back-off, since a person has asked. Returns the pull requests that may still merge. */
 async function takeBackMerges(context: ShiftContext): Promise<string[]> {
-  const { ports, journal } = context
-  await withdrawMerges(context)
-  const queued = unwantedMerges(await journal.state(), ports.clock.now())
-  for (const { url, intent } of queued) {
-    const why = intent.withdrawal?.reason ?? 'the forge has not answered yet'
-    ports.warn(`${url} may still merge: ${why}\nTake it out of the merge queue yourself, or run this again.`)
+  try {
+    await withdrawMerges(context, unwantedMerges)
+    return await warnOfQueued(context)
+  } catch (error) {
+    context.ports.warn(messageOf(error))
+    return withdrawUnrecorded(context)
   }
-  return queued.map(({ url }) => url)
 }
 
 async function halt(context: ShiftContext, kill: boolean, by: 'command' | 'home-file' = 'command'): Promise<Stopped> {
@@ -68,23 +67,19 @@ async function halt(context: ShiftContext, kill: boolean, by: 'command' | 'home-
   }
   // Side by side, since the workers must end even while the ledger is locked or its disk is full.
   const [recorded, ended] = await Promise.all([append().catch(unrecorded), kill ? endWorkers(context, before) : []])
+  const queued = await (recorded ? takeBackMerges(context) : withdrawUnrecorded(context))
   const elsewhere = kill && recorded ? liveLeases(journal.lastKnown()).filter(({ host }) => host !== ports.host) : []
   if (kill && recorded) {
     await reapLeases(context)
     await cancelJobs(context).catch((error) => ports.warn(messageOf(error)))
   }
-  return {
-    ended,
-    told: elsewhere.map(({ task }) => task),
-    recorded,
-    queued: recorded ? await takeBackMerges(context) : [],
-  }
+  return { ended, told: elsewhere.map(({ task }) => task), recorded, queued }
 }
 
 function stoppedHereOnly(error: unknown): never {
   if (!hasCode(error, 'store-unreachable')) throw error
   const workers = 'Workers that cannot reach the store end by themselves, after half of host_timeout.'
-  const so = `The STOP file is in place on this host, but no other host knows of it, and no worker was ended. ${workers}`
+  const so = `The STOP file is in place on this host, but no other host knows of it, no worker was ended, and a queued pull request may still merge. ${workers}`
   throw new Failure('store-unreachable', `${error.message}\n${so}`)
 }
 
@@ -95,7 +90,7 @@ export async function stop(ports: Ports, ref: ShiftRef, kill: boolean): Promise<
   if (!context?.claim.open) {
     // A recheck may be running.
     const ended = context && kill ? await endWorkers(context, await context.journal.state()) : []
-    return { ended, told: [], recorded: false, queued: [] }
+    return { ended, told: [], recorded: false, queued: context ? await takeBackMerges(context) : [] }
   }
   const stopped = await halt(context, kill).catch(stoppedHereOnly)
   // A file here would stop the shift again after a `resume` on another host.

@@ -4,10 +4,10 @@ import { refuseGrant } from '../../rules/shift/grant.js'
 import { nextSteps } from '../../rules/shift/next-steps.js'
 import { plural } from '../../text/wording.js'
 import { reapLeases } from '../lease/reap.js'
-import { withdrawMerges } from '../merge/land.js'
+import { withdrawMerges, withdrawUnrecorded } from '../merge/withdraw.js'
 import type { Ports } from '../ports.js'
 import { closeInTick } from './close.js'
-import { findContext, type ShiftRef } from './context.js'
+import { findContext, type ShiftContext, type ShiftRef } from './context.js'
 import { openShift } from './open.js'
 import { takeSteps } from './steps.js'
 import { checkForStop } from './stop-files.js'
@@ -34,7 +34,10 @@ function summaryOf({ spawned }: LockedTick, shift: Shift): string {
 async function work(locked: LockedTick, { closeWhenDone }: TickOptions): Promise<Omit<TickResult, 'spawned'>> {
   const { ports, journal } = locked
   const config = (await journal.state()).closed ? await locked.mind.config() : await readTerms(locked)
-  if (!config) await reapLeases(locked)
+  if (!config) {
+    await withdrawMerges(locked)
+    await reapLeases(locked)
+  }
   const planned = config ? await takeSteps(locked, config) : 0
   const refused = refuseGrant(await journal.state(), ports.host, ports.clock.now())
   if (refused?.code === 'stopped') return stopped
@@ -49,6 +52,16 @@ async function work(locked: LockedTick, { closeWhenDone }: TickOptions): Promise
   return { action: 'ticked', reason: shift.closed ? `closed: ${shift.closed.reason}` : summaryOf(locked, shift) }
 }
 
+async function findsStop(context: ShiftContext): Promise<boolean> {
+  try {
+    await beginLedger(context)
+    return await checkForStop(context)
+  } catch (error) {
+    if (await context.ports.home.stopFile(context.claim.slot)) await withdrawUnrecorded(context)
+    throw error
+  }
+}
+
 /** One turn of the watcher: STOP; the brief; the lock; reap; plan; caps; lease; spawn; then the close-outs. */
 export async function tick(ports: Ports, ref: ShiftRef, options: TickOptions = {}): Promise<Tick> {
   const known = await findContext(ports, ref)
@@ -56,8 +69,7 @@ export async function tick(ports: Ports, ref: ShiftRef, options: TickOptions = {
   const context = known ?? (await openShift(ports, ref))
   if ('code' in context) return { action: 'idle', reason: context.reason, spawned: [], refusal: context }
   if (!context.claim.open) return { action: 'idle', reason: 'the shift is closed', spawned: [] }
-  await beginLedger(context)
-  const result = (await checkForStop(context))
+  const result = (await findsStop(context))
     ? await endTick(context, ports.newId(), stopped)
     : await withTickLock(context, (locked) => work(locked, options))
   if (result.action === 'stopped') await withdrawMerges(context)

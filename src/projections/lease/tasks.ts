@@ -1,4 +1,5 @@
 import type { Cause } from '../../events/lease.js'
+import { isPermanent } from '../../events/permanent.js'
 import type { FailureCause } from '../../events/values.js'
 import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
 import type { Handlers } from '../projection.js'
@@ -56,7 +57,8 @@ export function another(
   at: string,
   { reason, code }: FailureCause,
 ): RetryState {
-  return { count: (previous?.count ?? 0) + 1, at, reason, code }
+  const permanentCount = (previous?.permanentCount ?? 0) + Number(isPermanent({ reason, code }))
+  return { count: (previous?.count ?? 0) + 1, permanentCount, at, reason, code }
 }
 
 function endWork(shift: Shift, task: TaskRecord, lease: Lease, event: LedgerEvent<'lease.reaped'>): void {

@@ -132,7 +132,11 @@ export const changes: Handlers<Shift> = {
     for (const change of shift.tasks.get(data.task)?.result?.changes ?? []) change.stale = true
   },
   'heart.read'(shift, event) {
+    const { verdict, reasons, code } = event.data
+    const previous = shift.heart?.failure
     shift.heart = stamped(event)
+    if (verdict === 'UNREADABLE')
+      shift.heart.failure = another(previous, event.at, { reason: reasons.join('; '), code })
   },
   'merge.refused'(shift, { data: { task: id, ...hold } }) {
     const task = shift.tasks.get(id)

@@ -1,3 +1,4 @@
+import { another } from '../lease/tasks.js'
 import type { Handlers } from '../projection.js'
 import { getOrAdd, stamped, stampOf } from './lookups.js'
 import type { Shift } from './state.js'
@@ -43,7 +44,9 @@ export const lifecycle: Handlers<Shift> = {
     host.unlisted = data.unlisted
   },
   'blocker.seen'(shift, { data, at }) {
-    shift.blockers.set(data.blocker, { closed: data.closed, at })
+    const { blocker, closed, error } = data
+    const failure = error && another(shift.blockers.get(blocker)?.failure, at, { reason: error })
+    shift.blockers.set(blocker, { closed, at, ...(failure && { failure }) })
   },
   'shift.stopped'(shift, event) {
     shift.stop = stamped(event)

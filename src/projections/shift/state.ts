@@ -48,11 +48,11 @@ export interface Shift {
   refusals: Map<string, Map<string, Refusal>>
   launched: Set<string>
   /** By `Repo#123`. */
-  blockers: Map<string, { closed: boolean; at: string }>
+  blockers: Map<string, { closed: boolean; at: string; failure?: RetryState }>
   leases: Map<string, Lease>
   live: Set<string>
 
-  heart: (HeartReading & Stamp) | null
+  heart: (HeartReading & Stamp & { failure?: RetryState }) | null
   /** By repo: merges into one repo go one at a time. */
   merging: Map<string, MergeIntent>
   /** By task: a head whose unattended merge got no answer, and may yet land. It keeps its place under the cap. */
@@ -177,6 +177,8 @@ export type RetriedStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check
 
 export interface RetryState extends FailureCause {
   count: number
+  /** How many of them were known to be permanent. */
+  permanentCount: number
   at: string
 }
 

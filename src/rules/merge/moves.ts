@@ -137,6 +137,7 @@ function passesByItself({ shift, task, host, now }: Position, change: Change, { 
   if (unmergedOf(task).some((it) => it.checkedBy === 'forge' && it.seen?.checks === 'pending')) return true
   if (code === 'no-checks')
     return change.checkedBy === 'forge' && since(change.publishedAt ?? '', now) < graceOn(shift, host)
+  if (code === 'heart' && shift.heart?.failure) return !isHopeless(shift.heart.failure)
   if (code === 'shadow-row') return shift.commitFailure ? !isHopeless(shift.commitFailure) : !shadowObstacle(shift)
   return traitsOf(code).transient === true
 }
@@ -162,8 +163,8 @@ function advance(position: Position, change: Change): Move {
     (isCandidate && !halted ? takeTurn(position, change) : undefined) ??
     gather(position, evidenceRequest(shift, task, isCandidate), refused)
   if (next) return next
-  if (refused.code === 'heart' && !halted && !isFresh(shift, host, shift.heart))
-    return attempt(position, 'merge', { kind: 'heart' })
+  const isHeartDue = !isFresh(shift, host, shift.heart) && isRetryDue(shift.heart?.failure, now)
+  if (refused.code === 'heart' && !halted && isHeartDue) return attempt(position, 'merge', { kind: 'heart' })
   if (refused.code === 'unconfirmed')
     return attempt(position, 'merge', attempt(position, 'look', { kind: 'poll', change }))
   return { kind: passesByItself(position, change, refused) ? 'wait' : 'hold', refusal: refused }

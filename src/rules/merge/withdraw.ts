@@ -1,3 +1,4 @@
+import type { PullRequest } from '../../events/merge.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { MergeIntent, Shift } from '../../projections/shift/state.js'
@@ -5,29 +6,34 @@ import { isExpired } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
 
 /** A merge that a forge may still carry out, and should not. */
-export interface UnwantedMerge {
+export interface UnwantedMerge extends PullRequest {
   repo: string
   intent: MergeIntent
-  url: string
   reason: string
 }
 
 /** No STOP and no close binds a person's own merge, but that too was asked for one head alone. */
-function whyUnwanted(shift: Shift, { by, head }: MergeIntent, present: string, now: number): string | undefined {
+function whyUnwanted(
+  shift: Shift,
+  { by, head }: MergeIntent,
+  present: string,
+  isStopped: boolean,
+  now: number,
+): string | undefined {
   // safeguard: merge: it is withdrawn when its head moves
   if (head !== present) return 'its head moved'
   if (by === 'person') return undefined
   // safeguard: merge: it is withdrawn at a STOP
-  if (shift.stop) return 'the shift was stopped'
+  if (isStopped) return 'the shift was stopped'
   return shift.closing || isExpired(shift.brief, now) ? 'the shift ended' : undefined
 }
 
 /** Only a pull request can wait in a queue. One whose request got no answer may be there too. */
-export function unwantedMerges(shift: Shift, now: number): UnwantedMerge[] {
+export function unwantedMerges(shift: Shift, now: number, isStopped = !!shift.stop): UnwantedMerge[] {
   return [...shift.merging].flatMap(([repo, intent]) => {
     const change = changeOf(shift, { task: intent.task, repo })
-    const reason = change && whyUnwanted(shift, intent, change.head, now)
-    return reason && change.pullRequest ? { repo, intent, url: change.pullRequest.url, reason } : []
+    const reason = change && whyUnwanted(shift, intent, change.head, isStopped, now)
+    return reason && change.pullRequest ? { repo, intent, ...change.pullRequest, reason } : []
   })
 }
 
@@ -40,12 +46,21 @@ export function dueWithdrawals(shift: Shift, now: number): UnwantedMerge[] {
   return unwantedMerges(shift, now).filter(({ intent }) => isRetryDue(intent.withdrawal, now))
 }
 
-/** What follows a withdrawal, and a look that found no merge. Its place under the cap is freed only once that is sure. */
-export function recordWithdrawal(shift: Shift, { repo, intent, reason }: UnwantedMerge, now: number): NewEvent[] {
+/**
+ * What follows a withdrawal, and any look since the event `after` that found no merge. Its place under the cap is freed
+ * only once that is sure.
+ */
+export function recordWithdrawal(
+  shift: Shift,
+  { repo, intent, reason }: UnwantedMerge,
+  after: number,
+  now: number,
+): NewEvent[] {
   const on = { task: intent.task, repo }
   const failed = (why: string): NewEvent[] => [{ type: 'withdrawal.failed', data: { ...on, reason: why } }]
   if (shift.merging.get(repo)?.seq !== intent.seq) return []
-  if (changeOf(shift, on)?.seen?.queued) return failed('the forge still has it queued')
+  const seen = changeOf(shift, on)?.seen
+  if (seen?.queued && seen.seq > after) return failed('the forge still has it queued')
   if (!intent.queued && since(intent.at, now) < graceOn(shift, intent.holder.host))
     return failed('the request to merge it got no answer, and may still be on its way')
   return [{ type: 'merge.withdrawn', data: { ...on, reason } }]

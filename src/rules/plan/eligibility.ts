@@ -28,6 +28,8 @@ export interface PlanFacts {
   onlyRepo: string | undefined
   /** The `Repo#123` blockers that are known to be closed. */
   closedIssues: Set<string>
+  /** Those that the forge could not be asked about, and why. */
+  unknownIssues: Map<string, string>
   lanes: Lane[]
 }
 

@@ -76,6 +76,15 @@ function refuseCycle(cycle: string[]): Refusal {
   return refusal('cycle', `its blockers form a cycle: ${[...named, cycle[0]].join(' → ')}`)
 }
 
+function refuseBlocked(open: string[], inThisShift: Set<string>, { unknownIssues }: PlanFacts): Refusal {
+  const outside = open.filter((blocker) => !inThisShift.has(blocker))
+  const [first] = outside
+  const reason = clip(`blocked by ${open.join(', ')}`, 300)
+  if (first === undefined) return refusal('blocked-for-now', reason)
+  if (!outside.every((blocker) => unknownIssues.has(blocker))) return refusal('blocked', reason)
+  return refusal('blocked-unknown', clip(`${reason}; the forge could not be asked: ${unknownIssues.get(first)}`, 600))
+}
+
 function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Planned[]): Planned[] {
   const blockers = openBlockers(tasks, (blocker) => {
     const record = shift.tasks.get(blocker)
@@ -91,8 +100,7 @@ function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Pla
     if (!entry.eligible || open.length === 0 || shift.tasks.has(entry.id)) return entry
     const cycle = cycles.get(entry.id)
     if (cycle) return refused(entry, refuseCycle(cycle))
-    const code = open.every((blocker) => inThisShift.has(blocker)) ? 'blocked-for-now' : 'blocked'
-    return refused(entry, refusal(code, clip(`blocked by ${open.join(', ')}`, 300)))
+    return refused(entry, refuseBlocked(open, inThisShift, facts))
   })
 }
 

@@ -10,7 +10,7 @@ import { abandon, isPastLate, reap } from '../lease/reap.js'
 import { type Act, isAct, type Move, movesOf, recordHolds } from '../merge/moves.js'
 import { dueWithdrawals } from '../merge/withdraw.js'
 import { isExpired, refuseAction, refuseGrant } from './grant.js'
-import { pendingWork, queuedTasks, type Wait } from './pending-work.js'
+import { pendingWork, queuedTasks, unknownBlocked, type Wait } from './pending-work.js'
 import { awaitedAnswers, dueAlarms } from './push.js'
 import { isRetryDue } from './retry.js'
 
@@ -26,6 +26,8 @@ export interface Facts {
   mustPlan?: boolean
   /** The supervisor of a live lease is gone. */
   hasOrphans?: boolean
+  /** The configuration does not read, or is another branch's. */
+  lacksConfig?: boolean
   /** The shift is to close once nothing more can happen without a person, and not only at `review-at`. */
   closeWhenDone?: boolean
 }
@@ -51,6 +53,8 @@ function isDispatchDue(shift: Shift, facts: Facts, moves: { task: TaskRecord; mo
   if (refuseGrant(shift, host, now)) return false
   if (facts.mustPlan || idleRequests(shift, host, now).length > 0) return true
   const { plan } = hostOf(shift, host)
+  const isAskingDue = [...shift.blockers.values()].every(({ failure }) => isRetryDue(failure, now))
+  if (isAskingDue && unknownBlocked(shift, plan).length > 0) return true
   const requests = [
     ...queuedTasks(shift).filter((id) => plan.get(id)?.eligible && !isKeptByPeer(shift, id, host, now)),
     ...moves.filter(({ move }) => move.kind === 'lease').map(({ task }) => task.id),
@@ -89,9 +93,7 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
   const withdraw = when(dueWithdrawals(shift, now).length > 0, { kind: 'withdraw' })
   if (shift.stop && !shift.closing) return { steps: withdraw, waits: [{ task: null, what: '`resume`', until: null }] }
   const moves = movesOf(shift, host, now)
-  const steps: Step[] = [
-    ...withdraw,
-    ...when(isReapDue(shift, facts, now), { kind: 'reap' }),
+  const configured: Step[] = [
     ...when(isDispatchDue(shift, facts, moves, now), { kind: 'dispatch' }),
     ...when(dueAlarms(shift).length > 0, { kind: 'push' }),
     ...moves.flatMap(({ task, move }): Step[] =>
@@ -100,6 +102,11 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
     ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
     ...when(isCommitDue(shift, now), { kind: 'commit' }),
     ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
+  ]
+  const steps = [
+    ...withdraw,
+    ...when(isReapDue(shift, facts, now), { kind: 'reap' }),
+    ...(facts.lacksConfig ? [] : configured),
   ]
   const waits = [
     ...pendingWork(shift),

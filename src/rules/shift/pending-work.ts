@@ -1,3 +1,4 @@
+import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
 import { isLost } from '../../projections/hosts/fold.js'
 import { hostOf, liveLeases, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
@@ -42,6 +43,11 @@ export function queuedTasks(shift: Shift): string[] {
     .map(({ id }) => id)
 }
 
+/** The tasks of a plan that wait for the forge to say whether a blocker is closed. */
+export function unknownBlocked({ brief }: Shift, plan: Map<string, PlanEntry>): string[] {
+  return brief.shadow ? [] : [...plan.values()].filter(({ code }) => code === 'blocked-unknown').map(({ id }) => id)
+}
+
 function awaitsCluster(shift: Shift, task: TaskRecord): boolean {
   if (task.phase !== 'parked' || isLost(shift, task.host)) return false
   const state = shift.packets.get(task.workLease ?? '')?.state
@@ -53,6 +59,7 @@ function waitOfTask(shift: Shift, task: TaskRecord): Wait[] {
   const wait = (what: string, until: string | null = null): Wait[] => [{ task: task.id, what, until }]
   if (awaitsCluster(shift, task)) return wait('its cluster job')
   if (task.lease || !isClosingOut(task)) return []
+  if (task.hold?.code === 'heart') return wait('a reading of Heart')
   return retry ? wait('another try', isoTime(Date.parse(retry.at) + backoff(retry.count))) : wait('its merge')
 }
 
@@ -78,6 +85,11 @@ export function pendingWork(shift: Shift): Wait[] {
     ...merging.map(({ task }) => ({ task, what: 'the forge to merge it', until: null })),
     ...suspended.map(([name]) => ({ task: null, what: `the brief to read again on ${name}`, until: null })),
     ...[...shift.tasks.values()].flatMap((task) => waitOfTask(shift, task)),
+    ...unknownBlocked(shift, planOf(shift)).map((task) => ({
+      task,
+      what: 'the forge to tell of its blocker',
+      until: null,
+    })),
     ...queuedTasks(shift).flatMap((task) => waitForLease(shift, task)),
   ]
 }

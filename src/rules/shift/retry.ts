@@ -1,3 +1,4 @@
+import { isPermanent } from '../../events/permanent.js'
 import { limits, minute, second } from '../../limits.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { RetryState, Shift } from '../../projections/shift/state.js'
@@ -23,44 +24,10 @@ export function graceOn(shift: Shift, host: string): number {
   return hostOf(shift, host).settings?.timing.grace ?? 0
 }
 
-/**
- * The failures that are known not to pass by themselves. Any other is waited out until `review-at`: no list could hold
- * all the ways in which a network, a forge or a registry says that it is away.
- */
-const permanentCodes = new Set([
-  'bad-issue',
-  'branch-diverged',
-  'branch-in-use',
-  'conflict',
-  'copy-failed',
-  'gh-login',
-  'gh-missing',
-  'git-login',
-  'ledger-diverged',
-  'merge-refused',
-  'no-base',
-  'no-check',
-  'no-commit',
-  'no-identity',
-  'no-program',
-  'no-remote',
-  'no-repo',
-  'no-verdict',
-  'not-ours',
-  'push-refused',
-  'unknown-forge',
-  'unsealable',
-  'worktree-in-use',
-])
-
-export function isPermanent({ code }: RetryState): boolean {
-  return code !== undefined && permanentCodes.has(code)
-}
-
 /** Even a failure that is known to be permanent is given a few tries. */
 export function isHopeless(retryState: RetryState): boolean {
   // safeguard: cap: failures of a step
-  return retryState.count >= limits.failuresPerStep && isPermanent(retryState)
+  return retryState.permanentCount >= limits.failuresPerStep && isPermanent(retryState)
 }
 
 /** The wait after this many failures in a row. */

@@ -11,6 +11,7 @@ const factsOf = (tasks, more = {}) => ({
   repos: new Map([['app', 'app']]),
   onlyRepo: 'app',
   closedIssues: new Set(),
+  unknownIssues: new Map(),
   lanes: ['any', 'local-dev'],
   ...more,
 })

@@ -50,3 +50,20 @@ describe.each([
     expect(next(given(open, mergeable('a'), thrice(failed)))).toEqual([passes ? 'wait' : 'hold'])
   })
 })
+
+test('failures that passed use up none of a permanent one’s tries', () => {
+  const failed = (code) => event('closeout.failed', { task: 'a', step: 'seal', reason: code, code })
+  const after = (...codes) => next(given(open, finished('a'), codes.map(failed)))
+  expect(after('git', 'git', 'git-login', 'git-login')).toEqual(['wait'])
+  expect(after('git-login', 'git', 'git-login', 'git-login')).toEqual(['hold'])
+})
+
+test.each([
+  [undefined, 'wait'],
+  ['no-program', 'hold'],
+])('an unreadable Heart with the code %s means %s, and is not read again at once', (code, kind) => {
+  const unreadable = () => event('heart.read', { verdict: 'UNREADABLE', reasons: ['no answer'], code })
+  const ended = event('tick.ended', { tick: 't', host, action: 'ticked', reason: '', spawned: [] })
+  const shift = given(opened({ tasks: ['a'], mergeCap: 1 }, { heart: true }), mergeable('a'), thrice(unreadable), ended)
+  expect(next(shift)).toEqual([kind])
+})

@@ -94,9 +94,17 @@ export function simulatedForge(sim, proc, { name, forge }) {
     poll: (_repo, change) => proc.risky('forge.look', () => poll(change), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),
     merge: (_repo, change, { upToDate }) => proc.risky('forge.merge', () => merge(change, upToDate), 30),
-    withdraw: (_repo, { branch }) =>
-      proc.risky('forge.withdraw', () => void Object.assign(repo.branches.get(branch), { inQueue: undefined }), 30),
     revert: (_repo, _change, commit) => proc.risky('forge.revert', () => revert(commit), 30),
     diagnose: async () => undefined,
   }
+}
+
+export function simulatedWithdraw(sim, proc) {
+  function withdraw({ url, number }) {
+    const repo = sim.repos.get(url.split('/').at(-3))
+    const branch = [...repo.branches.values()][number - 1]
+    branch.inQueue = undefined
+    return repo.landingOf(branch.published) ? 'merged' : 'withdrawn'
+  }
+  return (pullRequest) => proc.risky('forge.withdraw', () => withdraw(pullRequest), 30)
 }

@@ -2,7 +2,7 @@ import { openJournal } from '../../../src/store/journal.js'
 import { watchHeldState } from '../held-state.js'
 import { simulatedAgent } from './agent.js'
 import { simulatedClock } from './clock.js'
-import { simulatedForge } from './forge.js'
+import { simulatedForge, simulatedWithdraw } from './forge.js'
 import { simulatedHome } from './home.js'
 import { ledgerFile, simulatedLog } from './log.js'
 import { simulatedMind } from './mind.js'
@@ -49,6 +49,7 @@ export function portsOf(sim, proc) {
     agent: () => simulatedAgent,
     worktrees: simulatedWorktrees(sim, proc),
     forge: (repo) => simulatedForge(sim, proc, repo),
+    withdraw: simulatedWithdraw(sim, proc),
     tracker: simulatedTracker(sim, proc),
     notify: simulatedNotify(sim, proc),
     readHeart: simulatedHeart(sim, proc),

@@ -4,7 +4,7 @@ export function simulatedTracker({ comments }, proc) {
   const urlOf = (issue, index) => (index === -1 ? undefined : `${issue}#issuecomment-${index}`)
   const indexOf = (marker) => comments.findIndex((body) => body.includes(marker))
   return {
-    isClosed: () => proc.call('tracker.isClosed', () => false),
+    isClosed: () => proc.risky('tracker.isClosed', () => true),
     findComment: (issue, marker) => proc.risky('tracker.findComment', () => urlOf(issue, indexOf(marker)), 30),
     comment: (issue, body) => proc.risky('tracker.comment', () => urlOf(issue, comments.push(body) - 1), 30),
   }
