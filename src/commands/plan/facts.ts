@@ -6,6 +6,7 @@ import { isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { unreadLinesOf } from '../../rules/lease/outbox.js'
+import { remarksOn } from '../../rules/merge/repair.js'
 import { issueOf } from '../../rules/plan/blockers.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
 import { planTasks } from '../../rules/plan/plan.js'
@@ -31,7 +32,8 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
   if (isComplete(task)) return left('complete', null)
   if (isReverted(task) && !awaited) return left('unfinished', `Its merge in ${slot} was reverted.`)
   if (phase === 'finished' || phase === 'parked') return left(phase, null)
-  const told = [`The shift ${slot} began this task, and ${ending}. Go on from its work.`, due.remark]
+  const earlierRemarks = remarksOn(shift, task).filter((remark) => !due.remark?.includes(remark))
+  const told = [...earlierRemarks, `The shift ${slot} began this task, and ${ending}. Go on from its work.`, due.remark]
   return left('unfinished', told.filter(Boolean).join('\n\n'))
 }
 

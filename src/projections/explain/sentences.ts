@@ -175,7 +175,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,
-  'worker.reported': (it) => said(it.line),
+  'worker.reported': ({ line, finding }) =>
+    finding && line.kind === 'note' ? `its reviewer objects: ${line.text}` : said(line),
   'worker.rejected': (it) => `an outbox line was rejected: ${it.reason}`,
   'worker.metered': (it) => (it.tokens === null ? 'tokens not measured' : `${plural(it.tokens, 'token')} so far`),
   'worker.exited': exited,

@@ -35,7 +35,7 @@ export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
 }
 
 /** What the person told this task's earlier workers, which a repair must not undo. */
-function remarksOn(shift: Shift, { id }: TaskRecord): string[] {
+export function remarksOn(shift: Shift, { id }: TaskRecord): string[] {
   const told = [...shift.leases.values()].filter(
     ({ task, role, cause }) => task === id && role === 'work' && ['first', 'retry', 'answer'].includes(cause),
   )

@@ -37,6 +37,7 @@ test('an assistant reads what the commands print, as the shift changes, and can 
 test.each([
   ['work', 'question', { text: 'Which?' }, 'witness'],
   ['witness', 'witness', { passed: false, output: 'two\nlines' }, 'proof'],
+  ['review', 'finding', { text: 'special-cased', path: 'a.js', line: 3 }, 'decision'],
 ])('a %s lease has the tools of its role, and they write its outbox', async (role, kind, fields, barred) => {
   const outbox = join(scratch(), 'outbox.jsonl')
   const { tools, call } = await connect({ ...process.env, SHIFTLEDGER_OUTBOX: outbox, SHIFTLEDGER_ROLE: role })

@@ -8,6 +8,7 @@ const cast = (agents, role, workerBackend = null) =>
 
 test.each([
   ['witness: { kind: codex, permissions: read-only }', 'witness', 'mute-agent'],
+  ['reviewer: { kind: codex, permissions: read-only }', 'review', 'mute-agent'],
   ['worker: { kind: claude, permissions: plan }', 'work', 'mute-agent'],
   ['worker: { kind: claude, permissions: bypassPermissions }', 'work', 'unguarded-agent'],
 ])('%s is refused before it costs a session', (agents, role, code) => {
