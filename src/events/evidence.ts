@@ -59,6 +59,9 @@ export const evidenceEvents = {
   'change.inspected': z
     .object({ task: identifier, repo: identifier, ...inspectionSchema.shape })
     .describe('A head’s files, sorted into guarded ones, tests and code. Long lists are cut short.'),
+  'pull.described': z
+    .object({ task: identifier, repo: identifier, asOf: countSchema, failure: z.string().nullable() })
+    .describe('The pull request’s body was given the evidence up to the event `asOf`. A failure is not tried again.'),
   'evidence.found': z
     .object({ task: identifier, lease: identifier, ...resultSchema.shape })
     .describe('A control’s result, or the hunks that no test vouches for, on the heads of its lease.'),

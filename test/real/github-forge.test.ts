@@ -29,7 +29,15 @@ describe('publish', () => {
     await forge.publish(repo, change, { title: `-x\n${'t'.repeat(300)}`, body: `first${'.'.repeat(200_000)}last` })
     expect(change.pullRequest).toEqual({ number: 1, url: 'https://github.com/example/app/pull/1' })
     expect(app.pulls).toMatchObject([
-      { title: expect.stringMatching(/^-x t+…$/), body: expect.stringMatching(/^first.*cut to fit.*last$/s) },
+      { title: expect.stringMatching(/^-x t+…$/), body: expect.stringMatching(/^<!--.*-->\nfirst\.+…\n\n<!--.*-->$/) },
+    ])
+    app.pulls[0].body += '\r\n\r\nLooks right.'
+    await forge.describe(repo, change.pullRequest, 'The evidence')
+    expect(app.pulls).toMatchObject([
+      {
+        title: expect.stringMatching(/^-x/),
+        body: expect.stringMatching(/^<!--.*\nThe evidence\n\n<!--.*\r\n\r\nLooks right\.$/),
+      },
     ])
   })
 

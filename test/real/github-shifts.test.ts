@@ -23,6 +23,8 @@ test('a pull request carries its proof packet and merges once, and the digest is
 
   expect(status.counters).toMatchObject({ merges: 1, glanceAutoMerges: 1 })
   expect(app.pulls).toMatchObject([{ state: 'MERGED', body: expect.stringContaining('Claim: It parses') }])
+  expect(app.pulls[0].body).toMatch(/\*\*Proof:\*\* fails on main, passes here; its one hunk is tested.*merged into/s)
+  expect(app.pulls[0].body.match(/Claim: It parses/g)).toHaveLength(1)
   expect(mind.commentsOn(7)).toMatchObject([{ body: expect.stringContaining('merged unattended') }])
   expect(shop.data('digest.posted')).toEqual([{ url: mind.commentsOn(7)[0].url }])
   // The prompt has moved to complete/ since the pull request linked it.

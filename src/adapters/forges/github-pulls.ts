@@ -5,8 +5,9 @@ import { limits } from '../../limits.js'
 import { clip, oneLine } from '../../text/printable.js'
 import { isAncestor } from '../git/history.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
-import { fitBody, gh, ghFailure, ghJson, type Target, tryGh } from './gh.js'
+import { gh, ghFailure, ghJson, type Target, tryGh } from './gh.js'
 import { checkSchema } from './github-checks.js'
+import { withPacket } from './pull-body.js'
 
 const pullSchema = z.object({
   number: z.int(),
@@ -67,15 +68,16 @@ export async function openPull(
   { title, body }: Description,
 ): Promise<PullRequest> {
   const args = ['pr', 'create', '--head', branch, '--base', base, '--title', fitTitle(title) || branch]
-  const ran = await tryGh(target, [...args, '--body-file', '-'], fitBody(body))
+  const ran = await tryGh(target, [...args, '--body-file', '-'], withPacket('', body))
   if (ran.error !== undefined && !ran.error.includes('already exists')) throw ghFailure(args, ran)
   const [url, number] = /https?:\/\/\S+\/pull\/(\d+)/.exec(ran.error ?? ran.stdout) ?? []
   if (url === undefined) throw new Failure('gh', `gh pr create named no pull request: ${ran.error ?? ran.stdout}`)
   return { number: Number(number), url }
 }
 
-/** Not `gh pr edit`, which in releases still widely packaged asks for a field that GitHub has withdrawn. */
+/** An empty title leaves it as it is. Not `gh pr edit`, which in releases still widely packaged asks for a field that GitHub has withdrawn. */
 export async function describePull(target: Target, number: number, { title, body }: Description): Promise<void> {
-  const fields = JSON.stringify({ title: fitTitle(title) || undefined, body: fitBody(body) })
+  const now = await ghJson(target, ['pr', 'view', String(number), '--json', 'body'], z.object({ body: z.string() }))
+  const fields = JSON.stringify({ title: fitTitle(title) || undefined, body: withPacket(now.body, body) })
   await gh(target, ['api', `repos/{owner}/{repo}/pulls/${number}`, '--method', 'PATCH', '--input', '-'], fields)
 }

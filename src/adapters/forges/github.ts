@@ -81,6 +81,7 @@ const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
 export const githubForge: Forge = {
   summary: 'opens pull requests',
   publish,
+  describe: async (repo, { number }, body) => describePull(await targetOf(repo), number, { title: '', body }),
   poll: async (repo, change) => (await pollPull(await targetOf(repo), repo, change)).seen,
   update: updateBranch,
   merge,

@@ -37,6 +37,8 @@ function isWorthALine(event: StoredEvent): boolean {
       return event.data.agent !== null
     case 'lease.reaped':
       return event.data.verdict !== null || !['released', 'parked'].includes(event.data.outcome)
+    case 'pull.described':
+      return event.data.failure !== null
     case 'branch.pushed':
       return event.data.remote !== null
     case 'lease.refused':

@@ -2,6 +2,7 @@ import type { Config } from '../../documents/config.js'
 import { recordHolds } from '../../rules/merge/moves.js'
 import { nextSteps, type Step } from '../../rules/shift/next-steps.js'
 import { holdsLock } from '../../rules/shift/tick-lock.js'
+import { describeChange } from '../evidence/describe.js'
 import { pollLostMerges } from '../hosts/losses.js'
 import { prepareDispatch } from '../lease/dispatch.js'
 import { tendPackets } from '../lease/packets.js'
@@ -43,6 +44,8 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
         return sendPush(locked, config)
       case 'close-out':
         return closeOut(locked, config, step.task, step.act)
+      case 'describe':
+        return describeChange(locked, config, step)
       case 'packets':
         return tendPackets(locked, config)
       case 'commit':

@@ -1,7 +1,7 @@
 import prettyMs from 'pretty-ms'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import { runnerOf } from '../shift/lookups.js'
-import type { Lease, Merge, Packet, Push, Shift } from '../shift/state.js'
+import type { Lease, Merge, Packet, Push, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause } from './evidence.js'
 
 /** From the gravest to the slightest, which is the order that they are listed in. */
@@ -17,6 +17,7 @@ const kinds = [
   'denied',
   'rejected',
   'packet',
+  'pull-request',
   'stop',
   'suspended',
   'pause',
@@ -89,6 +90,12 @@ function ofPacket({ task, state, job, detail, request }: Packet): Finding[] {
   return found('packet', task, state === 'ended' && `cluster job ${job} ended: ${detail}`)
 }
 
+function ofDescriptions({ id, result }: TaskRecord): Finding[] {
+  const failures = result?.changes.flatMap(({ described }) => described?.failure ?? []) ?? []
+  const stale = 'its pull request lacks the latest evidence, which `show` has'
+  return failures.flatMap((failure) => found('pull-request', id, `${stale}: ${failure}`))
+}
+
 const troubles = {
   login: 'it was not logged in',
   'no-credit': 'it had no credit left',
@@ -157,6 +164,7 @@ export function findingsOf(shift: Shift): Finding[] {
       ...decisions.flatMap((text) => found('decision', id, `decision taken: ${text}`)),
       ...ideas.flatMap((text) => found('idea', id, `idea: ${text}`)),
     ]),
+    ...[...shift.tasks.values()].flatMap(ofDescriptions),
     ...[...shift.packets.values()].flatMap(ofPacket),
     ...ofInterruptions(shift),
     ...ofLosses(shift),

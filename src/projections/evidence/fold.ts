@@ -34,6 +34,10 @@ export const evidence: Handlers<Shift> = {
     if (change) change.inspection = inspection
     clearFailures(shift, task, 'seal')
   },
+  'pull.described'(shift, { data }) {
+    const change = changeOf(shift, data)
+    if (change) change.described = data
+  },
   'evidence.found'(shift, { data: { task, ...found } }) {
     const heads = shift.leases.get(found.lease)?.heads ?? []
     shift.tasks.get(task)?.result?.evidence.push({ ...found, heads })

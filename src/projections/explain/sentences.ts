@@ -194,6 +194,10 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'heart.read': (it) => clauses(`Heart is ${it.verdict}`, ...it.reasons),
   'change.inspected': inspected,
   'evidence.found': gathered,
+  'pull.described': ({ failure }) =>
+    failure === null
+      ? 'its pull request was given the evidence'
+      : `its pull request could not be given the evidence: ${failure}`,
   'merge.refused': (it) => `${it.waiting ? 'its merge waits' : 'not merged'}: ${it.reason}`,
   'merge.reserved': reserved,
   'merge.requested': (it) => `a person asked to merge it into ${it.repo}`,

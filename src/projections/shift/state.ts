@@ -223,6 +223,8 @@ export interface Change extends SealedChange {
   updates: number
   /** It may be about a head that has since moved. */
   inspection: Inspection | null
+  /** The last attempt to bring its pull request's body up to date. */
+  described?: DataOf<'pull.described'>
   /** @deprecated The check of its present head, in its task's `evidence`. */
   check: Verdict | null
   /** Its last place under the cap, unless that merge is known to have failed. */

@@ -1,6 +1,7 @@
 import { traitsOf } from '../../events/refusals.js'
 import { busyWorkers, hostOf, refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { staleDescriptions } from '../evidence/describe.js'
 import { idleRequests } from '../evidence/idle.js'
 import { decideLosses } from '../hosts/loss.js'
 import { awaitsPeer, isKeptByPeer } from '../hosts/peers.js'
@@ -17,6 +18,7 @@ import { isRetryDue } from './retry.js'
 export type Step =
   | { kind: 'withdraw' | 'reap' | 'dispatch' | 'push' | 'packets' | 'commit' | 'hold' }
   | { kind: 'close-out'; task: string; act: Act }
+  | { kind: 'describe'; task: string; repo: string }
   | { kind: 'close'; reason: string }
 
 /** What the ledger cannot show. */
@@ -102,6 +104,7 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
     ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
     ...when(isCommitDue(shift, now), { kind: 'commit' }),
     ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
+    ...staleDescriptions(shift, host).map((on): Step => ({ kind: 'describe', ...on })),
   ]
   const steps = [
     ...withdraw,

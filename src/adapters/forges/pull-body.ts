@@ -1,0 +1,26 @@
+import { createHash } from 'node:crypto'
+import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { clip } from '../../text/printable.js'
+
+const blocks = /^<!-- shiftledger (\w+) -->\r?\n(.*?)\r?\n\r?\n<!-- end \1 -->/gms
+
+/** GitHub's editor changes the line endings of all that it saves. */
+function checksumOf(text: string): string {
+  return createHash('sha256').update(text.replaceAll('\r', '')).digest('hex').slice(0, 12)
+}
+
+/**
+ * A pull request's body, with `packet` in place of the last one. The marks around a packet hold its checksum, so one
+ * that a person has edited is theirs: it stays, with all else, below the new one.
+ */
+export function withPacket(body: string, packet: string): string {
+  const text = clip(packet, limits.githubBodyChars / 2)
+  const block = `<!-- shiftledger ${checksumOf(text)} -->\n${text}\n\n<!-- end ${checksumOf(text)} -->`
+  const last = [...body.matchAll(blocks)].find(([, checksum, inside = '']) => checksumOf(inside) === checksum)
+  const updated = last
+    ? body.slice(0, last.index) + block + body.slice(last.index + last[0].length)
+    : [block, body].filter(Boolean).join('\n\n')
+  if (updated.length <= limits.githubBodyChars) return updated
+  throw new Failure('gh', 'The pull request’s body has no room for the proof packet. Shorten it.')
+}

@@ -1,0 +1,29 @@
+import type { Config } from '../../documents/config.js'
+import { messageOf } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { clip } from '../../text/printable.js'
+import { repoNamed } from '../lease/job.js'
+import { recordStep } from '../merge/close-out.js'
+import type { ShiftContext } from '../shift/context.js'
+
+/** Brings a pull request's body up to date with the evidence, and records how that went. */
+export function describeChange(
+  context: ShiftContext,
+  config: Config,
+  on: { task: string; repo: string },
+): Promise<void> {
+  return recordStep(context, on.task, async (task) => {
+    const shift = await context.journal.state()
+    const [asOf, packet] = [shift.head.seq, proofPacketOf(shift, task)]
+    const pullRequest = task.result?.changes.find(({ repo }) => repo === on.repo)?.pullRequest
+    if (!pullRequest) return []
+    const failure = await repoNamed(context, config, on.repo)
+      .then((repo) => context.ports.forge(repo).describe?.(repo, pullRequest, packet))
+      .then(
+        () => null,
+        (error) => clip(messageOf(error), limits.outputChars),
+      )
+    return [{ type: 'pull.described', data: { task: on.task, repo: on.repo, asOf, failure } }]
+  })
+}
