@@ -83,13 +83,13 @@ function oldCode(shift: Shift, task: TaskRecord): Found {
   if (control.passed) return found(false, `passes on ${base} too`)
   const count = control.tests?.failed ? ` (${plural(control.tests.failed, 'test')})` : ''
   const failure = headlineOf(control.output)
-  return found(true, `fails on ${base}${count}`, failure && `fails with ${failure}`)
+  return found(true, `fails on ${base}${count}`, failure && `fails (${failure})`)
 }
 
 function oldTests(shift: Shift, task: TaskRecord): Found | undefined {
   const control = currentEvidence(task, 'old-tests')
   if (control?.passed) return found(true, 'the old tests pass')
-  if (control?.passed === false) return found(false, 'the old tests fail', `fail with ${headlineOf(control.output)}`)
+  if (control?.passed === false) return found(false, 'the old tests fail', `fail (${headlineOf(control.output)})`)
   if (control) return found(null, 'the old tests gave no answer', `no answer: ${headlineOf(control.output)}`)
   const inspections = inspectionsOf(task)
   const isDue = inspections.some(({ controls }) => controls.includes('old-tests'))
@@ -113,7 +113,7 @@ function hunks(shift: Shift, task: TaskRecord): Found {
   const evidence = currentEvidence(task, 'hunks')
   const inspections = inspectionsOf(task)
   const hasNoCode = inspections.length > 0 && inspections.every(({ codeFiles }) => codeFiles === 0)
-  if (hasNoCode || evidence?.hunks?.total === 0) return found(null, 'no code changed')
+  if (hasNoCode || evidence?.hunks?.total === 0) return found(null, 'no hunk of code to try')
   if (!evidence?.hunks) return found(null, 'hunks not tried', `not tried, as ${whyUntried(shift, task)}`)
   const { total, counts, unreached } = evidence.hunks
   if (counts.unvouched + counts.unreached === 0)
@@ -143,7 +143,7 @@ function flaky(task: TaskRecord): Found | undefined {
       runs.slice(index).some(({ passed, heads }) => passed && sameHeads(heads, runs[index]?.heads ?? []))
     const failure = runs.find(({ passed }, index) => !passed && passedLater(index))
     if (failure)
-      return found(false, `its ${kind} is flaky`, `its ${kind} first failed with ${headlineOf(failure.output)}`)
+      return found(false, `its ${kind} is flaky`, `its ${kind} failed (${headlineOf(failure.output)}), then passed`)
   }
   return undefined
 }
@@ -180,12 +180,15 @@ export function proofOf(shift: Shift, task: TaskRecord): Proof {
   const [facts, inspections, verdict] = [factsOf(shift, task), inspectionsOf(task), currentEvidence(task, 'review')]
   const onBase = facts.find(({ kind }) => kind === 'old-code')
   const others = facts.filter((fact) => fact !== onBase).map(({ short }) => short)
+  const guarded = inspections.flatMap((it) => it.guarded)
+  // A pass may be owed to those files, so the sentence does not stand without this.
+  const caveat = guarded.length > 0 ? ', with guarded files changed' : ''
   return {
-    summary: clauses(witnessClause(task, onBase), ...others, checksClause(task)),
+    summary: clauses(witnessClause(task, onBase) + caveat, ...others, checksClause(task)),
     facts,
     hunks: currentEvidence(task, 'hunks')?.hunks ?? null,
     oldTests: inspections.flatMap((it) => it.oldTests),
-    guarded: inspections.flatMap((it) => it.guarded),
+    guarded,
     findings: verdict?.passed === false ? verdict.output.split('\n').filter((line) => line.trim()) : [],
   }
 }

@@ -117,9 +117,9 @@ function inspected({ guarded, oldTests, newTests, codeFiles }: DataOf<'change.in
     ),
     named('old test file', oldTests),
     newTests > 0 && plural(newTests, 'new test file'),
-    `${plural(codeFiles, 'file')} of code`,
+    codeFiles > 0 && `${plural(codeFiles, 'file')} of code`,
   ]
-  return `it changes ${kinds.filter(Boolean).join(', ')}`
+  return `it changes ${kinds.filter(Boolean).join(', ') || 'nothing that a test could notice'}`
 }
 
 const controls = {

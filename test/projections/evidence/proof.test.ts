@@ -108,7 +108,7 @@ test('a packet leads with the lines, the old tests and the guarded files, all as
       '- `` test/`<b>.js ``',
       '**It changes guarded files**',
       '- `Makefile`: a \\*build\\* file',
-      '**Proof:** fails on main, passes here; the old tests were not run; 1 of 4 hunks is untested; checks green.',
+      '**Proof:** fails on main, passes here, with guarded files changed; the old tests were not run; 1 of 4 hunks is untested; checks green.',
       '**The worker says**',
     ].join('\n\n'),
   )
