@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
+import { headlineOf, namesFailure } from '../evidence/excerpt.js'
 import { runnerOf } from '../shift/lookups.js'
 import type { Lease, Merge, Packet, Push, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause } from './evidence.js'
@@ -41,13 +42,14 @@ function found(kind: Finding['kind'], task: string | null, text: string | false 
 
 function ofLease({ task, role, gathers, end, exit, outbox }: Lease): Finding[] {
   const who = role === 'decompose' ? 'its worker' : `its ${runnerOf({ role, gathers })}`
+  const error = end?.outcome === 'dead' && exit && namesFailure(exit.output) && headlineOf(exit.output)
   const denials = [...new Set(exit?.denials)]
   const rejected = `${plural(outbox.rejected, 'outbox line')} rejected, the last because: ${outbox.lastRejection}`
   return [
     ...found(
       'crash',
       task,
-      end?.outcome === 'dead' && `${who} crashed at ${shortTime(end.at)} (${crashCause(end.reason)})`,
+      end?.outcome === 'dead' && `${who} crashed at ${shortTime(end.at)} (${clauses(crashCause(end.reason), error)})`,
     ),
     ...found('runaway', task, end?.outcome === 'runaway' && end.reason),
     ...found('denied', task, denials.length > 0 && `${who} was denied permission for ${denials.join(', ')}`),

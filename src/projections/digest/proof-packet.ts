@@ -2,7 +2,7 @@ import { witnessCommandOf } from '../../events/task.js'
 import { bullet, code, fence, link, prose } from '../../text/markdown.js'
 import { clip, clipStart } from '../../text/printable.js'
 import { capital, grouped, plural, shortCommit } from '../../text/wording.js'
-import { excerptOf } from '../evidence/excerpt.js'
+import { excerptOf, namesFailure } from '../evidence/excerpt.js'
 import { hunkLinesIn } from '../evidence/hunk-lines.js'
 import { checksOf, currentCheck, currentStatus, currentWitness, whyUnwitnessed } from '../evidence/lookups.js'
 import { factNames, type Proof, placeOf, proofOf, readingOf } from '../evidence/proof.js'
@@ -19,18 +19,16 @@ const span = (text: string): string => code(clip(text, screen.lineChars))
 
 /** What failed in an output or, where that cannot be told, its end. */
 function excerpt(output: string): string {
-  const failures = failuresOf(output)
-  if (failures) return fence(failures)
+  if (namesFailure(output)) return fence(failuresOf(output))
   const lines = output.trimEnd().split(/\r\n?|\n/)
   const cut = lines.length - screen.outputLines
   const tail = clipStart(lines.slice(-screen.outputLines).join('\n'), screen.outputChars)
   return fence(cut > 0 ? `… ${plural(cut, 'earlier line')}\n${tail}` : tail)
 }
 
-/** Every failure's headline comes before any one's details. Undefined if the output names none. */
-function failuresOf(output: string): string | undefined {
+/** Every failure's headline comes before any one's details. */
+function failuresOf(output: string): string {
   const lines = excerptOf(output, screen.outputChars).split('\n')
-  if (!lines[0]?.startsWith('✗ ')) return undefined
   const details = lines.flatMap((text, index) => (text.startsWith('  ') ? index : []))
   const dropped = details.slice(Math.max(0, screen.outputLines - (lines.length - details.length)))
   return lines.filter((_text, index) => !dropped.includes(index)).join('\n')

@@ -27,6 +27,11 @@ export function headlineOf(output: string): string {
   return isExcerpt(lines) ? clip(lines[0]?.slice(MARK.length) ?? '', HEADLINE_CHARS) : lastLine(lines)
 }
 
+/** Whether `excerptOf` finds a failure, and does not fall back on the output's end. */
+export function namesFailure(output: string): boolean {
+  return isExcerpt(linesOf(excerptOf(output, 2 * LEAST_CHARS_EACH)))
+}
+
 function lastLine(lines: string[]): string {
   return clipStart(lines.at(-1) ?? '', HEADLINE_CHARS)
     .replaceAll('\t', ' ')

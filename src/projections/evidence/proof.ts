@@ -193,6 +193,13 @@ export function proofOf(shift: Shift, task: TaskRecord): Proof {
   }
 }
 
+/** Whether something was found that a passing witness and green checks would hide. */
+export function isDoubtful({ facts, guarded }: Proof): boolean {
+  return (
+    guarded.length > 0 || facts.some(({ kind, holds }) => holds === false && kind !== 'hunks' && kind !== 'old-code')
+  )
+}
+
 /** Such as "read these 6 lines". A change that is not one of text counts as a line. */
 export function readingOf({ hunks }: Proof): string | undefined {
   if (!hunks?.unvouched.length) return undefined

@@ -60,7 +60,7 @@ export function Claims({ slot, task }: { slot: string; task: TaskRecord }) {
           <Said name="Not checked" text={proof.notChecked} />
         </>
       ) : (
-        <Field name="Proof">No proof packet was filed.</Field>
+        <Field name="Claim">No proof packet was filed.</Field>
       )}
       {summary && summary !== proof?.claim && <Said name="Last word" text={summary} />}
       {decisions.length > 0 && <Said name="Decided" text={decisions.join('\n')} />}

@@ -1,4 +1,4 @@
-import { proofOf } from '../../projections/evidence/proof.js'
+import { isDoubtful, proofOf } from '../../projections/evidence/proof.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import { capital, plural } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
@@ -81,7 +81,7 @@ export function Packet({ shiftView, task }: { shiftView: ShiftView; task: TaskRe
       {changes.length > 0 && <ChangeFold shiftView={shiftView} task={task.id} changes={changes} />}
       <footer class="choice">
         <p class="soft">{!task.question && <Words text={capital(standing ?? '')} />}</p>
-        <TaskActions shiftView={shiftView} task={task} isFaulty={item?.next === 'fix'} />
+        <TaskActions shiftView={shiftView} task={task} isFaulty={item?.next === 'fix' || isDoubtful(proof)} />
       </footer>
     </article>
   )

@@ -1,6 +1,6 @@
 import type { Hunks } from '../../events/evidence.js'
 import { hunkLinesIn } from '../../projections/evidence/hunk-lines.js'
-import { type Proof, placeOf, readingOf } from '../../projections/evidence/proof.js'
+import { isDoubtful, type Proof, placeOf, readingOf } from '../../projections/evidence/proof.js'
 import { routes } from '../../server/routes.js'
 import { printable } from '../../text/printable.js'
 import { capital, plural } from '../../text/wording.js'
@@ -69,7 +69,9 @@ export function ReadFirst({ proof, ...source }: Source & { proof: Proof }) {
         <Listed name="Old tests changed" items={proof.oldTests} />
         <Listed name="Guarded files" items={proof.guarded.map(({ path, why }) => `${path} (${why})`)} />
         <Listed name="Objections" items={proof.findings} />
-        <Listed name="Proof" items={[capital(proof.summary)]} />
+        <Field name="Proof">
+          <span class={isDoubtful(proof) ? 'doubtful' : undefined}>{printable(capital(proof.summary))}</span>
+        </Field>
       </Fields>
     </div>
   )

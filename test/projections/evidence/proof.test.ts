@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { agendaOf } from '../../../src/projections/digest/agenda.js'
+import { findingsOf } from '../../../src/projections/digest/findings.js'
 import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
 import { hunkLinesIn } from '../../../src/projections/evidence/hunk-lines.js'
 import { proofDataOf, proofOf } from '../../../src/projections/evidence/proof.js'
@@ -124,6 +125,7 @@ test('a crash is shown by its error, however much was printed after it', () => {
   const output = `TypeError: x is not a function\n    at main (/app/run.js:3:9)\n\n${'shutting down\n'.repeat(40)}`
   const shift = shiftOf(story.working('a'), story.exited('a', 'a1', { code: 1, output }), reaped('a', 'a1', 'dead'))
   expect(packetOf(shift)).toContain('TypeError: x is not a function')
+  expect(findingsOf(shift)[0].text).toContain('TypeError: x is not a function')
 })
 
 test.each([
