@@ -71,6 +71,9 @@ import {
   updated,
 } from './stories.js'
 
+const afterClose = [open(), mergeable('a'), event('shift.closed', { reason: 'close' })]
+const recheckOf = (task) => event('recheck.requested', { task, holder: holder() })
+const rechecking = (fields) => granted('a', 'again', { role: 'witness', cause: 'person', agent: null, ...fields })
 const reviewAt = start + 3 * 3_600_000
 const note = { kind: 'note', text: 'hello' }
 const none = { paths: [], epics: [], tags: [] }
@@ -98,12 +101,22 @@ export const breaches = {
     '(goals) was leased at': [open(), at(reviewAt, decomposing)],
     'ended at event 5': [open(), event('shift.closing', { reason: 'close' }), leased('a')],
     'after the grant ended': [open(), mergeable('a'), event('shift.closed', { reason: 'close' }), reserved('a')],
+    'a was leased after the grant ended at event': [...afterClose, rechecking()],
+    'a was leased after the grant ended': [...afterClose, recheckOf('b'), rechecking()],
+    'leased after the grant ended': [
+      ...afterClose,
+      recheckOf('a'),
+      event('recheck.ended', { task: 'a' }),
+      rechecking(),
+    ],
+    'was leased after the grant': [...afterClose, recheckOf('a'), rechecking({ agent })],
     'before the shift opened': [decomposing],
   },
   shadow: { 'in a shadow shift': [open({ shadow: true }), leased('a')] },
   stopped: {
     'leased under the STOP of event 5': [open(), stopped, leased('a')],
     'reserved under the STOP': [open(), mergeable('a'), stopped, reserved('a')],
+    'for a recheck under the STOP': [open(), mergeable('a'), recheckOf('a'), stopped, rechecking()],
     'suspended on laptop': [open(), suspended, leased('a')],
   },
   fence: {

@@ -276,5 +276,13 @@ export const honest = {
     packet('r', 0.2),
   ],
   'a commit up to an event of a later version': [open(), event('lease.renewed', { lease: 7 }), committed(5)],
+  'a recheck after the close of a stopped shift': [
+    open(),
+    mergeable('a'),
+    event('shift.stopped', { host, by: 'command', kill: false }),
+    event('shift.closed', { reason: 'close' }),
+    event('recheck.requested', { task: 'a', holder: holder() }),
+    granted('a', 'again', { role: 'witness', cause: 'person', tick: null, agent: null }),
+  ],
   'a home ledger': [event('mind.registered', { mind: '/mind', config: null }), event('shift.released', { slot: 's' })],
 }

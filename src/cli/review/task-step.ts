@@ -54,6 +54,10 @@ export async function reviewTask(
   if (offers.includes('revert') && isUnattended)
     dialogue.say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
   if (awaitsKeeping(task)) dialogue.say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
+  if (offers.includes('merge'))
+    dialogue.say(
+      paint.dim(oneLine(`For fresh evidence: \`${taskCommand(context.journal.lastKnown(), 'recheck', id)}\``)),
+    )
   const choices = offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer))
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':
