@@ -103,6 +103,9 @@ export const limits = {
   landingCandidates: 50,
   /** A checkout, and then its `setup`. */
   setupMs: hour,
+  /** A repo's git hook, or the checkout and `setup` before it. Both together fit in a tick's claim. */
+  gitHookMs: 4 * minute,
+  signingMs: 15 * second,
   /** One session of `doctor --live`, or its check. */
   trialMs: 15 * minute,
   /** With less room than the first on the home’s disk `doctor` fails; with less than the second it warns. */

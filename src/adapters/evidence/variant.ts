@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Entry } from '../git/trees.js'
-import { commitTree, write } from '../git/write.js'
+import { scratchCommit, write } from '../git/write.js'
 
 /** A path with what is to be there, or with nothing, to remove it. */
 export type Replacement = [path: string, entry: Pick<Entry, 'mode' | 'id'> | undefined]
@@ -17,7 +17,7 @@ export async function commitVariant(cwd: string, commit: string, replacements: R
   try {
     await write(cwd, ['read-tree', commit], { env })
     await write(cwd, ['update-index', '-z', '--index-info'], { env, input })
-    return await commitTree(cwd, await write(cwd, ['write-tree'], { env }), [commit], 'A variant, for a control')
+    return await scratchCommit(cwd, await write(cwd, ['write-tree'], { env }), [commit], 'A variant, for a control')
   } finally {
     await rm(folder, { recursive: true, force: true })
   }

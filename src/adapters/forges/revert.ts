@@ -5,7 +5,7 @@ import { advance } from '../git/advance.js'
 import { fetchTips } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { beforeLanding, findRevert } from '../git/landing.js'
-import { commitTree } from '../git/write.js'
+import { commitTree, scratchCommit } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
 interface Revert {
@@ -19,7 +19,7 @@ async function buildRevert(cwd: string, change: ChangeRef, landing: string, base
   const title = `Revert "${(await log(cwd, ['%s'], ['-1', landing])).flat().join('')}"`
   const message = `${title}\n\nThis reverts commit ${landing}.`
   // The undoing is made on the landing itself and then merged, which keeps all that came later.
-  const undone = await commitTree(cwd, `${await beforeLanding(cwd, change, landing)}^{tree}`, [landing], message)
+  const undone = await scratchCommit(cwd, `${await beforeLanding(cwd, change, landing)}^{tree}`, [landing], message)
   const tree = await cleanMergeTree(cwd, base, undone, `Reverting ${shortCommit(landing)} on ${change.base}`)
   return { title, commit: await commitTree(cwd, tree, [base], message) }
 }

@@ -1,7 +1,7 @@
 import { Failure } from '../../failure.js'
 import { type Ran, type RunOptions, run } from '../run.js'
 
-export type GitOptions = Omit<RunOptions, 'cwd' | 'group'>
+export type GitOptions = Omit<RunOptions, 'cwd'>
 
 /** Nobody is there to type a password, and output is parsed, so it must be in English. */
 const unattended = { GIT_TERMINAL_PROMPT: '0', SSH_ASKPASS_REQUIRE: 'force', SSH_ASKPASS: 'false', LC_ALL: 'C' }

@@ -5,11 +5,12 @@ import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
 import type { Repo } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
+import { commitStaged } from './commit.js'
 import { commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
 import { git } from './run.js'
 import { copyPaths, type DirtyFile, gitFolderOf, uncommitted, unfinishedOperation } from './worktree-state.js'
-import { write, writeCommit } from './write.js'
+import { write } from './write.js'
 
 function unsealable(path: string, what: string, mend: string): Failure {
   return new Failure('unsealable', `The worker left ${what} in ${path}. Its work is kept there: ${mend}.`)
@@ -65,7 +66,7 @@ export async function commitLeftovers(
   if ((await git(path, ['diff-index', '--cached', '--name-only', 'HEAD', '--'])) === '') return
   const marked = await git(path, ['diff-index', '--cached', '--unified=0', '-G^<<<<<<< ', 'HEAD', '--'])
   if (/^\+<{7} /m.test(marked)) throw unsealable(path, 'conflict markers', 'resolve them, or commit them by hand')
-  await writeCommit(path, ['commit', '--quiet', '--cleanup=whitespace', '--allow-empty-message', '--file=-'], message)
+  await commitStaged(path, message)
 }
 
 type Size = Pick<SealedChange, 'files' | 'insertions' | 'deletions'>

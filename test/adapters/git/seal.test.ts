@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { committerEnv } from '../../../src/adapters/environment.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
-import { addHook, clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
+import { clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
 import { asWorker, project } from './task.js'
 
 const filesOf = (path, { from, head }) => git(path, 'diff', '--name-only', from, head).split('\n')
@@ -26,11 +26,9 @@ test('what a worker left is committed and measured, once', async () => {
   expect(await seal(checkout)).toEqual(sealed)
 })
 
-test('hooks, signing and a missing identity do not stop our commits', async () => {
+test('a missing identity does not stop our commits', async () => {
   const { repo, prepare, publish, merge } = project({ remote: false })
-  for (const hook of ['pre-commit', 'prepare-commit-msg', 'commit-msg']) addHook(repo.path, hook, 'exit 1')
-  const settings = { 'commit.gpgSign': 'true', 'gpg.program': 'false', 'user.useConfigOnly': 'true' }
-  for (const setting of Object.entries(settings)) git(repo.path, 'config', ...setting)
+  git(repo.path, 'config', 'user.useConfigOnly', 'true')
   vi.stubEnv('GIT_CONFIG_GLOBAL', '/dev/null')
   onTestFinished(() => vi.unstubAllEnvs())
   const checkout = await prepare()
