@@ -8,7 +8,7 @@ import { shellWord } from '../text/shell.js'
 import type { Kinds } from './config/kinds.js'
 import { configSchema } from './config/schema.js'
 import { readYaml } from './config/yaml.js'
-import { describeProblems, refuseText } from './problem.js'
+import { conflictIn, describeProblems, refuseText } from './problem.js'
 
 export type { ChannelConfig } from './config/channels.js'
 
@@ -59,8 +59,8 @@ export interface Config extends Omit<Settings, 'agents' | 'repos'> {
 /** Throws a Failure that lists every problem with its line. */
 export function parseConfig(text: string, file: string, kinds: Kinds, mindRoot: string = dirname(file)): Config {
   const refusal = refuseText(text, limits.configBytes, 'Move long commands into scripts.')
-  const read =
-    refusal === undefined ? readYaml(text, configSchema(kinds)) : { problems: [{ line: 1, message: refusal }] }
+  const problem = refusal === undefined ? conflictIn(text) : { line: 1, message: refusal }
+  const read = problem ? { problems: [problem] } : readYaml(text, configSchema(kinds))
   if ('problems' in read) {
     throw new Failure('bad-config', describeProblems(file, read.problems), { file, errors: read.problems })
   }

@@ -4,9 +4,19 @@ import { limits } from '../limits.js'
 import { oneLine } from '../text/printable.js'
 import { bare, itemsOf, saysNone, withoutRemark } from './markdown.js'
 import { minutesOf } from './numbers.js'
-import { refuseText } from './problem.js'
+import { conflictIn, refuseText } from './problem.js'
 import { folded, spelled } from './spelling.js'
 import { type Field, type HeaderKey, headerOf } from './task/header.js'
+
+/** A file of the Mind as a task that can run. Throws a Failure that says why it is none. */
+export function parseTaskFile(path: string, text: string | undefined): Task {
+  if (text === undefined) throw new Failure('bad-task', 'the file is gone, or is a link to nothing')
+  if (text.trim() === '') throw new Failure('bad-task', 'the file is empty')
+  const task = parseTask(path, text)
+  const conflict = conflictIn(text)
+  if (conflict) throw new Failure('bad-task', `line ${conflict.line}: ${conflict.message}`)
+  return task
+}
 
 /** Any text is a task. Where its header is unclear or contradicts itself, the more cautious reading wins. */
 export function parseTask(path: string, text: string): Task {

@@ -1,6 +1,8 @@
 import * as z from 'zod'
+import { briefSchema } from './brief.js'
 import { headsSchema } from './lease.js'
 import { standingRefusalSchema } from './refusals.js'
+import { taskSchema } from './task.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
 import { identifier } from './verbatim.js'
 
@@ -33,6 +35,14 @@ const changeStatusSchema = z.object({
   head: identifier,
   /** The base has commits, other than to the Mind's files, that the head lacks. */
   behind: z.boolean(),
+  /** The base's own commits that make it so, unless they are many. */
+  behindBy: z.array(identifier).optional(),
+  /** The tip of the local branch, which has commits that were never published. */
+  unpushed: identifier.optional(),
+  /** A commit by which a person took some of its files into the base, and left the others out. */
+  partlyLanded: identifier.optional(),
+  /** It was merged, and the base has since been rewritten without it. */
+  dropped: z.boolean().optional(),
   conflicts: z.array(identifier),
   checks: z.enum(['none', 'pending', 'green', 'red']),
   /** Which checks are not green. */
@@ -58,6 +68,16 @@ const heartSchema = z.object({
 })
 export type HeartReading = z.infer<typeof heartSchema>
 
+const readingSchema = z.object({
+  /** Each copy of the task's file that differs from the one that was leased. */
+  edits: z.array(z.object({ where: identifier, task: taskSchema })),
+  /** Each copy of the brief with a person's commit that the checkout lacks. */
+  briefs: z.array(z.object({ where: identifier, brief: briefSchema })),
+  /** The files that are gone, or no longer read. */
+  problems: z.array(z.string()),
+})
+export type Reading = z.infer<typeof readingSchema>
+
 const stepSchema = z.enum(['seal', 'publish', 'look', 'update'])
 export type CloseOutStep = z.infer<typeof stepSchema>
 
@@ -79,6 +99,12 @@ export const changeEvents = {
     .object({ task: identifier, step: stepSchema, ...failureSchema.shape })
     .describe('A step of the close-out failed, and is tried again later.'),
   'heart.read': heartSchema.describe('The health check’s verdict, read just before a merge.'),
+  'task.reread': z
+    .object({ task: identifier, ...readingSchema.shape })
+    .describe('How a task and its brief stood in the Mind just before an unattended merge. Anything stricter applies.'),
+  'reread.failed': z
+    .object({ task: identifier, ...failureSchema.shape })
+    .describe('The Mind could not be read for a merge, which waits.'),
   'merge.refused': z
     .object({ task: identifier, ...standingRefusalSchema.shape, waiting: z.boolean() })
     .describe('Why finished work has not merged. Unless it is `waiting`, it needs a person.'),
@@ -112,11 +138,13 @@ export const changeEvents = {
     .object({ ...onChange, head: identifier, commit: identifier, by: z.enum(['watcher', 'person', 'worker']) })
     .describe('The change is in its base.'),
   'merge.failed': z
-    .object({ ...onChange, reason: z.string(), assumed: z.boolean().optional() })
+    .object({ ...onChange, ...failureSchema.shape, assumed: z.boolean().optional() })
     .describe(
       'The merge was not made, and its place is free. It is `assumed` when the forge never answered, and then keeps its place if it may yet land.',
     ),
   'merge.reverted': z
     .object({ ...onChange, commit: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
-    .describe('A merge was undone by `commit` or, on a protected base, a pull request was opened to undo it.'),
+    .describe(
+      'A merge was undone by `commit` or, on a protected base, a pull request was opened to undo it. With neither, a person dropped it from the base.',
+    ),
 }

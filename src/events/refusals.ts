@@ -82,6 +82,9 @@ export const refusalsByStep = {
     'needs-human': lasting('review', 'Its tier is `judge`'),
     release: lasting('review', 'It has `Type: release`'),
     'several-repos': lasting('review', 'It changes more than one repo'),
+    edited: lasting('review', 'Its file or the brief has become stricter since it was leased, or is gone'),
+    undone: lasting('review', 'A person once reverted, dropped, closed or partly merged its work'),
+    unpushed: lasting('person', 'Its local branch has a commit that was never pushed'),
     'decision-taken': lasting(
       'review',
       'Its worker reported a `decision`, in any shift, or its pull request has that label',
@@ -129,6 +132,7 @@ export const refusalsByStep = {
     'not-finished': lasting('person', 'The task has no finished work'),
     'no-change': lasting('person', 'It changed nothing'),
     'head-moved': lasting('review', 'Its branch has moved since it was shown'),
+    'stale-evidence': lasting('review', 'Its base has moved since its evidence was gathered'),
     'merge-refused': lasting('person', 'The forge refused the merge'),
     'other-host': lasting('person', 'Its work is on another host'),
     merged: lasting('person', 'It is merged'),

@@ -67,6 +67,8 @@ export const lifecycleEvents = {
       source: planEntrySchema.shape.source,
       reason: z.string(),
       decisions: z.array(z.string()).optional(),
+      /** How a person undid its work in an earlier shift. */
+      undone: z.string().optional(),
     })
     .describe(
       'A task as it read when it was leased, why it was chosen, and what its workers decided in earlier shifts.',

@@ -53,6 +53,10 @@ const listed = {
     'merge: the Mind can be written',
     'merge: the forge was just asked',
     'merge: it is no shadow shift',
+    'merge: nothing stricter was said since',
+    'merge: a pushed brief is in force too',
+    'merge: no person has undone it',
+    'merge: no local commit is left behind',
   ],
   evidence: [
     'evidence: no guarded file',

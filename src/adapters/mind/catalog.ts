@@ -1,5 +1,5 @@
 import type { Config } from '../../documents/config.js'
-import { parseTask } from '../../documents/task.js'
+import { parseTaskFile } from '../../documents/task.js'
 import { type Task, taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
@@ -43,10 +43,7 @@ async function movedOnBranch(root: string, config: Config): Promise<string[]> {
 
 function taskAt(root: string, path: string): Task {
   if (isReadme(path)) throw new Failure('bad-task', 'not a task')
-  const text = readText(root, path, limits.taskBytes)
-  if (text === undefined) throw new Failure('bad-task', 'the file is gone, or is a link to nothing')
-  if (text.trim() === '') throw new Failure('bad-task', 'the file is empty')
-  return parseTask(path, text)
+  return parseTaskFile(path, readText(root, path, limits.taskBytes))
 }
 
 function isReadme(path: string): boolean {

@@ -5,6 +5,7 @@ import { tryGit } from '../git/run.js'
 import type { MindWrite, MindWriter, Traces } from '../ports/mind.js'
 import { fetchTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
+import { copiesOf } from './copies.js'
 import { followBase } from './follow.js'
 import { anchorsAt, workerEditsAt } from './history.js'
 import { deliver, type Published, publish, unreachableReason } from './publish.js'
@@ -22,6 +23,7 @@ export function openMindWriter(root: string): MindWriter {
   return {
     write: (config, draft) => write(root, config, draft),
     traces: (config, slot) => traces(root, config, slot),
+    copies: (config) => copiesOf(root, config),
     diagnose: (config) => diagnose(root, config),
   }
 }

@@ -30,6 +30,15 @@ export interface MindReader {
   identity(): Promise<string>
 }
 
+/** The Mind's files in one of the places where a person may have had their latest word. */
+export interface MindCopy extends Pick<MindReader, 'read'> {
+  /** Such as "in the checkout". */
+  where: string
+  paths: string[]
+  /** Of a branch: what people changed there in commits that the checkout lacks. Its other files say nothing new. */
+  touched?: string[]
+}
+
 /** A commit by which a worker changed the Mind's files. */
 export interface WorkerEdit {
   commit: string
@@ -76,6 +85,8 @@ export interface MindWriter {
   write(config: Config, draft: (tree: MindTree) => Promise<MindCommit | undefined>): Promise<MindWrite>
   /** Fetches first. */
   traces(config: Config, slot: string): Promise<Traces>
+  /** The checkout, and each branch of the Mind that has news for it. Fetches first, and throws if it cannot. */
+  copies(config: Config): Promise<MindCopy[]>
   /** Why the Mind's branch could not be written tonight, with the mend. */
   diagnose(config: Config): Promise<string | undefined>
 }

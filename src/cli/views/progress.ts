@@ -14,6 +14,7 @@ const routine = new Set<EventType>([
   'host.configured',
   'host.seen',
   'task.recorded',
+  'task.reread',
   'lease.accepted',
   'worker.spawned',
   'worker.metered',

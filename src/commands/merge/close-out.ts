@@ -13,7 +13,7 @@ import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
-import { mergeUnattended, poll, titleOf } from './land.js'
+import { look, mergeUnattended, titleOf } from './land.js'
 
 /** Appends what a step found, unless a worker has had the task since the step began. */
 export async function recordStep(
@@ -108,7 +108,7 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
     case 'update':
       return recordStep(locked, id, (task) => update(locked, config, task, act.change))
     case 'poll':
-      return poll(locked, config, { task: id, repo: act.change.repo })
+      return look(locked, config, { task: id, repo: act.change.repo })
     case 'merge':
       return mergeUnattended(locked, config, { task: id, repo: act.change.repo })
     case 'heart': {

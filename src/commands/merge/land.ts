@@ -9,7 +9,9 @@ import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { checkForStop } from '../shift/stop-files.js'
+import { readTerms } from '../shift/terms.js'
 import { isGone, type LockedTick } from '../shift/tick-lock.js'
+import { reread } from './reread.js'
 
 export function titleOf({ document }: TaskRecord): string {
   return clip(oneLine(document.title), 120)
@@ -66,12 +68,23 @@ export async function carryOut(
   return result
 }
 
-/** Reserves a place under the cap, and only then merges. */
+/** Reads the person's latest word, since a tick can be minutes old. Then it reserves a place under the cap, and merges. */
 export async function mergeUnattended(locked: LockedTick, config: Config, on: OnChange): Promise<void> {
   const { ports, journal, tick, self } = locked
   const repo = await repoNamed(locked, config, on.repo)
+  if (
+    (await journal.state()).policy >= 2 &&
+    !((await reread(locked, config, on.task, true)) && (await readTerms(locked)))
+  )
+    return
   const [intent] = await journal.transact(actorOf(ports, 'closeout'), (shift, now) =>
     reserveMerge(shift, on, { tick, holder: self }, now),
   )
   if (intent?.type === 'merge.reserved') await carryOut(locked, repo, intent)
+}
+
+/** A look in a tick. The Mind is read with it once a merge was tried, as that may be queued, or held by an edit. */
+export async function look(locked: LockedTick, config: Config, on: OnChange): Promise<void> {
+  if ((await locked.journal.state()).tasks.get(on.task)?.result?.reading) await reread(locked, config, on.task, false)
+  await poll(locked, config, on)
 }

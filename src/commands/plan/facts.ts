@@ -28,6 +28,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     remark,
     awaited,
     decisions,
+    undone: task.undone,
   })
   if (isComplete(task)) return left('complete', null)
   if (isReverted(task) && !awaited) return left('unfinished', `Its merge in ${slot} was reverted.`)

@@ -22,7 +22,7 @@ export function shownPath(mindRoot: string, file: string): string {
 }
 
 /** A file that is missing or cannot be read is one more error of the brief. `dispatched` defaults to `start`. */
-export async function readBrief(mind: Mind, file: string, start: number): Promise<ParsedBrief> {
+export async function readBrief(mind: Pick<Mind, 'read'>, file: string, start: number): Promise<ParsedBrief> {
   const refused = (message: string): ParsedBrief => ({
     brief: undefined,
     errors: [{ line: 1, message }],

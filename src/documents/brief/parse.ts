@@ -1,7 +1,7 @@
 import { type Brief, workerModeSchema } from '../../events/brief.js'
 import { laneSchema, taskIdOf, tierSchema } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { type Problem, refuseText } from '../problem.js'
+import { conflictIn, type Problem, refuseText } from '../problem.js'
 import { quoted } from '../spelling.js'
 import { checkGroups, checkWindow } from './checks.js'
 import { entriesOf, entryOf, type Findings } from './entries.js'
@@ -21,10 +21,9 @@ export interface ParsedBrief {
 export function parseBrief(record: string, options: { defaultDispatched: string }): ParsedBrief {
   const text = briefPart(record)
   const refusal = refuseText(text, limits.briefBytes, 'Move long notes under a "## " heading.')
-  if (refusal !== undefined) {
-    const errors = [{ line: 1, message: refusal }]
-    return { brief: undefined, errors, warnings: [], lines: { keys: new Map(), tasks: new Map() } }
-  }
+  const problem = refusal === undefined ? conflictIn(text) : { line: 1, message: refusal }
+  if (problem)
+    return { brief: undefined, errors: [problem], warnings: [], lines: { keys: new Map(), tasks: new Map() } }
   const found = entriesOf(outlineOf(text))
   const tasks = namedTasks(found)
   const brief = { ...settings(found, options.defaultDispatched), tasks: tasks.paths }

@@ -191,6 +191,14 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'branch.updated': (it) => `its branch of ${it.repo} took in the base, so ${shortCommit(it.head)} needs a new witness`,
   'change.seen': seen,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
+  'task.reread': ({ edits, briefs, problems }) =>
+    clauses(
+      'its file and the brief were read again',
+      ...edits.map(({ where, task }) => `${task.path} was edited ${where}`),
+      ...briefs.map(({ where }) => `the brief was edited ${where}`),
+      ...problems,
+    ),
+  'reread.failed': (it) => `the Mind could not be read for its merge: ${it.reason}`,
   'heart.read': (it) => clauses(`Heart is ${it.verdict}`, ...it.reasons),
   'change.inspected': inspected,
   'evidence.found': gathered,
@@ -209,7 +217,9 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'merge.reverted': ({ repo, commit, pullRequest }) =>
     commit
       ? `reverted in ${repo} by ${shortCommit(commit)}`
-      : clauses(`a revert in ${repo} is proposed`, pullRequest?.url),
+      : pullRequest
+        ? clauses(`a revert in ${repo} is proposed`, pullRequest.url)
+        : `dropped from the base of ${repo}`,
 
   'push.reserved': (it) => `Sending a ${it.class} push: ${it.text}`,
   'push.sent': ({ deliveries }) =>

@@ -7,7 +7,8 @@ import type { Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
 
 const remarksKept = 20
 
-function newRecord({ task, document, repos, source, reason, decisions = [] }: DataOf<'task.recorded'>): TaskRecord {
+function newRecord(recorded: DataOf<'task.recorded'>): TaskRecord {
+  const { task, document, repos, source, reason, decisions = [], undone } = recorded
   return {
     id: task,
     document,
@@ -29,6 +30,7 @@ function newRecord({ task, document, repos, source, reason, decisions = [] }: Da
     summary: null,
     proof: null,
     decisions: [...decisions],
+    ...(undone && { undone }),
     ideas: [],
     notes: [],
     question: null,
@@ -144,6 +146,8 @@ export const tasks: Handlers<Shift> = {
   'task.retried'(shift, { data }) {
     const task = shift.tasks.get(data.task)
     if (!task) return
+    if (task.result?.changes.some(({ seen }) => seen?.state === 'closed'))
+      task.undone = `its branch or pull request was closed in ${shift.slot}`
     // What no worker has acted on yet, such as an answer, still stands.
     const standing = task.phase === 'due' && task.due.remark ? `${task.due.remark}\n\n` : ''
     makeDue(task, 'retry', `${standing}A person sent this task back${data.text ? `: ${data.text}` : '.'}`)

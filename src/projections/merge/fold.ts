@@ -33,6 +33,11 @@ export function clearFailures(shift: Shift, task: string, step: RetriedStep): vo
   shift.tasks.get(task)?.setbacks.delete(step)
 }
 
+function markUndone(shift: Shift, id: string, how: string): void {
+  const task = shift.tasks.get(id)
+  if (task) task.undone = `${how} in ${shift.slot}`
+}
+
 function moveHead(shift: Shift, task: string, change: Change, head: string, at: string): void {
   const result = shift.tasks.get(task)?.result
   if (!result || head === change.head) return
@@ -122,6 +127,7 @@ export const changes: Handlers<Shift> = {
     if (!change) return
     change.seen = stamped(event)
     change.stale = false
+    if (event.data.partlyLanded) markUndone(shift, event.data.task, 'a person merged only a part of its work')
     change.seenOpen ||= event.data.state === 'open'
     if (!isOpenAt(change, shift.mergesInDoubt.get(event.data.task))) shift.mergesInDoubt.delete(event.data.task)
     if (!change.merge) moveHead(shift, event.data.task, change, event.data.head, event.at)
@@ -137,6 +143,13 @@ export const changes: Handlers<Shift> = {
     shift.heart = stamped(event)
     if (verdict === 'UNREADABLE')
       shift.heart.failure = another(previous, event.at, { reason: reasons.join('; '), code })
+  },
+  'task.reread'(shift, { data: { task, ...reading } }) {
+    const result = shift.tasks.get(task)?.result
+    if (result) result.reading = reading
+  },
+  'reread.failed'(shift, { data, at }) {
+    countFailure(shift, data.task, 'merge', at, data)
   },
   'merge.refused'(shift, { data: { task: id, ...hold } }) {
     const task = shift.tasks.get(id)
@@ -181,7 +194,7 @@ export const changes: Handlers<Shift> = {
   },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
-    const code = data.assumed ? undefined : 'merge-refused'
+    const code = data.assumed ? undefined : (data.code ?? 'merge-refused')
     if (intent?.by === 'watcher') countFailure(shift, data.task, 'merge', at, { reason: data.reason, code })
     settle(shift, data)
     const change = changeOf(shift, data)
@@ -193,6 +206,7 @@ export const changes: Handlers<Shift> = {
   'merge.reverted'(shift, event) {
     const merge = shift.merges.findLast(({ task, repo }) => task === event.data.task && repo === event.data.repo)
     if (merge) merge.reverted = stamped(event)
+    markUndone(shift, event.data.task, 'its merge was reverted or dropped')
     shift.milestone = event.seq
   },
 }

@@ -51,6 +51,7 @@ const bookkeeping = new Set<EventType>([
   'blocker.seen',
   'change.seen',
   'heart.read',
+  'task.reread',
   'packet.polled',
   'ledger.repaired',
   'mind.committed',

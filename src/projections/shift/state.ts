@@ -1,7 +1,7 @@
 import type { Brief } from '../../events/brief.js'
 import type { ControlResult, Inspection } from '../../events/evidence.js'
 import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
-import type { ChangeStatus, HeartReading, PullRequest, SealedChange } from '../../events/merge.js'
+import type { ChangeStatus, HeartReading, PullRequest, Reading, SealedChange } from '../../events/merge.js'
 import type { Alarm, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
 import type { Refusal, RefusalCode } from '../../events/refusals.js'
@@ -153,6 +153,8 @@ export interface TaskRecord {
   summary: string | null
   proof: (LineOf<'proof'> & { lease: string }) | null
   decisions: string[]
+  /** How a person once undid its work, in any shift. */
+  undone?: string
   ideas: string[]
   /** The newest few. */
   notes: string[]
@@ -189,6 +191,8 @@ export interface Result {
   needsProof: boolean
   /** All that was found about it, oldest first. Some may be about heads that have since moved. */
   evidence: Evidence[]
+  /** The Mind's latest word on it, once a merge has been tried. */
+  reading?: Reading
   /** @deprecated The latest witness in `evidence`. */
   witness: Verdict | null
 }

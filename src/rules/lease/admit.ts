@@ -75,8 +75,8 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
   const known = shift.tasks.get(task.id)
   if (!entry || (known && isDeepStrictEqual([known.document, known.repos], [task, entry.repos]))) return []
   const { repos, source, reason } = entry
-  const decisions = earlier.get(task.id)?.decisions ?? []
-  const inherited = decisions.length > 0 && { decisions }
+  const { decisions = [], undone } = earlier.get(task.id) ?? {}
+  const inherited = { ...(decisions.length > 0 && { decisions }), ...(undone && { undone }) }
   return [{ type: 'task.recorded', data: { task: task.id, document: task, repos, source, reason, ...inherited } }]
 }
 

@@ -20,6 +20,7 @@ import { refuseRevoked } from '../shift/autonomy.js'
 import { refuseAction } from '../shift/grant.js'
 import { graceOn, since } from '../shift/retry.js'
 import { refuseHeart } from './heart.js'
+import { lowestMergeCap, refuseEdited, refusePushedWindow, refuseUndone, refuseUnpushed } from './latest-word.js'
 
 /** A fault that a worker could repair. */
 export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefined {
@@ -57,7 +58,7 @@ export function refuseKindOfTask(task: Task, repos: number): Refusal | undefined
 
 /** A merge that is tried again takes the place that it kept. */
 function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
-  const { mergeCap } = shift.brief
+  const mergeCap = lowestMergeCap(shift, task)
   const taken = capsOf(shift).merges.used - Number(shift.mergesInDoubt.has(task.id))
   if (taken < mergeCap) return undefined
   const inDoubt = [...shift.mergesInDoubt.keys()].find((id) => id !== task.id)
@@ -67,9 +68,16 @@ function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
 
 /** Why no witness and no check could make this change merge unattended. */
 export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
-  const kind = refuseKindOfTask(task.document, task.result?.changes.length ?? 0)
+  const persons =
+    refuseKindOfTask(task.document, task.result?.changes.length ?? 0) ??
+    // safeguard: merge: nothing stricter was said since
+    refuseEdited(shift, task) ??
+    // safeguard: merge: no person has undone it
+    refuseUndone(shift, task) ??
+    // safeguard: merge: no local commit is left behind
+    refuseUnpushed(change)
   const [mindFile] = change.seen?.mindFiles ?? []
-  if (kind) return kind
+  if (persons) return persons
   // safeguard: merge: no decision was reported
   if (task.decisions.length > 0)
     return refusal('decision-taken', clip(`its worker took a decision: ${task.decisions[0]}`, 300))
@@ -196,6 +204,8 @@ export function refuseMerge(
     refuseUnhealthy(shift, host) ??
     // safeguard: merge: the grant is in force
     refuseAction(shift, host, now) ??
+    // safeguard: merge: a pushed brief is in force too
+    refusePushedWindow(task, now) ??
     refuseBusyRepo(shift, change) ??
     // safeguard: merge: the Mind can be written
     refuseUnwritable(shift) ??

@@ -99,19 +99,21 @@ export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
   const change = changeOf(shift, look)
   if (!task || change?.head !== look.head || (change.seen?.seq ?? 0) > look.seq) return []
   const seen: NewEvent = { type: 'change.seen', data: { task: id, repo, ...polled } }
+  const undone = (commit: string | null): NewEvent[] =>
+    change.merge?.reverted ? [] : [{ type: 'merge.reverted', data: { task: id, repo, commit, pullRequest: null } }]
+  if (polled.dropped) return undone(null)
   if (!polled.merge) return change.merge ? [] : [seen, ...settleUnmerged(shift, look, now)]
   const { commit, at, revertedBy } = polled.merge
   const by = mergerOf(shift, task, change, polled.head, at)
   const landed: NewEvent = { type: 'merge.landed', data: { task: id, repo, head: polled.head, commit, by } }
-  const reverted: NewEvent = { type: 'merge.reverted', data: { task: id, repo, commit: revertedBy, pullRequest: null } }
-  return [...(change.merge ? [] : [landed]), ...(revertedBy && !change.merge?.reverted ? [reverted] : [])]
+  return [...(change.merge ? [] : [landed]), ...(revertedBy ? undone(revertedBy) : [])]
 }
 
 /** The outcome of our own merge, unless a look has recorded it meanwhile. */
 export function recordMerge(
   shift: Shift,
   intent: OnChange & { seq: number; head: string; by: 'watcher' | 'person' },
-  result: { commit: string } | { refused: string } | { queued: true },
+  result: { commit: string } | { refused: string; code?: string } | { queued: true },
 ): NewEvent[] {
   const { task, repo, head, by } = intent
   if ('commit' in result) {
@@ -120,5 +122,7 @@ export function recordMerge(
   }
   if (shift.merging.get(repo)?.seq !== intent.seq) return []
   if ('queued' in result) return [{ type: 'merge.queued', data: { task, repo } }]
-  return [{ type: 'merge.failed', data: { task, repo, reason: result.refused } }]
+  return [
+    { type: 'merge.failed', data: { task, repo, reason: result.refused, ...(result.code && { code: result.code }) } },
+  ]
 }

@@ -2,8 +2,10 @@ import type { PullRequest } from '../../events/merge.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { MergeIntent, Shift } from '../../projections/shift/state.js'
+import { refuseScope } from '../plan/eligibility.js'
 import { isExpired } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
+import { refuseEdited, refusePushedWindow } from './latest-word.js'
 
 /** A merge that a forge may still carry out, and should not. */
 export interface UnwantedMerge extends PullRequest {
@@ -15,7 +17,7 @@ export interface UnwantedMerge extends PullRequest {
 /** No STOP and no close binds a person's own merge, but that too was asked for one head alone. */
 function whyUnwanted(
   shift: Shift,
-  { by, head }: MergeIntent,
+  { by, head, task: id }: MergeIntent,
   present: string,
   isStopped: boolean,
   now: number,
@@ -25,7 +27,10 @@ function whyUnwanted(
   if (by === 'person') return undefined
   // safeguard: merge: it is withdrawn at a STOP
   if (isStopped) return 'the shift was stopped'
-  return shift.closing || isExpired(shift.brief, now) ? 'the shift ended' : undefined
+  if (shift.closing || isExpired(shift.brief, now)) return 'the shift ended'
+  const task = shift.tasks.get(id)
+  if (!task || shift.policy < 2) return undefined
+  return (refuseEdited(shift, task) ?? refuseScope(shift.brief, task.document) ?? refusePushedWindow(task, now))?.reason
 }
 
 /** Only a pull request can wait in a queue. One whose request got no answer may be there too. */

@@ -14,6 +14,8 @@ export interface Earlier {
   awaited: boolean
   /** What its workers decided, which stays on its branch. */
   decisions: string[]
+  /** How a person once undid its work. */
+  undone?: string | undefined
 }
 
 /** What a plan is made from, besides the shift's own ledger. */

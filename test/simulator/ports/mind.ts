@@ -91,6 +91,10 @@ export function simulatedMind(sim, proc) {
     write,
     traces: (_config, slot) =>
       proc.risky('mind.fetch', () => ({ anchors: anchorsOf(sim.mind, slot), workerEdits: [] })),
+    copies: () =>
+      proc.risky('mind.fetch', () => [
+        { where: 'in the checkout', paths: [...checkout.keys()], read: async (path) => checkout.get(path) },
+      ]),
     diagnose: async () => undefined,
   }
 }
