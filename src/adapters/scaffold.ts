@@ -66,7 +66,7 @@ export async function scaffoldMind(folder: string | undefined, config: string | 
   if (createdRepo) await git(root, ['init', '--quiet'])
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
   const [agent, remote] = await Promise.all([installedAgent(), remoteOf(root)])
-  const repo = await codeRepo(root, configFile, remote?.url ?? '')
+  const repo = await codeRepo(await projectIn(root, folder), configFile, remote?.url ?? '')
   const createdConfig = await createFile(configFile, configTemplate({ agent: agent ?? 'claude', repo }))
   await Promise.all(['batches', 'draft'].map((name) => ensureFolder(join(root, name))))
   return { root, configFile, createdRepo, createdConfig, agent, repo: repo ?? null, remote: remote?.name ?? null }
@@ -100,6 +100,13 @@ async function remoteOf(root: string): Promise<{ name: string; url: string } | u
   const { stdout } = await tryGit(root, ['config', '--get-regexp', '^remote\\..*\\.url$'])
   const remotes = [...stdout.matchAll(/^remote\.(\S+)\.url (.*)$/gm)].map(([, name = '', url = '']) => ({ name, url }))
   return remotes.find(({ name }) => name === 'origin') ?? remotes[0]
+}
+
+/** In a monorepo, the project is the nearest folder around the working folder that has a toolchain of its own. */
+async function projectIn(root: string, named: string | undefined): Promise<string> {
+  let folder = named === undefined ? await realpath('.') : root
+  while (folder.startsWith(`${root}/`) && !(await guessToolchain(folder))) folder = dirname(folder)
+  return folder
 }
 
 /** A repo that already has tasks or briefs, and no sign of a toolchain, is only a Mind. */

@@ -27,6 +27,7 @@ const permanentCodes = new Set([
   'not-ours',
   'push-refused',
   'signing-failed',
+  'stale-fork',
   'unknown-forge',
   'unsealable',
   'worktree-in-use',

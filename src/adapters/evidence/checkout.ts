@@ -1,9 +1,11 @@
 // One prepared checkout, shared by the variants of a change for as long as what `setup` made fits them.
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commands, declaresDependencies } from '../../rules/evidence/classify.js'
 import * as conventions from '../../rules/evidence/conventions.js'
 import { byConvention } from '../../rules/evidence/globs.js'
 import { isWithin, resolve } from '../../rules/evidence/tree.js'
+import { fill } from '../git/fill.js'
 import { changedFiles, split } from '../git/history.js'
 import { git } from '../git/run.js'
 import { write } from '../git/write.js'
@@ -75,6 +77,7 @@ async function tidy({ plan, prepared }: SharedCheckout): Promise<void> {
 async function switchTo(checkout: SharedCheckout, commit: string): Promise<void> {
   await write(checkout.plan.cwd, ['checkout', '--quiet', '--force', '--detach', commit])
   checkout.commit = commit
+  await fill(checkout.plan.cwd)
 }
 
 /** Caches outside the checkout, such as Python's, know a file by its size and the whole second of its last change. */
@@ -94,7 +97,7 @@ async function fits({ plan, prepared, builds }: SharedCheckout, commit: string):
 /** Runs commands on a variant until one does not pass. The outcome is that of the last to run. */
 export async function runOn(checkout: SharedCheckout, commit: string, commands: string[][]): Promise<Outcome> {
   const { plan, signal } = checkout
-  const options = { cwd: plan.cwd, timeoutMs: plan.timeoutMs, signal }
+  const options = { cwd: join(plan.cwd, plan.folder ?? ''), timeoutMs: plan.timeoutMs, signal }
   if (!(await fits(checkout, commit))) checkout.prepared = undefined
   if (commit !== checkout.commit) {
     await awaitNextSecond(checkout)

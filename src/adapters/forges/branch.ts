@@ -2,6 +2,7 @@ import { Failure } from '../../failure.js'
 import { advance, push } from '../git/advance.js'
 import { fetchTips, remoteOf } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
+import { pushLfs } from '../git/lfs.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
@@ -9,6 +10,7 @@ import type { ChangeRef, Repo } from '../ports/repos.js'
 export async function publishBranch(repo: Repo, change: ChangeRef): Promise<string | null> {
   const remote = await remoteOf(repo)
   if (remote === null) return null
+  await pushLfs(repo.path, remote, change.head)
   const pushed = await push(repo.path, remote, change.head, change.branch)
   if (pushed === 'advanced') return remote
   if (pushed !== 'moved') throw new Failure('push-refused', pushed.refused)

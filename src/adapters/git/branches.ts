@@ -22,13 +22,19 @@ interface Ref {
   target: string
   /** The worktree that has it checked out, or the empty string. */
   checkedOutAt: string
+  /** The branch of a remote that it follows. */
+  tracked: { remote: string; branch: string } | undefined
 }
 
 export async function readRefs(cwd: string, names: string[]): Promise<Map<string, Ref>> {
-  const format = '--format=%(refname)%00%(objectname)%00%(symref)%00%(worktreepath)'
+  const format =
+    '--format=%(refname)%00%(objectname)%00%(symref)%00%(worktreepath)%00%(upstream:remotename)%00%(upstream:remoteref)'
   const rows = split(await write(cwd, ['for-each-ref', format, ...names])).map((row) => row.split('\0'))
   return new Map(
-    rows.map(([name = '', commit = '', target = '', checkedOutAt = '']) => [name, { commit, target, checkedOutAt }]),
+    rows.map(([name = '', commit = '', target = '', checkedOutAt = '', remote = '.', ref]) => {
+      const tracked = ref && remote !== '.' ? { remote, branch: ref.replace('refs/heads/', '') } : undefined
+      return [name, { commit, target, checkedOutAt, tracked }]
+    }),
   )
 }
 
@@ -68,6 +74,8 @@ export interface Tips {
   remote: string | null
   baseName: string
   base: string
+  /** What the person's own base branch follows. */
+  tracked?: Ref['tracked']
   /** The branch as others see it: on the remote or, without one, here. */
   published: string | undefined
   local: Ref | undefined
@@ -90,7 +98,10 @@ export async function fetchTips(
   const branch = wanted.branch ?? baseName
   if (remote !== null) await fetchBranches(repo.path, remote, [...new Set([baseName, branch])], signal)
   const shared = remote === null ? 'refs/heads/' : `refs/remotes/${remote}/`
-  const refs = await readRefs(repo.path, [shared + baseName, shared + branch, `refs/heads/${branch}`])
+  const refs = await readRefs(
+    repo.path,
+    [baseName, branch].flatMap((name) => [shared + name, `refs/heads/${name}`]),
+  )
   const base = refs.get(shared + baseName)?.commit
   if (base === undefined) {
     const [where, mend] = remote === null ? ['', 'Commit to it'] : [` on ${remote}`, 'Push it']
@@ -100,6 +111,7 @@ export async function fetchTips(
     remote,
     baseName,
     base,
+    tracked: refs.get(`refs/heads/${baseName}`)?.tracked,
     published: refs.get(shared + branch)?.commit,
     local: refs.get(`refs/heads/${branch}`),
   }

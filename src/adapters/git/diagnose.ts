@@ -18,7 +18,7 @@ export async function inScratch<Result>(
 ): Promise<Result> {
   const workspace = join(folder, 'checkout')
   const checkouts: Checkout[] = []
-  const pathOf = (file: string): string => join(checkouts[0]?.path ?? workspace, file)
+  const pathOf = (file: string): string => join(checkouts[0]?.path ?? workspace, repos[0]?.folder ?? '', file)
   try {
     await ensureFolder(workspace)
     for (const repo of repos)
@@ -45,8 +45,7 @@ export async function diagnoseGit(): Promise<string | undefined> {
 
 async function diagnoseFiles({ path, copy }: Repo): Promise<string | undefined> {
   const { stdout, error } = await tryGit(path, ['rev-parse', '--show-cdup'])
-  if (error !== undefined || stdout.trim() !== '')
-    return `${path} is not the top of a git repo. Mend the repo's "path".`
+  if (error !== undefined || stdout.trim() !== '') return `${path} is not in a git repo. Mend the repo's "path".`
   const missing = copy.filter((entry) => !existsSync(`${path}/${entry}`))
   return missing.length > 0 ? `${path} has no ${missing.join(', ')}. Make it, or take it out of "copy".` : undefined
 }
@@ -74,7 +73,7 @@ export async function rehearse(folder: string, repo: Repo, signal: AbortSignal):
       folder,
       [repo],
       signal,
-      async ({ workspace }) => program && whyNotRunnable(program, join(workspace, repo.name)),
+      async ({ workspace }) => program && whyNotRunnable(program, join(workspace, repo.name, repo.folder ?? '')),
     )
   } catch (error) {
     return `${messageOf(error)}\nMend the repo's "setup", or list the untracked files that it needs under "copy".`

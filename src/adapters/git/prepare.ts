@@ -9,11 +9,14 @@ import { ensureFolder, readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
+import { fill } from './fill.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
+import { refuseObstacles } from './obstacles.js'
 import { discard } from './remove.js'
 import { claimBranch, resumePoint } from './resume.js'
 import { git } from './run.js'
 import { setUpWorktree } from './set-up.js'
+import { movedSubmodules, moveWorktree } from './submodules.js'
 import {
   blankRecord,
   gitFolderOf,
@@ -22,11 +25,13 @@ import {
   unfinishedOperation,
   writeRecord,
 } from './worktree-state.js'
-import { commitTree, tryWrite, write } from './write.js'
+import { commitTree, tryWrite } from './write.js'
 
 async function addWorktree(repo: Repo, path: string, on: string[], start: string, signal: AbortSignal): Promise<void> {
   // `--force` takes over a path that was deleted but is still registered. `seal` reads the reflog.
-  const args = ['-c', 'core.logAllRefUpdates=true', 'worktree', 'add', '--quiet', '--force', ...on, path, start]
+  // Git would give the new worktree the cone of a sparse checkout.
+  const settings = ['-c', 'core.logAllRefUpdates=true', '-c', 'core.sparseCheckout=false']
+  const args = [...settings, 'worktree', 'add', '--quiet', '--force', ...on, path, start]
   const { error } = await tryWrite(repo.path, args, { signal, timeout: limits.setupMs })
   if (error !== undefined) throw new Failure('git', `${repo.name}: cannot make a worktree at ${path}: ${error}`)
 }
@@ -50,7 +55,7 @@ async function reclaim(repo: Repo, branch: string, holder: string, path: string)
   const inherited = record.furnished ? (await uncommitted(holder)).work.map(({ file }) => file) : record.inherited
   await writeRecord(holder, { ...record, furnished: false, inherited })
   await ensureFolder(dirname(path))
-  await write(repo.path, ['worktree', 'move', '--force', holder, path])
+  await moveWorktree(repo.path, holder, path)
 }
 
 /** Brings a worktree that is on its branch up to date, unless that could disturb what is in it. */
@@ -65,19 +70,33 @@ async function catchUp(repo: Repo, path: string, branch: string, tips: Tips): Pr
 async function prepareOne(path: string, branch: string, repo: Repo, signal: AbortSignal): Promise<Checkout> {
   if (await isHalfMade(path)) await discard(repo, path)
   const tips = await fetchTips(repo, { branch }, signal)
+  if (!tips.local && !tips.published) await refuseObstacles(repo, tips, signal)
   await claimBranch(repo, branch, path, tips)
   const holder = tips.local?.checkedOutAt
   if (holder && !(await gitFolderOf(path))) await reclaim(repo, branch, holder, path)
   const exists = (await gitFolderOf(path)) !== undefined
+  const moved = (await readRecord(path)) ? await movedSubmodules(path) : []
   if (exists) await catchUp(repo, path, branch, tips)
   const start = exists ? await git(path, ['rev-parse', 'HEAD']) : await resumePoint(repo.path, tips)
   if (!exists) await addWorktree(repo, path, ['--no-track', '-B', branch], start, signal)
+  await fill(path, signal, moved)
   const record = (await readRecord(path)) ?? { ...blankRecord, branch }
   if (!record.furnished) await setUpWorktree(repo, path, record, signal)
   return { repo: repo.name, path, branch, start }
 }
 
+/** A task has one branch in a git repo, and a branch has one worktree. */
+function refuseSharedBranch(repos: Repo[]): void {
+  for (const repo of repos) {
+    const other = repos.find(({ name, path }) => path === repo.path && name !== repo.name)
+    if (!other) continue
+    const mend = 'Name one of them in the task: its worker may change the whole repo.'
+    throw new Failure('branch-in-use', `${repo.name} and ${other.name} are both in ${repo.path}. ${mend}`)
+  }
+}
+
 export async function prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal): Promise<Checkout[]> {
+  refuseSharedBranch(repos)
   await ensureFolder(folder)
   const checkouts: Checkout[] = []
   for (const repo of repos) checkouts.push(await prepareOne(join(folder, repo.name), branchOf(task), repo, signal))
@@ -112,6 +131,7 @@ export async function checkOut(
   if ((await readRecord(path))?.branch) throw new Failure('worktree-in-use', `${path} is a task's own worktree.`)
   if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
   await addWorktree(repo, path, ['--detach'], start, signal)
+  await fill(path, signal)
   await setUpWorktree(repo, path, blankRecord, signal)
   return { repo: repo.name, path, branch: null, start }
 }

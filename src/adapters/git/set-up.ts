@@ -28,7 +28,7 @@ async function copyIn(repo: Repo, entry: string, path: string): Promise<void> {
 }
 
 async function setUp(repo: Repo, command: string[], path: string, signal: AbortSignal): Promise<void> {
-  const ran = await run(command, { cwd: path, signal, timeout: limits.setupMs, group: true })
+  const ran = await run(command, { cwd: join(path, repo.folder ?? ''), signal, timeout: limits.setupMs, group: true })
   const { exitCode, stdout, stderr, error } = ran
   if (error === undefined) return
   const streams = [stdout, stderr].map((text) => excerptOf(text, limits.outputChars / 4))

@@ -1,14 +1,15 @@
 import { readdir, realpath } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { dirname, isAbsolute, join, relative } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
 import { diagnose, diagnoseGit, inScratch, rehearse } from './diagnose.js'
 import { log, mergeBase, split } from './history.js'
 import { inspectChange } from './inspect.js'
+import { diagnoseObstacles } from './obstacles.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
-import { isRepoRoot } from './repo-root.js'
+import { isRepoRoot, repoRootOf } from './repo-root.js'
 import { git } from './run.js'
 import { seal } from './seal.js'
 
@@ -26,11 +27,23 @@ async function beside(mindRoot: string, name: string): Promise<RepoConfig | unde
   return isRepo ? { name: entry.name, path, forge: 'git', method: 'merge', copy: [] } : undefined
 }
 
+/** Git works at the top of a checkout, so a project in a subfolder has its paths restated from there. */
+function fromTop(repo: RepoConfig, top: string, folder: string): RepoConfig & { folder: string } {
+  const globs = (list: string[] | undefined): string[] | undefined =>
+    list?.map((glob) => join(folder.replace(/[\\*?[\]{}()!+@|]/g, '\\$&'), glob))
+  const copy = repo.copy.map((entry) => (isAbsolute(entry) ? entry : join(folder, entry)))
+  return { ...repo, path: top, folder, copy, tests: globs(repo.tests), guarded: globs(repo.guarded) }
+}
+
 async function find(config: Config, mindRoot: string, name: string): Promise<Repo | undefined> {
   const repo = named(config.repos, name) ?? (await beside(mindRoot, name))
   if (repo === undefined) return undefined
-  const [path, mind] = await Promise.all([repo.path, mindRoot].map((folder) => realpath(folder).catch(() => folder)))
-  return { ...repo, isMind: path === mind, mind }
+  const [path, mind] = [
+    await realpath(repo.path).catch(() => undefined),
+    await realpath(mindRoot).catch(() => mindRoot),
+  ]
+  const top = path && repoRootOf(path)
+  return { ...(top && top !== path ? fromTop(repo, top, relative(top, path)) : repo), isMind: top === mind, mind }
 }
 
 /** The newest commit of the base that was merged into a branch: what it brought along is not the branch's work. */
@@ -65,5 +78,5 @@ export const worktrees: Worktrees = {
   inScratch,
   rehearse,
   diagnoseGit,
-  diagnose,
+  diagnose: async (repo) => (await diagnoseObstacles(repo)) ?? diagnose(repo),
 }

@@ -9,6 +9,8 @@ export interface Repo extends RepoConfig {
   isMind: boolean
   /** The root of the Mind that uses it. A job that an earlier version wrote has none. */
   mind?: string
+  /** The project's subfolder, where commands start. `path`, `copy`, `tests` and `guarded` are then from the top. */
+  folder?: string
 }
 
 /** Throwaway checkouts. A file's path starts at the first or, with none, at the workspace. */

@@ -24,7 +24,7 @@ function whatWasMade({ root, configFile, createdRepo, createdConfig, agent, repo
     `  worker  ${agent ?? 'claude, though neither it nor codex is on your PATH. Install one, or give a command.'}`,
     ...(repo
       ? [
-          `  repo    this one (forge: ${repo.forge})`,
+          `  repo    ${repo.path === '.' ? 'this one' : repo.path} (forge: ${repo.forge})`,
           `  setup   ${command(repo.setup)}`,
           `  check   ${command(repo.check)}`,
         ]

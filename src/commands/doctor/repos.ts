@@ -1,4 +1,5 @@
 import { join } from 'node:path'
+import { needsFilling } from '../../adapters/git/fill.js'
 import type { Repo } from '../../adapters/ports/repos.js'
 import { preview } from '../plan/preview.js'
 import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
@@ -29,7 +30,7 @@ async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
   if (reached.status === 'failed') return [reached]
   const forge = async (): Promise<Outcome> =>
     unless(await ports.forge(repo).diagnose(repo), `${repo.forge} accepts its changes`)
-  const needsPreparing = repo.setup || repo.check || repo.copy.length > 0
+  const needsPreparing = repo.setup || repo.check || repo.copy.length > 0 || needsFilling(repo.path)
   return Promise.all([
     reached,
     ...(repo.forge === 'git' ? [] : [check(`forge ${repo.name}`, forge)]),

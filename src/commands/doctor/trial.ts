@@ -9,7 +9,7 @@ import type { SentLine } from '../../events/worker-line.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shiftProjection } from '../../projections/shift/fold.js'
-import { agentJob, commandJob, environmentOf, type Job } from '../lease/job.js'
+import { agentJob, commandJob, environmentOf, type Job, startOf } from '../lease/job.js'
 import { runSession } from '../lease/session.js'
 import type { DoctorContext } from './check.js'
 import { needsControl, type Trial, type TrialSession } from './trial-verdict.js'
@@ -50,7 +50,7 @@ async function runUnleased(
     ...job,
     timing: { ...job.timing, timeout: Math.min(job.timing.timeout, limits.trialMs) },
     folder: session,
-    cwd: scratch.checkouts[0]?.path ?? job.workspace,
+    cwd: startOf(job, scratch.checkouts),
     env: environmentOf(
       { slot: next?.ref.slot ?? taskId, mind: mind.root },
       { task: taskId, lease: ports.newId(), role },

@@ -1,5 +1,6 @@
 // What runs under a lease that gathers evidence with no agent: a check, a witness, the controls, the hunks.
 
+import { join, relative } from 'node:path'
 import { selfCommand } from '../../adapters/installation.js'
 import type { SessionFolder } from '../../adapters/ports/home.js'
 import type { Repo } from '../../adapters/ports/repos.js'
@@ -30,10 +31,12 @@ export interface GatherPlan extends EvidenceSettings {
 }
 
 /** A witness starts in its task's first repo, whichever one changed. */
-function settingsOf(task: TaskRecord, { name, tests = [], guarded = [], check, setup }: Repo): EvidenceSettings {
+function settingsOf(task: TaskRecord, repo: Repo, firstFolder?: string): EvidenceSettings {
+  const { name, folder, tests = [], guarded = [], check, setup } = repo
   const [command, first = name] = [witnessCommandOf(task.document), task.repos[0]]
-  const witness = command !== undefined && first !== name ? `cd ${shellWord(`../${first}`)} && (${command}\n)` : command
-  return { tests, guarded, witness, check, setup }
+  const start = relative(join('/', name, folder ?? ''), join('/', first, firstFolder ?? ''))
+  const witness = command !== undefined && first !== name ? `cd ${shellWord(start)} && (${command}\n)` : command
+  return { folder, tests, guarded, witness, check, setup }
 }
 
 /** Sorts a head's files, and says which controls they call for. A change to several repos is the person's anyway. */
@@ -74,7 +77,14 @@ export function evidenceJob(config: Config, task: TaskRecord, lease: Lease, plac
   const { timeout } = config.timing
   const { from, head } = inspection
   const cwd = `${place.workspace}/${repo.name}`
-  const plan: GatherPlan = { ...settingsOf(task, repo), cwd, from, head, copy: repo.copy, timeoutMs: timeout }
+  const plan: GatherPlan = {
+    ...settingsOf(task, repo, place.repos[0]?.folder),
+    cwd,
+    from,
+    head,
+    copy: repo.copy,
+    timeoutMs: timeout,
+  }
   const timing = { ...config.timing, timeout: commandsPerGathering * timeout }
   const job = commandJob({ ...config, timing }, [...selfCommand, 'gather', lease.gathers], place)
   return { job, input: JSON.stringify(plan) }

@@ -22,11 +22,18 @@ export interface Job {
 
 export type Place = Pick<Job, 'repos' | 'workspace'>
 
-/** An agent may write its session's own folder, and the checkouts beside the one that it starts in. */
+/** An agent may write its session's own folder, and the whole of each checkout, wherever in one it starts. */
 export function agentJob(ports: Ports, config: Config, agent: AgentConfig, place: Place, folder: string): Job {
-  const others = place.repos.slice(1).map(({ name }) => join(place.workspace, name))
+  const others = place.repos
+    .filter(({ folder }, index) => index > 0 || folder)
+    .map(({ name }) => join(place.workspace, name))
   const command = ports.agent(agent.kind).command(agent, [folder, ...others])
   return { kind: agent.kind, command, ...place, timing: config.timing }
+}
+
+/** Where a session starts: at the project in its first checkout or, with none, in its workspace. */
+export function startOf({ repos, workspace }: Place, checkouts: Checkout[]): string {
+  return join(checkouts[0]?.path ?? workspace, repos[0]?.folder ?? '')
 }
 
 /** A test run may well be silent for long. */

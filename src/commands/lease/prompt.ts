@@ -52,7 +52,7 @@ export async function promptFor(
     task: task?.document,
     brief: shift.brief,
     mind: mind.root,
-    folders: job.repos.map(({ name }) => join(job.workspace, name)),
+    folders: job.repos.map(({ name, folder = '' }) => join(job.workspace, name, folder)),
     remark: lease.remark,
     lastAttempt: role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
     judging: task && role === 'work' ? judgingOf(shift, lease, task, job) : undefined,

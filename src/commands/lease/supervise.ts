@@ -16,7 +16,7 @@ import { resultsIn, withTestRun } from '../evidence/job.js'
 import { type Heartbeat, startHeartbeat, throughOutages } from '../hosts/heartbeat.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
-import { discardCheckouts, environmentOf, type Job } from './job.js'
+import { discardCheckouts, environmentOf, type Job, startOf } from './job.js'
 import { type LeaseRecord, leaseRecord } from './record.js'
 import { type Finished, type Progress, runSession, withSurvivors } from './session.js'
 
@@ -159,7 +159,7 @@ async function prepareAndRun(leaseContext: LeaseContext): Promise<Finished | und
     ...job,
     timing: { ...job.timing, kill: killTime(leaseContext) },
     folder: record.folder,
-    cwd: checkouts[0]?.path ?? job.workspace,
+    cwd: startOf(job, checkouts),
     env: environmentOf(context.claim, leaseContext.lease, job, checkouts),
     signal,
     admit: (process) => admit(leaseContext, process, checkouts),

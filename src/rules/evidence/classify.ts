@@ -14,6 +14,8 @@ export interface Change {
 }
 
 export interface Commands {
+  /** The subfolder in which they start, if any. */
+  folder?: string
   /** A shell command. A witness that needs an agent is left out. */
   witness?: string
   check?: string[]
@@ -51,14 +53,14 @@ export function declaresDependencies(path: string): boolean {
   return (isLockfile(path) || isManifest(path)) && !isFixture(path)
 }
 
-function commandGuards(base: Tree, { witness, check, setup }: Commands): Guard[] {
+function commandGuards(base: Tree, { folder, witness, check, setup }: Commands): Guard[] {
   const commands = { witness: witness === undefined ? undefined : ['sh', '-c', witness], check, setup }
   const loaded = [...base.modes.keys()]
     .filter(isRunnerConfiguration)
     .flatMap((path) => filesOfConfiguration(base, path))
   return [
     ...Object.entries(commands).flatMap(([name, command]): Guard[] => {
-      const { runs, shadows } = filesOfCommand(base, command ?? [])
+      const { runs, shadows } = filesOfCommand(base, command ?? [], folder)
       return [
         [`the ${name} runs it`, (path) => runs.has(path)],
         [
@@ -78,9 +80,16 @@ function whyOpaque({ base, head }: Change, path: string): string | undefined {
   return head.modes.get(path) === linkMode ? 'it is a symbolic link' : undefined
 }
 
+/** What is guarded at the top of a repo is guarded at the top of a project in its subfolder. */
+function whyGuardedInProject(path: string, folder: string): string | undefined {
+  if (!isWithin(path, folder)) return undefined
+  return conventionalGuards.find(([, matches]) => matches(path.slice(folder.length + 1)))?.[0]
+}
+
 /** Sorts a change's files into guarded ones, tests and code. Only the base has a say in what is which. */
 export function classifyChange(change: Change, settings: EvidenceSettings): Classification {
   const { base, head, paths } = change
+  const { folder = '' } = settings
   const namesOf = aliasesIn(base)
   const [isListedGuarded, isListedTest] = [byGlobs(settings.guarded), byGlobs(settings.tests)]
   const isTest = (path: string): boolean => namesOf(path).some((name) => isConventionalTest(name) || isListedTest(name))
@@ -101,7 +110,7 @@ export function classifyChange(change: Change, settings: EvidenceSettings): Clas
     if (manifests.has(path) && !path.includes('node_modules/')) return manifests.get(path)?.why
     if (names.slice(1).some(isManifest)) return 'a manifest links to it'
     const guards = isTest(path) ? conventionalGuards : [...conventionalGuards, ...runGuards]
-    return guards.find(([, matches]) => names.some(matches))?.[0]
+    return guards.find(([, matches]) => names.some(matches))?.[0] ?? whyGuardedInProject(path, folder)
   }
 
   const reasons = paths.map((path) => ({ path, why: whyGuarded(path) }))
@@ -121,7 +130,7 @@ export function classifyChange(change: Change, settings: EvidenceSettings): Clas
     dependenciesChanged: paths.some(
       (path) => declaresDependencies(path) && (manifests.get(path)?.dependenciesChanged ?? true),
     ),
-    witnessNeedsNewTests: needsNewTests(settings.witness ?? '', oldSuite, changedSuite),
+    witnessNeedsNewTests: needsNewTests(settings.witness ?? '', oldSuite, changedSuite, folder),
     baseHasTests: oldSuite.paths.length > 0,
   }
 }

@@ -156,10 +156,10 @@ function followCommand(outer: Walk, words: string[]): void {
     for (const file of args.filter(isOperand)) load(walk, file.split('::')[0] ?? '')
 }
 
-/** Follows a command, which starts at the root, through the base's npm scripts, makefiles and shell scripts. */
-export function filesOfCommand(base: Tree, command: string[]): CommandFiles {
+/** Follows a command, which starts in a folder, through the base's npm scripts, makefiles and shell scripts. */
+export function filesOfCommand(base: Tree, command: string[], folder = ''): CommandFiles {
   const files = { runs: new Set<string>(), shadows: new Set<string>() }
-  followCommand({ ...files, base, seen: new Set(), folders: [''] }, command)
+  followCommand({ ...files, base, seen: new Set(), folders: [folder] }, command)
   return files
 }
 

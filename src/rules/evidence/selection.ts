@@ -61,8 +61,8 @@ function selectsNew(words: string[], folder: string, old: Suite, changed: Suite)
 }
 
 /** Whether a word of the witness selects a file or a name that the changed tests have, and the old ones lack. */
-export function needsNewTests(witness: string, old: Suite, changed: Suite): boolean {
-  let folder = ''
+export function needsNewTests(witness: string, old: Suite, changed: Suite, start = ''): boolean {
+  let folder = start
   for (const words of simpleCommands(witness)) {
     if (words[0] === 'cd') folder = resolve(folder, words[1] ?? '')
     else if (selectsNew(words, folder, old, changed)) return true
