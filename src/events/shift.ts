@@ -50,6 +50,11 @@ export const lifecycleEvents = {
   'host.slept': z
     .object({ host: identifier, from: timeSchema, to: timeSchema })
     .describe('A supervisor found that the machine had been asleep.'),
+  'repo.reconfigured': z
+    .object({ host: identifier, path: identifier, key: z.string(), undo: z.string(), breaksCheckout: z.boolean() })
+    .describe(
+      'A git setting that decides where work goes has changed. The shift keeps to the old one, and `undo` restores it.',
+    ),
   'autonomy.changed': z
     .object({ revoked: verbatim(z.array(revocationSchema)) })
     .describe('The revoked rules that are in force from here on.'),

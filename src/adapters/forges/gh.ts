@@ -1,7 +1,9 @@
 import * as z from 'zod'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { valuesIn } from '../../rules/shift/git-settings.js'
 import { remoteOf } from '../git/branches.js'
+import { pinOf } from '../git/pin.js'
 import { git } from '../git/run.js'
 import type { Repo } from '../ports/repos.js'
 import { isMissing, type Ran, run } from '../run.js'
@@ -32,14 +34,21 @@ async function sshHostOf(alias: string): Promise<string> {
   return /^hostname (.+)$/m.exec((await run(['ssh', '-G', alias])).stdout)?.[1] ?? alias
 }
 
+/** The URL as it is written or, if that is only an alias, as git pushes to it. */
+async function urlOf({ path }: Repo, remote: string): Promise<string> {
+  const [pin, key] = [pinOf(path), `remote.${remote}.url`]
+  const written = (pin && valuesIn(pin.settings, key).at(-1)) ?? (await git(path, ['config', '--get', key]))
+  if (hostedUrl.test(written)) return written
+  return pin?.pushUrls[0] ?? git(path, ['remote', 'get-url', '--push', remote])
+}
+
 /** Left to itself gh prefers a remote named upstream, which is not where the branch is pushed. */
 export async function targetOf(repo: Repo): Promise<Target> {
   const remote = await remoteOf(repo)
   if (remote === null) {
     throw new Failure('no-remote', `${repo.name} has forge: github but no remote. Add one, or use forge: git.`)
   }
-  const written = await git(repo.path, ['config', '--get', `remote.${remote}.url`])
-  const url = hostedUrl.test(written) ? written : await git(repo.path, ['remote', 'get-url', '--push', remote])
+  const url = await urlOf(repo, remote)
   const [, named, slug] = (url.includes(':') && hostedUrl.exec(url)) || []
   if (!named || !slug) {
     const mend = `Run git remote set-url ${remote} URL, or use forge: git.`

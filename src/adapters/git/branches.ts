@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { Failure } from '../../failure.js'
 import type { Repo } from '../ports/repos.js'
 import { currentBranch, split } from './history.js'
+import { pinOf } from './pin.js'
 import { git } from './run.js'
 import { write } from './write.js'
 
@@ -39,6 +40,8 @@ export async function readRefs(cwd: string, names: string[]): Promise<Map<string
 }
 
 export async function remoteOf(repo: Pick<Repo, 'path'>): Promise<string | null> {
+  const pinned = pinOf(repo.path)
+  if (pinned) return pinned.remote
   const remotes = split(await git(repo.path, ['remote']))
   if (remotes.includes('origin')) return 'origin'
   if (remotes.length <= 1) return remotes[0] ?? null

@@ -1,19 +1,20 @@
 import { Failure } from '../../failure.js'
 import { type Ran, type RunOptions, run } from '../run.js'
+import { asPinned, verbOf } from './pin.js'
 
 export type GitOptions = Omit<RunOptions, 'cwd'>
 
 /** Nobody is there to type a password, and output is parsed, so it must be in English. */
 const unattended = { GIT_TERMINAL_PROMPT: '0', SSH_ASKPASS_REQUIRE: 'force', SSH_ASKPASS: 'false', LC_ALL: 'C' }
 
-export function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
-  return run(['git', ...args], { ...options, cwd, env: { ...unattended, ...options.env } })
+export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
+  const pinned = await asPinned(cwd, args)
+  return run(['git', ...pinned.args], { ...options, cwd, env: { ...unattended, ...pinned.env, ...options.env } })
 }
 
 export function gitFailure(cwd: string, args: string[], error: string | undefined): Failure {
-  const verb = args.find((word) => /^[a-z-]+$/.test(word) && !word.startsWith('-'))
   const isDenied = /Permission denied \(publickey|Authentication failed|could not read Username/.test(error ?? '')
-  return new Failure(isDenied ? 'git-login' : 'git', `git ${verb} failed in ${cwd}: ${error}`)
+  return new Failure(isDenied ? 'git-login' : 'git', `git ${verbOf(args)} failed in ${cwd}: ${error}`)
 }
 
 /** Git's standard output, less the final newline. */

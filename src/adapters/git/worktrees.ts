@@ -12,6 +12,7 @@ import { discard, removeIfClean } from './remove.js'
 import { isRepoRoot, repoRootOf } from './repo-root.js'
 import { git } from './run.js'
 import { seal } from './seal.js'
+import { pinSettings, unpinSettings } from './watch.js'
 
 function named<Item extends { name: string }>(items: Item[], name: string): Item | undefined {
   return (
@@ -77,6 +78,8 @@ export const worktrees: Worktrees = {
   diff,
   inScratch,
   rehearse,
+  pinSettings,
+  unpinSettings,
   diagnoseGit,
   diagnose: async (repo) => (await diagnoseObstacles(repo)) ?? diagnose(repo),
 }

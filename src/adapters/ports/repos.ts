@@ -2,6 +2,7 @@ import type { ForgeKind } from '../../documents/config/kinds.js'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
 import type { ChangeStatus, PullRequest, SealedChange } from '../../events/merge.js'
+import type { DataOf } from '../../events/vocabulary.js'
 import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
 
 export interface Repo extends RepoConfig {
@@ -55,6 +56,12 @@ export interface Worktrees {
   ): Promise<Result>
   /** Why a throwaway checkout of the base, in a new folder, could not be prepared or could not start `check`. */
   rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined>
+  /**
+   * From the first call for a holder, which is a shift's folder, our git commands in this checkout keep to its remote
+   * and hooks as they then were. Returns the settings that have changed since.
+   */
+  pinSettings(path: string, holder: string): Promise<Omit<DataOf<'repo.reconfigured'>, 'host' | 'path'>[]>
+  unpinSettings(path: string, holder: string): Promise<void>
   /** Why this machine's git will not do, with the mend. */
   diagnoseGit(): Promise<string | undefined>
   /** Why a night's work could not be fetched from or published to this repo, with the mend. */

@@ -10,6 +10,7 @@ import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
+import { watchSettings } from '../shift/git-settings.js'
 import { suspendOnOtherBranch } from '../shift/terms.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 import { agentFor, refOf } from './agents.js'
@@ -86,6 +87,8 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
     })
     const granted = events.find((event) => event.type === 'lease.granted')?.data
     if (!granted) return false
+    // A repo beside the Mind is not known until its first lease.
+    await watchSettings(locked, config)
     if (!(await launch(locked, config, lease))) tried.add(granted.task)
     else if (granted.role === 'work') locked.spawned.push(granted.task)
     return true

@@ -18,6 +18,7 @@ import { actorOf } from '../ports.js'
 import { registryOf } from '../registry.js'
 import { reviewAutonomy } from './autonomy.js'
 import type { ShiftContext } from './context.js'
+import { releaseSettings } from './git-settings.js'
 import { takeSteps } from './steps.js'
 import { beginLedger, type LockedTick, withTickLock } from './tick-lock.js'
 
@@ -45,6 +46,7 @@ async function handOver(locked: LockedTick, config: Config | undefined): Promise
   const { ports, claim } = locked
   if (config) await commitShift(locked, config)
   await postDigest(locked)
+  await releaseSettings(locked, config)
   // Another process is still posting. Should it fail, only a shift that is not yet released is ticked again.
   if ((await locked.journal.state()).post.intent) return
   const released = await registryOf(ports).transact(actorOf(ports, 'watcher'), ({ claims }) =>

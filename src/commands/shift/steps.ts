@@ -11,6 +11,7 @@ import { closeOut } from '../merge/close-out.js'
 import { withdrawMerges } from '../merge/withdraw.js'
 import { commitShift } from '../mind/commit.js'
 import { reviewAutonomy } from './autonomy.js'
+import { watchSettings } from './git-settings.js'
 import { sendPush, settleLostPushes } from './pushes.js'
 import { checkForStop } from './stop-files.js'
 import type { LockedTick } from './tick-lock.js'
@@ -66,6 +67,7 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
     return nextSteps(shift, facts, now).steps.find((step) => !fruitless.has(keyOf(step)))
   }
 
+  await watchSettings(locked, config)
   await reapLeases(locked)
   await settleLostPushes(locked)
   await pollLostMerges(locked, config)

@@ -9,6 +9,7 @@ import { crashCause } from './evidence.js'
 const kinds = [
   'own-merge',
   'mind-overwritten',
+  'reconfigured',
   'push-budget',
   'push',
   'host-lost',
@@ -159,6 +160,13 @@ export function findingsOf(shift: Shift): Finding[] {
       const text = `a worker’s commit ${shortCommit(commit)} changed the Mind’s ${files.join(', ')}`
       return found('mind-overwritten', shift.leases.get(lease)?.task ?? null, text)
     }),
+    ...(shift.reconfigured ?? []).flatMap(({ key, undo }) =>
+      found(
+        'reconfigured',
+        null,
+        `Git’s ${key} was changed during the shift, which kept to the old setting. To undo: ${undo}`,
+      ),
+    ),
     ...found('push-budget', null, sent > 1 && `${sent} pushes were sent; a shift should need one at most`),
     ...pushes.flatMap(ofPush),
     ...[...shift.leases.values()].flatMap(ofLease),

@@ -155,6 +155,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'brief.restored': (it) => `The brief reads again on ${it.host}`,
   'host.configured': (it) => `Host ${it.host} offers the lanes ${it.lanes.join(', ') || '(none)'}`,
   'host.slept': (it) => `Host ${it.host} slept from ${shortTime(it.from)} to ${shortTime(it.to)}`,
+  'repo.reconfigured': (it) => `Git's ${it.key} changed in ${it.path}. To undo: ${it.undo}`,
   'host.seen': (it) => `Host ${it.host} is alive`,
   'host.lost': (it) => `Host ${it.host} was given up, silent since ${shortTime(it.lastSeen)}`,
   'brief.read': (it) => `The copy of the brief on ${it.host} changed`,

@@ -35,6 +35,9 @@ export const lifecycle: Handlers<Shift> = {
     const known = shift.sleeps.some((sleep) => sleep.host === data.host && sleep.from < data.to && data.from < sleep.to)
     if (!known) shift.sleeps.push(data)
   },
+  'repo.reconfigured'(shift, { data }) {
+    shift.reconfigured = [...(shift.reconfigured ?? []), data]
+  },
   'autonomy.changed'(shift, { data }) {
     shift.revoked = data.revoked
   },

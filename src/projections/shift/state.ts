@@ -41,6 +41,7 @@ export interface Shift {
   hosts: Map<string, Host>
   company: Peers
   sleeps: DataOf<'host.slept'>[]
+  reconfigured?: DataOf<'repo.reconfigured'>[]
 
   /** The tasks that have been leased. The others are in the hosts' plans. */
   tasks: Map<string, TaskRecord>

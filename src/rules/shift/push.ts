@@ -74,6 +74,11 @@ function ownAlarms(shift: Shift): Alarm[] {
     ...shift.overwrites.map(({ files }) =>
       alarm('data-loss', 'mind', `A worker's commit changed ${files[0]} in the Mind.`),
     ),
+    ...(shift.reconfigured ?? [])
+      .filter(({ breaksCheckout }) => breaksCheckout)
+      .map(({ path, key, undo }) =>
+        alarm('data-loss', `checkout-${path}`, `A change of ${key} broke ${path}. Run: ${undo}`),
+      ),
     ...standstill(shift),
   ]
 }

@@ -53,6 +53,8 @@ export function simulatedWorktrees(sim, proc) {
     removeIfClean: () => proc.risky('worktrees.removeIfClean', () => true, 10),
     discard: () => proc.risky('worktrees.discard', () => undefined, 10),
     diff: () => proc.risky('worktrees.diff', () => ''),
+    pinSettings: async () => [],
+    unpinSettings: async () => undefined,
     diagnose: async () => undefined,
   }
 }
