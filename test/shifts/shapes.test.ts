@@ -27,6 +27,7 @@ test('work in a subfolder merges to the first remote, though its worker redirect
   expect(git(fork, 'for-each-ref')).toBe(refs)
   expect(shop.data('push.reserved')).toMatchObject([{ text: expect.stringContaining('core.bare') }])
   expect((await shop.cli('digest')).stdout).toContain(`--replace-all remote.origin.url ${shop.appRemote}`)
+  expect(shop.data('closeout.failed')).toEqual([])
   await expectCleanAudit(shop)
 })
 

@@ -1,4 +1,5 @@
 import { Failure } from '../../failure.js'
+import { shortCommit } from '../../text/wording.js'
 import { git, gitFailure, tryGit } from './run.js'
 
 export function split(output: string, separator = '\n'): string[] {
@@ -22,8 +23,12 @@ export async function isAncestor(cwd: string, commit: string, of: string): Promi
   return exitCode === 0
 }
 
-export function mergeBase(cwd: string, one: string, other: string): Promise<string> {
-  return git(cwd, ['merge-base', one, other])
+export async function mergeBase(cwd: string, one: string, other: string): Promise<string> {
+  const { exitCode, stdout, error } = await tryGit(cwd, ['merge-base', one, other])
+  if (error === undefined) return stdout.trim()
+  if (exitCode !== 1) throw gitFailure(cwd, ['merge-base'], error)
+  const mend = 'If it is a shallow clone, run `git fetch --unshallow` there.'
+  throw new Failure('git', `${shortCommit(one)} and ${shortCommit(other)} share no history in ${cwd}. ${mend}`)
 }
 
 /** One row a commit, newest first, with one cell for each of git's format placeholders. */

@@ -89,6 +89,16 @@ describe('kinds of checkout', () => {
     expect(existsSync(join(repo.path, 'out'))).toBe(false)
   })
 
+  it('says to deepen a clone that is too shallow for a branch', async () => {
+    const { repo, remote, prepare, finish } = project()
+    await finish('fix', { a: 'a' })
+    commit(repo.path, { b: 'b' })
+    git(repo.path, 'push', '--quiet')
+    repo.path = join(scratch(), 'app')
+    git(remote, 'clone', '--quiet', '--depth=1', `file://${remote}`, repo.path)
+    await expect(prepare()).rejects.toThrow('git fetch --unshallow')
+  })
+
   it('names a fork that lacks what its base tracks, until it has caught up', async () => {
     const { repo, remote, prepare } = project()
     const upstream = clone(remote)
