@@ -50,6 +50,7 @@ function faultsIn({ type, data }: LedgerEvent, facts: Facts): RefusalCode[] {
     const faults: RefusalCode[] = data.checks === 'red' ? ['checks-red'] : []
     return data.conflicts.length > 0 ? [...faults, 'conflict'] : faults
   }
+  if (type === 'closeout.failed' && data.code === 'hook-refused') return [data.code]
   if (type === 'evidence.found' && data.kind === 'old-code' && data.passed) {
     return claimsNewBehaviour(facts.tasks.get(data.task)) ? ['proves-nothing'] : []
   }

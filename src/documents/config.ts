@@ -38,6 +38,8 @@ export interface RepoConfig {
   /** The branch to merge into. By default the remote's HEAD, else main or master, else the branch checked out. */
   base?: string
   method: 'merge' | 'squash'
+  /** The template of a commit's message. */
+  message?: string
   setup?: string[]
   copy: string[]
   check?: string[]

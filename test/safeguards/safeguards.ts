@@ -31,6 +31,7 @@ const listed = {
   'merge rules': [
     ['cap: a merge in doubt', '[]'],
     'cap: repairs',
+    ["a hook's refusal is a repair", 'true'],
     ['cap: updates of a change', 'true'],
     'merge: the witness did not fail',
     'merge: it is no release',

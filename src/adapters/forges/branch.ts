@@ -2,6 +2,7 @@ import { Failure } from '../../failure.js'
 import { advance, push } from '../git/advance.js'
 import { fetchTips, remoteOf } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
+import { runHooks } from '../git/hooks.js'
 import { pushLfs } from '../git/lfs.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
@@ -9,6 +10,8 @@ import type { ChangeRef, Repo } from '../ports/repos.js'
 /** Returns the remote that now has the head. */
 export async function publishBranch(repo: Repo, change: ChangeRef): Promise<string | null> {
   const remote = await remoteOf(repo)
+  // `pre-commit` sees the whole change, since a worker may have skipped it. What the base holds is past refusing.
+  if (!change.landed) await runHooks(repo, { commit: change.head, from: change.from, remote, branch: change.branch })
   if (remote === null) return null
   await pushLfs(repo.path, remote, change.head)
   const pushed = await push(repo.path, remote, change.head, change.branch)
@@ -41,6 +44,7 @@ export async function updateBranch(repo: Repo, change: ChangeRef): Promise<strin
   if (await isAncestor(repo.path, base, head)) return head
   const tree = await cleanMergeTree(repo.path, head, base, `Merging ${change.base} into ${branch}`)
   const updated = await commitTree(repo.path, tree, [head, base], `Merge ${change.base} into ${branch}`)
+  await runHooks(repo, { commit: updated, remote, branch })
   const outcome = await advance(repo.path, remote, branch, head, updated)
   if (outcome === 'advanced') return updated
   throw outcome === 'moved' ? moved : new Failure('push-refused', outcome.refused)

@@ -1,19 +1,23 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { oneLine } from '../../text/printable.js'
+import { textOf } from '../../projections/merge/message.js'
 import { advance } from '../git/advance.js'
-import { fetchTips } from '../git/branches.js'
+import { fetchTips, type Tips } from '../git/branches.js'
 import { cleanMergeTree } from '../git/history.js'
+import { asRefusal, runHooks } from '../git/hooks.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Forge, Repo } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus, statusInGit } from './change-status.js'
 import { revertOnBase } from './revert.js'
 
-async function buildMerge(repo: Repo, change: ChangeRef, base: string, title: string): Promise<string> {
+/** The commit that merges a change, once the repo's hooks have accepted it. */
+async function buildMerge(repo: Repo, change: ChangeRef, { base, remote }: Tips, message: string): Promise<string> {
   const tree = await cleanMergeTree(repo.path, base, change.head, `Merging ${change.branch}`)
-  const parents = repo.method === 'squash' ? [base] : [base, change.head]
-  return commitTree(repo.path, tree, parents, `${oneLine(title)}\n\nMerges ${change.branch} at ${change.head}.`)
+  const isSquash = repo.method === 'squash'
+  const commit = await commitTree(repo.path, tree, isSquash ? [base] : [base, change.head], message)
+  await runHooks(repo, { commit, remote, branch: change.base, ...(isSquash && { message }) })
+  return commit
 }
 
 /** Any remote, or none. There are no pull requests, and the repo's `check` command is run elsewhere. */
@@ -26,14 +30,16 @@ export const gitForge: Forge = {
 
   update: updateBranch,
 
-  async merge(repo, change, { title, upToDate }) {
+  async merge(repo, change, { upToDate, isStopped, ...message }) {
     for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
       const tips = await fetchTips(repo, change)
       const seen = await statusInGit(repo, change, tips)
       const refused = refuseByStatus(change, seen, upToDate)
       if (refused !== undefined) return { refused }
       if (seen.merge) return { commit: seen.merge.commit }
-      const commit = await buildMerge(repo, change, tips.base, title)
+      const commit = await buildMerge(repo, change, tips, textOf(message)).catch(asRefusal)
+      if (typeof commit !== 'string') return commit
+      if (await isStopped?.()) return { refused: 'a STOP came first' }
       const outcome = await advance(repo.path, tips.remote, change.base, tips.base, commit)
       if (outcome !== 'moved') return outcome === 'advanced' ? { commit } : outcome
     }

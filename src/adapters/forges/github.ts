@@ -4,6 +4,7 @@ import { shortCommit } from '../../text/wording.js'
 import { push } from '../git/advance.js'
 import { branchPrefix, fetchTips, remoteOf } from '../git/branches.js'
 import { isAncestor } from '../git/history.js'
+import { runHooks } from '../git/hooks.js'
 import type { Forge } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus } from './change-status.js'
@@ -35,7 +36,7 @@ const publish: Forge['publish'] = async (repo, change, description) => {
 
 const isBlocked = ({ mergeStateStatus }: Pull): boolean => ['BLOCKED', 'BEHIND'].includes(mergeStateStatus)
 
-const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
+const merge: Forge['merge'] = async (repo, change, { title, body = '', upToDate }) => {
   const target = await targetOf(repo)
   for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
     const { seen, pull } = await pollPull(target, repo, change)
@@ -49,7 +50,7 @@ const merge: Forge['merge'] = async (repo, change, { title, upToDate }) => {
       return { refused: seen.needsPerson ?? `it awaits ${seen.awaits ?? `an update from ${change.base}`}` }
 
     const args = ['pr', 'merge', String(pull.number), `--${repo.method}`, '--match-head-commit', seen.head]
-    const ran = await tryGh(target, [...args, '--subject', `${fitTitle(title)} (#${pull.number})`])
+    const ran = await tryGh(target, [...args, '--subject', `${fitTitle(title)} (#${pull.number})`, '--body', body])
     // The exit code is 0 for a merge that is only queued, and may not be for one that happened.
     const after = await viewPull(target, pull.number)
     if (after.state === 'MERGED' && after.mergeCommit) return { commit: after.mergeCommit.oid }
@@ -71,6 +72,7 @@ const revert: Forge['revert'] = async (repo, change, mergeCommit) => {
   const remote = await remoteOf(repo)
   if (refused === undefined || remote === null) return { commit, pullRequest: null }
   const branch = `${branchPrefix}revert-${shortCommit(mergeCommit)}`
+  await runHooks(repo, { commit, remote, branch })
   // If the branch is there already, an earlier call pushed it.
   const pushed = await push(repo.path, remote, commit, branch)
   if (typeof pushed !== 'string') throw new Failure('revert-refused', `${refused}\n${pushed.refused}`)

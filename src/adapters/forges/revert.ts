@@ -4,6 +4,7 @@ import { shortCommit } from '../../text/wording.js'
 import { advance } from '../git/advance.js'
 import { fetchTips } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
+import { asRefusal, runHooks } from '../git/hooks.js'
 import { beforeLanding, findRevert } from '../git/landing.js'
 import { commitTree, scratchCommit } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
@@ -37,7 +38,11 @@ export async function revertOnBase(repo: Repo, change: ChangeRef, landing: strin
     const earlier = await findRevert(repo.path, change, landing, base, change.pullRequest?.number)
     if (earlier !== undefined) return { commit: earlier, title: '' }
     const revert = await buildRevert(repo.path, change, landing, base)
-    const outcome = await advance(repo.path, remote, change.base, base, revert.commit)
+    const { commit } = revert
+    const outcome = await runHooks(repo, { commit, remote, branch: change.base }).then(
+      () => advance(repo.path, remote, change.base, base, commit),
+      asRefusal,
+    )
     if (outcome !== 'moved') return outcome === 'advanced' ? revert : { ...revert, ...outcome }
   }
   throw new Failure('base-moving', `${change.base} kept moving, so nothing was reverted. Try again.`)

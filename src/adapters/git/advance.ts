@@ -12,9 +12,20 @@ const knownRefusal =
   /declined|protected|\brule|permission|\bden(y|ied)\b|refusing to allow|not allowed|checked out|working directory has/i
 const nameConflict = /exists; cannot create|refname conflict|directory.file conflict/
 
-/** A plain push, which only ever fast-forwards. Throws when the outcome is unknown. */
+/**
+ * A plain push, which only ever fast-forwards. Throws when the outcome is unknown. Git would run `pre-push` here, on
+ * the person's files, so whoever pushes a task's work calls `runHooks` first.
+ */
 export async function push(cwd: string, remote: string, commit: string, branch: string): Promise<Advance> {
-  const args = ['push', '--porcelain', '--no-signed', '--no-follow-tags', remote, `${commit}:refs/heads/${branch}`]
+  const args = [
+    'push',
+    '--porcelain',
+    '--no-verify',
+    '--no-signed',
+    '--no-follow-tags',
+    remote,
+    `${commit}:refs/heads/${branch}`,
+  ]
   const { stdout, stderr, error } = await tryGit(cwd, args)
   if (error === undefined) return 'advanced'
   const summary = /^!\t.*\t(.*)$/m.exec(stdout)?.[1] ?? ''

@@ -1,14 +1,16 @@
 import { existsSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Checkout } from '../../events/lease.js'
-import { messageOf } from '../../failure.js'
+import { hasCode, messageOf } from '../../failure.js'
 import { ensureFolder, remove } from '../files.js'
-import type { Repo, Scratch } from '../ports/repos.js'
+import type { Repo, Scratch, Worktrees } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
 import { branchPrefix, fetchTips } from './branches.js'
+import { hooksFolderOf, hooksIn, runHooks } from './hooks.js'
 import { checkOut } from './prepare.js'
 import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
+import { trySignature } from './write.js'
 
 export async function inScratch<Result>(
   folder: string,
@@ -54,16 +56,37 @@ async function diagnoseBranches(repo: Repo): Promise<string | undefined> {
   try {
     const { remote, base } = await fetchTips(repo, {})
     const probe = `${base}:refs/heads/${branchPrefix}doctor`
-    if (remote !== null) await git(repo.path, ['push', '--dry-run', '--no-signed', remote, probe])
+    if (remote !== null) await git(repo.path, ['push', '--dry-run', '--no-verify', '--no-signed', remote, probe])
     return undefined
   } catch (error) {
     return `${messageOf(error)}\nThe base must exist, and fetch and push must work in ${repo.path} with no prompt.`
   }
 }
 
+function diagnoseSigning({ path }: Repo): Promise<string | undefined> {
+  return trySignature(path).then(() => undefined, messageOf)
+}
+
+export const diagnoseHooks: Worktrees['diagnoseHooks'] = async (repo, message, signal) => {
+  const { remote, base } = await fetchTips(repo, {}, signal)
+  const folder = await hooksFolderOf(repo)
+  const installed = hooksIn(resolve(repo.path, folder))
+  try {
+    const found = await runHooks(repo, { commit: base, message, remote, branch: `${branchPrefix}doctor` }, signal)
+    const missing = installed.filter((name) => !found.includes(name))
+    if (missing.length === 0) return { found: found.length > 0 }
+    const problem = `A fresh checkout lacks ${missing.join(', ')} in ${folder}, so they would not run. Commit them, or install them in the repo's "setup".`
+    return { found: true, problem }
+  } catch (error) {
+    if (!hasCode(error, 'hook-refused')) throw error
+    const mend = `A hook must pass in a fresh checkout of the base, after "setup". To change the wording of our commits, set the repo's "message".`
+    return { found: true, problem: `${error.message}\n${mend}` }
+  }
+}
+
 export async function diagnose(repo: Repo): Promise<string | undefined> {
   if (!existsSync(repo.path)) return `${repo.path} does not exist. Clone it, or mend the repo's "path".`
-  return (await diagnoseGit()) ?? (await diagnoseFiles(repo)) ?? diagnoseBranches(repo)
+  return (await diagnoseGit()) ?? (await diagnoseFiles(repo)) ?? (await diagnoseBranches(repo)) ?? diagnoseSigning(repo)
 }
 
 export async function rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined> {

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, relative } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
-import { diagnose, diagnoseGit, inScratch, rehearse } from './diagnose.js'
+import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
 import { log, mergeBase, split } from './history.js'
 import { inspectChange } from './inspect.js'
 import { diagnoseObstacles } from './obstacles.js'
@@ -82,4 +82,5 @@ export const worktrees: Worktrees = {
   unpinSettings,
   diagnoseGit,
   diagnose: async (repo) => (await diagnoseObstacles(repo)) ?? diagnose(repo),
+  diagnoseHooks,
 }

@@ -4,13 +4,14 @@ import { isMindFile } from '../../documents/mind-files.js'
 import { shadowLog } from '../../projections/mind/shadow.js'
 import { anchorsIn, trailerOf } from '../../projections/mind/trailer.js'
 import { ledgersFolder } from '../../projections/mind/view.js'
+import { inTemporaryFolder } from '../files.js'
 import { changedFiles, currentBranch, log, mergeTree } from '../git/history.js'
 import { git } from '../git/run.js'
-import { commitTree } from '../git/write.js'
+import { commitTree, scratchCommit } from '../git/write.js'
 import type { Target } from './branch.js'
 import { forkOf } from './checkout.js'
 import { anchorsAt } from './history.js'
-import { amendTree, entriesOf, inTemporaryFolder } from './objects.js'
+import { amendTree, entriesOf } from './objects.js'
 
 /** Both sides keep the lines they added to a record or the log. Any other conflict goes to the file's owner. */
 async function mergedTree(root: string, persons: string, ours: string): Promise<string> {
@@ -37,7 +38,7 @@ async function discardedUnder(root: string, tip: string, base: string): Promise<
 
 /** The orchestrator's changes on top of a rewritten base. A merge would bring back what the person took out. */
 async function carryOver(root: string, tip: string, base: string, discarded: string): Promise<string> {
-  const rewritten = await commitTree(root, `${base}^{tree}`, [discarded], 'The base as it was rewritten')
+  const rewritten = await scratchCommit(root, `${base}^{tree}`, [discarded], 'The base as it was rewritten')
   const tree = await mergedTree(root, rewritten, tip)
   if (tree === (await git(root, ['rev-parse', `${base}^{tree}`]))) return base
   const trailers = (await anchorsAt(root, [`${base}..${tip}`])).map(trailerOf)

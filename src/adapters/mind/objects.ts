@@ -1,7 +1,5 @@
-import { mkdtemp } from 'node:fs/promises'
-import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { remove } from '../files.js'
+import { inTemporaryFolder } from '../files.js'
 import { split } from '../git/history.js'
 import { git } from '../git/run.js'
 import { write } from '../git/write.js'
@@ -10,15 +8,6 @@ import { write } from '../git/write.js'
 export interface Entry {
   mode: string
   blob: string
-}
-
-export async function inTemporaryFolder<Result>(use: (folder: string) => Promise<Result>): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), 'shiftledger-mind-'))
-  try {
-    return await use(folder)
-  } finally {
-    await remove(folder)
-  }
 }
 
 /** The files at or under some paths. A repo with no commit has none. */

@@ -2,6 +2,7 @@ import type { Config } from '../../documents/config.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { tryGit } from '../git/run.js'
+import { trySignature } from '../git/write.js'
 import type { MindWrite, MindWriter, Traces } from '../ports/mind.js'
 import { fetchTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
@@ -84,12 +85,13 @@ async function catchUp(root: string, target: Target, start: string | undefined):
 /** A dry run proves the address and the right to push. A branch's protection shows only in a real push. */
 async function diagnose(root: string, config: Config): Promise<string | undefined> {
   try {
+    await trySignature(root)
     const target = await fetchTarget(root, config)
     if (target.unreachable) return unreachableReason(target, target.unreachable.reason)
     if (target.unseeded) return `${target.unseeded} has no branch ${target.baseName}. Push it once.`
     if (target.remote === null) return undefined
     const probe = `${target.tip ?? target.base}:refs/heads/${target.branch}`
-    const { error } = await tryGit(root, ['push', '--dry-run', '--no-signed', target.remote, probe])
+    const { error } = await tryGit(root, ['push', '--dry-run', '--no-verify', '--no-signed', target.remote, probe])
     return error && unreachableReason(target, error)
   } catch (error) {
     if (!(error instanceof Failure)) throw error

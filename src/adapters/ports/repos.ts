@@ -66,9 +66,13 @@ export interface Worktrees {
   diagnoseGit(): Promise<string | undefined>
   /** Why a night's work could not be fetched from or published to this repo, with the mend. */
   diagnose(repo: Repo): Promise<string | undefined>
+  /** Whether the repo has git hooks, and why they would not run, or would refuse its base or this message. */
+  diagnoseHooks(repo: Repo, message: string, signal: AbortSignal): Promise<{ found: boolean; problem?: string }>
 }
 
-export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head'> & { pullRequest: PullRequest | null }
+export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' | 'landed'> & {
+  pullRequest: PullRequest | null
+}
 
 /** Where changes are published and merged. A method that throws may or may not have had its effect. */
 export interface Forge extends ForgeKind {
@@ -86,12 +90,13 @@ export interface Forge extends ForgeKind {
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**
    * Merges exactly this head. With `upToDate`, it refuses if the head is behind the base. `refused` means that
-   * nothing was merged and nothing will be; `queued` that the forge may still merge it.
+   * nothing was merged and nothing will be; `queued` that the forge may still merge it. `isStopped` is asked after a repo's
+   * hooks, which may have taken minutes.
    */
   merge(
     repo: Repo,
     change: ChangeRef,
-    options: { title: string; upToDate: boolean },
+    options: { title: string; body?: string; upToDate: boolean; isStopped?: () => Promise<boolean> },
   ): Promise<{ commit: string } | { refused: string } | { queued: true }>
   /** Undoes a merge on the base or, where the base is protected, opens a pull request that does. */
   revert(

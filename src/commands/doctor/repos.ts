@@ -1,6 +1,8 @@
 import { join } from 'node:path'
 import { needsFilling } from '../../adapters/git/fill.js'
 import type { Repo } from '../../adapters/ports/repos.js'
+import { messageOf } from '../../failure.js'
+import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import { preview } from '../plan/preview.js'
 import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
 
@@ -22,6 +24,21 @@ async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<O
   return unless(await ports.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
 }
 
+const sampleWork = {
+  document: { id: 'empty-list', title: 'Handle an empty list', type: 'bug' },
+  summary: 'An empty list now sums to zero.',
+}
+
+async function checkHooks({ ports, signal }: DoctorContext, repo: Repo): Promise<Check[]> {
+  const message = textOf(commitMessageOf(sampleWork, repo.message))
+  const { found, problem } = await ports.worktrees
+    .diagnoseHooks(repo, message, signal)
+    .catch((error) => ({ found: true, problem: messageOf(error) }))
+  return found
+    ? [{ name: `hooks ${repo.name}`, ...unless(problem, 'they accept the base, and our kind of message') }]
+    : []
+}
+
 async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
   const { ports } = context
   const reached = await check(`repo ${repo.name}`, async () =>
@@ -31,11 +48,13 @@ async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
   const forge = async (): Promise<Outcome> =>
     unless(await ports.forge(repo).diagnose(repo), `${repo.forge} accepts its changes`)
   const needsPreparing = repo.setup || repo.check || repo.copy.length > 0 || needsFilling(repo.path)
-  return Promise.all([
+  const checks = await Promise.all([
     reached,
     ...(repo.forge === 'git' ? [] : [check(`forge ${repo.name}`, forge)]),
     ...(needsPreparing ? [check(`setup ${repo.name}`, () => rehearse(context, repo))] : []),
+    checkHooks(context, repo),
   ])
+  return checks.flat()
 }
 
 export const checkRepos: CheckGroup = async (context) =>

@@ -5,6 +5,7 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import type { Act } from '../../rules/merge/moves.js'
 import { clip } from '../../text/printable.js'
@@ -13,7 +14,7 @@ import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
-import { look, mergeUnattended, titleOf } from './land.js'
+import { look, mergeUnattended } from './land.js'
 
 /** Appends what a step found, unless a worker has had the task since the step began. */
 export async function recordStep(
@@ -35,7 +36,11 @@ export async function seal(context: ShiftContext, config: Config, task: TaskReco
   const changes: SealedChange[] = []
   for (const checkout of task.checkouts) {
     const repo = await repoNamed(context, config, checkout.repo)
-    const { head, change } = await context.ports.worktrees.seal(repo, checkout, titleOf(task))
+    const { head, change } = await context.ports.worktrees.seal(
+      repo,
+      checkout,
+      textOf(commitMessageOf(task, repo.message)),
+    )
     heads.push({ repo: checkout.repo, head })
     if (change) changes.push(change)
   }
@@ -50,7 +55,10 @@ export async function publish(
 ): Promise<NewEvent[]> {
   const { ports, journal } = context
   const repo = await repoNamed(context, config, change.repo)
-  const description = { title: titleOf(task), body: proofPacketOf(await journal.state(), task) }
+  const description = {
+    title: commitMessageOf(task, repo.message).title,
+    body: proofPacketOf(await journal.state(), task),
+  }
   const { head } = change
   const published = await ports.forge(repo).publish(repo, change, description)
   return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]

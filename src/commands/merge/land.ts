@@ -1,10 +1,9 @@
 import type { Repo } from '../../adapters/ports/repos.js'
 import type { Config } from '../../documents/config.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
+import { commitMessageOf } from '../../projections/merge/message.js'
 import { changeOf } from '../../projections/shift/lookups.js'
-import type { TaskRecord } from '../../projections/shift/state.js'
 import { isLeftBehind, type OnChange, recordMerge, recordPoll, reserveMerge } from '../../rules/merge/land.js'
-import { clip, oneLine } from '../../text/printable.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
@@ -12,10 +11,6 @@ import { checkForStop } from '../shift/stop-files.js'
 import { readTerms } from '../shift/terms.js'
 import { isGone, type LockedTick } from '../shift/tick-lock.js'
 import { reread } from './reread.js'
-
-export function titleOf({ document }: TaskRecord): string {
-  return clip(oneLine(document.title), 120)
-}
 
 /**
  * Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. One who is
@@ -54,11 +49,12 @@ export async function carryOut(
     task: shift.tasks.get(intent.data.task),
     change: changeOf(shift, intent.data),
   }))
+  // safeguard: second look at STOP: a merge
+  const isStopped = async (): Promise<boolean> => by === 'watcher' && !!(await checkForStop(context))
   const act = async (): Promise<MergeResult> => {
-    // safeguard: second look at STOP: a merge
-    if (by === 'watcher' && (await checkForStop(context))) return { refused: 'a STOP came first' }
+    if (await isStopped()) return { refused: 'a STOP came first' }
     if (!task || !change) return { refused: 'a worker has the task again' }
-    const options = { title: titleOf(task), upToDate: by === 'watcher' }
+    const options = { ...commitMessageOf(task, repo.message), upToDate: by === 'watcher', isStopped }
     return ports.forge(repo).merge(repo, { ...change, head: intent.data.head }, options)
   }
   const result = await act()

@@ -1,6 +1,7 @@
 import { attention } from '../../attention/documents/config.js'
 import { laneSchema } from '../../events/task.js'
 import { limits, minute, second } from '../../limits.js'
+import { templateProblem } from '../../projections/merge/message.js'
 import { alternatives } from '../spelling.js'
 import { channelSchema } from './channels.js'
 import { type Kinds, permissions } from './kinds.js'
@@ -51,6 +52,13 @@ const repoSchema = (forges: Kinds['forges']) =>
       .optional()
       .describe("The branch to merge into. By default the remote's HEAD, else main or master, else the current one."),
     method: choice(['merge', 'squash']).prefault('merge').describe('`merge` or `squash`.'),
+    message: text
+      .superRefine((template, context) => {
+        const message = templateProblem(template)
+        if (message) context.addIssue({ code: 'custom', message })
+      })
+      .optional()
+      .describe('A [template](repos.md#messages) for commit messages. By default, the title and then the summary.'),
     setup: command.optional().describe('Runs in every fresh checkout, before the agent.'),
     copy: list(text).default([]).describe('Untracked files, such as `.env`, to copy into every fresh checkout.'),
     tests: list(text).optional().describe('Globs of test files, beside the usual names.'),

@@ -40,6 +40,7 @@ export const guarded: Record<string, string[]> = {
     '{cloudbuild,buildspec,codecov,.codecov,.pre-commit-config}.{yml,yaml}',
     'Jenkinsfile*',
   ],
+  'it is a git hook': ['{.husky,.githooks,.lefthook}/**', '{,.}lefthook.{yml,yaml,toml,json}'],
   'it configures a test runner': [
     ...runnerConfiguration,
     '{.nycrc,.c8rc,.taprc,.babelrc,.swcrc}{,.*}',

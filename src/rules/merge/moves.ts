@@ -13,7 +13,7 @@ import { refuseAction } from '../shift/grant.js'
 import { isTransient } from '../shift/pending-work.js'
 import { graceOn, isHopeless, isPollDue, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
-import { type Fault, faultOf, repairRequest } from './repair.js'
+import { type Fault, faultOf, hookFault, repairRequest } from './repair.js'
 
 function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
   return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
@@ -84,10 +84,17 @@ function stepFailed(step: RetriedStep, { reason }: RetryState): Refusal {
   return refusal('step-failed', clip(`its ${step} step failed: ${reason}`, 600))
 }
 
+function repair(shift: Shift, task: TaskRecord, fault: Fault): Move {
+  const request = repairRequest(shift, task, fault)
+  return 'code' in request ? { kind: 'hold', refusal: request } : { kind: 'lease', request, refusal: fault.refusal }
+}
+
 /** The move, unless its step has just failed. */
 function attempt({ shift, task, now }: Position, step: RetriedStep, move: Move): Move {
   const retryState = task.setbacks.get(step)
   if (!retryState) return move
+  const fault = hookFault(shift, retryState)
+  if (fault) return repair(shift, task, fault)
   const gaveUp = isHopeless(retryState)
   if (isRetryDue(retryState, now) && (!gaveUp || patientSteps.includes(step))) return move
   return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: stepFailed(step, retryState) }
@@ -111,9 +118,7 @@ function mend(position: Position, fault: Fault): Move {
   const { shift, task } = position
   const rerun =
     fault.refusal.code === 'conflict' ? undefined : gather(position, rerunRequest(shift, task), fault.refusal)
-  if (rerun) return rerun
-  const request = repairRequest(shift, task, fault)
-  return 'code' in request ? { kind: 'hold', refusal: request } : { kind: 'lease', request, refusal: fault.refusal }
+  return rerun ?? repair(shift, task, fault)
 }
 
 function moveWithNoChange(position: Position): Move {

@@ -1,8 +1,10 @@
 import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.js'
+import type { FailureCause } from '../../events/values.js'
 import { limits } from '../../limits.js'
 import { currentCheck, currentEvidence } from '../../projections/evidence/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
+import { clip, oneLine } from '../../text/printable.js'
 import { refuseFailedWitness, refuseUnconvincing } from '../evidence/guards.js'
 import type { Request } from '../lease/guards.js'
 import { refuseBroken } from './guards.js'
@@ -32,6 +34,19 @@ export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
     if (found) return { refusal: found, detail: `In ${change.repo}:\n${detailOf(task, change, found)}` }
   }
   return undefined
+}
+
+const hookAdvice = [
+  'Mend what the hook names. Do not skip it or change it.',
+  'If it refuses the message, commit the work yourself, with one that it takes.',
+  'If an unpushed commit of yours holds what must not be published, amend that commit.',
+].join(' ')
+
+/** The fault behind a failed step, if that was a git hook's refusal of the work. */
+export function hookFault(shift: Shift, { code, reason }: FailureCause): Fault | undefined {
+  // safeguard: a hook's refusal is a repair
+  if (code !== 'hook-refused' || shift.policy < 2) return undefined
+  return { refusal: refusal(code, clip(oneLine(reason), 300)), detail: `${hookAdvice}\n\nIn full, ${reason}` }
 }
 
 /** What the person told this task's earlier workers, which a repair must not undo. */

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
-import { addHook, commit, git, makeRepo, repoAt, writeFiles } from '../../support/git.js'
+import { commit, git, makeRepo, repoAt, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { project } from './task.js'
 
@@ -67,8 +67,6 @@ test('diagnose names what would stop the night, and pushes nothing', async () =>
   expect(await diagnose({ path: scratch() })).toContain('not the top of a git repo')
   expect(await diagnose({ copy: ['.env'] })).toContain('has no .env')
   expect(await diagnose({ base: 'develop' })).toContain('no branch develop on origin')
-  addHook(repo.path, 'pre-push', 'echo the hook says no >&2; exit 1')
-  expect(await diagnose()).toContain('the hook says no')
   rmSync(remote, { recursive: true })
   expect(await diagnose()).toContain('git fetch failed')
 })

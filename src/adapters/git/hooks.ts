@@ -1,0 +1,107 @@
+import { accessSync, constants } from 'node:fs'
+import { writeFile } from 'node:fs/promises'
+import { basename, isAbsolute, join, resolve } from 'node:path'
+import { hasCode } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { shellWord } from '../../text/shell.js'
+import { inTemporaryFolder } from '../files.js'
+import type { Repo } from '../ports/repos.js'
+import { hookRefusal } from './commit.js'
+import { commitOf, split } from './history.js'
+import { checkOut } from './prepare.js'
+import { discard } from './remove.js'
+import { git, tryGit } from './run.js'
+import { write } from './write.js'
+
+/** What is about to be done with a commit. Each part is put to one hook. */
+export interface Submission {
+  commit: string
+  /** For `pre-commit`, which sees all that has changed since this commit as staged. */
+  from?: string
+  /** For `commit-msg`. */
+  message?: string
+  /** For `pre-push`. With no remote, nothing is pushed. */
+  remote: string | null
+  branch: string
+}
+
+const hookNames = ['pre-commit', 'commit-msg', 'pre-push'] as const
+type HookName = (typeof hookNames)[number]
+
+function isExecutable(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK)
+    return true
+  } catch {
+    return false
+  }
+}
+
+/** A relative path is one that each checkout has for itself, as with husky. */
+export async function hooksFolderOf({ path }: Repo): Promise<string> {
+  const [hooks = '', common = ''] = split(await git(path, ['rev-parse', '--git-path', 'hooks', '--git-common-dir']))
+  return resolve(path, hooks) === resolve(path, common, 'hooks') ? resolve(path, hooks) : hooks
+}
+
+export function hooksIn(folder: string): HookName[] {
+  return hookNames.filter((name) => isExecutable(join(folder, name)))
+}
+
+async function runHook(cwd: string, file: string, what: string, args: string[] = [], input = ''): Promise<void> {
+  // As an alias it gets a hook's folder and environment. `git hook run` can give it no input before git 2.40.
+  const alias = ['-c', `alias.shiftledger-hook=!${shellWord(file)}`, 'shiftledger-hook']
+  const ran = await tryGit(cwd, [...alias, ...args], { input, timeout: limits.gitHookMs, group: true })
+  if (ran.error !== undefined) throw hookRefusal(`the ${basename(file)} hook`, what, ran)
+}
+
+async function preCommit(path: string, file: string, commit: string, from: string): Promise<void> {
+  await write(path, ['reset', '--quiet', '--soft', from])
+  await runHook(path, file, 'the change as a whole')
+  await write(path, ['reset', '--quiet', '--hard', commit])
+}
+
+function commitMsg(path: string, file: string, message: string): Promise<void> {
+  return inTemporaryFolder(async (folder) => {
+    const draft = join(folder, 'COMMIT_EDITMSG')
+    await writeFile(draft, `${message}\n`)
+    await runHook(path, file, `the message "${message.split('\n', 1).join('')}"`, [draft])
+  })
+}
+
+async function prePush(path: string, file: string, remote: string, { commit, branch }: Submission): Promise<void> {
+  const url = (await tryGit(path, ['remote', 'get-url', '--push', remote])).stdout.trim() || remote
+  const theirs = (await commitOf(path, `refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(commit.length)
+  await runHook(path, file, `the push to ${branch}`, [remote, url], `HEAD ${commit} refs/heads/${branch} ${theirs}\n`)
+}
+
+/**
+ * Runs a repo's hooks in a fresh, prepared checkout of the commit, and throws if one refuses. The person's checkout
+ * holds other files, and a task's worktree may too. Returns the hooks that it found, due or not.
+ */
+export async function runHooks(repo: Repo, submission: Submission, signal?: AbortSignal): Promise<HookName[]> {
+  const { commit, from, message, remote } = submission
+  const steps: Record<HookName, ((path: string, file: string) => Promise<void>) | null> = {
+    'pre-commit': from === undefined ? null : (path, file) => preCommit(path, file, commit, from),
+    'commit-msg': message === undefined ? null : (path, file) => commitMsg(path, file, message),
+    'pre-push': remote === null ? null : (path, file) => prePush(path, file, remote, submission),
+  }
+  const hooks = await hooksFolderOf(repo)
+  const possible = isAbsolute(hooks) ? hooksIn(hooks) : [...hookNames]
+  if (!possible.some((name) => steps[name])) return possible
+  return inTemporaryFolder(async (folder) => {
+    try {
+      const { path } = await checkOut(folder, repo, commit, false, signal ?? AbortSignal.timeout(limits.gitHookMs))
+      const found = hooksIn(resolve(path, hooks))
+      for (const name of found) await steps[name]?.(path, resolve(path, hooks, name))
+      return found
+    } finally {
+      await discard(repo, join(folder, repo.name))
+    }
+  })
+}
+
+/** A hook's no, or the signing key's, is as definite as a remote's: nothing was pushed. */
+export function asRefusal(error: unknown): { refused: string } {
+  if (hasCode(error, 'hook-refused', 'signing-failed')) return { refused: error.message }
+  throw error
+}
