@@ -64,7 +64,7 @@ test('diagnose names what would stop the night, and pushes nothing', async () =>
   expect(await diagnose()).toBeUndefined()
   expect(git(remote, 'branch')).toBe('* main')
   expect(await diagnose({ path: join(repo.path, 'absent') })).toContain('does not exist')
-  expect(await diagnose({ path: scratch() })).toContain('not the top of a git repo')
+  expect(await diagnose({ path: scratch() })).toContain('not in a git repo')
   expect(await diagnose({ copy: ['.env'] })).toContain('has no .env')
   expect(await diagnose({ base: 'develop' })).toContain('no branch develop on origin')
   rmSync(remote, { recursive: true })
