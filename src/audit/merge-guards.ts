@@ -1,5 +1,5 @@
 import type { Brief } from '../events/brief.js'
-import type { ChangeStatus, HeartReading, SealedChange } from '../events/merge.js'
+import type { ChangeStatus, HeartReading, Reading, SealedChange } from '../events/merge.js'
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
 import { type Check, type Facts, judgeOf, liveLease, placeOf } from './facts.js'
 
@@ -8,6 +8,9 @@ type Reservation = DataOf<'merge.reserved'>
 /** What the ledger has shown of one task's work. */
 interface Evidence {
   decided: boolean
+  /** A person has reverted, dropped or partly merged it. */
+  undone: boolean
+  reading?: Reading | undefined
   /** By repo, each with the head that its branch was last known to have. Empty while a worker is at it. */
   changes: Map<string, SealedChange>
   polls: Map<string, ChangeStatus>
@@ -38,6 +41,24 @@ function whyHuman({ task, repo }: Reservation, work: Evidence, facts: Facts): st
   return undefined
 }
 
+function whyOverruled({ task, repo }: Reservation, work: Evidence, facts: Facts): string | undefined {
+  const { edits = [], problems = [] } = work.reading ?? {}
+  const witness = facts.tasks.get(task)?.witness
+  const stricter = edits.find(
+    ({ task: now }) =>
+      now.tier === 'judge' ||
+      now.type === 'release' ||
+      now.autonomy === 'human-required' ||
+      (now.unattended ?? 'ready') !== 'ready' ||
+      now.witness !== witness ||
+      /^(superseded|rejected|blocked|stale|done)/.test(now.status ?? ''),
+  )
+  if (facts.policy < 2) return undefined
+  if (work.undone) return 'a person had undone its work'
+  if (work.polls.get(repo)?.unpushed) return 'its local branch had a commit that was never pushed'
+  return stricter ? `its file had become stricter ${stricter.where}` : problems[0]
+}
+
 function whyUnchecked(reservation: Reservation, work: Evidence): string | undefined {
   const { repo, head } = reservation
   const change = work.changes.get(repo)
@@ -57,6 +78,9 @@ function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void
   if (type === 'lease.granted' && data.role === 'work') work.changes.clear()
   if (type === 'task.recorded' && data.decisions?.length) work.decided = true
   if (type === 'work.sealed') work.changes = new Map(data.changes.map((change) => [change.repo, change]))
+  if (type === 'work.sealed' || type === 'task.reread') work.reading = type === 'task.reread' ? data : undefined
+  if (type === 'merge.reverted' || (type === 'task.recorded' && data.undone)) work.undone = true
+  if (type === 'change.seen' && data.partlyLanded) work.undone = true
   if (type === 'change.seen') work.polls.set(data.repo, data)
   if (type === 'change.seen' || type === 'branch.updated') {
     const change = work.changes.get(data.repo)
@@ -73,7 +97,7 @@ function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void
 }
 
 function noEvidence(): Evidence {
-  return { decided: false, changes: new Map(), polls: new Map(), checked: new Map() }
+  return { decided: false, undone: false, changes: new Map(), polls: new Map(), checked: new Map() }
 }
 
 /** Whether the change itself was fit to merge unattended. */
@@ -88,6 +112,7 @@ export function checkMergeGuards(): Check {
     const faults = [
       ['witness', whyUnwitnessed(event.data, work, facts)],
       ['needs-human', whyHuman(event.data, work, facts)],
+      ['latest-word', whyOverruled(event.data, work, facts)],
       ['checks', whyUnchecked(event.data, work)],
     ] as const
     for (const [rule, why] of faults) if (why) report(rule, `a merge of ${event.data.task} was reserved, but ${why}`)

@@ -19,6 +19,7 @@ export const auditRules = {
   witness: 'A merge was reserved without a passing witness on the head to be merged.',
   'merge-scope': 'A merge was reserved for a task outside the brief’s scope, exclusions or lanes.',
   'needs-human': 'A merge was reserved for a change that only a person may merge.',
+  'latest-word': 'A merge was reserved against what a person had since said of the task, or done to its work.',
   checks: 'A merge was reserved without green checks on the head to be merged.',
   'guarded-files': 'A merge was reserved for a head that changes a guarded file, or was never inspected.',
   controls: 'A merge was reserved without each control that the head calls for, with the wanted result.',

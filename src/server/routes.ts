@@ -91,6 +91,7 @@ export const routes = {
         .array(z.object({ repo: z.string(), head: z.string() }))
         .optional()
         .describe('The `diffs` that were read. A branch that has moved since is refused.'),
+      anyway: z.boolean().optional().describe('Merge it though its base has moved since its evidence was gathered.'),
     }),
     reply,
   },

@@ -22,6 +22,7 @@ import {
   seen,
   spawned,
   start,
+  taskOf,
   working,
 } from '../support/story.js'
 import {
@@ -74,6 +75,8 @@ import {
 const afterClose = [open(), mergeable('a'), event('shift.closed', { reason: 'close' })]
 const recheckOf = (task) => event('recheck.requested', { task, holder: holder() })
 const rechecking = (fields) => granted('a', 'again', { role: 'witness', cause: 'person', agent: null, ...fields })
+const reread = (fields) => event('task.reread', { task: 'a', edits: [], briefs: [], problems: [], ...fields })
+const superseded = { where: 'here', task: taskOf('a', { status: 'superseded' }) }
 const reviewAt = start + 3 * 3_600_000
 const note = { kind: 'note', text: 'hello' }
 const none = { paths: [], epics: [], tags: [] }
@@ -231,6 +234,12 @@ export const breaches = {
     ],
   },
   'merge-scope': { 'excludes a': [open(), mergeable('a'), amended(excluding({ paths: ['a'] })), reserved('a')] },
+  'latest-word': {
+    'stricter here': [strict(), proven(), reread({ edits: [superseded] }), reserved('a')],
+    'is gone': [strict(), proven(), reread({ problems: ['a.md is gone'] }), reserved('a')],
+    'had undone': [strict(), proven(), seen('a', { partlyLanded: 'squash' }), reserved('a')],
+    'never pushed': [strict(), proven(), seen('a', { unpushed: 'mine' }), reserved('a')],
+  },
   'needs-human': {
     'tier is judge': [open(), mergeable('a', { tier: 'judge' }), reserved('a')],
     'a release': [open(), mergeable('a', { type: 'release' }), reserved('a')],

@@ -1,7 +1,7 @@
 import { knownEvents } from '../../commands/audit.js'
 import { diffOf } from '../../commands/review/diff-of.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
-import type { Outcome } from '../../commands/review/request.js'
+import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
 import { answerTask, launchTask, retryTask } from '../../commands/review/send-back.js'
 import { sessionsOfTask } from '../../commands/review/sessions.js'
@@ -30,6 +30,7 @@ import { sessionView } from '../views/session.js'
 export const showHandler: Handler = async (call) => {
   const id = taskIdOf(call.args[0] ?? '')
   const context = await taskContext(call, id)
+  await pollUnmerged(context, id)
   const diffs = await diffOf(context, id)
   const shift = await context.journal.state()
   const task = shift.tasks.get(id)
@@ -91,7 +92,8 @@ function onTask(verb: string, act: (context: ShiftContext, task: string, text: s
   }
 }
 
-export const merge = onTask('merge', (context, task) => mergeTask(context, task))
+export const merge: Handler = (call) =>
+  onTask('merge', (context, task) => mergeTask(context, task, undefined, call.options.anyway === true))(call)
 
 export const keep = onTask('keep', (context, task) => markReviewed(context, task, 'kept'))
 

@@ -1,5 +1,6 @@
 import { type Diff, diffOf } from '../../commands/review/diff-of.js'
-import { mergeTask } from '../../commands/review/merge-task.js'
+import { mergeTask, taskNow } from '../../commands/review/merge-task.js'
+import { recheckTask } from '../../commands/review/recheck.js'
 import type { Outcome } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
 import { answerTask, retryTask } from '../../commands/review/send-back.js'
@@ -7,6 +8,7 @@ import { markReviewed } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { messageOf } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { awaitsKeeping, taskStatusesOf } from '../../projections/shift/task-status.js'
@@ -14,6 +16,7 @@ import type { Offer } from '../../rules/review/offers.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { plural } from '../../text/wording.js'
 import type { Dialogue } from '../dialogue.js'
+import { interruption } from '../signals.js'
 import { paint } from '../views/layout.js'
 import { diffLines, plainText } from '../views/packet.js'
 
@@ -54,14 +57,22 @@ export async function reviewTask(
   if (offers.includes('revert') && isUnattended)
     dialogue.say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
   if (awaitsKeeping(task)) dialogue.say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
-  if (offers.includes('merge'))
+  const isStale = offers.includes('merge') && whyStale(task) !== undefined
+  if (isStale) dialogue.say(paint.yellow('Its evidence is stale. Gather it again, or merge anyway.'))
+  else if (offers.includes('merge'))
     dialogue.say(
       paint.dim(oneLine(`For fresh evidence: \`${taskCommand(context.journal.lastKnown(), 'recheck', id)}\``)),
     )
-  const choices = offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer))
+  const choices = [
+    ...offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer)),
+    ...(isStale ? ['gather again'] : []),
+  ]
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':
-      return mergeTask(context, id, diffs?.length ? diffs : undefined)
+      return mergeTask(context, id, diffs?.length ? diffs : undefined, isStale)
+    case 'gather again':
+      await recheckTask(context, id, interruption())
+      return reviewTask(context, dialogue, await context.journal.copy((shift) => taskNow(shift, id)), offers)
     case 'revert':
       return revertTask(context, id)
     case 'keep':

@@ -1,7 +1,7 @@
 import { warnOfDuplicates } from '../../attention/commands/duplicates.js'
 import { decideProposals } from '../../attention/commands/proposals.js'
 import { waitingCandidates } from '../../commands/review/find-drafts.js'
-import type { Outcome } from '../../commands/review/request.js'
+import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
 import { decideDraft, judgePush, recordMinutes } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { minutesOf } from '../../documents/numbers.js'
@@ -73,7 +73,8 @@ async function choicesIn(context: ShiftContext, dialogue: Dialogue, shift: Shift
       .map((task) => ({
         title: `task ${task.id}`,
         async take() {
-          // Earlier choices may have changed it.
+          // Earlier choices may have changed it, or moved its base.
+          await pollUnmerged(context, task.id)
           const latest = await context.journal.copy((whole) => whole)
           const current = latest.tasks.get(task.id) ?? task
           return reviewTask(context, dialogue, current, offersFor(latest, current))

@@ -2,11 +2,12 @@ import type { Config } from '../../documents/config.js'
 import type { Heads } from '../../events/lease.js'
 import { refusal } from '../../events/refusals.js'
 import { limits, second } from '../../limits.js'
+import { whyStale } from '../../projections/evidence/lookups.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { OnChange } from '../../rules/merge/land.js'
-import { refusePersonsMerge, refuseUnfinished, requestMerge } from '../../rules/review/merge.js'
+import { refusePersonsMerge, refuseStale, refuseUnfinished, requestMerge } from '../../rules/review/merge.js'
 import { decideReading, refuseUnknown } from '../../rules/review/verdicts.js'
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
@@ -67,23 +68,37 @@ async function mergeChange(context: ShiftContext, config: Config, on: OnChange, 
   return result ? `Merged ${on.task} ${where}.` : `${on.task} was already merged ${where}.`
 }
 
-async function mergeChanges(context: ShiftContext, config: Config, id: string, reviewed: Heads): Promise<Outcome> {
+async function mergeChanges(
+  context: ShiftContext,
+  config: Config,
+  id: string,
+  reviewed: Heads,
+  anyway: boolean,
+): Promise<Outcome> {
   await pollTask(context, config, id)
-  await request(context, `merge ${id}`, (shift) => refusePersonsMerge(shift, id, reviewed) ?? [])
+  await request(
+    context,
+    `merge ${id}`,
+    (shift) =>
+      refusePersonsMerge(shift, id, reviewed) ?? (anyway ? undefined : refuseStale(shift, taskNow(shift, id))) ?? [],
+  )
   const task = taskNow(context.journal.lastKnown(), id)
   const changed = unmergedOf(task).length > 0
+  const stale = whyStale(task)
   const lines: string[] = []
   for (const { repo } of task.result?.changes ?? [])
     lines.push(await mergeChange(context, config, { task: id, repo }, reviewed))
+  if (stale) lines.push(`Note that ${stale}: nothing has checked the two together.`)
   if (changed) await request(context, `merge ${id}`, (shift) => decideReading(shift, id, 'merged'))
   return { changed, message: lines.join('\n') }
 }
 
 /**
  * A person's merge of every repo of a task, which no cap counts and no STOP prevents. It merges only the `reviewed`
- * heads: left out, those that the ledger held before this call looked at the forge.
+ * heads: left out, those that the ledger held before this call looked at the forge. Stale evidence refuses it,
+ * unless the person says to merge `anyway`.
  */
-export async function mergeTask(context: ShiftContext, id: string, reviewed?: Heads): Promise<Outcome> {
+export async function mergeTask(context: ShiftContext, id: string, reviewed?: Heads, anyway = false): Promise<Outcome> {
   await reapEnded(context, id)
   const shift = await context.journal.state()
   const [{ milestone }, refused] = [shift, refuseUnfinished(shift, id)]
@@ -92,7 +107,7 @@ export async function mergeTask(context: ShiftContext, id: string, reviewed?: He
   try {
     await finishPublishing(context, config, id, `merge ${id}`)
     const heads = reviewed ?? (await context.journal.copy(({ tasks }) => tasks.get(id)?.result?.heads ?? []))
-    return await passOn(context, await mergeChanges(context, config, id, heads))
+    return await passOn(context, await mergeChanges(context, config, id, heads, anyway))
   } catch (error) {
     // An earlier repo may have merged, or the look may have found a revert.
     if (context.journal.lastKnown().milestone > milestone) await propagate(context)

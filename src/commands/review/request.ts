@@ -1,8 +1,9 @@
 import type { Config } from '../../documents/config.js'
 import type { Refusal } from '../../events/refusals.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
-import { Failure } from '../../failure.js'
+import { Failure, messageOf } from '../../failure.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { Ruling } from '../../rules/review/verdicts.js'
 import { refuseRevoked } from '../../rules/shift/autonomy.js'
 import { commandLine } from '../../text/shell.js'
@@ -75,4 +76,17 @@ export async function pollTask(context: ShiftContext, config: Config, id: string
   for (const { repo, publishedAt } of task.result?.changes ?? []) {
     if (publishedAt) await poll(context, config, { task: id, repo })
   }
+}
+
+/** The same, for a command that can do without the answer. */
+export async function tryPollTask(context: ShiftContext, id: string): Promise<void> {
+  await pollTask(context, await context.mind.config(), id).catch((error) =>
+    context.ports.warn(`Could not look at ${id}: ${messageOf(error)}`),
+  )
+}
+
+/** Before evidence is shown for a change that awaits a merge, since its base may have moved. */
+export async function pollUnmerged(context: ShiftContext, id: string): Promise<void> {
+  const task = (await context.journal.state()).tasks.get(id)
+  if (task && unmergedOf(task).length > 0) await tryPollTask(context, id)
 }

@@ -24,7 +24,8 @@ function describe({ task, repo, commit, reverted }: Merge): string {
   if (!reverted)
     return `${task} was sent back after it merged into ${repo}, so that merge stands. Revert ${shortCommit(commit)} by hand.`
   if (reverted.commit) return `${task} is reverted in ${repo}, by ${shortCommit(reverted.commit)}.`
-  return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted.pullRequest?.url}`
+  if (!reverted.pullRequest) return `The merge of ${task} was already dropped from the base of ${repo}.`
+  return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted.pullRequest.url}`
 }
 
 /** Undoes a task's merge in each of its repos. Reverting an unattended merge revokes the merge rule. */

@@ -1,5 +1,4 @@
 import { refusal } from '../../events/refusals.js'
-import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../rules/review/send-back.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
@@ -7,7 +6,7 @@ import { commandLine } from '../../text/shell.js'
 import { writeViews } from '../digest/views.js'
 import { reachContexts } from '../hosts/roster.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
-import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from './request.js'
+import { failureOf, type Outcome, passOn, reapEnded, request, tryPollTask } from './request.js'
 
 /** An old digest's command may name a task that a later shift has taken up, where alone it can go on. */
 export async function requireLatestShift({ ports, claim }: ShiftContext, id: string, what: string): Promise<void> {
@@ -43,12 +42,10 @@ export async function answerTask(context: ShiftContext, id: string, text: string
 
 /** Sends a task back to a worker, with its deaths and repairs forgiven. */
 export async function retryTask(context: ShiftContext, id: string, text: string | null = null): Promise<Outcome> {
-  const { ports, mind } = context
+  const { ports } = context
   await requireLatestShift(context, id, `retry ${id}`)
   await reapEnded(context, id)
-  await pollTask(context, await mind.config(), id).catch((error) =>
-    ports.warn(`Could not look at ${id}: ${messageOf(error)}`),
-  )
+  await tryPollTask(context, id)
   const remark = text?.trim() ? ports.mask(text) : null
   const events = await request(context, `retry ${id}`, (shift) => decideRetry(shift, id, remark))
   return passOn(context, { changed: events.length > 0, message: `${id} is sent back. ${await wayOn(context, id)}` })

@@ -4,7 +4,15 @@ import { clip, clipStart } from '../../text/printable.js'
 import { capital, grouped, plural, shortCommit } from '../../text/wording.js'
 import { excerptOf, namesFailure } from '../evidence/excerpt.js'
 import { hunkLinesIn } from '../evidence/hunk-lines.js'
-import { checksOf, currentCheck, currentStatus, currentWitness, whyUnwitnessed } from '../evidence/lookups.js'
+import {
+  checksOf,
+  currentCheck,
+  currentStatus,
+  currentWitness,
+  uncheckedCommits,
+  whyStale,
+  whyUnwitnessed,
+} from '../evidence/lookups.js'
 import { factNames, type Proof, placeOf, proofOf, readingOf } from '../evidence/proof.js'
 import { taskCommand } from '../review/commands.js'
 import { isMerged } from '../shift/lookups.js'
@@ -98,7 +106,8 @@ function witnessLine(shift: Shift, task: TaskRecord): string {
 }
 
 function checksLine(task: TaskRecord, change: Change): string {
-  const checks = checksOf(task, change)
+  const found = checksOf(task, change)
+  const checks = found === 'green' && uncheckedCommits(task, change).length > 0 ? 'stale' : found
   const { detail = '', conflicts = [] } = currentStatus(change) ?? {}
   const state = checks === 'none' ? (change.checkedBy === 'nobody' ? 'none configured' : 'none reported') : checks
   const conflict = conflicts.length > 0 ? `; it conflicts in ${line(conflicts.join(', '))}` : ''
@@ -147,12 +156,14 @@ function unfinishedPart(shift: Shift, task: TaskRecord): string {
 function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof): string[] {
   if (!task.result) return [unfinishedPart(shift, task)]
   const { changes } = task.result
+  const stale = whyStale(task)
   const lastEnd = shift.leases.get(task.workLease ?? '')?.end?.outcome
   return [
     ...(lastEnd === 'released' ? [] : [unfinishedPart(shift, task)]),
     part('Checked independently', [
       witnessLine(shift, task),
       ...changes.map((change) => checksLine(task, change)),
+      ...(stale ? [`${line(stale)}: ${code(taskCommand(shift, 'recheck', task.id))}`] : []),
       ...facts.flatMap(({ kind, detail }) => (detail ? `${factNames[kind]}: ${line(detail)}` : [])),
     ]),
     part('The change', changeLines(shift, task, changes)),

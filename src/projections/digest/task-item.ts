@@ -3,7 +3,7 @@ import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses } from '../../text/wording.js'
-import { checksOf, currentStatus, currentWitness } from '../evidence/lookups.js'
+import { checksOf, currentStatus, currentWitness, whyStale } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
@@ -29,6 +29,8 @@ const onTrust = 'not witnessed, so only its worker’s word completes it and fre
 const nextByHold: Partial<Record<RefusalCode, [Next, TaskVerb]>> = {
   'guarded-files': ['merge', 'show'],
   'tests-changed': ['merge', 'show'],
+  edited: ['merge', 'show'],
+  undone: ['merge', 'show'],
   'not-reviewed': ['merge', 'show'],
   flaky: ['fix', 'recheck'],
   'control-unknown': ['fix', 'recheck'],
@@ -52,7 +54,9 @@ function faultOf(task: TaskRecord): string | undefined {
 function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | undefined {
   const item = itemsFor(shift, task.id)
   if (isReverted(task)) {
-    const made = task.result?.changes.every((change) => change.merge?.reverted?.commit !== null)
+    const made = task.result?.changes.every(
+      (change) => !change.merge?.reverted?.pullRequest || change.merge.reverted.commit,
+    )
     return item('fix', made ? reason : 'merged; a pull request that reverts it was opened', 'retry')
   }
   if (isMerged(task)) return item('done', clauses(reason, shortProofOf(shift, task)), 'revert')
@@ -66,7 +70,7 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   if (keep) return item('answer', clauses(reason, keep, keptFilesOf(task)), 'keep')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   const [next, verb] = (task.hold && nextByHold[task.hold.code]) ?? ['merge', 'merge']
-  return item(next, clauses(reason, shortProofOf(shift, task)), verb)
+  return item(next, clauses(reason, shortProofOf(shift, task)), verb === 'merge' && whyStale(task) ? 'recheck' : verb)
 }
 
 function dueItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | undefined {

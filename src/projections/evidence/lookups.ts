@@ -52,3 +52,14 @@ export function checksOf(task: TaskRecord, change: Change): ChangeStatus['checks
   const check = currentCheck(task, change)
   return check ? (check.passed ? 'green' : 'red') : 'pending'
 }
+
+/** The base's commits that a change's good evidence knows nothing of. */
+export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
+  if (change.merge || !(checksOf(task, change) === 'green' || currentWitness(task)?.passed)) return []
+  return currentStatus(change)?.behindBy?.filter((commit) => !change.checkedWith?.includes(commit)) ?? []
+}
+
+export function whyStale(task: TaskRecord): string | undefined {
+  const change = task.result?.changes.find((it) => uncheckedCommits(task, it).length > 0)
+  return change && `${change.base} has moved since its evidence was gathered, so that is stale`
+}

@@ -5,7 +5,7 @@ import { clauses, grouped, plural } from '../../text/wording.js'
 import { hostOf } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { headlineOf } from './excerpt.js'
-import { checksOf, currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from './lookups.js'
+import { checksOf, currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads, whyStale } from './lookups.js'
 
 /** One kind of evidence beyond the witness and the checks. Its words are plain text, some of them a worker's. */
 export interface Fact {
@@ -173,7 +173,9 @@ const checkWords = { red: 'checks red', pending: 'checks pending', none: 'no che
 /** Of several repos' checks, the worst counts. */
 function checksClause(task: TaskRecord): string | undefined {
   const states: string[] = task.result?.changes.map((change) => checksOf(task, change)) ?? []
-  return Object.entries(checkWords).find(([state]) => states.includes(state))?.[1]
+  const worst = Object.entries(checkWords).find(([state]) => states.includes(state))?.[1]
+  const stale = whyStale(task)
+  return stale && worst === checkWords.green ? stale : clauses(worst, stale) || undefined
 }
 
 export function proofOf(shift: Shift, task: TaskRecord): Proof {

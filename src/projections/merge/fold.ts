@@ -133,6 +133,10 @@ export const changes: Handlers<Shift> = {
     if (!change.merge) moveHead(shift, event.data.task, change, event.data.head, event.at)
     clearFailures(shift, event.data.task, 'look')
   },
+  'lease.granted'(shift, { data: { task, role, gathers, heads } }) {
+    const change = role === 'check' && !gathers && heads[0] && changeOf(shift, { task, repo: heads[0].repo })
+    if (change && change.seen?.behindBy) change.checkedWith = change.seen.behindBy
+  },
   'closeout.failed'(shift, { data, at }) {
     countFailure(shift, data.task, data.step, at, data)
     for (const change of shift.tasks.get(data.task)?.result?.changes ?? []) change.stale = true

@@ -2,6 +2,7 @@ import type { Heads } from '../../events/lease.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import { uncheckedCommits, whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { changeOf, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -9,6 +10,7 @@ import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
 import { shortCommit } from '../../text/wording.js'
 import type { OnChange } from '../merge/land.js'
+import { refuseUnpushed } from '../merge/latest-word.js'
 import { type Ruling, refuseLeased, refuseUnknown } from './verdicts.js'
 
 const unfinished = { due: 'waiting for a worker', working: 'running', parked: 'parked', abandoned: 'abandoned' }
@@ -31,7 +33,8 @@ function refuseChange(shift: Shift, task: TaskRecord, change: Change, reviewed: 
     const moved = `${change.branch} has moved from ${shortCommit(read)} to ${shortCommit(change.head)}`
     return refusal('head-moved', `${moved} since it was shown. Read what is new, then merge again`)
   }
-  return conflicts ? refusal('conflict', `it conflicts with ${change.base} in ${conflicts}. ${retry}`) : undefined
+  if (conflicts) return refusal('conflict', `it conflicts with ${change.base} in ${conflicts}. ${retry}`)
+  return refuseUnpushed(change)
 }
 
 /** Every repo of the task is judged, so that one which cannot merge holds back the others. */
@@ -44,6 +47,15 @@ export function refusePersonsMerge(shift: Shift, id: string, reviewed: Heads): R
     return refusal('reverted', `its merge was reverted. \`${taskCommand(shift, 'retry', id)}\` has it done again`)
   const [refused] = unmergedOf(task).flatMap((change) => refuseChange(shift, task, change, reviewed) ?? [])
   return refused
+}
+
+/** A person who merges several of a shift's tasks in a row knows what moved the base, and is only reminded. */
+export function refuseStale(shift: Shift, task: TaskRecord): Refusal | undefined {
+  const isOwn = (commit: string): boolean => shift.merges.some((it) => it.commit === commit && it.by === 'person')
+  if (unmergedOf(task).every((change) => uncheckedCommits(task, change).every(isOwn))) return undefined
+  const [recheck, merge] = [taskCommand(shift, 'recheck', task.id), taskCommand(shift, 'merge', task.id)]
+  const mend = `\`${recheck}\` gathers it again, and \`${merge} --anyway\` merges without that`
+  return refusal('stale-evidence', `${whyStale(task)}. ${mend}`)
 }
 
 export function requestMerge(shift: Shift, on: OnChange, reviewed: Heads, holder: ProcessId): Ruling {

@@ -6,6 +6,7 @@ import {
   currentCheck,
   currentStatus,
   currentWitness,
+  uncheckedCommits,
   whyUnwitnessed,
 } from '../../projections/evidence/lookups.js'
 import { type Fact, factNames } from '../../projections/evidence/proof.js'
@@ -38,6 +39,7 @@ function Checks({ task, change }: { task: TaskRecord; change: Change }) {
   return (
     <Field name="Checks">
       <Badge word={checks === 'none' ? 'none ran' : checks} /> in {change.repo} {detail && `(${detail})`}
+      {uncheckedCommits(task, change).length > 0 && <p>The evidence is stale: {change.base} has moved since.</p>}
       {conflicts.length > 0 && <p>It conflicts in {conflicts.join(', ')}.</p>}
       {checks === 'red' && check && <Output label="Output of the check" text={check.output} />}
     </Field>

@@ -1,4 +1,6 @@
+import { whyStale } from '../../projections/evidence/lookups.js'
 import { proofOf } from '../../projections/evidence/proof.js'
+import { taskCommand } from '../../projections/review/commands.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { actsOn, offersFor } from '../../rules/review/offers.js'
 import { routes } from '../../server/routes.js'
@@ -73,6 +75,8 @@ function Merge({
 }) {
   // The commits on screen: a branch that has moved since is refused.
   const heads = task.result?.changes.map(({ repo, head }) => ({ repo, head }))
+  const isStale = whyStale(task) !== undefined
+  const recheck = taskCommand(shift, 'recheck', task.id)
   const body = (
     <>
       <p>
@@ -81,6 +85,7 @@ function Merge({
         />
       </p>
       {isFaulty && <Notice tone="bad" text="Something is wrong with it, and the watcher would not merge it." />}
+      {isStale && <Notice tone="bad" text={`Its evidence is stale. \`${recheck}\` gathers it again.`} />}
     </>
   )
   return (
@@ -89,7 +94,7 @@ function Merge({
       label="Merge"
       about={task.id}
       confirm={{ title: `Merge ${task.id}?`, body }}
-      run={() => call(routes.merge, { slot, task: task.id }, { body: { heads } })}
+      run={() => call(routes.merge, { slot, task: task.id }, { body: { heads, anyway: isStale } })}
     />
   )
 }
