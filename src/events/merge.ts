@@ -35,14 +35,14 @@ const changeStatusSchema = z.object({
   head: identifier,
   /** The base has commits, other than to the Mind's files, that the head lacks. */
   behind: z.boolean(),
-  /** The base's own commits that make it so, unless they are many. */
+  /** The base's own commits that make it so: the newest few, newest first. */
   behindBy: z.array(identifier).optional(),
   /** The tip of the local branch, which has commits that were never published. */
   unpushed: identifier.optional(),
   /** A commit by which a person took some of its files into the base, and left the others out. */
   partlyLanded: identifier.optional(),
   /** It was merged, and the base has since been rewritten without it. */
-  dropped: z.boolean().optional(),
+  mergeDropped: z.boolean().optional(),
   conflicts: z.array(identifier),
   checks: z.enum(['none', 'pending', 'green', 'red']),
   /** Which checks are not green. */

@@ -1,8 +1,9 @@
-import { isMindFile } from '../../documents/mind-files.js'
+import { isMindFile, mindPaths } from '../../documents/mind-files.js'
 import type { ChangeStatus } from '../../events/merge.js'
-import { second } from '../../limits.js'
+import { limits, second } from '../../limits.js'
 import { isoTime } from '../../text/wording.js'
 import type { Tips } from '../git/branches.js'
+import { findPartialLanding, hasLost, unpushedTip } from '../git/by-hand.js'
 import { changedFiles, isAncestor, log, mergeBase, mergeTree } from '../git/history.js'
 import { beforeLanding, findLanding, findRevert, holds } from '../git/landing.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
@@ -58,25 +59,45 @@ export async function mergedStatus(
   }
 }
 
-async function openStatus(repo: Repo, head: string, base: string): Promise<ChangeStatus> {
+/** The Mind's own commits void no evidence. */
+async function commitsSince(repo: Repo, fork: string, base: string): Promise<string[]> {
+  const paths = repo.isMind ? mindPaths.map((path) => `:(exclude)${path}`) : []
+  const newest = ['--first-parent', `-${limits.landingCandidates}`, `${fork}..${base}`]
+  return (await log(repo.path, ['%H'], newest, paths)).flat()
+}
+
+async function openStatus(repo: Repo, head: string, tips: Tips): Promise<ChangeStatus> {
+  const { base } = tips
+  const unpushed = await unpushedTip(repo.path, tips)
   const fork = await mergeBase(repo.path, base, head)
   const open: ChangeStatus = {
     ...unremarkable,
     state: 'open',
     head,
     mindFiles: await mindFilesBetween(repo, fork, head),
+    ...(unpushed && { unpushed }),
   }
   if (fork === base) return open
   const behind = !repo.isMind || !(await changedFiles(repo.path, fork, base)).every(isMindFile)
-  return { ...open, behind, conflicts: (await mergeTree(repo.path, base, head)).conflicts }
+  const { conflicts } = await mergeTree(repo.path, base, head)
+  if (!behind) return { ...open, conflicts }
+  const behindBy = await commitsSince(repo, fork, base)
+  const partlyLanded = await findPartialLanding(repo.path, { from: fork, head }, tips)
+  return { ...open, behind, behindBy, conflicts, ...(partlyLanded && { partlyLanded }) }
+}
+
+export async function isMergeDropped(repo: Repo, { merge }: ChangeRef, { base }: Tips): Promise<boolean> {
+  return !!merge && hasLost(repo.path, base, merge.commit)
 }
 
 /** All that git alone can say of a change. A branch that was deleted without landing is closed. */
 export async function statusInGit(repo: Repo, change: ChangeRef, tips: Tips): Promise<ChangeStatus> {
   const landing = await landingOf(repo, change, tips)
   if (landing) return mergedStatus(repo, change, landing, tips.base)
+  if (await isMergeDropped(repo, change, tips))
+    return { ...unremarkable, state: 'closed', head: change.head, mergeDropped: true }
   if (tips.published === undefined) return { ...unremarkable, state: 'closed', head: change.head }
-  return openStatus(repo, tips.published, tips.base)
+  return openStatus(repo, tips.published, tips)
 }
 
 /** Why the change, as it was just seen, is not the one that was asked to be merged. */

@@ -5,7 +5,7 @@ import { fetchTips, type Tips } from '../git/branches.js'
 import { commitOf } from '../git/history.js'
 import { write } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
-import { mergedStatus, statusInGit } from './change-status.js'
+import { isMergeDropped, mergedStatus, statusInGit } from './change-status.js'
 import type { Target } from './gh.js'
 import { judgeChecks } from './github-checks.js'
 import { expectedChecks } from './github-expected.js'
@@ -70,7 +70,9 @@ async function pullStatus(
   tips: Tips,
 ): Promise<ChangeStatus> {
   const isForBase = pull.baseRefName === change.base
-  if (pull.state === 'MERGED' && isForBase) return mergedPullStatus(repo, change, pull, tips)
+  // GitHub calls it merged for ever, whatever becomes of the base.
+  if (pull.state === 'MERGED' && isForBase && !(await isMergeDropped(repo, change, tips)))
+    return mergedPullStatus(repo, change, pull, tips)
   const seen = await statusInGit(repo, change, tips)
   if (seen.state !== 'open') return seen
   if (!isForBase) return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }

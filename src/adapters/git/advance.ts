@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import { readRefs } from './branches.js'
 import { commitOf } from './history.js'
+import { isBeingRebased } from './rebasing.js'
 import { gitFailure, tryGit } from './run.js'
 import { tryWrite } from './write.js'
 
-/** `moved` means that someone else wrote to the branch first. */
-export type Advance = 'advanced' | 'moved' | { refused: string }
+/** `moved` means that someone else wrote to the branch first. A refusal with a code passes once a person is done. */
+export type Advance = 'advanced' | 'moved' | { refused: string; code?: 'checkout-busy' }
 
 /** A remote that is in trouble rejects pushes too, so only these reasons are taken for its answer. */
 const knownRefusal =
@@ -42,13 +43,14 @@ async function advanceLocal(cwd: string, branch: string, from: string, to: strin
   const name = `refs/heads/${branch}`
   const ref = (await readRefs(cwd, [name])).get(name)
   if (ref?.commit !== from) return 'moved'
+  if (await isBeingRebased(cwd, name)) return { refused: `${branch} is being rebased in ${cwd}`, code: 'checkout-busy' }
   // Moving the ref under a checkout would make the new commit look like staged edits that undo it.
   const { error } = existsSync(ref.checkedOutAt)
     ? await fastForward(ref.checkedOutAt, to)
     : await tryGit(cwd, ['update-ref', name, to, from])
   if (error === undefined) return 'advanced'
   if ((await commitOf(cwd, name)) !== from) return 'moved'
-  return { refused: `${branch} could not be moved in ${ref.checkedOutAt || cwd}: ${error}` }
+  return { refused: `${branch} could not be moved in ${ref.checkedOutAt || cwd}: ${error}`, code: 'checkout-busy' }
 }
 
 /** Git refuses if any uncommitted file, even an ignored one, is in the way. */

@@ -79,6 +79,7 @@ export interface Tips {
   base: string
   /** What the person's own base branch follows. */
   tracked?: Ref['tracked']
+  branch: string
   /** The branch as others see it: on the remote or, without one, here. */
   published: string | undefined
   local: Ref | undefined
@@ -115,6 +116,7 @@ export async function fetchTips(
     baseName,
     base,
     tracked: refs.get(`refs/heads/${baseName}`)?.tracked,
+    branch,
     published: refs.get(shared + branch)?.commit,
     local: refs.get(`refs/heads/${branch}`),
   }

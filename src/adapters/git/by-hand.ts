@@ -6,8 +6,8 @@ import { overlapping, type Span } from './landing.js'
 import { tryGit } from './run.js'
 
 /** The local branch's tip, if it has commits that the remote never had. What the remote had and lost was taken out. */
-export async function unpushedTip(cwd: string, tips: Tips, branch: string): Promise<string | undefined> {
-  const { remote, published, local } = tips
+export async function unpushedTip(cwd: string, tips: Tips): Promise<string | undefined> {
+  const { remote, branch, published, local } = tips
   if (!local || !published) return local?.commit
   if (await isAncestor(cwd, local.commit, published)) return undefined
   const lastShared = await tryGit(cwd, ['merge-base', '--fork-point', `refs/remotes/${remote}/${branch}`, local.commit])
@@ -18,12 +18,7 @@ export async function unpushedTip(cwd: string, tips: Tips, branch: string): Prom
  * A commit of the base that is nothing but some of an unlanded span's files, as the span has them. Another task that
  * happens to make the same edit is no person's choice.
  */
-export async function findPartialLanding(
-  cwd: string,
-  span: Span,
-  base: string,
-  branch: string,
-): Promise<string | undefined> {
+export async function findPartialLanding(cwd: string, span: Span, { base, branch }: Tips): Promise<string | undefined> {
   const files = new Set(await changedFiles(cwd, span.from, span.head))
   if (files.size < 2) return undefined
   for (const commit of (await overlapping(cwd, span, base)).slice(0, limits.landingCandidates)) {

@@ -22,7 +22,7 @@ async function landingOfAncestor(cwd: string, head: string, base: string): Promi
 }
 
 /** The base's own commits since a span began that touch any of its files, oldest first. */
-async function overlapping(cwd: string, { from, head }: Span, base: string): Promise<string[]> {
+export async function overlapping(cwd: string, { from, head }: Span, base: string): Promise<string[]> {
   if (from === base) return []
   const files = new Set(await changedFiles(cwd, from, head))
   const mainline = await git(cwd, ['rev-list', '--first-parent', '--reverse', '--parents', `${from}..${base}`])

@@ -5,25 +5,21 @@ import { Failure } from '../../failure.js'
 import { readJson } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import type { Tips } from './branches.js'
+import { findPartialLanding, unpushedTip } from './by-hand.js'
 import { changedFiles, isAncestor, mergeBase } from './history.js'
 import { findLanding } from './landing.js'
 import { git } from './run.js'
 import { commitTree } from './write.js'
 
-async function newestTip(cwd: string, { local, published }: Tips): Promise<string | undefined> {
-  if (local === undefined || published === undefined) return local?.commit ?? published
-  return (await isAncestor(cwd, local.commit, published)) ? published : local.commit
-}
-
 /** The commit from which a task's next session should start. Nothing that only its branch holds is left behind. */
 export async function resumePoint(cwd: string, tips: Tips): Promise<string> {
   const { base, baseName, remote, published } = tips
-  const head = await newestTip(cwd, tips)
+  const head = (await unpushedTip(cwd, tips)) ?? published
   if (head === undefined || head === base) return base
   const from = await mergeBase(cwd, base, head)
   if (from !== head && (await findLanding(cwd, { from, head }, base)) === undefined) {
     const isEmpty = (await changedFiles(cwd, from, head)).length === 0
-    if (!isEmpty || from === base) return head
+    if (from === base || !(isEmpty || (await findPartialLanding(cwd, { from, head }, tips)))) return head
     return commitTree(cwd, `${base}^{tree}`, [base, head], `Start again from ${baseName}`)
   }
   if (remote === null || published === undefined || (await isAncestor(cwd, published, base))) return base

@@ -72,6 +72,8 @@ export interface Worktrees {
 
 export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' | 'landed'> & {
   pullRequest: PullRequest | null
+  /** Its merge, if that is on record. */
+  merge?: { commit: string } | null
 }
 
 /** Where changes are published and merged. A method that throws may or may not have had its effect. */
@@ -97,7 +99,7 @@ export interface Forge extends ForgeKind {
     repo: Repo,
     change: ChangeRef,
     options: { title: string; body?: string; upToDate: boolean; isStopped?: () => Promise<boolean> },
-  ): Promise<{ commit: string } | { refused: string } | { queued: true }>
+  ): Promise<{ commit: string } | { refused: string; code?: string } | { queued: true }>
   /** Undoes a merge on the base or, where the base is protected, opens a pull request that does. */
   revert(
     repo: Repo,

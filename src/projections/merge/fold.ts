@@ -134,8 +134,9 @@ export const changes: Handlers<Shift> = {
     clearFailures(shift, event.data.task, 'look')
   },
   'lease.granted'(shift, { data: { task, role, gathers, heads } }) {
-    const change = role === 'check' && !gathers && heads[0] && changeOf(shift, { task, repo: heads[0].repo })
-    if (change && change.seen?.behindBy) change.checkedWith = change.seen.behindBy
+    if (role !== 'check' || gathers) return
+    const change = changeOf(shift, { task, repo: heads[0]?.repo ?? '' })
+    if (change?.seen?.behindBy) change.checkedWith = change.seen.behindBy
   },
   'closeout.failed'(shift, { data, at }) {
     countFailure(shift, data.task, data.step, at, data)

@@ -226,6 +226,8 @@ export interface Change extends SealedChange {
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
   seenOpen: boolean
   updates: number
+  /** What it was behind by when its `check` began, which runs on its merge with that. */
+  checkedWith?: string[]
   /** It may be about a head that has since moved. */
   inspection: Inspection | null
   /** The last attempt to bring its pull request's body up to date. */

@@ -101,7 +101,7 @@ export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
   const seen: NewEvent = { type: 'change.seen', data: { task: id, repo, ...polled } }
   const undone = (commit: string | null): NewEvent[] =>
     change.merge?.reverted ? [] : [{ type: 'merge.reverted', data: { task: id, repo, commit, pullRequest: null } }]
-  if (polled.dropped) return undone(null)
+  if (polled.mergeDropped) return undone(null)
   if (!polled.merge) return change.merge ? [] : [seen, ...settleUnmerged(shift, look, now)]
   const { commit, at, revertedBy } = polled.merge
   const by = mergerOf(shift, task, change, polled.head, at)
