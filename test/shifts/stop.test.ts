@@ -27,6 +27,7 @@ test('a STOP file halts a running shift, which `run` leaves open, and its remova
   expect(JSON.parse((await running.ended).stdout).state).toBe('stopped')
   shop.open('a')
   await shop.until('worker.exited')
+  expect((await shop.cli('session', 'a')).stdout).toContain('it has exited')
   expect(await shop.json('tick')).toMatchObject({ action: 'stopped', spawned: [] })
   expect(shop.data('shift.stopped')).toMatchObject([{ by: 'home-file' }])
 

@@ -46,15 +46,16 @@ test("the Mind's own template replaces the prompt, and `Repos: none` is an empty
   expect(git(shop.mind, 'ls-files', 'complete')).toMatch(/\/a\.md$/)
 })
 
-test('a setup that fails costs no attempt, and the digest says why the task never ran', async () => {
-  const shop = workshop({ repo: { setup: ['sh', '-c', 'echo no lockfile; exit 3'] } })
+test('a setup that fails is waited out, costs no attempt, and the digest says why the task never ran', async () => {
+  const shop = workshop({ repo: { setup: ['sh', '-c', 'echo No space left; exit 3'] } })
+  const run = shop.start('run', 'night', '--json')
+  await shop.until('lease.reaped', 4)
+  await shop.cli('close')
 
-  expect(await shop.json('run', 'night')).toMatchObject({
-    state: 'closed',
-    counters: { sessions: 0, workersCrashed: 0 },
-  })
-  expect(outcomes(shop)).toEqual(['a refused', 'a refused', 'a refused'])
-  expect((await shop.cli('digest')).stdout).toContain('no lockfile')
+  const { stdout, stderr } = await run.ended
+  expect(JSON.parse(stdout)).toMatchObject({ state: 'closed', counters: { sessions: 0, workersCrashed: 0 } })
+  expect(stderr).toContain('No space left')
+  expect((await shop.cli('digest')).stdout).toContain('No space left')
 })
 
 test('a killed worker waits out its grace, goes again before any pick, and is then abandoned with its files kept', async () => {

@@ -57,3 +57,14 @@ test('with no configuration for 11 minutes, `run` ticks about once a minute', as
   ])
   expect(dataOf(sim, 'tick.ended').length).toBeLessThan(30)
 })
+
+test('`run` waits out a ledger that is away until the amended review-at, not the first', async () => {
+  const faults = [
+    { kind: 'review-at moved', point: 'log.append tick.ended' },
+    { kind: 'outage', point: 'log.append brief.amended', later: 1, size: 8 },
+  ]
+  const failures = []
+  const log = (line) => / run\[\d+\] failed: /.test(line) && failures.push(line)
+  const sim = await simulate(plainScenario({ brief: { window: 'short' }, faults }), { log })
+  expect([sim.failure, dataOf(sim, 'brief.amended').length, failures]).toEqual([undefined, 1, []])
+})
