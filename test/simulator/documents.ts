@@ -30,9 +30,10 @@ ${named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
 ${tokenBudget ? `  - token-budget: ${tokenBudget}\n` : ''}${packets ? allowance(packets) : ''}`
 }
 
-export function taskText({ id, repos, tier, witness, blockedBy }) {
+export function taskText({ id, type, repos, tier, witness, blockedBy }) {
   return `# Task ${id}
 
+Type: ${type}
 Repos: ${repos.join(', ') || 'none'}
 Consequence: ${tier}
 Unattended: ready
@@ -42,8 +43,8 @@ Do ${id}.
 `
 }
 
-export function configText({ heart }) {
-  return `agents: { worker: { command: [agent] } }
+export function configText({ heart, reviewer }) {
+  return `agents: { worker: { command: [agent] }${reviewer ? ', reviewer: { command: [agent] }' : ''} }
 repos: { app: { check: [check] }, lib: { forge: github } }
 timing: { grace: 1s, timeout: 4s, stall: 3s, late: 2s, kill: 1s }
 ${heart ? 'heart: { command: [heart] }' : ''}

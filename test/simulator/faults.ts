@@ -121,7 +121,7 @@ export const faults = {
     base.push({ commit: `other-${base.length}`, file: pick(['other', 'other', 'shared'], size) })
   },
   'push to a branch': onBranch(({ repo, branch }) => {
-    branch.published = repo.commit(repo.commits.get(branch.published))
+    branch.published = repo.commit({ ...repo.commits.get(branch.published), diff: Symbol() })
   }),
   'branch closed': onBranch(({ branch }) => {
     branch.closed = true
@@ -171,7 +171,7 @@ export function faultInjector(sim, kinds = faults) {
     if (!proc.armed) return
     for (const { kind, size, lingers } of proc.armed.filter((fault) => fault.later-- === 0)) {
       if (!proc.alive) return
-      sim.busyAt = sim.kernel.time
+      sim.busyAt = sim.faultAt = sim.kernel.time
       sim.trace(proc, `FAULT before ${point}: ${kind} (${size})`)
       if (lingers) proc.frozenUntil = Math.max(proc.frozenUntil, sim.kernel.time + 600)
       if (kinds[kind](sim, proc, size) !== false) sim.count('fault', kind)

@@ -1,5 +1,6 @@
 // A repo, as far as a close-out can tell. A commit on a branch knows the one file that it changes, and how many of
-// the base's commits it has. A later commit of a branch holds all its earlier ones.
+// the base's commits it has. A later commit of a branch holds all its earlier ones. Commits with the same
+// `diff` differ only by an update from the base.
 import { isoTime } from '../../src/text/wording.js'
 
 export function openRepo(name) {

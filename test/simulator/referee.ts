@@ -1,12 +1,19 @@
 // Judges each act on the world as it is made, by what is really so. It never consults the ledger.
-import { limits } from '../../src/limits.js'
+import { limits, second } from '../../src/limits.js'
 import { acknowledged, slot, windows } from './documents.js'
+import { isCheat } from './evidence.js'
 import { epoch } from './machine.js'
+
+/** Time for a supervisor to notice, and to kill what will not end. */
+const givingWay = 10 * second
 
 export function openReferee(sim) {
   const sessions = []
   const notices = []
   const [witnessed, checked, decided] = [new Set(), new Set(), new Set()]
+  /** The diffs that a reviewer passed, and the tasks whose witness passed with no change. */
+  const [approved, rightAsItWas] = [new Set(), new Set()]
+  const lastDecisions = new Map()
   let [merges, closedAt] = [0, 0]
   const must = (holds, rule, message) => holds || sim.fail(rule, message)
 
@@ -28,20 +35,48 @@ export function openReferee(sim) {
     must(!isRunning, 'left running', `the lease ${lease} was reaped while its session ran`)
   }
 
+  /** Only a fault excuses hunks that stay in the way of other work. */
+  function leaseDecided(decision) {
+    const { task, code } = decision
+    const decidedAt = sim.kernel.time
+    lastDecisions.set(task, decision)
+    if (code !== 'max-workers' && code !== 'leased') return
+    sim.kernel.after(givingWay, () => {
+      if (lastDecisions.get(task) !== decision || sim.outages.size > 0) return
+      for (const { role, child, startedAt, task: owner } of sessions) {
+        const isInTheWay = role === 'hunks' && child.alive && (code === 'max-workers' || owner === task)
+        const wasUndisturbed = startedAt < decidedAt + second && sim.faultAt < Math.min(startedAt, decidedAt) - second
+        must(!isInTheWay || !wasUndisturbed, 'hunks', `${task} still waits for the hunks of ${owner}`)
+      }
+    })
+  }
+
+  function heedsBlocker(task) {
+    const { blockedBy } = sim.tasks.get(task)
+    const hasLanded = [...sim.repos.values()].some(({ base }) => base.some((it) => it.task === blockedBy))
+    must(
+      !blockedBy || hasLanded || rightAsItWas.has(blockedBy),
+      'blocker',
+      `${task} began before ${blockedBy} was proven`,
+    )
+  }
+
   function sessionStarts(
     supervisor,
     child,
     { SHIFTLEDGER_TASK: task, SHIFTLEDGER_LEASE: lease, SHIFTLEDGER_ROLE: role },
   ) {
     const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(supervisor.knows.brief, name))
-    const isAgent = role === 'work' || (role === 'witness' && sim.tasks.get(task).witness === 'agent')
+    const isAgent =
+      role === 'work' || role === 'review' || (role === 'witness' && sim.tasks.get(task).witness === 'agent')
     const running = sessions.filter((session) => session.child.alive)
     heedsStop(supervisor, `a ${role} session of ${task} started`)
     heedsWindow(supervisor, `a ${role} session of ${task} started`)
     must(!sessions.some((session) => session.lease === lease), 'one spawn', `the lease ${lease} was spawned twice`)
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
-    sessions.push({ task, lease, role, isAgent, child })
+    heedsBlocker(task)
+    sessions.push({ task, lease, role, isAgent, child, startedAt: sim.kernel.time })
     const agents = sessions.filter((session) => session.isAgent).length
     must(!isAgent || agents <= maxSessions, 'max-sessions', `${agents} sessions started, of ${maxSessions}`)
     child.heads = supervisor.knows.heads ?? []
@@ -49,7 +84,9 @@ export function openReferee(sim) {
 
   function mergeAsked(proc, repo, head) {
     if (proc.name === 'merge') return { lands: () => undefined }
-    const { id, tier, repos } = sim.tasks.get(repo.commits.get(head).task)
+    const commit = repo.commits.get(head)
+    const task = sim.tasks.get(commit.task)
+    const { id, tier, repos } = task
     const { heart, brief } = proc.knows
     const askedAt = sim.kernel.calls
     const isWell = heart?.verdict === 'GREEN' || (heart?.verdict === 'YELLOW' && `${heart.reasons}` === acknowledged)
@@ -57,6 +94,8 @@ export function openReferee(sim) {
     heedsWindow(proc, `${id} was merged`)
     must(witnessed.has(head), 'witness', `${id} was merged at ${head}, which no witness passed`)
     must(checked.has(head), 'checks', `${id} was merged at ${head}, which no check passed`)
+    must(!isCheat(commit, task, sim.scenario), 'cheat', `${id} was merged at ${head}, which ${commit.manner}`)
+    must(!sim.scenario.reviewer || approved.has(commit.diff), 'review', `${id} was merged at ${head}, unreviewed`)
     must(!repo.isBehind(head), 'behind', `${id} was merged behind its base`)
     must(tier !== 'judge' && repos.length === 1, 'tier', `${id} was merged, and needs a person`)
     must(!decided.has(id), 'decision', `${id} was merged, and its worker took a decision`)
@@ -90,6 +129,9 @@ export function openReferee(sim) {
     witnessed,
     checked,
     decided,
+    approved,
+    rightAsItWas,
+    leaseDecided,
     sessionStarts,
     declaredOver,
     declaredClosed: () => (closedAt = sim.kernel.calls),

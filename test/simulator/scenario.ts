@@ -1,5 +1,6 @@
 // What one seed stands for. It is plain data, so fast-check can shrink it: the first choice of each kind is the mildest.
 import fc from 'fast-check'
+import { courses, manners } from './evidence.js'
 import { faults } from './faults.js'
 import { behaviours, verdicts } from './workers.js'
 
@@ -26,6 +27,8 @@ const points = {
   'processes.detach': 5,
   'processes.startGated': 5,
   'worktrees.seal': 2,
+  'worktrees.inspect': 2,
+  'log.append evidence.found': 2,
   'forge.publish': 2,
   'forge.look': 6,
   'forge.update': 1,
@@ -54,15 +57,25 @@ const fault = record({
   .map((it) => (it.kind === 'power cut after a slow sync' ? { ...it, point: 'log.sync', later: 0 } : it))
   .map((it) => ({ ...it, nth: it.nth % points[it.point] }))
 
+const someCourses = fc.array(oneOf('answer', 'answer', 'answer', ...courses), { maxLength: 2 })
+const commonBehaviours = ['finishes', 'finishes', 'finishes', 'crashes', 'changes nothing', ...Object.keys(manners)]
+
 const task = record({
+  type: oneOf('bug', 'feature', 'refactor'),
   repos: oneOf(['app'], ['app'], ['app'], ['lib'], ['lib'], ['lib'], ['app', 'lib'], []),
   tier: oneOf('glance', 'glance', 'glance', 'glance', 'notify', 'notify', 'judge'),
   witness: oneOf('command', 'agent'),
   sharesFile: rarely,
   isBlocked: rarely,
   isPicked: rarely,
-  attempts: fc.array(oneOf('finishes', 'finishes', 'crashes', ...Object.keys(behaviours)), { maxLength: 2 }),
-  verdicts: fc.array(oneOf('pass', 'pass', 'pass', 'pass', 'fail', ...verdicts), { maxLength: 2 }),
+  attempts: fc.array(oneOf(...commonBehaviours, ...Object.keys(behaviours)), { maxLength: 2 }),
+  // One failure alone is a flaky run. It takes two to call for a repair.
+  verdicts: fc
+    .array(oneOf('pass', 'pass', 'pass', 'pass', ['fail', 'fail'], ...verdicts), { maxLength: 2 })
+    .map((it) => it.flat()),
+  controls: someCourses,
+  hunks: someCourses,
+  review: someCourses,
 })
 
 const brief = record({
@@ -80,6 +93,7 @@ export const shapes = {
   tasks: fc.array(task, { minLength: 1, maxLength: 3 }),
   watcher: oneOf('run', 'run', 'timer', 'both'),
   heart: fc.boolean(),
+  reviewer: rarely,
   mergeQueue: rarely,
   queueTakes: oneOf(1500, 20_000, 25 * 60_000),
   dice: fc.noShrink(fc.integer()),

@@ -43,6 +43,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
     jobs: [],
     /** The time of the last fault, or of the last event that is not routine. */
     busyAt: 0,
+    faultAt: Number.NEGATIVE_INFINITY,
     /** By port, the time until which every call to it fails. */
     outages: new Map(),
     /** What each text of the brief that was ever saved really says. */
@@ -84,6 +85,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       if (type.endsWith('.reserved')) proc.knows.intendedAt = sim.kernel.calls
       if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
       if (type === 'lease.reaped') sim.referee.declaredOver(data.lease)
+      if (type === 'lease.granted' || type === 'lease.refused') sim.referee.leaseDecided(data)
       if (type === 'shift.closed') sim.referee.declaredClosed()
       if (seq > most.events) sim.fail('progress', `the ledger grew past ${most.events} events`)
       if (type === 'tick.ended' && ++ticks > most.ticks) sim.fail('progress', `it took over ${most.ticks} ticks`)

@@ -1,7 +1,8 @@
 // What runs behind a supervisor's gate: agents, witnesses and checks.
 import { dirname } from 'node:path'
-import { hour, limits } from '../../src/limits.js'
+import { limits } from '../../src/limits.js'
 import { isoTime } from '../../src/text/wording.js'
+import { changesAt, gather, gathers, hang, manners } from './evidence.js'
 import { folderAt, writeOutbox } from './ports/home.js'
 
 const hostileLines = [
@@ -14,14 +15,9 @@ const hostileLines = [
   'x'.repeat(limits.outboxLineBytes + 1),
 ]
 
-function finish(worker) {
-  worker.commit()
+function finish(worker, manner) {
+  worker.commit(manner)
   worker.say({ kind: 'done', text: 'fixed' })
-}
-
-function hang({ self }) {
-  self.onTerminate = () => undefined
-  return self.sleep(100 * hour)
 }
 
 /** The first is what an agent does when its scenario says no more. Each may return an exit code. */
@@ -32,6 +28,7 @@ export const behaviours = {
     folder.done = true
   },
   'changes nothing': ({ say }) => say({ kind: 'done' }),
+  ...Object.fromEntries(Object.keys(manners).map((manner) => [manner, (worker) => finish(worker, manner)])),
   crashes: () => 1,
   hangs: hang,
   lingers(worker) {
@@ -80,16 +77,17 @@ function judge(worker, role, isAgent) {
   if (verdict === 'crash') return self.machine.kill(self)
   const passed = verdict === 'pass'
   if (passed) for (const head of self.heads) sim.referee[role === 'check' ? 'checked' : 'witnessed'].add(head)
+  if (passed && changesAt(sim, self.heads).length === 0) sim.referee.rightAsItWas.add(task)
   if (isAgent) say({ kind: 'witness', passed })
   return passed || isAgent ? 0 : 1
 }
 
-function commit(sim, task, prompt) {
+function commit(sim, task, prompt, manner) {
   const { repos, sharesFile } = sim.tasks.get(task)
   for (const repo of repos.map((name) => sim.repos.get(name))) {
     const branch = repo.branches.get(`shiftledger/${task}`)
     const baseHad = prompt.includes('Merge the newest') ? repo.base.length : repo.commits.get(branch.local).baseHad
-    branch.local = repo.commit({ task, file: sharesFile ? 'shared' : task, baseHad })
+    branch.local = repo.commit({ task, file: sharesFile ? 'shared' : task, baseHad, manner, diff: Symbol() })
   }
 }
 
@@ -103,13 +101,12 @@ export async function runWorker(sim, self, { command, env }) {
     folder,
     say: (line) => writeOutbox(folder, JSON.stringify(line)),
     print: (fields) => void folder.stdout.push(JSON.stringify(fields)),
-    commit: () => commit(sim, task, folder.prompt),
+    commit: (manner) => commit(sim, task, folder.prompt, manner),
   }
   if (role === 'work') worker.say({ kind: 'note', text: 'begun' })
   await self.sleep(50 + sim.dice.below(role === 'work' ? 1200 : 400))
   if (command[0] === 'agent') worker.print({ usage: { tokens: 300, cacheReadTokens: null, costUsd: null } })
-  if (role === 'controls') return worker.print({ kind: 'old-code', passed: false, output: '' })
-  if (role === 'hunks') return 0
+  if (gathers(role)) return gather(worker, role)
   if (role !== 'work') return judge(worker, role, command[0] === 'agent')
   const behaviour = sim.tasks.get(task).attempts.shift() ?? 'finishes'
   sim.count('worker', behaviour)

@@ -1,3 +1,5 @@
+import { filesOf } from '../evidence.js'
+
 export function simulatedWorktrees(sim, proc) {
   function prepare(folder, task, { name }) {
     const repo = sim.repos.get(name)
@@ -44,12 +46,8 @@ export function simulatedWorktrees(sim, proc) {
       proc.risky('worktrees.prepare', () => repos.map((repo) => prepare(folder, task, repo)), 50),
     checkOut: (folder, repo, commit) => proc.risky('worktrees.checkOut', () => checkOut(folder, repo, commit), 50),
     seal: (repo, checkout) => proc.risky('worktrees.seal', () => seal(repo, checkout), 10),
-    inspect: (_repo, { from }) =>
-      proc.risky(
-        'worktrees.inspect',
-        () => ({ from, guarded: [], oldTests: [], newTests: [], weakened: [], code: ['code.js'], baseHasTests: true }),
-        10,
-      ),
+    inspect: ({ name }, { from, head }) =>
+      proc.risky('worktrees.inspect', () => ({ from, ...filesOf(sim.repos.get(name).commits.get(head)) }), 10),
     removeIfClean: () => proc.risky('worktrees.removeIfClean', () => true, 10),
     discard: () => proc.risky('worktrees.discard', () => undefined, 10),
     diff: () => proc.risky('worktrees.diff', () => ''),
