@@ -1,0 +1,40 @@
+import { expect, test } from 'vitest'
+import { idleRequests, mustGiveWay } from '../../../src/rules/evidence/idle.js'
+import { event, gathering, given, host, landed, reaped, reserved, seen, start, working } from '../../support/story.js'
+import { again, nextMove, open, proven } from './stories.js'
+
+const merged = (files) => [...proven(files), ...reserved('a'), ...landed('a')]
+const held = (code, waiting) => [event('merge.refused', { task: 'a', code, reason: code, waiting })]
+const refused = (task, code) => [event('lease.refused', { task, host, code, reason: code })]
+const tried = (lease, outcome) => [...gathering('a', 'hunks', { lease }), ...reaped('a', lease, outcome)]
+const alone = open({}, { tasks: ['a', 'b'], maxWorkers: 1 })
+
+test.each([
+  ['once it has merged', true, [merged()]],
+  ['once it is the person’s', true, [proven(), held('merge-cap', false)]],
+  ['after they gave way', true, [merged(), tried('h1', 'interrupted')]],
+  ['while it could merge', false, [proven(), seen('a')]],
+  ['while it waits to merge', false, [proven(), held('checks-pending', true)]],
+  ['while no worker is idle', false, [merged(), working('b')]],
+  ['a second time', false, [merged(), tried('h1', 'released')]],
+  ['when it changes no code', false, [merged({ codeFiles: 0 })]],
+  ['when its witness fails anyway', false, [proven(), again('witness', false), held('repair-limit', false)]],
+])('a change’s hunks are undone %s: %s', (_when, isAsked, story) => {
+  const requests = idleRequests(given(alone, ...story), host, start)
+  expect(requests.map(({ gathers, session }) => [gathers, session])).toEqual(isAsked ? [['hunks', false]] : [])
+})
+
+test.each([
+  ['to a task that needs their worker', true, [refused('b', 'max-workers')]],
+  ['to their own task', true, [[event('task.retried', { task: 'a', text: null })], refused('a', 'leased')]],
+  ['at review-at', true, [], 3 * 3_600_000],
+  ['to a task that something else holds', false, [refused('b', 'max-sessions')]],
+  ['to nothing', false, []],
+])('hunks give way %s: %s', (_when, gives, story, after = 0) => {
+  const shift = given(alone, proven(), held('merge-cap', false), gathering('a', 'hunks'), ...story)
+  expect(mustGiveWay(shift, shift.leases.get('a-hunks'), start + after)).toBe(gives)
+})
+
+test('a change merges while its hunks are being undone', () => {
+  expect(nextMove(open(), proven(), held('forge-rules', true), gathering('a', 'hunks'), seen('a'))).toBe('merge')
+})
