@@ -74,7 +74,7 @@ test('a new head that is seen just before `run` closes the shift is still checke
     { kind: 'refresh', point: 'log.append shift.closing' },
   ]
   const sim = await survives({ faults, brief: { mergeCap: 0 } })
-  expect(dataOf(sim, 'lease.granted').filter(({ role }) => role === 'check')).toHaveLength(2)
+  expect(dataOf(sim, 'lease.granted').filter(({ role, gathers }) => role === 'check' && !gathers)).toHaveLength(2)
 })
 
 test('a task is not sent back while a queue may hold its merge', async () => {
@@ -85,4 +85,10 @@ test('a task is not sent back while a queue may hold its merge', async () => {
   const sim = await survives({ tasks: [{ repos: ['lib'] }], faults, mergeQueue: true, queueTakes: 20_000 })
   expect(dataOf(sim, 'task.retried')).toEqual([])
   expect(dataOf(sim, 'merge.landed')).toMatchObject([{ by: 'watcher' }])
+})
+
+test("hunks do not start between another task's leases, to hold up each and use up their tries", async () => {
+  const sim = await survives({ tasks: [{}, { isBlocked: true }], brief: { maxWorkers: 1, mergeCap: 2 } })
+  expect(dataOf(sim, 'lease.refused').filter(({ task }) => task === 'b')).toEqual([])
+  expect(dataOf(sim, 'evidence.found').filter(({ kind }) => kind === 'hunks')).toHaveLength(2)
 })

@@ -2,17 +2,23 @@
 import { busyWorkers, isRecheck, lastRefusal } from '../../projections/shift/lookups.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
 import { type Request, refuseLease } from '../lease/guards.js'
-import { movesOf } from '../merge/moves.js'
+import { isAct, movesOf } from '../merge/moves.js'
 import { isExpired } from '../shift/grant.js'
-import { queuedTasks } from '../shift/pending-work.js'
+import { isClosingOut, queuedTasks } from '../shift/pending-work.js'
 import { hunksRequest } from './requests.js'
+
+/** Between two of its leases, a close-out leaves a worker idle only for a moment. */
+function isAboutToNeedWorker(shift: Shift, host: string, now: number): boolean {
+  return movesOf(shift, host, now).some(({ task, move }) => isAct(move) && isClosingOut(task))
+}
 
 /** Only those that every guard allows now: a refusal of one is not worth recording. */
 export function idleRequests(shift: Shift, host: string, now: number): Request[] {
-  return [...shift.tasks.values()].flatMap((task) => {
+  const requests = [...shift.tasks.values()].flatMap((task) => {
     const request = task.host === host && !task.rechecker ? hunksRequest(shift, task) : undefined
     return request && !refuseLease(shift, { request, task: task.document, host, agent: null }, now) ? request : []
   })
+  return requests.length > 0 && isAboutToNeedWorker(shift, host, now) ? [] : requests
 }
 
 export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {

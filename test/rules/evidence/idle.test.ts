@@ -1,6 +1,18 @@
 import { expect, test } from 'vitest'
 import { idleRequests, mustGiveWay } from '../../../src/rules/evidence/idle.js'
-import { event, gathering, given, host, landed, reaped, reserved, seen, start, working } from '../../support/story.js'
+import {
+  event,
+  finished,
+  gathering,
+  given,
+  host,
+  landed,
+  reaped,
+  reserved,
+  seen,
+  start,
+  working,
+} from '../../support/story.js'
 import { again, nextMove, open, proven } from './stories.js'
 
 const merged = (files) => [...proven(files), ...reserved('a'), ...landed('a')]
@@ -16,6 +28,7 @@ test.each([
   ['while it could merge', false, [proven(), seen('a')]],
   ['while it waits to merge', false, [proven(), held('checks-pending', true)]],
   ['while no worker is idle', false, [merged(), working('b')]],
+  ['between two steps of another close-out', false, [merged(), finished('b')]],
   ['a second time', false, [merged(), tried('h1', 'released')]],
   ['when it changes no code', false, [merged({ codeFiles: 0 })]],
   ['when its witness fails anyway', false, [proven(), again('witness', false), held('repair-limit', false)]],
