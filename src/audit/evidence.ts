@@ -9,7 +9,7 @@ interface Proof {
   controls: Map<ControlKind, DataOf<'evidence.found'>>
   /** The latest verdict of each of the witness, the check and the review. */
   verdicts: Map<string, boolean>
-  /** Those of them that have ever failed. */
+  /** Those of them that have failed on it, before a repair too. */
   failed: Set<string>
   witnessTests?: TestCounts
 }
@@ -23,8 +23,10 @@ interface Work {
   tests?: TestCounts
 }
 
+const noProof = (): Proof => ({ controls: new Map(), verdicts: new Map(), failed: new Set() })
+
 function proofAt({ proofs }: Work, place: { repo: string; head: string }): Proof {
-  const proof = proofs.get(placeOf(place)) ?? { controls: new Map(), verdicts: new Map(), failed: new Set() }
+  const proof = proofs.get(placeOf(place)) ?? noProof()
   proofs.set(placeOf(place), proof)
   return proof
 }
@@ -54,7 +56,7 @@ function carryReview(work: Work, { repo, head }: DataOf<'branch.updated'>): void
   if (review !== undefined) proofAt(work, { repo, head }).verdicts.set('review', review)
 }
 
-/** A person's recheck forgives the failures so far, and its controls must run again. */
+/** A person's recheck or retry forgives the failures so far, and its controls must run again. */
 function setAside({ proofs }: Work): void {
   for (const { controls, failed } of proofs.values()) {
     controls.clear()
@@ -64,10 +66,11 @@ function setAside({ proofs }: Work): void {
 
 function gather(work: Work, { type, data }: LedgerEvent, facts: Facts): void {
   if (type === 'work.sealed') {
-    work.proofs.clear()
+    // A repair that leaves a commit as it was does not undo its failures.
+    for (const [place, { failed }] of work.proofs) work.proofs.set(place, { ...noProof(), failed })
     work.heads = new Map(data.heads.map(({ repo, head }) => [repo, head]))
   }
-  if (type === 'recheck.requested') setAside(work)
+  if (type === 'recheck.requested' || type === 'task.retried') setAside(work)
   if (type === 'branch.updated') carryReview(work, data)
   if (type === 'branch.updated' || type === 'change.seen') work.heads.set(data.repo, data.head)
   if (type === 'change.inspected') proofAt(work, data).inspection = data
@@ -112,8 +115,8 @@ function whyFlaky({ failed }: Proof, head: string): string | undefined {
   return judge && `its ${judge} has failed on ${head}`
 }
 
-function whyUnreviewed({ verdicts }: Proof, head: string, hasReviewer: boolean): string | undefined {
-  if (verdicts.get('review') === false) return 'its reviewer objects'
+function whyUnreviewed({ verdicts, failed }: Proof, head: string, hasReviewer: boolean): string | undefined {
+  if (verdicts.get('review') === false || failed.has('review')) return 'its reviewer objects'
   return hasReviewer && !verdicts.has('review') ? `its reviewer has not read ${head}` : undefined
 }
 

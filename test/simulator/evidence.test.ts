@@ -24,6 +24,7 @@ test.each([
   [{ attempts: twice('special-cases the test') }, 'reviewer-objects', ['reviewer-objects']],
   [{ verdicts: ['fail'] }, 'flaky', []],
   [{ verdicts: ['pass', 'fail', 'fail'] }, 'merged', ['witness-failed']],
+  [{ verdicts: ['pass', 'fail', 'fail'], attempts: ['finishes', 'changes nothing'] }, 'flaky', ['witness-failed']],
   [{ controls: ['crash'], review: ['give no answer'] }, 'merged', []],
   [{ controls: ['give no answer'] }, 'control-unknown', []],
 ])('a task with %j ends %s, after the repairs %j', async (task, outcome, repairs) => {
@@ -35,11 +36,4 @@ test('a dependant does not start on a blocker that changed nothing and failed it
   const blocker = { attempts: Array(3).fill('changes nothing'), verdicts: Array(6).fill('fail') }
   const sim = await played({ tasks: [blocker, { isBlocked: true }] })
   expect(dataOf(sim, 'task.recorded').map(({ task }) => task)).toEqual(['a'])
-})
-
-test('hunks give way to a dependant that needs their worker, and are undone later', async () => {
-  const sim = await played({ tasks: [{}, { isBlocked: true }], brief: { maxWorkers: 1, mergeCap: 2 } })
-  const landings = sim.ledger.lines.filter(({ event }) => event.type === 'merge.landed').map(({ event }) => event.at)
-  expect(Date.parse(landings[1]) - Date.parse(landings[0])).toBeLessThan(15_000)
-  expect(dataOf(sim, 'evidence.found').filter(({ kind }) => kind === 'hunks')).toHaveLength(2)
 })

@@ -2,7 +2,7 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { headlineOf } from '../../projections/evidence/excerpt.js'
-import { currentEvidence, currentWitness, inspectionOf, runsOf } from '../../projections/evidence/lookups.js'
+import { currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from '../../projections/evidence/lookups.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { clip } from '../../text/printable.js'
@@ -96,6 +96,19 @@ export function refuseUnconvincing(shift: Shift, task: TaskRecord, change: Chang
   if (review?.passed === false)
     return refusal('reviewer-objects', clip(`its reviewer objects: ${review.output.split('\n', 1).join('')}`, 300))
   return undefined
+}
+
+/** A repair gathers the evidence afresh, which must not give a commit that has failed a second chance. */
+export function refuseUnrepaired(shift: Shift, task: TaskRecord): Refusal | undefined {
+  const repairedAt = shift.leases.get(task.workLease ?? '')?.granted.seq ?? 0
+  if (shift.policy < 2 || task.repairs === 0 || task.recheckedSeq > repairedAt) return undefined
+  const wasJudged = [...shift.leases.values()].some(
+    ({ task: id, granted, heads }) =>
+      id === task.id && granted.seq < repairedAt && sameHeads(heads, task.result?.heads ?? []),
+  )
+  return wasJudged
+    ? refusal('flaky', 'its repair changed nothing, and the commit that had failed then passed')
+    : undefined
 }
 
 export function lacksControls(task: TaskRecord, change: Change): boolean {

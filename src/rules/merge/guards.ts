@@ -12,6 +12,7 @@ import {
   refuseFailedWitness,
   refuseUnconvincing,
   refuseUngathered,
+  refuseUnrepaired,
   refuseUntrusted,
 } from '../evidence/guards.js'
 import { unreadLinesOf } from '../lease/outbox.js'
@@ -193,6 +194,7 @@ export function refuseMerge(
     refuseBlocked(change) ??
     refuseEvidence(shift, task, change, host) ??
     refuseUngathered(shift, task, change) ??
+    refuseUnrepaired(shift, task) ??
     refuseUnhealthy(shift, host) ??
     // safeguard: merge: the grant is in force
     refuseAction(shift, host, now) ??

@@ -14,6 +14,7 @@ import {
   ran,
   seen,
   start,
+  timing,
 } from '../../support/story.js'
 import { again, brief, fix, nextMove, open, proven, repaired, witnessed } from './stories.js'
 
@@ -46,7 +47,7 @@ describe('the ladder', () => {
     ['tests-changed', 'it changes a.test.js, and the old tests fail', proven(weakened, oldTests(false))],
     ['tests-changed', 'without its new test files', proven({ newTests: 1 }, oldTests(false))],
     ['tests-changed', 'no `check` runs the old tests', proven({ ...weakened, hasCheck: false }, oldTests(true))],
-    ['tests-changed', 'ran 2 tests, and 3 on the old code', counted(ran(2, 0, 1))],
+    ['tests-changed', '2 tests run, and 3 on the old code', counted(ran(2, 0, 1))],
     ['flaky', 'its witness failed, then passed', [...proven(), ...again('witness', false), ...again('witness')]],
     ['flaky', 'its check failed, then passed', [...proven(), ...again('check', false), ...again('check')]],
     ['control-unknown', 'old-tests control gave no answer', proven(weakened, oldTests(null))],
@@ -59,6 +60,17 @@ describe('the ladder', () => {
     ['controls-pending', 'present head', [...witnessed(), ...controlled('a', undefined, { head: 'old' })]],
   ])('holds as %s: %s', (code, words, story) => {
     expect(refusalAfter(open(), story)).toEqual({ code, reason: expect.stringContaining(words) })
+  })
+
+  test.each([
+    ['witness', 'witness-failed'],
+    ['review', 'reviewer-objects'],
+  ])('gives a failed %s no second chance after a repair that changed nothing, unless the person does', (kind, code) => {
+    const failed = [...proven(), ...again(kind, false), ...repaired(code)]
+    const passes = () => [...again('witness'), ...controlled('a'), ...again('review')]
+    const retried = [event('task.retried', { task: 'a', text: null }), ...repaired()]
+    expect(refusalAfter(reviewed, failed, passes()).code).toBe('flaky')
+    expect(refusalAfter(reviewed, failed, retried, passes())).toBeUndefined()
   })
 
   test('waits for a configured reviewer, who can release nothing', () => {
@@ -157,12 +169,13 @@ test('policy 1 asks for no evidence, and neither reruns nor repairs a witness', 
 test('a review outlasts an update from the base, but not a push by someone else', () => {
   const before = [...reviewed, ...proven(), ...judged('a', 'review')]
   const moved = seen('a', { head: 'new' })
+  const updated = { ...event('branch.updated', { task: 'a', repo: 'app', head: 'new' }), at: start - timing.grace }
   const anew = [
     ...inspected('a', { head: 'new' }),
     ...judged('a', 'witness', true, 'new'),
     ...controlled('a', undefined, { head: 'new' }),
     ...moved,
   ]
-  expect(nextMove(before, [event('branch.updated', { task: 'a', repo: 'app', head: 'new' })], anew)).toBe('merge')
+  expect(nextMove(before, [updated], anew)).toBe('merge')
   expect(nextMove(before, moved, anew)).toBe('lease review')
 })
