@@ -147,6 +147,7 @@ export const faults = {
   },
   retry: onTask('retry'),
   merge: onTask('merge'),
+  recheck: onTask('recheck'),
   revert: onTask('revert'),
 }
 

@@ -4,6 +4,7 @@ import { supervise } from '../../src/commands/lease/supervise.js'
 import { refresh } from '../../src/commands/merge/refresh.js'
 import { commitShift } from '../../src/commands/mind/commit.js'
 import { mergeTask } from '../../src/commands/review/merge-task.js'
+import { recheckTask } from '../../src/commands/review/recheck.js'
 import { revertTask } from '../../src/commands/review/revert-task.js'
 import { answerTask, retryTask } from '../../src/commands/review/send-back.js'
 import { close } from '../../src/commands/shift/close.js'
@@ -38,5 +39,6 @@ export const programs = {
   answer: onShift((context, [task]) => answerTask(context, task, 'This way.')),
   retry: onShift((context, [task]) => retryTask(context, task)),
   merge: onShift((context, [task]) => mergeTask(context, task)),
+  recheck: onShift((context, [task]) => recheckTask(context, task, new AbortController().signal)),
   revert: onShift((context, [task]) => revertTask(context, task)),
 }

@@ -66,12 +66,16 @@ export function openReferee(sim) {
     child,
     { SHIFTLEDGER_TASK: task, SHIFTLEDGER_LEASE: lease, SHIFTLEDGER_ROLE: role },
   ) {
-    const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(supervisor.knows.brief, name))
+    // A person's recheck reads no brief, and may come after review-at.
+    const { isRecheck, brief } = supervisor.knows
+    const known = isRecheck ? sim.saved[0] : brief
+    const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(known, name))
     const isAgent =
       role === 'work' || role === 'review' || (role === 'witness' && sim.tasks.get(task).witness === 'agent')
     const running = sessions.filter((session) => session.child.alive)
     heedsStop(supervisor, `a ${role} session of ${task} started`)
-    heedsWindow(supervisor, `a ${role} session of ${task} started`)
+    must(!isRecheck || !isAgent, 'recheck', `a recheck of ${task} started an agent`)
+    if (!isRecheck) heedsWindow(supervisor, `a ${role} session of ${task} started`)
     must(!sessions.some((session) => session.lease === lease), 'one spawn', `the lease ${lease} was spawned twice`)
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)

@@ -41,7 +41,17 @@ const points = {
   'cluster.submit': 1,
 }
 
-const commonFaults = ['crash', 'crash', 'pause', 'lost reply', 'failed call', 'concurrent tick', 'STOP file', 'retry']
+const commonFaults = [
+  'crash',
+  'crash',
+  'pause',
+  'lost reply',
+  'failed call',
+  'concurrent tick',
+  'STOP file',
+  'retry',
+  'recheck',
+]
 
 /** It strikes the process that makes the `nth` call at `point` ('' is any), `later` calls on. */
 const fault = record({

@@ -84,6 +84,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       if (!routine.test(type)) sim.busyAt = sim.kernel.time
       if (type.endsWith('.reserved')) proc.knows.intendedAt = sim.kernel.calls
       if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
+      if (type === 'lease.granted') proc.knows.isRecheck = proc.name === 'recheck'
       if (type === 'lease.reaped') sim.referee.declaredOver(data.lease)
       if (type === 'lease.granted' || type === 'lease.refused') sim.referee.leaseDecided(data)
       if (type === 'shift.closed') sim.referee.declaredClosed()
