@@ -92,3 +92,18 @@ test("hunks do not start between another task's leases, to hold up each and use 
   expect(dataOf(sim, 'lease.refused').filter(({ task }) => task === 'b')).toEqual([])
   expect(dataOf(sim, 'evidence.found').filter(({ kind }) => kind === 'hunks')).toHaveLength(2)
 })
+
+test('hunks do not make a spent cap look as if it could free up, which held the changes in line behind', async () => {
+  const tasks = [{ tier: 'judge', hunks: ['hang'] }, { witness: 'agent' }, {}]
+  const sim = await survives({ tasks, brief: { maxSessions: 3, maxWorkers: 3 } })
+  const seqOf = (isWanted) => sim.ledger.lines.findIndex(({ event }) => isWanted(event))
+  const hunks = dataOf(sim, 'lease.granted').find(({ gathers }) => gathers === 'hunks')
+  const landed = seqOf(({ type }) => type === 'merge.landed')
+  expect(landed).toBeGreaterThan(0)
+  expect(landed).toBeLessThan(seqOf(({ type, data }) => type === 'lease.reaped' && data.lease === hunks.lease))
+})
+
+test('hunks do not give way to a lease that a spent cap would refuse', async () => {
+  const sim = await survives({ reviewer: true, brief: { maxSessions: 1 } })
+  expect(dataOf(sim, 'lease.granted').filter(({ gathers }) => gathers === 'hunks')).toHaveLength(1)
+})

@@ -30,7 +30,9 @@ export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {
     ...closingOut.flatMap(({ task, move }) => (move.kind === 'lease' ? task.id : [])),
   ]
   const isFull = busyWorkers(shift) >= shift.brief.maxWorkers
-  const isInTheWay = (task: string): boolean =>
-    lastRefusal(shift, task)?.code === (task === lease.task ? 'leased' : isFull && 'max-workers')
+  const isInTheWay = (task: string): boolean => {
+    const code = lastRefusal(shift, task)?.code
+    return code === 'leased' ? task === lease.task : code === 'max-workers' && (isFull || task === lease.task)
+  }
   return isExpired(shift.brief, now) || waiting.some(isInTheWay)
 }

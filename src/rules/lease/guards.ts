@@ -107,13 +107,16 @@ export function refuseLease(
   { request, task, host, agent }: { request: Request; task: Task; host: string; agent: AgentRef | Refusal | null },
   now: number,
 ): Refusal | undefined {
-  if (isLeased(shift, task.id)) return refusal('leased', 'it has a live lease')
+  const leased = isLeased(shift, task.id) ? refusal('leased', 'it has a live lease') : undefined
+  // Hunks give way to that refusal, so it comes last for them: they should not end for a lease that cannot start.
+  if (leased && !liveLeases(shift).some((it) => it.task === task.id && it.gathers === 'hunks')) return leased
   return (
     refuseAction(shift, host, now) ??
     refuseScope(shift.brief, task) ??
     (request.role === 'work' ? refuseWork(shift, host, task.id, now) : undefined) ??
     (agent && 'code' in agent ? agent : undefined) ??
     refuseCaps(shift, request.session) ??
-    (agent && 'name' in agent ? refusePaused(shift, host, agent.name, now) : undefined)
+    (agent && 'name' in agent ? refusePaused(shift, host, agent.name, now) : undefined) ??
+    leased
   )
 }

@@ -22,7 +22,7 @@ export function isTransient(shift: Shift, host: string, task: string): boolean {
   const failedStarts = shift.tasks.get(task)?.refused.get(host)
   if (refused?.code === 'spawn-refused') return !failedStarts || !isHopeless(failedStarts)
   const transient = refused ? traitsOf(refused.code).transient : true
-  return transient === 'while-sessions-run' ? shift.live.size > 0 : transient
+  return transient === 'while-sessions-run' ? liveLeases(shift).some(({ agent }) => agent) : transient
 }
 
 /** Whether a host's plan has the task, and nothing lasting has held it back there. */
