@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { clone, commit, git } from '../support/git.js'
 import { expectCleanAudit, ok, onMain } from '../support/reviewing.js'
+import { replies } from './github/server.js'
 import { onGitHub, outcomeOf, repairer } from './github/workshop.js'
 
 async function queued(options = {}) {
@@ -39,6 +40,17 @@ test('a STOP withdraws it, a resume queues it again, and the close withdraws it'
   expect(app.pull(1)).toMatchObject(withdrawn)
   expect(shop.data('merge.withdrawn').map(({ reason }) => reason)).toEqual(['the shift was stopped', 'the shift ended'])
   await expectCleanAudit(shop)
+})
+
+test('a close that leaves it queued says so and fails, and a later stop withdraws it', async () => {
+  const { app, github, shop, run } = await queued()
+  for (let count = 0; count < 3; count++) github.fault('dequeuePullRequest', replies.badToken)
+  const warned = { code: 1, stderr: expect.stringContaining(`${app.pull(1).url} may still merge`) }
+
+  expect([await shop.cli('close'), await run.ended]).toMatchObject([warned, warned])
+
+  await ok(shop, 'stop', 'night')
+  expect(app.pull(1)).toMatchObject(withdrawn)
 })
 
 test('a head that moves is withdrawn, and what a person takes out stays out', async () => {
