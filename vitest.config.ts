@@ -12,7 +12,7 @@ const mocking = files.filter((file) => readFileSync(file, 'utf8').includes('vi.m
 export default defineConfig({
   test: {
     setupFiles: ['test/support/isolate.ts'],
-    globalSetup: ['test/support/build.ts'],
+    globalSetup: ['test/support/build.ts', 'test/support/shared-postgres.ts'],
     testTimeout: 180_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 60_000, interval: 50 } },

@@ -111,6 +111,9 @@ export const explanationSchema = z.object({
   state: taskState,
   reason: z.string(),
   steps: z.array(z.object({ seq: countSchema, at: timeSchema, text: z.string() })),
+  waits: z
+    .array(z.object({ task: z.string().nullable(), what: z.string(), until: timeSchema.nullable() }))
+    .describe('What it still waits for.'),
   unvouched: z
     .array(z.object({ path: z.string(), line: countSchema }))
     .describe('The first changed line, in the head, of each hunk that no test vouches for.'),

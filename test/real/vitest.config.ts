@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config'
 export default defineConfig({
   test: {
     include: ['test/real/**/*.test.ts'],
-    globalSetup: ['test/support/build.ts'],
+    globalSetup: ['test/support/build.ts', 'test/support/shared-postgres.ts'],
     setupFiles: ['test/support/isolate.ts'],
     testTimeout: 300_000,
     hookTimeout: 300_000,

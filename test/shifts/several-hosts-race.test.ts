@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { fleet } from '../support/fleet.js'
 import { git } from '../support/git.js'
-import { withPostgres } from '../support/with-postgres.js'
+import { withOwnPostgres } from '../support/with-postgres.js'
 import { scripts } from '../support/workshop.js'
 
 const ids = Array.from({ length: process.env.SOAK_KILLS ? 100 : 30 }, (_, index) => `t${index}`)
@@ -11,7 +11,7 @@ const merging = ['t0', 't1']
 const headerOf = (id) =>
   merging.includes(id) ? { Lane: 'local-dev', Consequence: 'glance', Witness: '`true`' } : { Repos: 'none' }
 
-withPostgres('a race between hosts', (server) => {
+withOwnPostgres('a race between hosts', (server) => {
   test('three watchers share the tasks, one is killed and the server restarts: none is lost or doubled', async () => {
     const team = await fleet(server, {
       tasks: Object.fromEntries(ids.map((id) => [id, headerOf(id)])),

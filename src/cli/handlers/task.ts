@@ -12,9 +12,7 @@ import { Failure } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { proofDataOf } from '../../projections/evidence/proof.js'
 import { explainTask } from '../../projections/explain/explain.js'
-import type { Shift } from '../../projections/shift/state.js'
-import { nextSteps } from '../../rules/shift/next-steps.js'
-import type { Wait } from '../../rules/shift/pending-work.js'
+import { waitsOfTask } from '../../rules/shift/next-steps.js'
 import { oneLine } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { shortTime } from '../../text/wording.js'
@@ -52,13 +50,6 @@ export const sessionHandler: Handler = async (call) => {
   }
 }
 
-/** As of the ledger's last event, so that a ledger file reads the same on any machine and any day. */
-function waitsOf(shift: Shift, task: string): Wait[] {
-  const [host = ''] = shift.hosts.keys()
-  const { waits } = nextSteps(shift, { host }, Date.parse(shift.at))
-  return shift.closed ? [] : waits.filter((wait) => (wait.task ?? task) === task)
-}
-
 export const explainHandler: Handler = async (call) => {
   const task = taskIdOf(call.args[0] ?? '')
   const shift = shiftNamed(call, call.args[1])
@@ -73,7 +64,7 @@ export const explainHandler: Handler = async (call) => {
   ])
   const { state, reason } = explained
   const verdict = `${paint.bold(oneLine(task))} is ${oneLine(reason.startsWith(`${state} `) ? reason : `${state}: ${reason}`)}`
-  const waits = waitsOf(await journal.state(), task)
+  const waits = waitsOfTask(await journal.state(), task)
   const next = waits.map(({ what, until }) =>
     oneLine(`It waits for ${what}${until ? `, until ${shortTime(until)}` : ''}.`),
   )

@@ -119,3 +119,10 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
   const reason = whyClose(shift, facts, { steps, waits }, now)
   return { steps: reason === undefined ? steps : [...steps, { kind: 'close', reason }], waits }
 }
+
+/** As of the ledger's last event, so that a ledger file reads the same on any machine and any day. */
+export function waitsOfTask(shift: Shift, task: string): Wait[] {
+  const [host = ''] = shift.hosts.keys()
+  const { waits } = nextSteps(shift, { host }, Date.parse(shift.at))
+  return shift.closed ? [] : waits.filter((wait) => (wait.task ?? task) === task)
+}

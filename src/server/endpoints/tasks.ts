@@ -7,6 +7,7 @@ import { sessionsOfTask } from '../../commands/review/sessions.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { Failure } from '../../failure.js'
 import { explainTask } from '../../projections/explain/explain.js'
+import { waitsOfTask } from '../../rules/shift/next-steps.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { respond } from '../responses.js'
 import { routes } from '../routes.js'
@@ -20,8 +21,9 @@ async function contextFor({ sources }: Service, slot: string): Promise<ShiftCont
 
 export const taskEndpoints: Endpoint[] = [
   endpoint(routes.explain, async ({ sources }, { params: { slot, task } }) => {
-    const explained = explainTask(await knownEvents((await sources.find(slot)).journal.log), task)
-    if (explained) return explained
+    const { journal } = await sources.find(slot)
+    const explained = explainTask(await knownEvents(journal.log), task)
+    if (explained) return { ...explained, waits: waitsOfTask(await journal.state(), task) }
     throw new Failure('no-task', `${slot} neither planned nor leased ${task}.`)
   }),
   endpoint(routes.diff, async (service, { params: { slot, task } }) => ({

@@ -3,7 +3,7 @@ import { openLedger } from '../../../src/index.js'
 import { openLog } from '../../../src/store/open.js'
 import { sql } from '../../support/postgres.js'
 import { proxyTo } from '../../support/postgres-proxy.js'
-import { withPostgres } from '../../support/with-postgres.js'
+import { withOwnPostgres } from '../../support/with-postgres.js'
 import { note, readAll, textsOf } from '../ledgers.js'
 
 function open(location) {
@@ -12,7 +12,7 @@ function open(location) {
   return log
 }
 
-withPostgres('a ledger on a PostgreSQL server', (server) => {
+withOwnPostgres('a ledger on a PostgreSQL server', (server) => {
   async function proxied() {
     const [store, proxy] = [await server.database(), await proxyTo(server)]
     const log = open(`${proxy.address(store)}#s`)
