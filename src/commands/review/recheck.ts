@@ -5,6 +5,7 @@ import { taskCommand } from '../../projections/review/commands.js'
 import { runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
+import { staleDescriptions } from '../../rules/evidence/describe.js'
 import { refuseUnfinished } from '../../rules/review/merge.js'
 import {
   decideRecheck,
@@ -16,6 +17,7 @@ import {
 } from '../../rules/review/recheck.js'
 import { commandLine } from '../../text/shell.js'
 import { capital } from '../../text/wording.js'
+import { describeChange } from '../evidence/describe.js'
 import { inspect } from '../evidence/job.js'
 import { launch } from '../lease/dispatch.js'
 import { repoNamed } from '../lease/job.js'
@@ -115,6 +117,9 @@ export async function recheckTask(context: ShiftContext, id: string, signal: Abo
     throw error
   }
   await endRecheck(context, id, holder)
+  for (const on of staleDescriptions(await journal.state(), ports.host)) {
+    if (on.task === id) await describeChange(context, config, on)
+  }
   const shift = await journal.copy((whole) => whole)
   const task = taskNow(shift, id)
   const [refused, notRun] = [refuseEvidence(shift, task), leftToAgents(shift, task)]

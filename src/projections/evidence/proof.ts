@@ -1,4 +1,5 @@
 // What others than the worker found about a task. Every view of the evidence is drawn from `proofOf`.
+
 import type { Hunks, Inspection } from '../../events/evidence.js'
 import { witnessCommandOf } from '../../events/task.js'
 import { clauses, grouped, plural } from '../../text/wording.js'
@@ -6,10 +7,20 @@ import { hostOf } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { headlineOf } from './excerpt.js'
 import { checksOf, currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from './lookups.js'
+import { doubtOfSummary } from './summaries.js'
+
+export const factNames = {
+  'old-code': 'Old code',
+  'old-tests': 'Old tests',
+  counts: 'Test counts',
+  hunks: 'Hunks',
+  review: 'Reviewer',
+  flaky: 'Flaky',
+}
 
 /** One kind of evidence beyond the witness and the checks. Its words are plain text, some of them a worker's. */
 export interface Fact {
-  kind: 'old-code' | 'old-tests' | 'hunks' | 'review' | 'flaky'
+  kind: keyof typeof factNames
   /** Whether it speaks for the change. Null when it was not run, or gave no answer. */
   holds: boolean | null
   /** Its clause of the summary, if it has one. */
@@ -28,14 +39,6 @@ export interface Proof {
   guarded: Inspection['guarded']
   /** The reviewer's objections, one a line. */
   findings: string[]
-}
-
-export const factNames: Record<Fact['kind'], string> = {
-  'old-code': 'Old code',
-  'old-tests': 'Old tests',
-  hunks: 'Hunks',
-  review: 'Reviewer',
-  flaky: 'Flaky',
 }
 
 type Found = Omit<Fact, 'kind'>
@@ -98,6 +101,11 @@ function oldTests(shift: Shift, task: TaskRecord): Found | undefined {
   return found(null, 'the old tests were not run', `not run, as ${why}`)
 }
 
+function testCounts(task: TaskRecord): Found | undefined {
+  const doubt = doubtOfSummary(currentEvidence(task, 'old-code'), currentWitness(task))
+  return doubt === undefined ? undefined : found(false, 'its test counts contradict that pass', doubt)
+}
+
 function whyUntried(shift: Shift, task: TaskRecord): string {
   const hasCommand = inspectionsOf(task)[0]?.hasCheck || witnessCommandOf(task.document) !== undefined
   const obstacle = obstacleTo(task) ?? (hasCommand ? undefined : 'it has no witness command or `check`')
@@ -154,6 +162,7 @@ function factsOf(shift: Shift, task: TaskRecord): Fact[] {
   const fact = (kind: Fact['kind'], it: Found | false | undefined): Fact[] => (it ? [{ kind, ...it }] : [])
   return [
     ...fact('old-code', hasChange && oldCode(shift, task)),
+    ...fact('counts', testCounts(task)),
     ...fact('old-tests', hasChange && oldTests(shift, task)),
     ...fact('hunks', hasChange && hunks(shift, task)),
     ...fact('review', hasChange && review(shift, task)),

@@ -5,7 +5,7 @@ import type { DataOf, EventType } from '../../events/vocabulary.js'
 import type { WorkerLine } from '../../events/worker-line.js'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import { crashCause } from '../digest/evidence.js'
-import { headlineOf } from '../evidence/excerpt.js'
+import { headlineOf, namesFailure } from '../evidence/excerpt.js'
 import { placeOf } from '../evidence/proof.js'
 
 const runners: Record<Role | Gathers, string> = {
@@ -82,7 +82,8 @@ function exited({ ending, signal, code, trouble, survivors }: Exit): string {
 }
 
 function reaped({ outcome, reason, verdict }: DataOf<'lease.reaped'>): string {
-  if (verdict) return reason
+  if (verdict)
+    return !verdict.passed && namesFailure(verdict.output) ? `${reason}: ${headlineOf(verdict.output)}` : reason
   return outcome === 'dead' ? `crashed: ${crashCause(reason)}` : `its lease ended: ${reason}`
 }
 

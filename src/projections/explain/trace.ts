@@ -36,7 +36,7 @@ const causeByCode = new Map([
 
 const evidenceByCode = new Map([
   ['guarded-files', ['files']],
-  ['tests-changed', ['files', 'old-tests']],
+  ['tests-changed', ['files', 'old-tests', 'old-code']],
   ['proves-nothing', ['old-code']],
   ['control-unknown', ['old-tests', 'old-code']],
   ['reviewer-objects', ['review']],

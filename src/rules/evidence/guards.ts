@@ -3,10 +3,10 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { headlineOf } from '../../projections/evidence/excerpt.js'
 import { currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from '../../projections/evidence/lookups.js'
+import { doubtOfSummary } from '../../projections/evidence/summaries.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { clip } from '../../text/printable.js'
-import { doubtOfSummary } from './summaries.js'
 
 export function failureIn(output: string): string {
   return headlineOf(output) || 'no output'

@@ -43,7 +43,12 @@ const diff = `diff --git a/src/a.js b/src/a.js
 test.each([
   [
     'fails on main (2 tests), passes here; the old tests pass; 1 of 4 hunks is untested',
-    [both, controlled('a', { 'old-tests': true, 'old-code': false }, { tests: ran(1, 2).tests }), oneOfFour],
+    [
+      both,
+      judged('a', 'witness', true, undefined, { lease: 'w2', ...ran(3) }),
+      controlled('a', { 'old-tests': true, 'old-code': false }, { tests: ran(1, 2).tests }),
+      oneOfFour,
+    ],
   ],
   [
     'witness passed, but passes on main too; the old tests fail; hunks not tried',
@@ -72,6 +77,11 @@ test.each([
   ],
 ])('%s', (summary, parts) => {
   expect(proof(...parts).summary).toBe(`${summary}; checks green`)
+})
+
+test('a pass with fewer tests than ran on the old code is not shown as sound', () => {
+  const fewer = proof(witnessed, controlled('a', undefined, ran(1, 2)))
+  expect(fewer.summary).toContain('passes here; its test counts contradict that pass')
 })
 
 test('what was not run says why', () => {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { doubtOfSummary } from '../../../src/rules/evidence/summaries.js'
+import { doubtOfSummary } from '../../../src/projections/evidence/summaries.js'
 
 const run = (exitedWell, passed, failed = 0) => ({
   passed: exitedWell,

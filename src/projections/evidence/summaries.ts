@@ -1,5 +1,5 @@
-import type { Evidence } from '../../projections/shift/state.js'
 import { plural } from '../../text/wording.js'
+import type { Evidence } from '../shift/state.js'
 
 type Run = Pick<Evidence, 'passed' | 'tests'>
 
