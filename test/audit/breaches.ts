@@ -91,6 +91,20 @@ const twice = (fault, cause) => [
   cause('e2'),
   repairOf(fault, 'a3'),
 ]
+const afterEmptyRepair = (judge, fault) => [
+  strict(),
+  finished('a'),
+  judged('a', judge, false, 'a-head', { lease: 'e1' }),
+  repairOf(fault),
+  reaped('a', 'a2', 'released'),
+  published('a'),
+  seen('a'),
+  inspected('a'),
+  judged('a', 'witness'),
+  controlled('a'),
+  judged('a', 'review'),
+  reserved('a'),
+]
 const unchecked = [...checkedBy('command'), ...inspected('a'), ...controlled('a')]
 const bothControls = (oldTests) => ({ 'old-tests': oldTests, 'old-code': false })
 
@@ -289,6 +303,7 @@ export const breaches = {
       judged('a', 'witness', false, 'a-head', { lease: 'w' }),
       reserved('a'),
     ],
+    'has failed on a-head': afterEmptyRepair('witness', 'witness-failed'),
     'its check has failed': [
       strict(),
       unchecked,
@@ -300,6 +315,7 @@ export const breaches = {
   review: {
     'has not read a-head': [strict({ reviewer: true }), proven(), reserved('a')],
     'has not read new': [strict({ reviewer: true }), proven(), judged('a', 'review'), provenAnew, reservedAnew],
+    'reviewer objects': afterEmptyRepair('review', 'reviewer-objects'),
     objects: [strict(), proven(), objects('r'), reserved('a')],
     'its reviewer objects': [strict(), proven(), objects('r'), updated, provenAnew, reservedAnew],
   },
