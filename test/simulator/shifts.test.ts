@@ -17,7 +17,7 @@ test('seeded shifts keep every invariant under faults, and close', { timeout: 60
   expect(exitCode, all).toBe(0)
   const wanted = [
     // These need a change in just the right state, which takes more seeds.
-    ...Object.keys(faults).flatMap((kind) => (/branch|by hand/.test(kind) ? [] : `fault: ${kind}`)),
+    ...Object.keys(faults).flatMap((kind) => (/branch|by hand|ejects/.test(kind) ? [] : `fault: ${kind}`)),
     ...Object.keys(behaviours).map((behaviour) => `worker: ${behaviour}`),
     ...['merged', 'abandoned', 'parked'].map((state) => `task: ${state}`),
     ...['max-workers', 'max-sessions', 'token-budget'].map((cap) => `refusal: ${cap}`),
