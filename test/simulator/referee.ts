@@ -53,12 +53,9 @@ export function openReferee(sim) {
 
   function heedsBlocker(task) {
     const { blockedBy } = sim.tasks.get(task)
+    if (!sim.tasks.has(blockedBy)) return
     const hasLanded = [...sim.repos.values()].some(({ base }) => base.some((it) => it.task === blockedBy))
-    must(
-      !blockedBy || hasLanded || rightAsItWas.has(blockedBy),
-      'blocker',
-      `${task} began before ${blockedBy} was proven`,
-    )
+    must(hasLanded || rightAsItWas.has(blockedBy), 'blocker', `${task} began before ${blockedBy} was proven`)
   }
 
   function sessionStarts(
