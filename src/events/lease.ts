@@ -23,6 +23,8 @@ export type Heads = z.infer<typeof headsSchema>
 const checkoutSchema = z.object({
   repo: identifier,
   path: identifier,
+  /** The project's subfolder, in which the session starts. */
+  folder: identifier.optional(),
   /** Null in the detached checkout of a witness or a check. */
   branch: identifier.nullable(),
   /** The commit that the session started from. */

@@ -28,6 +28,7 @@ const listed = {
     'the marker in the comment',
     'the sync before acting on what was read',
   ],
+  'git settings': ['the git settings that a shift opened with'],
   'merge rules': [
     ['cap: a merge in doubt', '[]'],
     'cap: repairs',

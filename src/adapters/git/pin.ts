@@ -106,6 +106,7 @@ export const verbOf = (args: string[]): string | undefined => args.find((word) =
 
 /** A git command as it must be run to have the effect that it had when the shift opened. */
 export async function asPinned(cwd: string, args: string[]): Promise<{ args: string[]; env: Record<string, string> }> {
+  // safeguard: the git settings that a shift opened with
   const pin = pinOf(cwd)
   const changed = pin ? (await changesSince(pin)).map(({ key }) => key) : []
   if (!pin || changed.length === 0) return { args, env: {} }

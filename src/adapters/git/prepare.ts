@@ -82,7 +82,7 @@ async function prepareOne(path: string, branch: string, repo: Repo, signal: Abor
   await fill(path, signal, moved)
   const record = (await readRecord(path)) ?? { ...blankRecord, branch }
   if (!record.furnished) await setUpWorktree(repo, path, record, signal)
-  return { repo: repo.name, path, branch, start }
+  return { repo: repo.name, path, ...(repo.folder && { folder: repo.folder }), branch, start }
 }
 
 /** A task has one branch in a git repo, and a branch has one worktree. */
@@ -133,5 +133,5 @@ export async function checkOut(
   await addWorktree(repo, path, ['--detach'], start, signal)
   await fill(path, signal)
   await setUpWorktree(repo, path, blankRecord, signal)
-  return { repo: repo.name, path, branch: null, start }
+  return { repo: repo.name, path, ...(repo.folder && { folder: repo.folder }), branch: null, start }
 }

@@ -50,7 +50,7 @@ async function runUnleased(
     ...job,
     timing: { ...job.timing, timeout: Math.min(job.timing.timeout, limits.trialMs) },
     folder: session,
-    cwd: startOf(job, scratch.checkouts),
+    cwd: startOf(scratch.checkouts) ?? job.workspace,
     env: environmentOf(
       { slot: next?.ref.slot ?? taskId, mind: mind.root },
       { task: taskId, lease: ports.newId(), role },

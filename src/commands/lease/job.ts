@@ -31,9 +31,9 @@ export function agentJob(ports: Ports, config: Config, agent: AgentConfig, place
   return { kind: agent.kind, command, ...place, timing: config.timing }
 }
 
-/** Where a session starts: at the project in its first checkout or, with none, in its workspace. */
-export function startOf({ repos, workspace }: Place, checkouts: Checkout[]): string {
-  return join(checkouts[0]?.path ?? workspace, repos[0]?.folder ?? '')
+/** Where a session starts: at the project in its first checkout, if it has one. */
+export function startOf([first]: Checkout[] = []): string | undefined {
+  return first && join(first.path, first.folder ?? '')
 }
 
 /** A test run may well be silent for long. */

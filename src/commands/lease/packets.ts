@@ -8,6 +8,7 @@ import { since } from '../../rules/shift/retry.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { isGone, type LockedTick } from '../shift/tick-lock.js'
+import { startOf } from './job.js'
 
 /** A new job may be missing from Slurm's accounts for a while. */
 const showsUpWithin = 2 * minute
@@ -36,7 +37,7 @@ async function submit(
   const { ports, claim, journal } = locked
   const shift = await journal.state()
   const record = shift.tasks.get(task)
-  const cwd = record?.checkouts[0]?.path ?? record?.folder ?? config.folder
+  const cwd = startOf(record?.checkouts) ?? record?.folder ?? config.folder
   const script = shift.packets.get(packet)?.request.script ?? ''
   // safeguard: second look at STOP: a cluster job
   if (await ports.home.stopFile(claim.slot))

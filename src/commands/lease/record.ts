@@ -19,6 +19,7 @@ import {
 import { clip } from '../../text/printable.js'
 import { actorOf, type Ports } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
+import { startOf } from './job.js'
 
 /** A lease's way from its folder into the ledger. The supervisor takes it, or the tick if the supervisor died. */
 export interface LeaseRecord {
@@ -71,7 +72,7 @@ export function leaseRecord(context: ShiftContext, id: string, actor: string): L
       const parsed = lines.map((line) => parseOutboxLine(ports, line))
       for (const item of parsed) {
         const figure = 'line' in item && item.line.kind === 'proof' ? item.line.figure : undefined
-        if (figure) await folder.keepFigure(figure, known()?.checkouts[0]?.path ?? folder.path)
+        if (figure) await folder.keepFigure(figure, startOf(known()?.checkouts) ?? folder.path)
       }
       await decide((shift, lease) => recordLines(shift, lease, parsed))
       readTo = lines.at(-1)?.end ?? readTo
@@ -110,7 +111,7 @@ async function keepFigures(context: ShiftContext, posts: Post[]): Promise<void> 
     if (!('line' in said) || said.line.kind !== 'proof' || !said.line.figure) continue
     const lease = (await context.journal.state()).leases.get(id)
     const folder = leaseFolder(context, id)
-    if (lease && !lease.end) await folder.keepFigure(said.line.figure, lease.checkouts[0]?.path ?? folder.path)
+    if (lease && !lease.end) await folder.keepFigure(said.line.figure, startOf(lease.checkouts) ?? folder.path)
   }
 }
 

@@ -159,7 +159,7 @@ async function prepareAndRun(leaseContext: LeaseContext): Promise<Finished | und
     ...job,
     timing: { ...job.timing, kill: killTime(leaseContext) },
     folder: record.folder,
-    cwd: startOf(job, checkouts),
+    cwd: startOf(checkouts) ?? job.workspace,
     env: environmentOf(context.claim, leaseContext.lease, job, checkouts),
     signal,
     admit: (process) => admit(leaseContext, process, checkouts),

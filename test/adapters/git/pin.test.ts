@@ -1,3 +1,4 @@
+// tests safeguards: git settings
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, it } from 'vitest'
