@@ -4,6 +4,7 @@ import { fetchTips, remoteOf } from '../git/branches.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
 import { pushLfs } from '../git/lfs.js'
+import { gitFolderOf, readRecord } from '../git/worktree-state.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
@@ -34,7 +35,7 @@ async function isUpdateOf(cwd: string, commit: string, head: string, base: strin
 
 export async function updateBranch(repo: Repo, change: ChangeRef): Promise<string> {
   const { branch, head } = change
-  const { remote, base, published } = await fetchTips(repo, change)
+  const { remote, base, published, local } = await fetchTips(repo, change)
   const moved = new Failure('head-moved', `${branch} is no longer at ${head}, so it was not updated.`)
   if (published !== head) {
     // An earlier call may have had its effect and lost its answer.
@@ -42,10 +43,17 @@ export async function updateBranch(repo: Repo, change: ChangeRef): Promise<strin
     throw moved
   }
   if (await isAncestor(repo.path, base, head)) return head
+  // With no remote, the update would change the files of a person who is reading the branch.
+  const holder = remote === null && local?.checkedOutAt
+  if (holder && (await gitFolderOf(holder)) && !(await readRecord(holder)))
+    throw new Failure(
+      'checkout-busy',
+      `${branch} is checked out at ${holder}. Switch branch there, so that it can be updated.`,
+    )
   const tree = await cleanMergeTree(repo.path, head, base, `Merging ${change.base} into ${branch}`)
   const updated = await commitTree(repo.path, tree, [head, base], `Merge ${change.base} into ${branch}`)
   await runHooks(repo, { commit: updated, remote, branch })
   const outcome = await advance(repo.path, remote, branch, head, updated)
   if (outcome === 'advanced') return updated
-  throw outcome === 'moved' ? moved : new Failure('push-refused', outcome.refused)
+  throw outcome === 'moved' ? moved : new Failure(outcome.code ?? 'push-refused', outcome.refused)
 }

@@ -65,3 +65,14 @@ test('with no remote, a merge waits for an edit, a lock or a rebase, and disturb
 
   expect(await merge(change)).toHaveProperty('commit')
 })
+
+test("with no remote, a task's branch is not updated under a person who has it checked out", async () => {
+  const { repo, forge, finish } = project({ remote: false })
+  const change = await finish('fix', twoFiles)
+  commit(repo.path, { 'mine.txt': 'mine\n' })
+  git(repo.path, 'worktree', 'remove', change.path)
+  git(repo.path, 'switch', '-q', change.branch)
+
+  await expect(forge.update(repo, change)).rejects.toMatchObject({ code: 'checkout-busy' })
+  expect(git(repo.path, 'rev-parse', 'HEAD')).toBe(change.head)
+})
