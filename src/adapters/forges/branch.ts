@@ -11,7 +11,7 @@ import type { ChangeRef, Repo } from '../ports/repos.js'
 /** Returns the remote that now has the head. */
 export async function publishBranch(repo: Repo, change: ChangeRef): Promise<string | null> {
   const remote = await remoteOf(repo)
-  // `pre-commit` sees the whole change, since a worker may have skipped it. What the base holds is past refusing.
+  // The commit hooks see the whole change: a worker may have skipped them. What the base holds is past refusing.
   if (!change.landed) await runHooks(repo, { commit: change.head, from: change.from, remote, branch: change.branch })
   if (remote === null) return null
   await pushLfs(repo.path, remote, change.head)

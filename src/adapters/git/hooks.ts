@@ -1,13 +1,14 @@
 import { accessSync, constants } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { basename, isAbsolute, join, resolve } from 'node:path'
-import { hasCode } from '../../failure.js'
-import { limits } from '../../limits.js'
+import type { Checkout } from '../../events/lease.js'
+import { Failure, hasCode } from '../../failure.js'
+import { limits, minute } from '../../limits.js'
 import { shellWord } from '../../text/shell.js'
 import { inTemporaryFolder } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { hookRefusal } from './commit.js'
-import { commitOf, split } from './history.js'
+import { commitOf, log, split } from './history.js'
 import { checkOut } from './prepare.js'
 import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
@@ -16,9 +17,9 @@ import { write } from './write.js'
 /** What is about to be done with a commit. Each part is put to one hook. */
 export interface Submission {
   commit: string
-  /** For `pre-commit`, which sees all that has changed since this commit as staged. */
+  /** Where the work began. `pre-commit` sees all since then as staged, and `commit-msg` each unpushed message. */
   from?: string
-  /** For `commit-msg`. */
+  /** For `commit-msg`, where there is no `from`. */
   message?: string
   /** For `pre-push`. With no remote, nothing is pushed. */
   remote: string | null
@@ -60,12 +61,19 @@ async function preCommit(path: string, file: string, commit: string, from: strin
   await write(path, ['reset', '--quiet', '--hard', commit])
 }
 
-function commitMsg(path: string, file: string, message: string): Promise<void> {
-  return inTemporaryFolder(async (folder) => {
+async function commitMsg(path: string, file: string, messages: string[]): Promise<void> {
+  await inTemporaryFolder(async (folder) => {
     const draft = join(folder, 'COMMIT_EDITMSG')
-    await writeFile(draft, `${message}\n`)
-    await runHook(path, file, `the message "${message.split('\n', 1).join('')}"`, [draft])
+    for (const message of messages) {
+      await writeFile(draft, `${message.trimEnd()}\n`)
+      await runHook(path, file, `the message "${message.split('\n', 1).join('')}"`, [draft])
+    }
   })
+}
+
+/** One that is pushed can no longer be reworded. */
+async function unpushedMessages(path: string, commit: string, from: string): Promise<string[]> {
+  return (await log(path, ['%B'], ['--no-merges', commit, '--not', from, '--remotes'])).flat()
 }
 
 async function prePush(path: string, file: string, remote: string, { commit, branch }: Submission): Promise<void> {
@@ -74,15 +82,28 @@ async function prePush(path: string, file: string, remote: string, { commit, bra
   await runHook(path, file, `the push to ${branch}`, [remote, url], `HEAD ${commit} refs/heads/${branch} ${theirs}\n`)
 }
 
+/** The watcher waits for this one, so it cannot have a supervisor's hour. */
+async function checkOutInTime(folder: string, repo: Repo, commit: string, signal?: AbortSignal): Promise<Checkout> {
+  const limit = AbortSignal.timeout(limits.gitHookMs)
+  return checkOut(folder, repo, commit, false, signal ? AbortSignal.any([signal, limit]) : limit).catch((error) => {
+    if (!limit.aborted) throw error
+    const what = `the checkout and "setup" for its git hooks took over ${limits.gitHookMs / minute} minutes`
+    throw new Failure('setup-failed', `${repo.name}: ${what}. Make "setup" quicker, as with a cache.`)
+  })
+}
+
 /**
  * Runs a repo's hooks in a fresh, prepared checkout of the commit, and throws if one refuses. The person's checkout
  * holds other files, and a task's worktree may too. Returns the hooks that it found, due or not.
  */
 export async function runHooks(repo: Repo, submission: Submission, signal?: AbortSignal): Promise<HookName[]> {
   const { commit, from, message, remote } = submission
+  const messages = async (): Promise<string[]> =>
+    from === undefined ? [message ?? ''] : unpushedMessages(repo.path, commit, from)
   const steps: Record<HookName, ((path: string, file: string) => Promise<void>) | null> = {
     'pre-commit': from === undefined ? null : (path, file) => preCommit(path, file, commit, from),
-    'commit-msg': message === undefined ? null : (path, file) => commitMsg(path, file, message),
+    'commit-msg':
+      (from ?? message) === undefined ? null : async (path, file) => commitMsg(path, file, await messages()),
     'pre-push': remote === null ? null : (path, file) => prePush(path, file, remote, submission),
   }
   const hooks = await hooksFolderOf(repo)
@@ -90,7 +111,7 @@ export async function runHooks(repo: Repo, submission: Submission, signal?: Abor
   if (!possible.some((name) => steps[name])) return possible
   return inTemporaryFolder(async (folder) => {
     try {
-      const { path } = await checkOut(folder, repo, commit, false, signal ?? AbortSignal.timeout(limits.gitHookMs))
+      const { path } = await checkOutInTime(folder, repo, commit, signal)
       const found = hooksIn(resolve(path, hooks))
       for (const name of found) await steps[name]?.(path, resolve(path, hooks, name))
       return found

@@ -25,7 +25,7 @@ import {
   unfinishedOperation,
   writeRecord,
 } from './worktree-state.js'
-import { commitTree, tryWrite } from './write.js'
+import { scratchCommit, tryWrite } from './write.js'
 
 async function addWorktree(repo: Repo, path: string, on: string[], start: string, signal: AbortSignal): Promise<void> {
   // `--force` takes over a path that was deleted but is still registered. `seal` reads the reflog.
@@ -115,7 +115,7 @@ async function mergedIntoBase(repo: Repo, commit: string, signal: AbortSignal): 
   const { base, baseName } = await fetchTips(repo, {}, signal)
   if (await isAncestor(repo.path, base, commit)) return commit
   const tree = await cleanMergeTree(repo.path, base, commit, `Merging ${shortCommit(commit)} into ${baseName}`)
-  return commitTree(repo.path, tree, [base, commit], `Merge ${shortCommit(commit)} into ${baseName}`)
+  return scratchCommit(repo.path, tree, [base, commit], `Merge ${shortCommit(commit)} into ${baseName}`)
 }
 
 export async function checkOut(

@@ -113,7 +113,7 @@ const reporting: Record<AgentRole, string[]> = {
     draftLine,
     'shiftledger report push "…" --class data-loss|runaway|blocked|security    wakes a person: only if waiting would do harm',
     'shiftledger report proof --claim "…" --before "…" --after "…" --witness "command" --output "…" --not-checked "…"',
-    'shiftledger report done "one line"    last of all, after the proof. To exit without it counts as a crash.',
+    'shiftledger report done "one line"    last of all, after the proof. It sums up the whole change, for the commit message. To exit without it counts as a crash.',
   ],
   witness: [
     'shiftledger report witness --passed true|false --output "what you ran, and what you saw"',

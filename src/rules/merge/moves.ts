@@ -93,7 +93,7 @@ function repair(shift: Shift, task: TaskRecord, fault: Fault): Move {
 function attempt({ shift, task, now }: Position, step: RetriedStep, move: Move): Move {
   const retryState = task.setbacks.get(step)
   if (!retryState) return move
-  const fault = hookFault(shift, retryState)
+  const fault = hookFault(shift, step, retryState)
   if (fault) return repair(shift, task, fault)
   const gaveUp = isHopeless(retryState)
   if (isRetryDue(retryState, now) && (!gaveUp || patientSteps.includes(step))) return move

@@ -2,7 +2,7 @@ import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.j
 import type { FailureCause } from '../../events/values.js'
 import { limits } from '../../limits.js'
 import { currentCheck, currentEvidence } from '../../projections/evidence/lookups.js'
-import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import type { Change, RetriedStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip, oneLine } from '../../text/printable.js'
 import { refuseFailedWitness, refuseUnconvincing } from '../evidence/guards.js'
@@ -36,17 +36,18 @@ export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
   return undefined
 }
 
-const hookAdvice = [
-  'Mend what the hook names. Do not skip it or change it.',
-  'If it refuses the message, commit the work yourself, with one that it takes.',
-  'If an unpushed commit of yours holds what must not be published, amend that commit.',
-].join(' ')
+const hookAdvice: Partial<Record<RetriedStep, string>> = {
+  seal: 'What you left is staged. If it is the message that is refused, commit the work yourself.',
+  publish: 'The refused commits are not pushed: amend any whose message is refused, or that holds a secret.',
+  update: 'It judged your work together with the newest base, so merge that into your branch first.',
+}
 
 /** The fault behind a failed step, if that was a git hook's refusal of the work. */
-export function hookFault(shift: Shift, { code, reason }: FailureCause): Fault | undefined {
+export function hookFault(shift: Shift, step: RetriedStep, { code, reason }: FailureCause): Fault | undefined {
   // safeguard: a hook's refusal is a repair
   if (code !== 'hook-refused' || shift.policy < 2) return undefined
-  return { refusal: refusal(code, clip(oneLine(reason), 300)), detail: `${hookAdvice}\n\nIn full, ${reason}` }
+  const detail = `Mend the work, and neither skip nor change the hook. ${hookAdvice[step] ?? ''}\n\nIn full, ${reason}`
+  return { refusal: refusal(code, clip(oneLine(reason), 300)), detail }
 }
 
 /** What the person told this task's earlier workers, which a repair must not undo. */

@@ -39,7 +39,8 @@ export function testForge(kind, host = (_checkout) => undefined) {
       const own = kind.forge === 'github' ? { checks: 'green', queued: false } : { checks: 'none' }
       expect(await poll(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
 
-      const merged = await merge(change)
+      const merged = await forge.merge(repo, change, { title: 'Fix it', body: 'Why.', upToDate: true })
+      expect(git(shared, 'log', '-1', '--format=%B', 'main')).toMatch(/^Fix it( \(#1\))?\n\nWhy\.$/)
       expect([merged, await merge(change)]).toEqual([{ commit: main() }, { commit: main() }])
       const parents = method === 'merge' ? `${change.from} ${change.head}` : change.from
       expect(git(shared, 'log', '-1', '--format=%P', 'main')).toBe(parents)

@@ -3,8 +3,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
+import { openMindWriter } from '../../../src/adapters/mind/writer.js'
 import { limits } from '../../../src/limits.js'
-import { addHook, clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
+import { addHook, addRemote, clone, commit, git, gitWith, makeRepo, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { isRunning } from '../../support/workshop.js'
 import { asWorker, project, signal } from './task.js'
@@ -55,12 +56,14 @@ describe('commit hooks', () => {
     await expect.poll(() => isRunning(Number(readFileSync(note, 'utf8')))).toBe(false)
   })
 
-  test('commit-msg judges the closing commit, a squash and doctor’s sample', async () => {
+  test('commit-msg judges the closing commit, a worker’s own, a squash and doctor’s sample', async () => {
     const app = project({ method: 'squash' })
     addHook(app.repo.path, 'commit-msg', 'grep -q "^fix: " "$1" || { echo not conventional; exit 1; }')
     const checkout = await left(app, { 'a.txt': 'a' })
     await expect(app.seal(checkout)).rejects.toMatchObject(refused(/not conventional/))
-    gitWith(asWorker, checkout.path, 'commit', '--message', 'fix: add a')
+    gitWith(asWorker, checkout.path, 'commit', '--no-verify', '--message', 'Skip it')
+    await expect(app.publish(checkout)).rejects.toMatchObject(refused(/commit-msg.*"Skip it"/))
+    gitWith(asWorker, checkout.path, 'commit', '--amend', '--message', 'fix: add a')
     const change = await app.publish(checkout)
     expect((await app.merge(change)).refused).toContain('not conventional')
     await app.forge.merge(app.repo, change, { title: 'fix: it', body: 'Why.', upToDate: true })
@@ -144,6 +147,13 @@ describe('signing', () => {
     )
     await app.prepare()
     expect(git(repo.path, 'cat-file', 'commit', change.branch)).toMatch(/SSH SIGNATURE.*Start again/s)
+  })
+
+  test('the Mind’s commit is signed', async () => {
+    const root = makeRepo()
+    takeOnlySigned(addRemote(root), signWithSsh(root))
+    const draft = async () => ({ message: 'Record', edits: [{ path: 'active/d.md', text: '# D\n' }] })
+    expect(await openMindWriter(root).write({ mind: {} }, draft)).toMatchObject({ outcome: 'committed' })
   })
 
   test('a key with a passphrase is named by doctor, and is not taken for a hook’s refusal', async () => {

@@ -113,10 +113,10 @@ function rootOf(repoNamed) {
       return { pullRequest: pullNode(repo, pull) }
     },
 
-    mergePullRequest: on('pullRequestId', (repo, pull, { mergeMethod, commitHeadline }) => {
+    mergePullRequest: on('pullRequestId', (repo, pull, { mergeMethod, commitHeadline, commitBody }) => {
       if (pull.isDraft) fail('Pull Request is still a draft')
       if (pull.state !== 'OPEN' || repo.hasQueue || repo.isBlocked(pull)) fail('Pull Request is not mergeable')
-      repo.merge(pull.number, { method: mergeMethod, subject: commitHeadline })
+      repo.merge(pull.number, { method: mergeMethod, subject: commitHeadline, body: commitBody })
     }),
 
     enablePullRequestAutoMerge: on('pullRequestId', (repo, pull) => {

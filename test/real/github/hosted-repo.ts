@@ -99,11 +99,11 @@ export class HostedRepo {
   }
 
   /** Merges whatever the rules say, as the queue or an admin does. Returns the commit. */
-  merge(number, { method = 'SQUASH', subject = undefined, deleteBranch = false } = {}) {
+  merge(number, { method = 'SQUASH', subject = undefined, body = undefined, deleteBranch = false } = {}) {
     const pull = this.pull(number)
     const base = this.tipOf(pull.baseRefName)
     const parents = (method === 'SQUASH' ? [base] : [base, pull.headRefOid]).flatMap((parent) => ['-p', parent])
-    const message = ['-m', subject ?? `${pull.title} (#${number})`, '-m', pull.body]
+    const message = ['-m', subject ?? `${pull.title} (#${number})`, '-m', body ?? pull.body]
     const oid = gitWith(asGitHub, this.bare, 'commit-tree', this.treeOf(pull), ...parents, ...message)
     git(this.bare, 'update-ref', `refs/heads/${pull.baseRefName}`, oid, base)
     if (deleteBranch) git(this.bare, 'update-ref', '-d', `refs/heads/${pull.headRefName}`)
