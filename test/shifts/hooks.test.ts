@@ -16,6 +16,7 @@ test('a hook’s refusal is repaired, and the work lands under the repo’s kind
   addHook(shop.app, 'commit-msg', 'grep -q "^docs: " "$1"')
   for (const hook of ['pre-commit', 'commit-msg', 'pre-push']) addHook(shop.mind, hook, 'exit 1')
 
+  expect((await shop.cli('doctor')).stdout).toMatch(/ok +hooks app/)
   await shop.cli('run', 'night')
 
   expect(shop.data('lease.granted').flatMap(({ repairs }) => repairs ?? [])).toEqual(['hook-refused'])

@@ -3,11 +3,16 @@ import { needsFilling } from '../../adapters/git/fill.js'
 import type { Repo } from '../../adapters/ports/repos.js'
 import { messageOf } from '../../failure.js'
 import { commitMessageOf, textOf } from '../../projections/merge/message.js'
-import { preview } from '../plan/preview.js'
+import { type Previewed, preview } from '../plan/preview.js'
 import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
 
 /** The configured repos, and those beside the Mind that the next shift's tasks use. */
-export async function reposOf({ ports, mind, config, next }: DoctorContext): Promise<{ all: Repo[]; used: Repo[] }> {
+export async function reposOf({
+  ports,
+  mind,
+  config,
+  next,
+}: DoctorContext): Promise<{ all: Repo[]; used: Repo[]; tasks: Previewed[] }> {
   // A plan that cannot be made is the brief's failure, and is reported there.
   const planned = next?.brief && (await preview(ports, next.ref, next.brief, config).catch(() => undefined))
   const tasks = planned?.plan.filter(({ eligible, source }) => eligible || source === 'named') ?? []
@@ -15,7 +20,7 @@ export async function reposOf({ ports, mind, config, next }: DoctorContext): Pro
   const names = new Set([...config.repos.map(({ name }) => name), ...used])
   const found = await Promise.all([...names].map((name) => ports.worktrees.find(config, mind.root, name)))
   const all = found.flatMap((repo) => repo ?? [])
-  return { all, used: all.filter(({ name }) => used.includes(name)) }
+  return { all, used: all.filter(({ name }) => used.includes(name)), tasks }
 }
 
 async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<Outcome> {
@@ -24,13 +29,12 @@ async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<O
   return unless(await ports.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
 }
 
-const sampleWork = {
-  document: { id: 'empty-list', title: 'Handle an empty list', type: 'bug' },
-  summary: 'An empty list now sums to zero.',
-}
+const sampleTask = { id: 'empty-list', title: 'Handle an empty list', type: 'bug' }
 
-async function checkHooks({ ports, signal }: DoctorContext, repo: Repo): Promise<Check[]> {
-  const message = textOf(commitMessageOf(sampleWork, repo.message))
+/** A hook may want something of a title, such as a ticket's number, so one of the night's own is tried if there is any. */
+async function checkHooks({ ports, signal }: DoctorContext, repo: Repo, tasks: Previewed[]): Promise<Check[]> {
+  const document = tasks.find(({ repos }) => repos.includes(repo.name))?.task ?? sampleTask
+  const message = textOf(commitMessageOf({ document, summary: 'What the worker says it did.' }, repo.message))
   const { found, problem } = await ports.worktrees
     .diagnoseHooks(repo, message, signal)
     .catch((error) => ({ found: true, problem: messageOf(error) }))
@@ -39,7 +43,7 @@ async function checkHooks({ ports, signal }: DoctorContext, repo: Repo): Promise
     : []
 }
 
-async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
+async function checkRepo(context: DoctorContext, repo: Repo, tasks: Previewed[]): Promise<Check[]> {
   const { ports } = context
   const reached = await check(`repo ${repo.name}`, async () =>
     unless(await ports.worktrees.diagnose(repo), `${repo.path} can be worked in and published from`),
@@ -52,10 +56,12 @@ async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {
     reached,
     ...(repo.forge === 'git' ? [] : [check(`forge ${repo.name}`, forge)]),
     ...(needsPreparing ? [check(`setup ${repo.name}`, () => rehearse(context, repo))] : []),
-    checkHooks(context, repo),
+    checkHooks(context, repo, tasks),
   ])
   return checks.flat()
 }
 
-export const checkRepos: CheckGroup = async (context) =>
-  (await Promise.all((await reposOf(context)).all.map((repo) => checkRepo(context, repo)))).flat()
+export const checkRepos: CheckGroup = async (context) => {
+  const { all, tasks } = await reposOf(context)
+  return (await Promise.all(all.map((repo) => checkRepo(context, repo, tasks)))).flat()
+}
