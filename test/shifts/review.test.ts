@@ -8,6 +8,9 @@ import { scripts, workshop } from '../support/workshop.js'
 const ask = 'shiftledger report question "Which format?"'
 const propose = (title) => `shiftledger report draft --title "${title}" --text "Do it."`
 
+/** Otherwise the merge of `a` may leave its evidence stale. */
+const afterA = { 'Blocked-by': 'a' }
+
 const review = (shop, ...answers) => shop.piped(answers.map((answer) => `${answer}\n`).join(''), 'review')
 
 /** The commands of the digest's first table, as a shell would split them. */
@@ -20,7 +23,7 @@ async function commandsIn(shop) {
 
 test('a review takes its answers from a pipe, stops where they end, and goes on from there', async () => {
   const shop = workshop({
-    tasks: { a: glance('a'), b: {}, c: {}, d: {} },
+    tasks: { a: glance('a'), b: afterA, c: {}, d: afterA },
     brief: { 'merge-cap': 1, 'max-workers': 4 },
     repo: { check: ['true'] },
     config: { notify: [{ command: ['true'] }] },
@@ -65,7 +68,7 @@ test('an interrupted review keeps and commits what was done', async () => {
 
 test('each command in the digest works as printed', async () => {
   const shop = workshop({
-    tasks: { a: glance('a'), b: {}, c: {}, d: glance('d', { Witness: '`false`' }) },
+    tasks: { a: glance('a'), b: afterA, c: {}, d: glance('d', { Witness: '`false`' }) },
     brief: { 'merge-cap': 1, 'max-workers': 4 },
     repo: { check: ['true'] },
     worker: byTask({ b: `${propose('Cover tabs')}; ${scripts.change}`, c: ask }),

@@ -1,7 +1,7 @@
 import type { Inspection } from '../../events/evidence.js'
 import type { Heads } from '../../events/lease.js'
 import type { ChangeStatus } from '../../events/merge.js'
-import type { Change, Evidence, EvidenceKind, TaskRecord } from '../shift/state.js'
+import type { Change, Evidence, EvidenceKind, Shift, TaskRecord } from '../shift/state.js'
 
 export function sameHeads(a: Heads, b: Heads): boolean {
   return a.length === b.length && a.every(({ repo, head }) => b.some((it) => it.repo === repo && it.head === head))
@@ -62,4 +62,10 @@ export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
 export function whyStale(task: TaskRecord): string | undefined {
   const change = task.result?.changes.find((it) => uncheckedCommits(task, it).length > 0)
   return change && `${change.base} has moved since its evidence was gathered, so that is stale`
+}
+
+/** A person who merges several of a shift's tasks in a row knows what moved the base, and is only reminded. */
+export function needsRecheck({ merges }: Shift, task: TaskRecord): boolean {
+  const isOwn = (commit: string): boolean => merges.some((it) => it.commit === commit && it.by === 'person')
+  return task.result?.changes.some((change) => !uncheckedCommits(task, change).every(isOwn)) ?? false
 }

@@ -2,7 +2,7 @@ import type { Heads } from '../../events/lease.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import { uncheckedCommits, whyStale } from '../../projections/evidence/lookups.js'
+import { needsRecheck, whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { changeOf, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -49,10 +49,8 @@ export function refusePersonsMerge(shift: Shift, id: string, reviewed: Heads): R
   return refused
 }
 
-/** A person who merges several of a shift's tasks in a row knows what moved the base, and is only reminded. */
 export function refuseStale(shift: Shift, task: TaskRecord): Refusal | undefined {
-  const isOwn = (commit: string): boolean => shift.merges.some((it) => it.commit === commit && it.by === 'person')
-  if (unmergedOf(task).every((change) => uncheckedCommits(task, change).every(isOwn))) return undefined
+  if (!needsRecheck(shift, task)) return undefined
   const [recheck, merge] = [taskCommand(shift, 'recheck', task.id), taskCommand(shift, 'merge', task.id)]
   const mend = `\`${recheck}\` gathers it again, and \`${merge} --anyway\` merges without that`
   return refusal('stale-evidence', `${whyStale(task)}. ${mend}`)
