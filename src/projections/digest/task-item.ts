@@ -3,7 +3,7 @@ import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses } from '../../text/wording.js'
-import { checksOf, currentStatus, currentWitness, whyStale } from '../evidence/lookups.js'
+import { checksOf, currentStatus, currentWitness, needsRecheck } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
@@ -70,7 +70,11 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   if (keep) return item('answer', clauses(reason, keep, keptFilesOf(task)), 'keep')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   const [next, verb] = (task.hold && nextByHold[task.hold.code]) ?? ['merge', 'merge']
-  return item(next, clauses(reason, shortProofOf(shift, task)), verb === 'merge' && whyStale(task) ? 'recheck' : verb)
+  return item(
+    next,
+    clauses(reason, shortProofOf(shift, task)),
+    verb === 'merge' && needsRecheck(shift, task) ? 'recheck' : verb,
+  )
 }
 
 function dueItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | undefined {
