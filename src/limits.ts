@@ -101,6 +101,8 @@ export const limits = {
   gitAttempts: 12,
   /** Commits of the base, touching a change’s files, in which a squash or a rebase of it is looked for. */
   landingCandidates: 50,
+  /** A larger file is not committed, unless Git LFS tracks it or it was as large before. */
+  newFileBytes: 20 * MiB,
   /** A checkout, and then its `setup`. */
   setupMs: hour,
   /** A repo's git hook, or the checkout and `setup` before it. Both together fit in a tick's claim. */

@@ -48,6 +48,7 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   heartAgeMs: ['The age of Heart’s report', 'It is stale.'],
   mergeWaitMs: ['Your `merge`’s wait for another into the same repo', 'It is refused.'],
   gitAttempts: ['Tries of a write that loses a race for a lock or a branch', 'The write fails.'],
+  newFileBytes: ['A new file that Git LFS does not track', 'It is left out or, if it was committed, the task is held.'],
   landingCandidates: ['Commits searched for a change’s squash or rebase', 'Git alone does not see it as merged.'],
   githubTitleChars: ['A pull request’s title', 'It is cut.'],
   githubBodyChars: ['A pull request’s body, or a comment', 'Its middle is cut.'],

@@ -30,13 +30,15 @@ function whyUnwitnessed({ task, repo, head, witness }: Reservation, work: Eviden
 
 function whyHuman({ task, repo }: Reservation, work: Evidence, facts: Facts): string | undefined {
   const document = facts.tasks.get(task)
-  const { labels = [], mindFiles = [] } = work.polls.get(repo) ?? {}
+  const { labels = [], mindFiles = [], droppedHistory } = work.polls.get(repo) ?? {}
   if (document?.tier === 'judge') return 'its tier is judge'
   if (document?.type === 'release') return 'it is a release'
   if (work.decided) return 'its worker took a decision'
   if (labels.some((label) => label.toLowerCase().replace(/[ _]/, '-') === 'decision-taken'))
     return 'it is labelled decision-taken'
   if (work.changes.size > 1) return `it changes ${work.changes.size} repos`
+  if (droppedHistory === 'present') return 'it has changes that its base had dropped'
+  if (facts.policy >= 2 && work.changes.get(repo)?.debris?.length) return 'its worker committed debris'
   if (mindFiles.length > 0) return `it edits the Mind's ${mindFiles.join(', ')}`
   return undefined
 }

@@ -8,6 +8,18 @@ import { identifier } from './verbatim.js'
 
 const onChange = { task: identifier, repo: identifier }
 
+const debrisSchema = z.object({ path: z.string(), why: z.string() })
+export type Debris = z.infer<typeof debrisSchema>
+
+/** What a worker wrote in one repo that is not on its branch. It stays in `folder`. `files` are the first of `count`. */
+const leftOutSchema = z.object({
+  repo: identifier,
+  folder: identifier,
+  count: countSchema,
+  files: z.array(debrisSchema),
+})
+export type LeftOut = z.infer<typeof leftOutSchema>
+
 /** What a finished task did to one repo. */
 const sealedChangeSchema = z.object({
   repo: identifier,
@@ -24,6 +36,8 @@ const sealedChangeSchema = z.object({
   checkedBy: z.enum(['command', 'forge', 'nobody']),
   /** Whether the base held it already. If not, whoever merges it is not its worker. */
   landed: z.boolean().optional(),
+  /** What the worker committed that would have been left out. */
+  debris: z.array(debrisSchema).optional(),
 })
 export type SealedChange = z.infer<typeof sealedChangeSchema>
 
@@ -53,6 +67,10 @@ const changeStatusSchema = z.object({
   awaits: z.string().optional(),
   /** What neither waiting nor a worker can mend, such as a workflow that needs approval. */
   needsPerson: z.string().optional(),
+  /** The branch has commits that the base has dropped, with their changes still in its files or taken out. */
+  droppedHistory: z.enum(['present', 'undone']).optional(),
+  /** Why the task's own work cannot be parted from those, with the mend. */
+  obstacle: z.string().optional(),
   labels: z.array(identifier),
   /** Files of the Mind that the change edits. */
   mindFiles: z.array(identifier),
@@ -83,8 +101,15 @@ export type CloseOutStep = z.infer<typeof stepSchema>
 
 export const changeEvents = {
   'work.sealed': z
-    .object({ task: identifier, heads: headsSchema, changes: z.array(sealedChangeSchema) })
-    .describe('What a finished worker left is committed. `heads` has every repo; `changes` those that differ.'),
+    .object({
+      task: identifier,
+      heads: headsSchema,
+      changes: z.array(sealedChangeSchema),
+      leftOut: z.array(leftOutSchema).optional(),
+    })
+    .describe(
+      'What a finished worker left is committed. `heads` has every repo; `changes` those that differ; `leftOut` what was kept out of them.',
+    ),
   'worktree.removed': z
     .object({ ...onChange, path: identifier })
     .describe('A clean worktree went, since its branch holds all its work.'),

@@ -95,6 +95,8 @@ export const refusalsByStep = {
     flaky: lasting('review', 'Its witness or check failed, then passed on the same commit'),
     'control-unknown': lasting('review', 'A control could not start, or timed out'),
     'unread-lines': lasting('review', 'Its session sent more lines than an outbox holds, so a decision may be unread'),
+    debris: lasting('person', 'Its worker committed a link out of the repo, build output or a cache'),
+    'dropped-history': lasting('person', 'Its own work cannot be parted from commits that its base has dropped'),
     'mind-files': lasting('review', 'It changes a brief, a task or another file of the Mind'),
     'no-checks': lasting('review', 'The repo has no `check`, or its forge reports none within `timing.grace`'),
     'merge-cap': lasting('review', 'No place is left'),

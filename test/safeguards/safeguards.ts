@@ -38,6 +38,8 @@ const listed = {
     'merge: it is no release',
     'merge: no decision label',
     "merge: it leaves the Mind's files alone",
+    'merge: no dropped history returns',
+    'merge: no debris was committed',
     'merge: the repo has a check',
     'merge: a check ran',
     'merge: no check is pending',

@@ -1,6 +1,7 @@
 import { Failure } from '../../failure.js'
 import { advance, push } from '../git/advance.js'
-import { fetchTips, remoteOf } from '../git/branches.js'
+import { fetchTips, remoteOf, type Tips } from '../git/branches.js'
+import { carriedTree, commitUndoing, findDropped, isCarriedOver } from '../git/dropped.js'
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
 import { pushLfs } from '../git/lfs.js'
@@ -33,16 +34,28 @@ async function isUpdateOf(cwd: string, commit: string, head: string, base: strin
   return first === head && second !== undefined && isAncestor(cwd, second, base)
 }
 
+async function buildUpdate(cwd: string, { branch, from, head }: ChangeRef, tips: Tips): Promise<string> {
+  const { base, baseName } = tips
+  const dropped = await findDropped(cwd, tips, head, from)
+  if (dropped && !isCarriedOver(dropped))
+    return commitUndoing(cwd, tips, head, await carriedTree(cwd, tips, head, dropped), dropped)
+  if (await isAncestor(cwd, base, head)) return head
+  const tree = await cleanMergeTree(cwd, head, base, `Merging ${baseName} into ${branch}`)
+  return commitTree(cwd, tree, [head, base], `Merge ${baseName} into ${branch}`)
+}
+
 export async function updateBranch(repo: Repo, change: ChangeRef): Promise<string> {
   const { branch, head } = change
-  const { remote, base, published, local } = await fetchTips(repo, change)
+  const tips = await fetchTips(repo, change)
+  const { remote, base, published, local } = tips
   const moved = new Failure('head-moved', `${branch} is no longer at ${head}, so it was not updated.`)
   if (published !== head) {
     // An earlier call may have had its effect and lost its answer.
     if (published !== undefined && (await isUpdateOf(repo.path, published, head, base))) return published
     throw moved
   }
-  if (await isAncestor(repo.path, base, head)) return head
+  const updated = await buildUpdate(repo.path, change, tips)
+  if (updated === head) return head
   // With no remote, the update would change the files of a person who is reading the branch.
   const holder = remote === null && local?.checkedOutAt
   if (holder && (await gitFolderOf(holder)) && !(await readRecord(holder)))
@@ -50,8 +63,6 @@ export async function updateBranch(repo: Repo, change: ChangeRef): Promise<strin
       'checkout-busy',
       `${branch} is checked out at ${holder}. Switch branch there, so that it can be updated.`,
     )
-  const tree = await cleanMergeTree(repo.path, head, base, `Merging ${change.base} into ${branch}`)
-  const updated = await commitTree(repo.path, tree, [head, base], `Merge ${change.base} into ${branch}`)
   await runHooks(repo, { commit: updated, remote, branch })
   const outcome = await advance(repo.path, remote, branch, head, updated)
   if (outcome === 'advanced') return updated

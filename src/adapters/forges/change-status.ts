@@ -4,6 +4,7 @@ import { limits, second } from '../../limits.js'
 import { isoTime } from '../../text/wording.js'
 import type { Tips } from '../git/branches.js'
 import { findPartialLanding, hasLost, unpushedTip } from '../git/by-hand.js'
+import { carryOver, type Dropped, findDropped, isCarriedOver, mendByHand } from '../git/dropped.js'
 import { changedFiles, isAncestor, log, mergeBase, mergeTree } from '../git/history.js'
 import { beforeLanding, findLanding, findRevert, holds } from '../git/landing.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
@@ -59,6 +60,29 @@ export async function mergedStatus(
   }
 }
 
+/** A plain merge of the base would keep what it dropped, so a conflict here is no repair for a worker. */
+async function rewrittenStatus(
+  repo: Repo,
+  { branch }: ChangeRef,
+  head: string,
+  tips: Tips,
+  dropped: Dropped,
+): Promise<ChangeStatus> {
+  const unpushed = await unpushedTip(repo.path, tips)
+  const open: ChangeStatus = {
+    ...unremarkable,
+    state: 'open',
+    head,
+    behind: true,
+    behindBy: [tips.base],
+    droppedHistory: 'present',
+    ...(unpushed && { unpushed }),
+  }
+  const carried = await carryOver(repo.path, tips, head, dropped)
+  if ('obstacle' in carried) return { ...open, obstacle: `${carried.obstacle}. ${mendByHand(tips, branch)}` }
+  return { ...open, mindFiles: await mindFilesBetween(repo, tips.base, carried.tree) }
+}
+
 /** The Mind's own commits void no evidence. */
 async function commitsSince(repo: Repo, fork: string, base: string): Promise<string[]> {
   const paths = repo.isMind ? mindPaths.map((path) => `:(exclude)${path}`) : []
@@ -97,7 +121,10 @@ export async function statusInGit(repo: Repo, change: ChangeRef, tips: Tips): Pr
   if (await isMergeDropped(repo, change, tips))
     return { ...unremarkable, state: 'closed', head: change.head, mergeDropped: true }
   if (tips.published === undefined) return { ...unremarkable, state: 'closed', head: change.head }
-  return openStatus(repo, tips.published, tips)
+  const dropped = await findDropped(repo.path, tips, tips.published, change.from)
+  if (!dropped) return openStatus(repo, tips.published, tips)
+  if (!isCarriedOver(dropped)) return rewrittenStatus(repo, change, tips.published, tips, dropped)
+  return { ...(await openStatus(repo, tips.published, tips)), droppedHistory: 'undone' }
 }
 
 /** Why the change, as it was just seen, is not the one that was asked to be merged. */
@@ -105,6 +132,7 @@ export function refuseByStatus(change: ChangeRef, seen: ChangeStatus, upToDate: 
   if (seen.state === 'closed') return `${change.branch} was closed or deleted`
   // safeguard: merge: the forge has the same head
   if (seen.head !== change.head) return `${change.branch} has moved to ${seen.head}`
+  if (seen.obstacle) return seen.obstacle
   if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
   if (upToDate && seen.behind) return `it is behind ${change.base}`
   return undefined

@@ -30,14 +30,19 @@ export const gitForge: Forge = {
 
   update: updateBranch,
 
-  async merge(repo, change, { upToDate, isStopped, ...message }) {
+  async merge(repo, change, options) {
+    const { upToDate, isStopped, ...message } = options
     for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
       const tips = await fetchTips(repo, change)
       const seen = await statusInGit(repo, change, tips)
       const refused = refuseByStatus(change, seen, upToDate)
       if (refused !== undefined) return { refused }
       if (seen.merge) return { commit: seen.merge.commit }
-      const commit = await buildMerge(repo, change, tips, textOf(message)).catch(asRefusal)
+      // What lands must be the branch's content, by which a squash is known again.
+      if (seen.droppedHistory === 'present')
+        return gitForge.merge(repo, { ...change, head: await updateBranch(repo, change) }, options)
+      const method = seen.droppedHistory ? 'squash' : repo.method
+      const commit = await buildMerge({ ...repo, method }, change, tips, textOf(message)).catch(asRefusal)
       if (typeof commit !== 'string') return commit
       if (await isStopped?.()) return { refused: 'a STOP came first' }
       const outcome = await advance(repo.path, tips.remote, change.base, tips.base, commit)

@@ -18,6 +18,10 @@ const settingsSchema = z.object({
   mergeQueue: z.object({}).nullable(),
 })
 
+export async function hasMergeQueue(target: Target, base: string): Promise<boolean> {
+  return (await queryRepo(target, query, { base }, settingsSchema)).mergeQueue !== null
+}
+
 async function diagnoseSettings(target: Target, repo: Repo): Promise<string | undefined> {
   const { slug } = target
   const settings = await queryRepo(target, query, { base: repo.base }, settingsSchema)

@@ -1,3 +1,4 @@
+import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
@@ -5,11 +6,11 @@ import { push } from '../git/advance.js'
 import { branchPrefix, fetchTips, remoteOf } from '../git/branches.js'
 import { isAncestor } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
-import type { Forge } from '../ports/repos.js'
+import type { ChangeRef, Forge } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus } from './change-status.js'
-import { ghFailure, targetOf, tryGh } from './gh.js'
-import { diagnose } from './github-diagnose.js'
+import { ghFailure, type Target, targetOf, tryGh } from './gh.js'
+import { diagnose, hasMergeQueue } from './github-diagnose.js'
 import { pollPull } from './github-poll.js'
 import { describePull, findPull, fitTitle, openPull, type Pull, viewPull } from './github-pulls.js'
 import { viewQueue, withdrawPull } from './github-queue.js'
@@ -36,6 +37,19 @@ const publish: Forge['publish'] = async (repo, change, description) => {
 
 const isBlocked = ({ mergeStateStatus }: Pull): boolean => ['BLOCKED', 'BEHIND'].includes(mergeStateStatus)
 
+/** Only a squash of a branch that was brought up to date leaves out what the base has dropped. */
+async function refuseDropped(
+  target: Target,
+  { base }: ChangeRef,
+  { droppedHistory }: ChangeStatus,
+): Promise<string | undefined> {
+  const holding = `it has commits that ${base} has dropped`
+  if (droppedHistory === 'present') return `${holding}. \`shiftledger recheck\` takes their changes out`
+  if (droppedHistory && (await hasMergeQueue(target, base)))
+    return `${holding}, and a merge queue may not squash. Rebase the task's own commits onto ${base}`
+  return undefined
+}
+
 const merge: Forge['merge'] = async (repo, change, { title, body = '', upToDate }) => {
   const target = await targetOf(repo)
   for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
@@ -48,8 +62,11 @@ const merge: Forge['merge'] = async (repo, change, { title, body = '', upToDate 
     // Where there is a queue, gh would answer a blocked pull request by arming auto-merge.
     if (isBlocked(pull))
       return { refused: seen.needsPerson ?? `it awaits ${seen.awaits ?? `an update from ${change.base}`}` }
+    const unsafe = await refuseDropped(target, change, seen)
+    if (unsafe !== undefined) return { refused: unsafe }
 
-    const args = ['pr', 'merge', String(pull.number), `--${repo.method}`, '--match-head-commit', seen.head]
+    const method = seen.droppedHistory ? 'squash' : repo.method
+    const args = ['pr', 'merge', String(pull.number), `--${method}`, '--match-head-commit', seen.head]
     const ran = await tryGh(target, [...args, '--subject', `${fitTitle(title)} (#${pull.number})`, '--body', body])
     // The exit code is 0 for a merge that is only queued, and may not be for one that happened.
     const after = await viewPull(target, pull.number)

@@ -11,6 +11,11 @@ export async function commitOf(cwd: string, revision: string): Promise<string | 
   return error === undefined ? stdout.trim() : undefined
 }
 
+/** The git folder that all of a repo's worktrees share. */
+export function commonFolderOf(cwd: string): Promise<string> {
+  return git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir'])
+}
+
 /** Empty when HEAD is detached. */
 export function currentBranch(cwd: string): Promise<string> {
   return git(cwd, ['branch', '--show-current'])

@@ -9,8 +9,10 @@ import { ensureFolder, readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
+import { withoutDropped } from './dropped.js'
 import { fill } from './fill.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
+import { notePassedOver, sortLeftovers } from './leftovers.js'
 import { refuseObstacles } from './obstacles.js'
 import { discard } from './remove.js'
 import { claimBranch, resumePoint } from './resume.js'
@@ -64,7 +66,8 @@ async function catchUp(repo: Repo, path: string, branch: string, tips: Tips): Pr
   const start = await resumePoint(repo.path, tips)
   if (start === tips.local?.commit) return
   if (await isAncestor(path, 'HEAD', start)) await fastForward(path, start)
-  else if ((await uncommitted(path)).work.length === 0) await tryWrite(path, ['reset', '--quiet', '--keep', start])
+  else if ((await sortLeftovers(path, false)).work.length === 0)
+    await tryWrite(path, ['reset', '--quiet', '--keep', start])
 }
 
 async function prepareOne(path: string, branch: string, repo: Repo, signal: AbortSignal): Promise<Checkout> {
@@ -76,6 +79,7 @@ async function prepareOne(path: string, branch: string, repo: Repo, signal: Abor
   if (holder && !(await gitFolderOf(path))) await reclaim(repo, branch, holder, path)
   const exists = (await gitFolderOf(path)) !== undefined
   const moved = (await readRecord(path)) ? await movedSubmodules(path) : []
+  if (exists) await notePassedOver(path)
   if (exists) await catchUp(repo, path, branch, tips)
   const start = exists ? await git(path, ['rev-parse', 'HEAD']) : await resumePoint(repo.path, tips)
   if (!exists) await addWorktree(repo, path, ['--no-track', '-B', branch], start, signal)
@@ -111,8 +115,11 @@ async function obtain(repo: Repo, commit: string, signal: AbortSignal): Promise<
   if (!(await commitOf(repo.path, commit))) throw new Failure('no-commit', `${repo.path} has no commit ${commit}.`)
 }
 
-async function mergedIntoBase(repo: Repo, commit: string, signal: AbortSignal): Promise<string> {
-  const { base, baseName } = await fetchTips(repo, {}, signal)
+async function mergedIntoBase(repo: Repo, head: string, signal: AbortSignal): Promise<string> {
+  const tips = await fetchTips(repo, {}, signal)
+  const { base, baseName } = tips
+  const carried = await withoutDropped(repo.path, tips, head)
+  const commit = 'head' in carried ? carried.head : head
   if (await isAncestor(repo.path, base, commit)) return commit
   const tree = await cleanMergeTree(repo.path, base, commit, `Merging ${shortCommit(commit)} into ${baseName}`)
   return scratchCommit(repo.path, tree, [base, commit], `Merge ${shortCommit(commit)} into ${baseName}`)

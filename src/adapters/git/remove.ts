@@ -3,9 +3,10 @@ import { join } from 'node:path'
 import { Failure } from '../../failure.js'
 import { remove } from '../files.js'
 import type { Repo } from '../ports/repos.js'
-import { isAncestor, split } from './history.js'
-import { git } from './run.js'
-import { readRecord, uncommitted, unfinishedOperation } from './worktree-state.js'
+import { isAncestor } from './history.js'
+import { sortLeftovers } from './leftovers.js'
+import { submoduleWithOwnWork } from './stray-work.js'
+import { readRecord, unfinishedOperation } from './worktree-state.js'
 import { tryWrite } from './write.js'
 
 /** `worktree prune` would also forget the person's own worktrees on a disk that is not mounted. */
@@ -15,22 +16,12 @@ export async function discard(repo: Repo, path: string): Promise<void> {
   await tryWrite(repo.path, ['worktree', 'remove', '--force', '--force', path])
 }
 
-/** The branch holds only the id of a submodule's commit. The commit itself would go with the worktree. */
-async function hasUnpublishedSubmodule(path: string): Promise<boolean> {
-  const links = split(await git(path, ['ls-files', '--stage', '-z']), '\0').filter((row) => row.startsWith('160000'))
-  for (const link of links) {
-    const folder = join(path, link.slice(link.indexOf('\t') + 1))
-    if (!existsSync(join(folder, '.git'))) continue
-    if ((await git(folder, ['rev-list', '-1', 'HEAD', '--branches', '--not', '--remotes'])) !== '') return true
-  }
-  return false
-}
-
 async function branchHoldsAll(path: string): Promise<boolean> {
   const branch = (await readRecord(path))?.branch
   if (!branch || (await unfinishedOperation(path))) return false
   if (!(await isAncestor(path, 'HEAD', `refs/heads/${branch}`).catch(() => false))) return false
-  return (await uncommitted(path)).work.length === 0 && !(await hasUnpublishedSubmodule(path))
+  const { work, leftOut } = await sortLeftovers(path, false)
+  return work.length + leftOut.length === 0 && (await submoduleWithOwnWork(path)) === undefined
 }
 
 export async function removeIfClean(repo: Repo, path: string): Promise<boolean> {

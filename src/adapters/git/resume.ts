@@ -6,16 +6,21 @@ import { readJson } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import type { Tips } from './branches.js'
 import { findPartialLanding, unpushedTip } from './by-hand.js'
-import { changedFiles, isAncestor, mergeBase } from './history.js'
+import { rememberBase, withoutDropped } from './dropped.js'
+import { changedFiles, commonFolderOf, isAncestor, mergeBase } from './history.js'
 import { findLanding } from './landing.js'
-import { git } from './run.js'
 import { commitTree } from './write.js'
 
 /** The commit from which a task's next session should start. Nothing that only its branch holds is left behind. */
 export async function resumePoint(cwd: string, tips: Tips): Promise<string> {
   const { base, baseName, remote, published } = tips
+  await rememberBase(cwd, tips)
   const head = (await unpushedTip(cwd, tips)) ?? published
   if (head === undefined || head === base) return base
+  const carried = await withoutDropped(cwd, tips, head)
+  // The worker may yet part the two. If it does not, the seal holds the task.
+  if ('obstacle' in carried) return head
+  if (carried.head !== head) return carried.head
   const from = await mergeBase(cwd, base, head)
   if (from !== head && (await findLanding(cwd, { from, head }, base)) === undefined) {
     const isEmpty = (await changedFiles(cwd, from, head)).length === 0
@@ -35,8 +40,7 @@ interface Owner {
 }
 
 async function ownerFile(repo: Repo, branch: string): Promise<string> {
-  const folder = await git(repo.path, ['rev-parse', '--path-format=absolute', '--git-common-dir'])
-  return join(folder, 'shiftledger', 'owners', hash('sha256', branch))
+  return join(await commonFolderOf(repo.path), 'shiftledger', 'owners', hash('sha256', branch))
 }
 
 /** A Mind that is no longer at its path has been moved or deleted, and holds nothing. */

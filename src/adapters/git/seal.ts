@@ -1,20 +1,31 @@
+import { existsSync } from 'node:fs'
 import type { Checkout } from '../../events/lease.js'
 import type { SealedChange } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
-import type { Repo } from '../ports/repos.js'
-import { fetchTips } from './branches.js'
+import type { Repo, Sealed } from '../ports/repos.js'
+import { fetchTips, type Tips } from './branches.js'
 import { commitStaged } from './commit.js'
-import { commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
+import { judgeCommitted } from './committed.js'
+import { mendByHand, withoutDropped } from './dropped.js'
+import { changedFiles, commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
+import { type Leftovers, sortLeftovers } from './leftovers.js'
 import { git } from './run.js'
-import { copyPaths, type DirtyFile, gitFolderOf, uncommitted, unfinishedOperation } from './worktree-state.js'
+import {
+  hasCommittedSince,
+  movesOf,
+  refuseCommitsElsewhere,
+  refuseReplayed,
+  refuseStash,
+  submoduleWithOwnWork,
+  unsealable,
+} from './stray-work.js'
+import { fillSubmodules } from './submodules.js'
+import { copyPaths, type DirtyFile, readRecord, unfinishedOperation } from './worktree-state.js'
 import { write } from './write.js'
-
-function unsealable(path: string, what: string, mend: string): Failure {
-  return new Failure('unsealable', `The worker left ${what} in ${path}. Its work is kept there: ${mend}.`)
-}
 
 /** A worker may end on another branch, or on none. The task's branch follows it where that loses no commit. */
 async function returnToBranch(path: string, branch: string, base: () => Promise<string>): Promise<void> {
@@ -37,32 +48,32 @@ async function returnToBranch(path: string, branch: string, base: () => Promise<
 
 async function onFiles(path: string, args: string[], files: DirtyFile[]): Promise<void> {
   if (files.length === 0) return
-  await write(path, args, { input: files.map(({ file }) => `${file.replace(/\/$/, '')}\0`).join('') })
+  await write(path, args, { input: files.map(({ file }) => `${file}\0`).join('') })
 }
 
-async function stageWork(path: string, work: DirtyFile[], setUpFiles: DirtyFile[]): Promise<void> {
-  const staged = setUpFiles.filter(({ status }) => !/^[ ?]/.test(status))
+async function stageWork(path: string, work: DirtyFile[], excluded: DirtyFile[]): Promise<void> {
+  const staged = excluded.filter(({ status, submodule }) => !submodule && !/^[ ?]/.test(status))
   await onFiles(path, ['--literal-pathspecs', 'reset', '-q', '--pathspec-from-file=-', '--pathspec-file-nul'], staged)
   // Unlike `add`, this does not match every path against every other.
   const unstaged = work.filter(({ status }) => !status.endsWith(' '))
   await onFiles(path, ['update-index', '--add', '--remove', '--replace', '-z', '--stdin'], unstaged)
 }
 
-/** Commits, on the task's branch, whatever a worker left uncommitted. */
-export async function commitLeftovers(
-  path: string,
-  branch: string,
-  message: string,
-  base: () => Promise<string>,
-): Promise<void> {
-  const operation = await unfinishedOperation(path)
-  if (operation) throw unsealable(path, `a ${operation} half done`, `finish it, or run git ${operation} --abort`)
-  await returnToBranch(path, branch, base)
-  const { work, setUpFiles } = await uncommitted(path)
+/** Commits what a worker left uncommitted of its work. */
+async function commitLeftovers(path: string, { work, excluded }: Leftovers, message: string): Promise<void> {
+  const inside = work.find(({ submodule }) => submodule !== undefined)
+  if (inside)
+    throw unsealable(
+      path,
+      `${inside.file} uncommitted in the submodule ${inside.submodule}`,
+      'commit and push it there, or undo it',
+    )
+  const nested = work.find(({ file }) => file.endsWith('/'))
+  if (nested) throw unsealable(path, `a repo of its own at ${nested.file}`, 'move it away, or remove its .git')
   if (work.length === 0) return
   const unmerged = work.filter(({ status }) => /U|AA|DD/.test(status)).map(({ file }) => file)
   if (unmerged.length > 0) throw unsealable(path, `conflicts (${unmerged.join(', ')})`, 'resolve them')
-  await stageWork(path, work, setUpFiles)
+  await stageWork(path, work, excluded)
   if ((await git(path, ['diff-index', '--cached', '--name-only', 'HEAD', '--'])) === '') return
   const marked = await git(path, ['diff-index', '--cached', '--unified=0', '-G^<<<<<<< ', 'HEAD', '--'])
   if (/^\+<{7} /m.test(marked)) throw unsealable(path, 'conflict markers', 'resolve them, or commit them by hand')
@@ -98,9 +109,9 @@ async function selfLanded(cwd: string, reflogsOf: string[], start: string, base:
 }
 
 /** `copy` is how secrets reach a worktree, and deleting one in a later commit would still publish it. */
-async function refuseCommittedCopies(repo: Repo, branch: string, { from, head }: Span): Promise<void> {
+async function refuseCommittedCopies(repo: Repo, branch: string, commits: string[]): Promise<void> {
   if (repo.copy.length === 0) return
-  const added = ['--format=', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', `${from}..${head}`]
+  const added = ['--format=', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', ...commits]
   const files = split(await git(repo.path, ['log', '--no-show-signature', ...added, '--', ...copyPaths(repo)]))
   if (files.length === 0) return
   throw new Failure(
@@ -115,30 +126,84 @@ function checkerOf(repo: Repo): SealedChange['checkedBy'] {
   return repo.check ? 'command' : 'nobody'
 }
 
-export async function seal(
-  repo: Repo,
-  { path, branch, start }: Checkout,
-  message: string,
-): Promise<{ head: string; change: SealedChange | undefined }> {
-  if (branch === null) throw new Failure('unsealable', `${path} is a detached checkout, with no branch to seal.`)
-  const exists = (await gitFolderOf(path)) !== undefined
-  if (exists) await commitLeftovers(path, branch, message, async () => (await fetchTips(repo, {})).base)
-  const { base, baseName, local, published } = await fetchTips(repo, { branch })
-  const head = local?.commit ?? published
-  if (head === undefined) throw new Failure('unsealable', `Both ${path} and the branch ${branch} are gone.`)
-  const sealed = (span: Span, size: Size, landed: boolean): { head: string; change: SealedChange } => ({
-    head: span.head,
-    change: { repo: repo.name, branch, base: baseName, ...span, ...size, checkedBy: checkerOf(repo), landed },
-  })
+/** The branch's head, once it has only the task's own changes. */
+async function leaveDropped(path: string, branch: string, tips: Tips, head: string, hasWork: boolean): Promise<string> {
+  const carried = await withoutDropped(path, tips, head)
+  const refuse = (why: string): Failure =>
+    new Failure(
+      'unsealable',
+      `${branch} is not published: ${why}. Its work is kept in ${path}. ${mendByHand(tips, branch)}.`,
+    )
+  if ('obstacle' in carried) throw refuse(carried.obstacle)
+  if (carried.head === head) return head
+  if (hasWork && (await changedFiles(path, tips.base, carried.head)).length === 0)
+    throw refuse(`${tips.baseName} was rewritten, and none of the task's changes would be left`)
+  await write(path, ['reset', '--quiet', '--keep', carried.head])
+  await fillSubmodules(path, [])
+  return carried.head
+}
 
-  const span = { from: await mergeBase(repo.path, base, head), head }
+/** Commits a worker's work on its branch, or throws if some of it cannot be put there. */
+async function gather(repo: Repo, path: string, branch: string, start: string, message: string) {
+  const operation = await unfinishedOperation(path)
+  if (operation) throw unsealable(path, `a ${operation} half done`, `finish it, or run git ${operation} --abort`)
+  await returnToBranch(path, branch, async () => (await fetchTips(repo, {})).base)
+  const moves = await movesOf(path)
+  await refuseStash(path, branch, moves)
+  const submodule = await submoduleWithOwnWork(path)
+  if (submodule)
+    throw unsealable(
+      path,
+      `a commit or a stash that nobody can fetch, in the repo at ${submodule}`,
+      'push it from there, or undo it',
+    )
+  const hasCommitted = hasCommittedSince(moves, start)
+  const leftovers = await sortLeftovers(path, hasCommitted)
+  await commitLeftovers(path, leftovers, message)
+  const tips = await fetchTips(repo, { branch })
+  const tip = tips.local?.commit ?? start
+  await refuseCommitsElsewhere(path, branch, tip, moves)
+  await refuseReplayed(path, tips, tip, moves)
+  const head = await leaveDropped(path, branch, tips, tip, hasCommitted || leftovers.work.length > 0)
+  return { tips, head, leftOut: leftovers.leftOut }
+}
+
+/** The branch may have only part of what the worker did, unless the worker got that into the base itself. */
+async function sealLost(repo: Repo, path: string, branch: string, start: string): Promise<Sealed> {
+  const tips = await fetchTips(repo, { branch })
+  const own = tips.local && (await selfLanded(repo.path, [`refs/heads/${branch}`], start, tips.base))
+  if (own) return { head: own.head, change: await changeOf(repo, branch, tips, own, true) }
+  const [what, mend] = existsSync(path)
+    ? ['is no longer the worktree that was made', 'Move the folder away']
+    : ['was deleted', `Look at ${branch}`]
+  throw new Failure(
+    'unsealable',
+    `${path} ${what}, so ${branch} may lack some of the worker's work. ${mend}, then retry the task.`,
+  )
+}
+
+async function changeOf(repo: Repo, branch: string, tips: Tips, span: Span, landed: boolean): Promise<SealedChange> {
   const size = await measure(repo.path, span)
-  if (size.files > 0) {
-    await refuseCommittedCopies(repo, branch, span)
-    return sealed(span, size, (await findLanding(repo.path, span, base)) !== undefined)
+  return { repo: repo.name, branch, base: tips.baseName, ...span, ...size, checkedBy: checkerOf(repo), landed }
+}
+
+export async function seal(repo: Repo, { path, branch, start }: Checkout, message: string): Promise<Sealed> {
+  if (branch === null) throw new Failure('unsealable', `${path} is a detached checkout, with no branch to seal.`)
+  if ((await readRecord(path))?.branch !== branch) return sealLost(repo, path, branch, start)
+  const { tips, head, leftOut } = await gather(repo, path, branch, start, message)
+  const { base, remote, published } = tips
+  const kept = leftOut.length > 0 && {
+    leftOut: { repo: repo.name, folder: path, count: leftOut.length, files: leftOut.slice(0, limits.listedFiles) },
   }
-  if (base === start) return { head, change: undefined }
-  const reflogs = [...(exists ? ['HEAD'] : []), ...(local ? [`refs/heads/${branch}`] : [])]
-  const own = reflogs.length > 0 ? await selfLanded(exists ? path : repo.path, reflogs, start, base) : undefined
-  return own ? sealed(own, await measure(repo.path, own), true) : { head, change: undefined }
+  const span = { from: await mergeBase(repo.path, base, head), head }
+  const change = await changeOf(repo, branch, tips, span, false)
+  if (change.files === 0) {
+    const own = base === start ? undefined : await selfLanded(path, ['HEAD', `refs/heads/${branch}`], start, base)
+    return { head: own?.head ?? head, change: own && (await changeOf(repo, branch, tips, own, true)), ...kept }
+  }
+  const unpublished = [`${span.from}..${head}`, ...(remote !== null && published ? [`^${published}`] : [])]
+  await refuseCommittedCopies(repo, branch, unpublished)
+  const landed = (await findLanding(repo.path, span, base)) !== undefined
+  const debris = landed ? [] : (await judgeCommitted(path, span, unpublished)).slice(0, limits.listedFiles)
+  return { head, change: { ...change, landed, ...(debris.length > 0 && { debris }) }, ...kept }
 }

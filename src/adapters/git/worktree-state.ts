@@ -20,6 +20,8 @@ export interface WorktreeRecord {
   created: string[]
   /** Tracked files that `setup` changed, such as a lock file, with what it left in them. */
   altered: Record<string, string>
+  /** What was untracked when a session began, after a worker had made commits without it. */
+  passedOver?: string[]
 }
 
 export const blankRecord: WorktreeRecord = {
@@ -68,12 +70,33 @@ export interface DirtyFile {
   file: string
   /** The two letters of `git status --short`. */
   status: string
+  ignored?: boolean
+  /** The submodule that it is in. */
+  submodule?: string
 }
 
+/** How many fields precede the path, in each kind of row of git's second porcelain format. */
+const fieldsOf: Record<string, number> = { '1': 8, u: 10 }
+
+/** An ignored folder is one entry. A submodule is one only if its commit changed; its own dirty files follow it. */
 export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
-  const everything = ['--untracked-files=all', '--no-renames', '--ignore-submodules=none']
-  const output = await git(path, ['--no-optional-locks', 'status', '--porcelain', '-z', ...everything])
-  return split(output, '\0').map((entry) => ({ status: entry.slice(0, 2), file: entry.slice(3) }))
+  const everything = ['--untracked-files=all', '--ignored=matching', '--no-renames', '--ignore-submodules=none']
+  const output = await git(path, ['--no-optional-locks', 'status', '--porcelain=v2', '-z', ...everything])
+  const dirty: DirtyFile[] = []
+  for (const row of split(output, '\0').filter((it) => !it.startsWith('#'))) {
+    const fields = row.split(' ')
+    const [kind = '', letters = '', submodule = ''] = fields
+    const file = fields.slice(fieldsOf[kind] ?? 1).join(' ')
+    if (kind === '?' || kind === '!') {
+      dirty.push({ file, status: '??', ignored: kind === '!' })
+      continue
+    }
+    const isOnlyInside = letters === '.M' && submodule.startsWith('S.')
+    if (!isOnlyInside) dirty.push({ file, status: letters.replaceAll('.', ' ') })
+    for (const inner of /^S.(M|.U)/.test(submodule) ? await dirtyFiles(join(path, file)) : [])
+      dirty.push({ ...inner, file: `${file}/${inner.file}`, submodule: file })
+  }
+  return dirty
 }
 
 export async function fingerprint(file: string): Promise<string> {

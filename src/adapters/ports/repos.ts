@@ -1,7 +1,7 @@
 import type { ForgeKind } from '../../documents/config/kinds.js'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
-import type { ChangeStatus, PullRequest, SealedChange } from '../../events/merge.js'
+import type { ChangeStatus, LeftOut, PullRequest, SealedChange } from '../../events/merge.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
 
@@ -22,6 +22,12 @@ export interface Scratch {
   remove(file: string): Promise<void>
 }
 
+export interface Sealed {
+  head: string
+  change: SealedChange | undefined
+  leftOut?: LeftOut
+}
+
 /** Local git. Every method throws a Failure that says what went wrong and how to mend it. */
 export interface Worktrees {
   /** The configured repo of that name in any letter case, else the git repo of that name beside the Mind. */
@@ -35,10 +41,10 @@ export interface Worktrees {
   /** A new, prepared, detached checkout at FOLDER/REPO of a commit or, with `merged`, of its merge into the base. */
   checkOut(folder: string, repo: Repo, commit: string, merged: boolean, signal: AbortSignal): Promise<Checkout>
   /**
-   * Commits what a worker left, apart from the `copy` files, and measures the branch. `change` is undefined when the
+   * Commits what a worker left, apart from debris and the `copy` files, and measures the branch. `change` is undefined when the
    * task changed nothing; work that the worker itself got into the base is still a change. Safe to repeat.
    */
-  seal(repo: Repo, checkout: Checkout, message: string): Promise<{ head: string; change: SealedChange | undefined }>
+  seal(repo: Repo, checkout: Checkout, message: string): Promise<Sealed>
   /** Sorts the files that a published head changes. `from` is the newest commit of its base that it holds. */
   inspect(repo: Repo, change: ChangeRef, settings: EvidenceSettings): Promise<Classification & { from: string }>
   /** Removes a task's worktree if its branch holds everything in it, and says whether it is gone. */

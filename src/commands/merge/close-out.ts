@@ -1,6 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import type { Heads } from '../../events/lease.js'
-import type { CloseOutStep, SealedChange } from '../../events/merge.js'
+import type { CloseOutStep, LeftOut, SealedChange } from '../../events/merge.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
@@ -34,17 +34,19 @@ export async function recordStep(
 export async function seal(context: ShiftContext, config: Config, task: TaskRecord): Promise<NewEvent[]> {
   const heads: Heads = []
   const changes: SealedChange[] = []
+  const kept: LeftOut[] = []
   for (const checkout of task.checkouts) {
     const repo = await repoNamed(context, config, checkout.repo)
-    const { head, change } = await context.ports.worktrees.seal(
+    const { head, change, leftOut } = await context.ports.worktrees.seal(
       repo,
       checkout,
       textOf(commitMessageOf(task, repo.message)),
     )
     heads.push({ repo: checkout.repo, head })
     if (change) changes.push(change)
+    if (leftOut) kept.push(leftOut)
   }
-  return [{ type: 'work.sealed', data: { task: task.id, heads, changes } }]
+  return [{ type: 'work.sealed', data: { task: task.id, heads, changes, ...(kept.length > 0 && { leftOut: kept }) } }]
 }
 
 export async function publish(

@@ -1,6 +1,7 @@
 import type { Rule } from '../../events/values.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses, shortTime } from '../../text/wording.js'
+import { leftOutOf } from '../merge/left-out.js'
 import { actualMinutes } from '../shift/counters.js'
 import type { Shift } from '../shift/state.js'
 import { planOf, taskStatusesOf } from '../shift/task-status.js'
@@ -26,7 +27,9 @@ function taskItems(shift: Shift): AgendaItem[] {
   return taskStatusesOf(shift).flatMap((taskStatus) => {
     const task = shift.tasks.get(taskStatus.id)
     const entry = plan.get(taskStatus.id)
-    return (task ? leasedItem(shift, task, taskStatus) : entry && plannedItem(shift, entry, taskStatus)) ?? []
+    if (!task) return (entry && plannedItem(shift, entry, taskStatus)) ?? []
+    const item = leasedItem(shift, task, taskStatus)
+    return item ? { ...item, what: clauses(item.what, ...leftOutOf(task, 3)) } : []
   })
 }
 

@@ -167,6 +167,13 @@ function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof): string[
       ...facts.flatMap(({ kind, detail }) => (detail ? `${factNames[kind]}: ${line(detail)}` : [])),
     ]),
     part('The change', changeLines(shift, task, changes)),
+    ...(task.result.leftOut ?? []).flatMap(({ folder, files, count }) =>
+      listPart(
+        `Left out, and kept in ${span(folder)}`,
+        files.map(({ path, why }) => `${span(path)}: ${line(why)}`),
+        count,
+      ),
+    ),
   ]
 }
 

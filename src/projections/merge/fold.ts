@@ -90,6 +90,7 @@ export const changes: Handlers<Shift> = {
     task.result = {
       heads: data.heads,
       changes: data.changes.map(newChange),
+      ...(data.leftOut && { leftOut: data.leftOut }),
       needsProof: shift.policy >= 2,
       evidence: [],
       witness: null,

@@ -1,7 +1,7 @@
 import type { Brief } from '../../events/brief.js'
 import type { ControlResult, Inspection } from '../../events/evidence.js'
 import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
-import type { ChangeStatus, HeartReading, PullRequest, Reading, SealedChange } from '../../events/merge.js'
+import type { ChangeStatus, HeartReading, LeftOut, PullRequest, Reading, SealedChange } from '../../events/merge.js'
 import type { Alarm, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
 import type { Refusal, RefusalCode } from '../../events/refusals.js'
@@ -188,6 +188,7 @@ export interface RetryState extends FailureCause {
 export interface Result {
   heads: Heads
   changes: Change[]
+  leftOut?: LeftOut[]
   /** With no change, it is complete only once a witness has passed or a person has kept it. */
   needsProof: boolean
   /** All that was found about it, oldest first. Some may be about heads that have since moved. */

@@ -2,6 +2,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/lookups.js'
+import { listDebris } from '../../projections/merge/left-out.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -67,9 +68,20 @@ function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
   return refusal('merge-cap', `merge-cap is ${mergeCap}, and no place is left${cause}`)
 }
 
+/** What would land along with the task's work. */
+function refuseForeign(shift: Shift, { debris = [], seen }: Change): Refusal | undefined {
+  // safeguard: merge: no dropped history returns
+  if (seen?.obstacle) return refusal('dropped-history', clip(seen.obstacle, 600))
+  // safeguard: merge: no debris was committed
+  if (shift.policy >= 2 && debris.length > 0)
+    return refusal('debris', clip(`its worker committed ${listDebris(debris)}`, 300))
+  return undefined
+}
+
 /** Why no witness and no check could make this change merge unattended. */
 export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
   const persons =
+    refuseForeign(shift, change) ??
     refuseKindOfTask(task.document, task.result?.changes.length ?? 0) ??
     // safeguard: merge: nothing stricter was said since
     refuseEdited(shift, task) ??

@@ -2,6 +2,7 @@ import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.j
 import type { FailureCause } from '../../events/values.js'
 import { limits } from '../../limits.js'
 import { currentCheck, currentEvidence } from '../../projections/evidence/lookups.js'
+import { leftOutOf } from '../../projections/merge/left-out.js'
 import type { Change, RetriedStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip, oneLine } from '../../text/printable.js'
@@ -58,6 +59,13 @@ export function remarksOn(shift: Shift, { id }: TaskRecord): string[] {
   return [...new Set(told.flatMap(({ remark }) => remark ?? []))]
 }
 
+/** The evidence ran on the commit, so a file that the worker forgot to add may be the whole fault. */
+function leftOutNotes(task: TaskRecord): string[] {
+  return leftOutOf(task, 20).map(
+    (files) => `What was checked lacks these files, which were ${files}. Commit any that belong to the work.`,
+  )
+}
+
 /** The lease for a repair, or why the fault is now the person's. */
 export function repairRequest(shift: Shift, task: TaskRecord, { refusal: fault, detail }: Fault): Request | Refusal {
   const { code, reason } = fault
@@ -66,6 +74,10 @@ export function repairRequest(shift: Shift, task: TaskRecord, { refusal: fault, 
   const isSpent = task.repairs >= limits.repairsPerTask
   if (repairedOnce.includes(code) && (isSpent || task.repairedFor.includes(code))) return fault
   if (isSpent) return refusal('repair-limit', `after ${task.repairs} repairs, ${reason}`)
-  const remark = [...remarksOn(shift, task), `Your work cannot merge: ${reason}\n${detail}`].join('\n\n')
+  const remark = [
+    ...remarksOn(shift, task),
+    `Your work cannot merge: ${reason}\n${detail}`,
+    ...leftOutNotes(task),
+  ].join('\n\n')
   return { task: task.id, role: 'work', cause: 'repair', repairs: code, heads: [], remark, session: true }
 }

@@ -79,6 +79,7 @@ describe('a worker that left its branch', () => {
     git(checkout.path, 'switch', how)
     commit(checkout.path, { 'a.txt': 'a' })
     writeFiles(checkout.path, { 'b.txt': 'b' })
+    git(checkout.path, 'add', 'b.txt')
     const { head, change } = await seal(checkout)
     expect(filesOf(checkout.path, change)).toEqual(['a.txt', 'b.txt'])
     expect(git(checkout.path, 'rev-parse', checkout.branch)).toBe(head)
