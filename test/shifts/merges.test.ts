@@ -45,7 +45,7 @@ test('a commit pushed between witness and merge is witnessed before it merges', 
   await expectCleanAudit(shop)
 })
 
-test('a witness in prose goes to the witness agent, on its own model, and its failure goes to the person', async () => {
+test('a witness in prose goes to the witness agent, on its own model, and its failure is told', async () => {
   const verdict = (passed, output) => [
     [{ sh: 'test -e "$SHIFTLEDGER_TASK.txt"' }, { report: ['witness', '--passed', passed, '--output', output] }],
   ]
@@ -60,12 +60,13 @@ test('a witness in prose goes to the witness agent, on its own model, and its fa
   const prose = { Consequence: 'glance', Witness: 'the file reads well' }
   const shop = merging({
     tasks: { a: prose, b: prose },
+    brief: { 'max-sessions': 5, 'max-workers': 1 },
     config: { agents: { worker: agent('opus'), witness: agent('sonnet') } },
   })
 
   expect(reasonsOf(await ok(shop, 'run', 'night'))).toEqual({
     a: 'merged unattended',
-    b: 'its witness failed: the heading is missing',
+    b: expect.stringContaining('its witness failed: the heading is missing'),
   })
 
   const sessions = claude.calls().filter(({ task }) => task === 'a')

@@ -55,11 +55,11 @@ test('a decision keeps a task from merging unattended, and `retry` sends it back
     brief: { 'merge-cap': 1 },
     worker: `cat > a.prompt; shiftledger report decision "I chose tabs"; ${scripts.done}`,
   })
-  await shop.cli('tick')
-  await shop.until('worker.exited')
-  await shop.cli('tick')
-  await shop.until('worker.exited', 2)
-  await shop.cli('tick')
+  const reasonAfterTick = async () => {
+    await shop.cli('tick')
+    return (await shop.json('status')).tasks[0].reason
+  }
+  await expect.poll(reasonAfterTick).toContain('decision')
   expect(await shop.cli('retry', 'a', 'Use spaces.')).toMatchObject({ code: 0 })
 
   expect((await shop.json('run')).tasks).toMatchObject([{ state: 'done', reason: expect.stringContaining('decision') }])

@@ -19,7 +19,7 @@ withPostgres('several hosts', (server) => {
   test('each takes its lanes, and the shift waits for the one that is late', async () => {
     const team = await fleet(server, {
       inConfig: true,
-      tasks: { a: plain, g: { ...plain, Lane: 'gpu', 'Blocked-by': 'a' } },
+      tasks: { a: { ...plain, Witness: '`true`' }, g: { ...plain, Lane: 'gpu', 'Blocked-by': 'a' } },
       brief: { lanes: 'any local-dev gpu' },
     })
     const [laptop, box] = [team.host('laptop'), team.host('box')]
@@ -34,7 +34,7 @@ withPostgres('several hosts', (server) => {
 
     expect([late.exitCode, early.exitCode], late.stderr + early.stderr).toEqual([0, 0])
     expect(late.stderr).toContain('differs from the one in force')
-    expect(pairs(await team.data('lease.granted'), 'task', 'host')).toEqual(['a laptop', 'g box'])
+    expect(pairs(await team.data('lease.granted'), 'task', 'host')).toEqual(['a laptop', 'a laptop', 'g box'])
     expect(await team.data('brief.amended')).toEqual([])
   })
 
