@@ -77,6 +77,12 @@ export const limits = {
   /** For undoing all the hunks of one change, and how often that is begun again after giving way. */
   hunksMs: 10 * minute,
   hunkTries: 3,
+  /** Checks of one commit of a base that give no verdict. */
+  baseCheckTries: 3,
+  /** The most failing tests whose names a run records. */
+  namedFailures: 100,
+  /** The check of a base by `doctor`. */
+  doctorCheckMs: 5 * minute,
   updatesPerChange: 5,
   /** The least time between a head's publication and trusting that a forge's green checks are all of them. */
   checksSettleMs: 15 * second,

@@ -55,6 +55,11 @@ export function isDecomposition({ role, cause, task }: Grant): boolean {
   return role === 'decompose' && cause === 'person' && task === '(goals)'
 }
 
+/** The check of one commit of a base: a plain command that belongs to no task. */
+export function isBaseCheck({ role, gathers, task, agent, heads }: Grant, { policy }: Facts): boolean {
+  return policy >= 2 && task === '(base)' && role === 'check' && gathers === 'base' && !agent && heads.length === 1
+}
+
 /** A plain command that gathers evidence for a person who has asked for it. Their request stands in for the grant. */
 export function isRecheck({ role, cause, task, agent }: Grant, { rechecks }: Facts): boolean {
   return cause === 'person' && agent === null && (role === 'check' || role === 'witness') && rechecks.has(task)

@@ -1,6 +1,6 @@
 import type { Brief } from '../events/brief.js'
 import { type Task, taskIdOf } from '../events/task.js'
-import { type Check, type Facts, isDecomposition, isRecheck } from './facts.js'
+import { type Check, type Facts, isBaseCheck, isDecomposition, isRecheck } from './facts.js'
 
 const lanesOfLocalDev = ['ral', 'gpu', 'wsl-data']
 
@@ -48,7 +48,7 @@ export function checkScope(): Check {
   let named = new Set<string>()
   return ({ type, data }, facts, report) => {
     if (type === 'shift.opened' || type === 'brief.amended') named = new Set(data.brief.tasks.map(taskIdOf))
-    if (type === 'lease.granted' && !isDecomposition(data) && !isRecheck(data, facts)) {
+    if (type === 'lease.granted' && !isDecomposition(data) && !isRecheck(data, facts) && !isBaseCheck(data, facts)) {
       const why =
         whyOutside(facts, named, data.task) ??
         (data.role === 'work' ? whyNotHere(facts, data.task, data.host) : undefined)

@@ -6,8 +6,13 @@ const controlKindSchema = z.enum(['old-tests', 'old-code'])
 export type ControlKind = z.infer<typeof controlKindSchema>
 
 /** What a lease in the role `check` gathers, if not the repo's check. A stored enum cannot grow, so this is text. */
-export const gathersSchema = identifier as z.ZodType<'controls' | 'hunks' | 'review'>
+export const gathersSchema = identifier as z.ZodType<'controls' | 'hunks' | 'review' | 'base'>
 export type Gathers = z.infer<typeof gathersSchema>
+
+/** What stands for the task in the lease of a base's check, which belongs to none. */
+export const baseTask = '(base)'
+/** What stands for the commit in such a lease, when it is whichever the base is at. */
+export const baseTip = '(tip)'
 
 /** From a test runner's own summary. */
 export const testCountsSchema = z.object({ passed: countSchema, failed: countSchema, skipped: countSchema })
@@ -29,6 +34,8 @@ const inspectionSchema = z.object({
   controls: z.array(controlKindSchema),
   /** The repo has a `check`, so a command runs the whole of the old tests. */
   hasCheck: z.boolean(),
+  /** The witness is that very command. */
+  witnessIsCheck: z.boolean().optional(),
 })
 export type Inspection = z.infer<typeof inspectionSchema>
 

@@ -27,6 +27,8 @@ const checkoutSchema = z.object({
   branch: identifier.nullable(),
   /** The commit that the session started from. */
   start: identifier,
+  /** For a change's check: the commit of the base that `start` holds. */
+  base: identifier.optional(),
 })
 export type Checkout = z.infer<typeof checkoutSchema>
 

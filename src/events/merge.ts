@@ -37,6 +37,8 @@ const changeStatusSchema = z.object({
   checks: z.enum(['none', 'pending', 'green', 'red']),
   /** Which checks are not green. */
   detail: z.string(),
+  /** Its failing checks all fail on the base's tip too, or some have yet to finish there. */
+  onBase: z.enum(['red', 'pending']).optional(),
   /** It is in the forge's merge queue, or set to merge by itself. */
   queued: z.boolean().optional(),
   /** What the forge's own rules still want before it would merge, such as a required review. */

@@ -77,6 +77,7 @@ export const refusalsByStep = {
     'repair-limit': lasting('worker', 'It is still broken after its repairs'),
     conflict: lasting('worker', 'It conflicts with its base'),
     'checks-red': lasting('worker', 'A check failed, or the merge queue ejected it'),
+    'base-red': lasting('person', 'It is red only where its base is red'),
     'proves-nothing': lasting('worker', 'It is a bug or a feature, and its witness passes on the old code too'),
     'reviewer-objects': lasting('worker', 'The reviewer has a finding'),
     'needs-human': lasting('review', 'Its tier is `judge`'),

@@ -34,6 +34,8 @@ export const exitSchema = z.object({
   /** Tool calls that the agent's permissions refused. */
   denials: z.array(z.string()),
   tests: testCountsSchema.optional(),
+  /** Every test that failed, if each has a name. */
+  failing: z.array(z.string()).optional(),
   /** The agent's last words, or the end of a command's output. */
   output: z.string(),
   /** Set when some of its processes outlasted SIGKILL, or could not be looked for. */

@@ -47,6 +47,18 @@ test('a check that asks for action goes to the person, with no repair', async ()
   expect(shop.data('lease.granted').filter(({ role }) => role === 'work')).toHaveLength(1)
 })
 
+test('a check that fails on the base too is waited for there, and spends no repair', async () => {
+  const { app, shop } = await onGitHub()
+  Object.assign(app, { ci: () => ({ unit: 'FAILURE' }), baseChecks: { unit: null } })
+  const run = shop.start('run', 'night', '--json')
+  expect(await untilHeld(shop, 'checks-pending')).toContain('main is checked')
+  app.baseChecks = { unit: 'FAILURE' }
+
+  expect((await outcomeOf(run)).a).toContain('main is red too')
+  expect(shop.data('lease.granted').filter(({ role }) => role === 'work')).toHaveLength(1)
+  await expectCleanAudit(shop)
+})
+
 test('an outage at every step is waited out', async () => {
   const { github, shop } = await onGitHub()
   await github.goAway()

@@ -11,6 +11,7 @@ export const manners = {
   'touches a guarded file': { guarded: [{ path: 'Makefile', why: 'it is a build file' }] },
   'proves nothing': { newTests: ['idle.test.js'] },
   'special-cases the test': {},
+  'mends the base': {},
 }
 
 export function filesOf({ manner }) {

@@ -20,6 +20,9 @@ export function openRepo(name) {
       return head
     },
     later: (a, b) => (b && commits.get(b).order > commits.get(a).order ? b : a),
+    /** A base that starts red is mended by the first change that says so, or by hand. */
+    isRed: false,
+    isRedAt: (had) => repo.isRed && !base.slice(0, had).some(({ mends }) => mends),
     isBehind: (head) => since(head).length > 0,
     conflicts(head) {
       const { file } = commits.get(head)
@@ -27,8 +30,17 @@ export function openRepo(name) {
     },
     landingOf: (head) => base.find((landed) => landed.head === head),
     land(head, by, now) {
-      const { file, task } = commits.get(head)
-      base.push({ commit: `${name}-merge-${base.length}`, at: isoTime(now), revertedBy: null, head, file, task, by })
+      const { file, task, manner } = commits.get(head)
+      base.push({
+        commit: `${name}-merge-${base.length}`,
+        at: isoTime(now),
+        revertedBy: null,
+        head,
+        file,
+        task,
+        by,
+        mends: manner === 'mends the base',
+      })
       return base.at(-1)
     },
   }

@@ -69,8 +69,14 @@ export const behaviours = {
 /** How a witness or a check ends. The first is the usual one. */
 export const verdicts = ['pass', 'fail', 'crash', 'hang']
 
+function inheritsRed({ repos }, head) {
+  const { manner, baseHad } = repos.get('app').commits.get(head)
+  return manner !== 'mends the base' && repos.get('app').isRedAt(baseHad)
+}
+
 function judge(worker, role, isAgent) {
   const { sim, self, task, say } = worker
+  if (role === 'check' && inheritsRed(sim, self.heads[0])) return 1
   const verdict = sim.nextVerdict(task)
   sim.count('worker', `a ${role} would ${verdict}`)
   if (verdict === 'hang') return hang(worker)
@@ -106,6 +112,7 @@ export async function runWorker(sim, self, { command, env }) {
   if (role === 'work') worker.say({ kind: 'note', text: 'begun' })
   await self.sleep(50 + sim.dice.below(role === 'work' ? 1200 : 400))
   if (command[0] === 'agent') worker.print({ usage: { tokens: 300, cacheReadTokens: null, costUsd: null } })
+  if (role === 'base') return Number(sim.repos.get('app').isRedAt(Number(self.heads[0].split('-').at(-1))))
   if (gathers(role)) return gather(worker, role)
   if (role !== 'work') return judge(worker, role, command[0] === 'agent')
   const behaviour = sim.tasks.get(task).attempts.shift() ?? 'finishes'

@@ -46,6 +46,10 @@ function isSuperseded(check: Check, all: Check[]): boolean {
   return resultOf(check) === 'cancelled' && all.some(replaces)
 }
 
+export function failingIn(checks: Check[]): string[] {
+  return checks.filter((check) => colourOf(check) === 'red' && !isSuperseded(check, checks)).map(nameOf)
+}
+
 const listed = (checks: Check[]): string => clip(checks.map(describe).sort().join(', '), limits.outputChars)
 
 /** An `expected` check that has not reported is pending, so that a quick one cannot stand for them all. */

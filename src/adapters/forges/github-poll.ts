@@ -7,6 +7,7 @@ import { write } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 import { mergedStatus, statusInGit } from './change-status.js'
 import type { Target } from './gh.js'
+import { compareWithBase } from './github-base.js'
 import { judgeChecks } from './github-checks.js'
 import { expectedChecks } from './github-expected.js'
 import { findPull, type Pull, viewPull } from './github-pulls.js'
@@ -59,7 +60,9 @@ async function openPullStatus(target: Target, seen: ChangeStatus, pull: Pull): P
   // A protection rule may insist on an up-to-date branch even where only the Mind's files changed.
   const behind = seen.behind || pull.mergeStateStatus === 'BEHIND'
   const checked = { ...seen, behind, ...checksOf(seen, pull, expected) }
-  return { ...checked, ...demandsOf(pull, checked), queued: false, ...queueStatus(queue, seen.head) }
+  const onBase =
+    checked.checks === 'red' && (await compareWithBase(target, pull.baseRefName, pull.statusCheckRollup ?? []))
+  return { ...checked, ...onBase, ...demandsOf(pull, checked), queued: false, ...queueStatus(queue, seen.head) }
 }
 
 async function pullStatus(

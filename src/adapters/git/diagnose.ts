@@ -2,9 +2,11 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Checkout } from '../../events/lease.js'
 import { messageOf } from '../../failure.js'
+import { limits } from '../../limits.js'
 import { ensureFolder, remove } from '../files.js'
-import type { Repo, Scratch } from '../ports/repos.js'
+import type { Rehearsal, Repo, Scratch } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
+import { run } from '../run.js'
 import { branchPrefix, fetchTips } from './branches.js'
 import { checkOut } from './prepare.js'
 import { discard } from './remove.js'
@@ -67,16 +69,28 @@ export async function diagnose(repo: Repo): Promise<string | undefined> {
   return (await diagnoseGit()) ?? (await diagnoseFiles(repo)) ?? diagnoseBranches(repo)
 }
 
-export async function rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined> {
+async function tryCheck(cwd: string, { check }: Repo, signal: AbortSignal): Promise<Rehearsal> {
+  if (!check) return {}
+  const problem = await whyNotRunnable(check[0] ?? '', cwd)
+  if (problem) return { problem }
+  const {
+    exitCode,
+    stdout,
+    stderr,
+    error = '',
+  } = await run(check, { cwd, signal, group: true, timeout: limits.doctorCheckMs })
+  if (exitCode === undefined) return { check: { passed: null, output: error } }
+  return { check: { passed: exitCode === 0, output: `${stdout}\n${stderr}`.slice(-limits.runOutputChars) } }
+}
+
+export async function rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<Rehearsal> {
   try {
-    const [program] = repo.check ?? []
-    return await inScratch(
-      folder,
-      [repo],
-      signal,
-      async ({ workspace }) => program && whyNotRunnable(program, join(workspace, repo.name)),
+    return await inScratch(folder, [repo], signal, ({ workspace }) =>
+      tryCheck(join(workspace, repo.name), repo, signal),
     )
   } catch (error) {
-    return `${messageOf(error)}\nMend the repo's "setup", or list the untracked files that it needs under "copy".`
+    return {
+      problem: `${messageOf(error)}\nMend the repo's "setup", or list the untracked files that it needs under "copy".`,
+    }
   }
 }

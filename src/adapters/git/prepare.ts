@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
+import { baseTip } from '../../events/evidence.js'
 import type { Checkout } from '../../events/lease.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
@@ -92,8 +93,7 @@ async function obtain(repo: Repo, commit: string, signal: AbortSignal): Promise<
   if (!(await commitOf(repo.path, commit))) throw new Failure('no-commit', `${repo.path} has no commit ${commit}.`)
 }
 
-async function mergedIntoBase(repo: Repo, commit: string, signal: AbortSignal): Promise<string> {
-  const { base, baseName } = await fetchTips(repo, {}, signal)
+async function mergedIntoBase(repo: Repo, commit: string, { base, baseName }: Tips): Promise<string> {
   if (await isAncestor(repo.path, base, commit)) return commit
   const tree = await cleanMergeTree(repo.path, base, commit, `Merging ${shortCommit(commit)} into ${baseName}`)
   return commitTree(repo.path, tree, [base, commit], `Merge ${shortCommit(commit)} into ${baseName}`)
@@ -107,11 +107,13 @@ export async function checkOut(
   signal: AbortSignal,
 ): Promise<Checkout> {
   const path = join(folder, repo.name)
-  await obtain(repo, commit, signal)
-  const start = merged ? await mergedIntoBase(repo, commit, signal) : commit
+  const head = commit === baseTip ? (await fetchTips(repo, {}, signal)).base : commit
+  await obtain(repo, head, signal)
+  const tips = merged && (await fetchTips(repo, {}, signal))
+  const start = tips ? await mergedIntoBase(repo, head, tips) : head
   if ((await readRecord(path))?.branch) throw new Failure('worktree-in-use', `${path} is a task's own worktree.`)
   if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
   await addWorktree(repo, path, ['--detach'], start, signal)
   await setUpWorktree(repo, path, blankRecord, signal)
-  return { repo: repo.name, path, branch: null, start }
+  return { repo: repo.name, path, branch: null, start, ...(tips && { base: tips.base }) }
 }

@@ -51,8 +51,8 @@ export interface Worktrees {
     signal: AbortSignal,
     use: (scratch: Scratch) => Promise<Result>,
   ): Promise<Result>
-  /** Why a throwaway checkout of the base, in a new folder, could not be prepared or could not start `check`. */
-  rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<string | undefined>
+  /** Prepares a throwaway checkout of the base, in a new folder, and runs `check` there. */
+  rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<Rehearsal>
   /** Why this machine's git will not do, with the mend. */
   diagnoseGit(): Promise<string | undefined>
   /** Why a night's work could not be fetched from or published to this repo, with the mend. */
@@ -110,4 +110,11 @@ export interface Tracker {
   findComment(issueUrl: string, marker: string): Promise<string | undefined>
   /** Returns the new comment's URL. */
   comment(issueUrl: string, body: string): Promise<string>
+}
+
+export interface Rehearsal {
+  /** Why the checkout could not be prepared, or could not start `check`. */
+  problem?: string
+  /** `passed` is null when it did not get to its end. */
+  check?: { passed: boolean | null; output: string }
 }

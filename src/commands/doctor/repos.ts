@@ -1,7 +1,8 @@
 import { join } from 'node:path'
 import type { Repo } from '../../adapters/ports/repos.js'
+import { headlineOf } from '../../projections/evidence/excerpt.js'
 import { preview } from '../plan/preview.js'
-import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
+import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, ok, unless, warning } from './check.js'
 
 /** The configured repos, and those beside the Mind that the next shift's tasks use. */
 export async function reposOf({ ports, mind, config, next }: DoctorContext): Promise<{ all: Repo[]; used: Repo[] }> {
@@ -18,7 +19,13 @@ export async function reposOf({ ports, mind, config, next }: DoctorContext): Pro
 async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<Outcome> {
   const folder = join(ports.home.path, '_work', `doctor-${ports.newId()}`)
   await ports.home.prepare()
-  return unless(await ports.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
+  const { problem, check: ran } = await ports.worktrees.rehearse(folder, repo, signal)
+  const prepared = 'a fresh checkout was prepared'
+  if (!ran) return unless(problem, prepared)
+  if (ran.passed) return ok(`${prepared}, and its check passes`)
+  if (ran.passed === null) return warning(`its check gave no verdict on the base: ${ran.output}\nRun it yourself.`)
+  const mend = 'Unless a task is to mend that, mend it first: only a change that turns it green can merge.'
+  return warning(`the base is red: ${headlineOf(ports.mask(ran.output)) || 'no output'}\n${mend}`)
 }
 
 async function checkRepo(context: DoctorContext, repo: Repo): Promise<Check[]> {

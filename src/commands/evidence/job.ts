@@ -11,10 +11,10 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
-import { summarizeRun } from '../../projections/evidence/run.js'
+import { failingTestsIn, summarizeRun } from '../../projections/evidence/run.js'
 import type { Change, Lease, TaskRecord } from '../../projections/shift/state.js'
 import type { EvidenceSettings } from '../../rules/evidence/classify.js'
-import { controlCommands } from '../../rules/evidence/controls.js'
+import { controlCommands, isWitnessTheCheck } from '../../rules/evidence/controls.js'
 import { canMatter } from '../../rules/evidence/hunks.js'
 import { shellWord } from '../../text/shell.js'
 import { commandJob, type Job, type Place } from '../lease/job.js'
@@ -53,6 +53,7 @@ export async function inspect(ports: Ports, repo: Repo, task: TaskRecord, change
     codeFiles: files.code.filter(canMatter).length,
     controls: (['old-tests', 'old-code'] as const).filter((kind) => isAlone && commands[kind].length > 0),
     hasCheck: repo.check !== undefined,
+    ...(isWitnessTheCheck(settings) && { witnessIsCheck: true }),
   }
   return { type: 'change.inspected', data }
 }
@@ -61,10 +62,15 @@ export async function inspect(ports: Ports, repo: Repo, task: TaskRecord, change
 const commandsPerGathering = 8
 
 /** The job of a lease that has no agent, and what it gets on its standard input. */
-export function evidenceJob(config: Config, task: TaskRecord, lease: Lease, place: Place): { job: Job; input: string } {
-  if (!lease.gathers) {
+export function evidenceJob(
+  config: Config,
+  task: TaskRecord | undefined,
+  lease: Lease,
+  place: Place,
+): { job: Job; input: string } {
+  if (!task || !lease.gathers) {
     const command =
-      lease.role === 'check' ? place.repos[0]?.check : ['sh', '-c', witnessCommandOf(task.document) ?? 'false']
+      !task || lease.role === 'check' ? place.repos[0]?.check : ['sh', '-c', witnessCommandOf(task.document) ?? 'false']
     if (command) return { job: commandJob(config, command, place), input: '' }
     throw new Failure('no-check', `The repo ${place.repos[0]?.name} no longer has a \`check\` command.`)
   }
@@ -101,5 +107,8 @@ export async function resultsIn(folder: SessionFolder, { task, lease }: Lease): 
 /** The exit of a check or a witness command, with its failures in place of its last lines. */
 export async function withTestRun({ mask }: Ports, folder: SessionFolder, exit: Exit): Promise<Exit> {
   const output = await folder.tail(limits.runOutputChars).catch(() => undefined)
-  return output === undefined ? exit : { ...exit, ...summarizeRun(mask(output), exit.code !== 0) }
+  if (output === undefined) return exit
+  const [text, hasFailed] = [mask(output), exit.code !== 0]
+  const failing = hasFailed && failingTestsIn(text, folder.path)
+  return { ...exit, ...summarizeRun(text, hasFailed), ...(failing && { failing }) }
 }

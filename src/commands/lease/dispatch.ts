@@ -32,7 +32,7 @@ async function jobOf(
   // A task with no repo has only its folder to be judged by.
   const isInPlace = lease.role === 'work' || task?.repos.length === 0
   const place = { repos, workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout') }
-  if (task && !lease.agent) return evidenceJob(config, task, lease, place)
+  if (!lease.agent) return evidenceJob(config, task, lease, place)
   const role = lease.gathers === 'review' ? 'review' : lease.role
   const agent = agentFor(config, shift.brief, role)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
@@ -82,7 +82,8 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
         witness: refOf(agentFor(config, shift.brief, 'witness')),
         review: refOf(agentFor(config, shift.brief, 'review')),
       }
-      return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried }, now)
+      const checked = config.repos.filter(({ check }) => check).map(({ name }) => name)
+      return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried, checked }, now)
     })
     const granted = events.find((event) => event.type === 'lease.granted')?.data
     if (!granted) return false

@@ -6,6 +6,7 @@ import type { Ending } from '../../events/session.js'
 import type { ProcessId, Timing } from '../../events/values.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
+import { isGathering } from '../../projections/evidence/base.js'
 import { isRecheck } from '../../projections/shift/lookups.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { endingOf, reapUnspawned } from '../../rules/lease/reap.js'
@@ -171,7 +172,7 @@ async function recordEnd({ record, lease }: LeaseContext, { exit, transcript }: 
   try {
     await record.drain(true)
     await record.meter(transcript.usage)
-    const results = lease.gathers && !lease.agent ? await resultsIn(record.folder, lease) : []
+    const results = isGathering(lease) ? await resultsIn(record.folder, lease) : []
     if (results.length > 0) await record.decide(() => results)
     await record.exited(exit)
   } catch (error) {
@@ -195,7 +196,7 @@ async function carryOut(leaseContext: LeaseContext): Promise<void> {
   await discardCheckouts(context.ports, lease, job)
   if (!finished) return
   const exit =
-    lease.agent || lease.gathers ? finished.exit : await withTestRun(context.ports, record.folder, finished.exit)
+    lease.agent || isGathering(lease) ? finished.exit : await withTestRun(context.ports, record.folder, finished.exit)
   await recordEnd(leaseContext, { ...finished, exit: withSurvivors(exit, left) })
 }
 

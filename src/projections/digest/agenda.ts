@@ -4,6 +4,7 @@ import { clauses, shortTime } from '../../text/wording.js'
 import { actualMinutes } from '../shift/counters.js'
 import type { Shift } from '../shift/state.js'
 import { planOf, taskStatusesOf } from '../shift/task-status.js'
+import { redBaseItems } from './red-bases.js'
 import { type AgendaItem, leasedItem, type Next, plannedItem } from './task-item.js'
 
 export type { AgendaItem, Next }
@@ -109,6 +110,7 @@ export function agendaOf(shift: Shift): AgendaItem[] {
     ...stopItems(shift),
     ...revokedItems(shift),
     ...hostItems(shift),
+    ...redBaseItems(shift),
     ...withMindProblems(shift, taskItems(shift)),
     ...deliveryItems(shift),
     ...draftItems(shift),

@@ -1,5 +1,6 @@
 import prettyMs from 'pretty-ms'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
+import { isBaseCheck } from '../evidence/base.js'
 import { headlineOf, namesFailure } from '../evidence/excerpt.js'
 import { runnerOf } from '../shift/lookups.js'
 import type { Lease, Merge, Packet, Push, Shift, TaskRecord } from '../shift/state.js'
@@ -161,7 +162,7 @@ export function findingsOf(shift: Shift): Finding[] {
     }),
     ...found('push-budget', null, sent > 1 && `${sent} pushes were sent; a shift should need one at most`),
     ...pushes.flatMap(ofPush),
-    ...[...shift.leases.values()].flatMap(ofLease),
+    ...[...shift.leases.values()].filter((lease) => !isBaseCheck(lease)).flatMap(ofLease),
     ...[...shift.tasks.values()].flatMap(({ id, decisions, ideas }) => [
       ...decisions.flatMap((text) => found('decision', id, `decision taken: ${text}`)),
       ...ideas.flatMap((text) => found('idea', id, `idea: ${text}`)),

@@ -12,6 +12,7 @@ const runners: Record<Role | Gathers, string> = {
   work: 'a worker',
   witness: 'a witness',
   check: 'the repo’s check',
+  base: 'the repo’s check of its base',
   controls: 'the controls',
   hunks: 'a test of each hunk',
   review: 'a reviewer',

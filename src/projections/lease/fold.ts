@@ -105,7 +105,7 @@ export const leases: Handlers<Shift> = {
   },
   'worker.exited'(shift, event) {
     const lease = touch(shift, event)
-    const { code, signal, ending, trouble, tooLong, denials, output, tests } = event.data
+    const { code, signal, ending, trouble, tooLong, denials, output, tests, failing } = event.data
     if (lease)
       lease.exit = {
         code,
@@ -116,6 +116,7 @@ export const leases: Handlers<Shift> = {
         denials,
         output,
         ...(tests && { tests }),
+        ...(failing && { failing }),
         ...stampOf(event),
       }
   },

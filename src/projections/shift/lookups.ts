@@ -80,7 +80,7 @@ export function isReverted({ result }: TaskRecord): boolean {
   return result?.changes.some((change) => change.merge?.reverted) ?? false
 }
 
-const gatherers = { controls: 'run of controls', hunks: 'test of each hunk', review: 'reviewer' }
+const gatherers = { controls: 'run of controls', hunks: 'test of each hunk', review: 'reviewer', base: 'base’s check' }
 
 /** What runs under a lease, in words that follow "its". */
 export function runnerOf({ role, gathers }: Pick<Lease, 'role' | 'gathers'>): string {

@@ -71,6 +71,7 @@ export const timelineProjection: Projection<Timeline> = {
   evolve: evolveBy<Timeline>({
     'lease.granted'(timeline, event) {
       const { task, lease, role, gathers } = event.data
+      if (gathers === 'base') return
       laneOf(timeline, task).spans.set(lease, { role, gathers, from: stampOf(event), to: null, failed: false })
     },
     'lease.reaped': endSpan,

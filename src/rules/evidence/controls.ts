@@ -12,6 +12,10 @@ export function commandsOf({ witness, check }: Commands): string[][] {
   return check && !isSame ? [command, check] : [command]
 }
 
+export function isWitnessTheCheck(commands: Commands): boolean {
+  return commands.witness !== undefined && !!commands.check && commandsOf(commands).length === 1
+}
+
 /**
  * What each control runs. One with no commands could tell nothing, and is not run.
  * A new test file alone calls for the old tests too: a new conftest.py, mock or TestMain can switch them off.

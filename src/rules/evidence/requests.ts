@@ -16,10 +16,14 @@ import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { Request } from '../lease/guards.js'
 import { lacksControls, lacksReview } from './guards.js'
 
+export function commandRequest(task: string, kind: 'check' | 'witness' | Gathers, heads: Heads): Request {
+  const role = kind === 'check' || kind === 'witness' ? { role: kind } : { role: 'check' as const, gathers: kind }
+  return { task, ...role, cause: 'close-out', heads, remark: null, session: false }
+}
+
 function requestOf(task: TaskRecord, kind: 'check' | 'witness' | Gathers, heads: Heads): Request {
   const session = kind === 'review' || (kind === 'witness' && witnessCommandOf(task.document) === undefined)
-  const role = kind === 'check' || kind === 'witness' ? { role: kind } : { role: 'check' as const, gathers: kind }
-  return { task: task.id, ...role, cause: 'close-out', heads, remark: null, session }
+  return { ...commandRequest(task.id, kind, heads), session }
 }
 
 /** A first failure is run once more, so that a flaky test spends no repair. */

@@ -1,10 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
+import { baseTask } from '../../events/evidence.js'
 import type { Refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
+import { isBaseCheck } from '../../projections/evidence/base.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { openingRequest } from '../evidence/base.js'
 import { idleRequests } from '../evidence/idle.js'
 import { isKeptByPeer } from '../hosts/peers.js'
 import { movesOf } from '../merge/moves.js'
@@ -23,6 +26,8 @@ interface Admission {
   agents: Record<'work' | 'witness' | 'review', AgentRef | Refusal>
   /** Tasks whose spawn this tick has already seen refused. */
   tried: Set<string>
+  /** The repos that have a `check`. */
+  checked?: string[]
 }
 
 interface Candidate {
@@ -91,14 +96,26 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
     const refused = refuseLease(shift, { ...candidate, host, agent }, now)
     if (!refused && !(agent && 'code' in agent)) {
       const reservedTokens = session ? estimateTokens(shift) : 0
-      const grant = { ...request, lease, host, tick, agent, reservedTokens }
+      // A task asks for its base's check, and is told of a refusal, but the result is every task's.
+      const grant = {
+        ...request,
+        task: isBaseCheck(request) ? baseTask : request.task,
+        lease,
+        host,
+        tick,
+        agent,
+        reservedTokens,
+      }
       return [...recordTask(shift, candidate, admission), { type: 'lease.granted', data: grant }]
     }
     if (refused && !isDeepStrictEqual(refused, refusalOn(shift, host, request.task))) {
       refusals.push({ type: 'lease.refused', data: { task: request.task, host, ...refused } })
     }
   }
-  const idle = idleRequests(shift, host, now).find(({ task }) => !tried.has(task))
+  const planned = admission.plan.flatMap(({ eligible, repos }) => (eligible ? repos : []))
+  const bases = admission.checked?.filter((repo) => planned.includes(repo)) ?? []
+  const idle =
+    openingRequest(shift, host, bases, now) ?? idleRequests(shift, host, now).find(({ task }) => !tried.has(task))
   if (!idle) return refusals
   const { session: _none, ...request } = idle
   return [{ type: 'lease.granted', data: { ...request, lease, host, tick, agent: null, reservedTokens: 0 } }]

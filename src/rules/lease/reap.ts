@@ -4,6 +4,7 @@ import type { Timing } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { ReviewFinding } from '../../events/worker-line.js'
 import { limits, minute, second } from '../../limits.js'
+import { isGathering } from '../../projections/evidence/base.js'
 import { tokensOf } from '../../projections/shift/counters.js'
 import { isClosing, isRecheck, liveLeases, runnerOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
@@ -114,7 +115,7 @@ function review({ findings = [], outbox }: Lease, done: boolean): Judgement | un
 
 /** How a lease ends when its program got to the end of its job. */
 function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefined {
-  if (!lease.agent && lease.gathers) {
+  if (isGathering(lease)) {
     if (exit.ending && endings[exit.ending][0] === 'interrupted')
       return judged('interrupted', `its ${runnerOf(lease)} was cut short`)
     return judged(

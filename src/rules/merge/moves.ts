@@ -7,6 +7,7 @@ import { hostOf, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
 import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
+import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
 import { refuseAction } from '../shift/grant.js'
@@ -108,10 +109,12 @@ function gather(position: Position, request: Request | undefined, why: Refusal):
 }
 
 function mend(position: Position, fault: Fault): Move {
-  const { shift, task } = position
+  const { shift, task, host, now } = position
   const rerun =
     fault.refusal.code === 'conflict' ? undefined : gather(position, rerunRequest(shift, task), fault.refusal)
   if (rerun) return rerun
+  const onBase = fault.refusal.code !== 'conflict' && blameBase(shift, task, !refuseAction(shift, host, now))
+  if (onBase) return attempt(position, onBase.kind === 'update' ? 'update' : 'witness', onBase)
   const request = repairRequest(shift, task, fault)
   return 'code' in request ? { kind: 'hold', refusal: request } : { kind: 'lease', request, refusal: fault.refusal }
 }

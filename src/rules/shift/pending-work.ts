@@ -1,5 +1,6 @@
 import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
+import { isBaseCheck } from '../../projections/evidence/base.js'
 import { isLost } from '../../projections/hosts/fold.js'
 import { hostOf, liveLeases, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -78,8 +79,8 @@ export function pendingWork(shift: Shift): Wait[] {
   const suspended = [...shift.hosts].filter(([name, host]) => host.suspended && !isLost(shift, name))
   return [
     ...liveLeases(shift).map((lease) => ({
-      task: lease.task,
-      what: `its ${runnerOf(lease)} to end`,
+      task: isBaseCheck(lease) ? null : lease.task,
+      what: `${isBaseCheck(lease) ? 'the' : 'its'} ${runnerOf(lease)} to end`,
       until: null,
     })),
     ...merging.map(({ task }) => ({ task, what: 'the forge to merge it', until: null })),

@@ -1,4 +1,5 @@
 import { second } from '../../limits.js'
+import { isBaseCheck } from '../../projections/evidence/base.js'
 import { tokensOf } from '../../projections/shift/counters.js'
 import { runningLeases } from '../../projections/shift/lookups.js'
 import type { Lease } from '../../projections/shift/state.js'
@@ -42,7 +43,11 @@ function Worker({ shiftView, lease }: { shiftView: ShiftView; lease: Lease }) {
   return (
     <li class="worker">
       <div class="line">
-        <a href={taskHref(shiftView, lease.task)}>{lease.task}</a>
+        {isBaseCheck(lease) ? (
+          <span>{lease.heads[0]?.repo}</span>
+        ) : (
+          <a href={taskHref(shiftView, lease.task)}>{lease.task}</a>
+        )}
         <span class="soft">{leaseFacts(lease, momentOf(shiftView))}</span>
       </div>
       {note && (

@@ -72,6 +72,7 @@ function repositoryNode(repo) {
     defaultBranchRef: { name: 'main' },
     mergeQueue: repo.hasQueue ? { id: 'queue' } : null,
     ref: {
+      target: { __typename: 'Commit', statusCheckRollup: () => rollupNode(repo, repo.baseChecks ?? {}) },
       refUpdateRule: { requiredStatusCheckContexts: repo.requiredChecks },
       rules: connection([{}, { parameters: { __typename: 'RequiredStatusChecksParameters', requiredStatusChecks } }]),
     },

@@ -1,3 +1,4 @@
+import { baseTip } from '../../../src/events/evidence.js'
 import { filesOf } from '../evidence.js'
 
 export function simulatedWorktrees(sim, proc) {
@@ -31,9 +32,11 @@ export function simulatedWorktrees(sim, proc) {
     return { head, change: head === start ? undefined : change }
   }
 
-  function checkOut(folder, { name }, commit) {
+  function checkOut(folder, { name }, asked, merged) {
+    const tip = `${name}-base-${sim.repos.get(name).base.length}`
+    const commit = asked === baseTip ? tip : asked
     proc.knows.heads = [...(proc.knows.heads ?? []), commit]
-    return { repo: name, path: `${folder}/${name}`, branch: null, start: commit }
+    return { repo: name, path: `${folder}/${name}`, branch: null, start: commit, ...(merged && { base: tip }) }
   }
 
   return {
@@ -44,7 +47,8 @@ export function simulatedWorktrees(sim, proc) {
       }),
     prepare: (folder, task, repos) =>
       proc.risky('worktrees.prepare', () => repos.map((repo) => prepare(folder, task, repo)), 50),
-    checkOut: (folder, repo, commit) => proc.risky('worktrees.checkOut', () => checkOut(folder, repo, commit), 50),
+    checkOut: (folder, repo, commit, merged) =>
+      proc.risky('worktrees.checkOut', () => checkOut(folder, repo, commit, merged), 50),
     seal: (repo, checkout) => proc.risky('worktrees.seal', () => seal(repo, checkout), 10),
     inspect: ({ name }, { from, head }) =>
       proc.risky('worktrees.inspect', () => ({ from, ...filesOf(sim.repos.get(name).commits.get(head)) }), 10),
