@@ -76,7 +76,7 @@ export function openReferee(sim) {
     must(!sessions.some((session) => session.lease === lease), 'one spawn', `the lease ${lease} was spawned twice`)
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
-    heedsBlocker(task)
+    if (role !== 'base') heedsBlocker(task)
     sessions.push({ task, lease, role, isAgent, child, startedAt: sim.kernel.time })
     const agents = sessions.filter((session) => session.isAgent).length
     must(!isAgent || agents <= maxSessions, 'max-sessions', `${agents} sessions started, of ${maxSessions}`)

@@ -107,6 +107,7 @@ export const shapes = {
   mergeQueue: rarely,
   queueTakes: oneOf(1500, 20_000, 25 * 60_000),
   dice: fc.noShrink(fc.integer()),
+  redBase: rarely,
 }
 
 export const scenarios = record({ ...shapes, faults: fc.array(fault, { maxLength: 12, size: 'max' }) })

@@ -92,6 +92,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       if (type === 'tick.ended' && ++ticks > most.ticks) sim.fail('progress', `it took over ${most.ticks} ticks`)
     },
   }
+  sim.repos.get('app').isRed = !!scenario.redBase
   const inject = faultInjector(sim)
   const onCall = (proc, point) => {
     if (sim.kernel.calls > most.calls) sim.fail('progress', `it took over ${most.calls} calls, the last ${point}`)

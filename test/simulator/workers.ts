@@ -70,8 +70,8 @@ export const behaviours = {
 export const verdicts = ['pass', 'fail', 'crash', 'hang']
 
 function inheritsRed({ repos }, head) {
-  const { manner, baseHad } = repos.get('app').commits.get(head)
-  return manner !== 'mends the base' && repos.get('app').isRedAt(baseHad)
+  const { commits, isRedAt, base } = repos.get('app')
+  return commits.get(head).manner !== 'mends the base' && isRedAt(base.length)
 }
 
 function judge(worker, role, isAgent) {

@@ -65,6 +65,7 @@ export const evidence: Handlers<Shift> = {
     const lease = shift.leases.get(data.lease)
     const result = shift.tasks.get(data.task)?.result
     if (!result || (lease?.role !== 'witness' && lease?.role !== 'check') || lease.gathers === 'hunks') return
+    if (lease.gathers === 'base') return
     const step = lease.gathers ?? lease.role
     addVerdict(shift, result, lease, event)
     if (data.verdict || (lease.gathers === 'controls' && hasAllControls(result, lease))) {
