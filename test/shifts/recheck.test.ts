@@ -55,7 +55,7 @@ test('a flaky change that now runs clean is merged by the watcher that was runni
   const shop = workshop({
     tasks: { a: glance('a'), b: {} },
     brief: { 'merge-cap': 1, 'max-workers': 2 },
-    repo: { check: sh('test -e "$GATES/warm" || { touch "$GATES/warm"; exit 1; }') },
+    repo: { check: sh('[ $SHIFTLEDGER_ROLE = base ] || test -e "$GATES/warm" || { touch "$GATES/warm"; exit 1; }') },
     worker: byTask({ b: `${scripts.wait}; ${scripts.done}` }),
   })
   const watcher = shop.start('run', 'night')
@@ -84,7 +84,7 @@ test('a task that changed nothing is witnessed again, but never under a STOP', a
 
 test.each(['SIGINT', 'SIGKILL'])('after %s its lease ends, and the closed shift is whole', async (signal) => {
   const shop = workshop({ repo: { check: sh(scripts.wait) }, realProcesses: true })
-  shop.open('a')
+  for (const task of ['a', '(base)']) shop.open(task)
   await ok(shop, 'run', 'night')
   rmSync(join(shop.root, 'gates', 'a'))
   const before = shop.events('worker.spawned').length

@@ -9,7 +9,7 @@ import { type AgendaItem, leasedItem, type Next, plannedItem } from './task-item
 
 export type { AgendaItem, Next }
 
-const order: Next[] = ['merge', 'answer', 'fix', 'blocked', 'done']
+const order: Next[] = ['merge', 'read', 'answer', 'fix', 'blocked', 'done']
 
 const revoked: Record<Rule, string> = {
   dispatch: 'Each task needs your own launch',

@@ -11,7 +11,7 @@ import type { Shift, TaskRecord } from '../shift/state.js'
 import { awaitsKeeping, isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
 import { crashCause, crashesOf, keptFilesOf } from './evidence.js'
 
-export type Next = 'merge' | 'answer' | 'fix' | 'blocked' | 'done'
+export type Next = 'merge' | 'read' | 'answer' | 'fix' | 'blocked' | 'done'
 
 export interface AgendaItem {
   next: Next
@@ -27,10 +27,10 @@ const onTrust = 'not witnessed, so only its worker’s word completes it and fre
 
 /** Holds for which `merge` is not the next thing to type. */
 const nextByHold: Partial<Record<RefusalCode, [Next, TaskVerb]>> = {
-  'guarded-files': ['merge', 'show'],
-  'tests-changed': ['merge', 'show'],
+  'guarded-files': ['read', 'show'],
+  'tests-changed': ['read', 'show'],
   'not-reviewed': ['merge', 'show'],
-  flaky: ['fix', 'recheck'],
+  flaky: ['read', 'recheck'],
   'control-unknown': ['fix', 'recheck'],
   'controls-pending': ['fix', 'recheck'],
 }

@@ -10,7 +10,14 @@ import { Answer, Launch, Retry } from '../review/task-actions.js'
 import { Resume } from './heading.js'
 import { pendingIn, type ShiftView, taskHref } from './view.js'
 
-const tones: Record<Next, Tone> = { merge: 'yours', answer: 'yours', fix: 'bad', blocked: 'quiet', done: 'good' }
+const tones: Record<Next, Tone> = {
+  merge: 'yours',
+  read: 'bad',
+  answer: 'yours',
+  fix: 'bad',
+  blocked: 'quiet',
+  done: 'good',
+}
 
 function verbOf(item: AgendaItem): string | undefined {
   return item.command?.split(' ')[1]
