@@ -68,7 +68,7 @@ export function countersOf(shift: Shift): Counters {
     pushes: [...shift.pushes.values()].filter((push) => push.state === 'sent').length,
     draftsFiled: shift.drafts.size,
     packetsSent: [...shift.packets.values()].filter((packet) => packet.job !== null).length,
-    workersCrashed: leases.filter((lease) => lease.end?.outcome === 'dead').length,
+    workersCrashed: leases.filter((lease) => lease.end?.outcome === 'dead' && lease.gathers !== 'base').length,
     tokens: spentTokens(shift),
     costUsd: sumOfKnown(leases.map((lease) => lease.metered?.costUsd)),
     reviewMinutesPlanned: sumOfKnown(planned.map((entry) => entry.minutes)) ?? 0,
