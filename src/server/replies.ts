@@ -74,7 +74,7 @@ export const digestSchema = z.object({
   digest: z.string().describe('Markdown.'),
   agenda: z.array(
     z.object({
-      next: z.enum(['merge', 'answer', 'fix', 'blocked', 'done']),
+      next: z.enum(['merge', 'read', 'answer', 'fix', 'blocked', 'done']),
       task: z.string().nullable(),
       what: z.string(),
       command: z.string().nullable(),
