@@ -74,12 +74,12 @@ const questions = {
       if (isFreed && plan.get(id)?.code === 'blocked-for-now')
         yield `${id} still waits for ${blockedBy}, which is merged`
     }
-    for (const { id, phase, due, result, hold } of shift.tasks.values()) {
+    for (const { id, phase, due, result, hold, recheckedSeq } of shift.tasks.values()) {
       const isOwed = phase === 'due' && ['first', 'death', 'again'].includes(due.cause)
       if (isOwed && !shift.refusals.has(id)) yield `${id} was due a worker, and nothing held it back`
       const isOpen = phase === 'finished' && (!result || result.changes.some(({ merge }) => !merge))
       if (isOpen && (!hold || hold.waiting)) yield `${id} is not merged, and the ledger has no lasting reason`
-      if (isOpen && /the shift (has )?ended$/.test(hold?.reason) && !movedLate(id))
+      if (isOpen && /the shift (has )?ended$/.test(hold?.reason) && !movedLate(id) && recheckedSeq < closingAt)
         yield `the shift closed on ${id}: ${hold.reason}`
     }
   },
