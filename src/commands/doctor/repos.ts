@@ -2,9 +2,10 @@ import { join } from 'node:path'
 import { needsFilling } from '../../adapters/git/fill.js'
 import type { Repo } from '../../adapters/ports/repos.js'
 import { messageOf } from '../../failure.js'
+import { headlineOf } from '../../projections/evidence/excerpt.js'
 import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import { type Previewed, preview } from '../plan/preview.js'
-import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, unless } from './check.js'
+import { type Check, type CheckGroup, check, type DoctorContext, type Outcome, ok, unless, warning } from './check.js'
 
 /** The configured repos, and those beside the Mind that the next shift's tasks use. */
 export async function reposOf({
@@ -26,7 +27,13 @@ export async function reposOf({
 async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<Outcome> {
   const folder = join(ports.home.path, '_work', `doctor-${ports.newId()}`)
   await ports.home.prepare()
-  return unless(await ports.worktrees.rehearse(folder, repo, signal), 'a fresh checkout was prepared')
+  const { problem, check: ran } = await ports.worktrees.rehearse(folder, repo, signal)
+  const prepared = 'a fresh checkout was prepared'
+  if (!ran) return unless(problem, prepared)
+  if (ran.passed) return ok(`${prepared}, and its check passes`)
+  if (ran.passed === null) return warning(`its check gave no verdict on the base: ${ran.output}\nRun it yourself.`)
+  const mend = 'Unless a task is to mend that, mend it first: only a change that turns it green can merge.'
+  return warning(`the base is red: ${headlineOf(ports.mask(ran.output)) || 'no output'}\n${mend}`)
 }
 
 const sampleTask = { id: 'empty-list', title: 'Handle an empty list', type: 'bug' }

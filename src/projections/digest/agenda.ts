@@ -5,11 +5,12 @@ import { leftOutOf } from '../merge/left-out.js'
 import { actualMinutes } from '../shift/counters.js'
 import type { Shift } from '../shift/state.js'
 import { planOf, taskStatusesOf } from '../shift/task-status.js'
+import { redBaseItems } from './red-bases.js'
 import { type AgendaItem, leasedItem, type Next, plannedItem } from './task-item.js'
 
 export type { AgendaItem, Next }
 
-const order: Next[] = ['merge', 'answer', 'fix', 'blocked', 'done']
+const order: Next[] = ['merge', 'read', 'answer', 'fix', 'blocked', 'done']
 
 const revoked: Record<Rule, string> = {
   dispatch: 'Each task needs your own launch',
@@ -112,6 +113,7 @@ export function agendaOf(shift: Shift): AgendaItem[] {
     ...stopItems(shift),
     ...revokedItems(shift),
     ...hostItems(shift),
+    ...redBaseItems(shift),
     ...withMindProblems(shift, taskItems(shift)),
     ...deliveryItems(shift),
     ...draftItems(shift),
