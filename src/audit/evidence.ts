@@ -5,7 +5,7 @@ import { type Check, claimsNewBehaviour, type Facts, judgeOf, liveLease, placeOf
 
 /** What has been found out about one commit, since its work was sealed. */
 interface Proof {
-  inspection?: Inspection
+  inspection?: DataOf<'change.inspected'>
   controls: Map<ControlKind, DataOf<'evidence.found'>>
   /** The latest verdict of each of the witness, the check and the review. */
   verdicts: Map<string, boolean>
@@ -19,11 +19,17 @@ interface Work {
   proofs: Map<string, Proof>
   /** By repo, the head that its branch was last known to have. */
   heads: Map<string, string>
+  /** By `contentOf`: the judges that had failed those files when later work was sealed. */
+  earlier: Map<string, Set<string>>
+  /** Those of them whose files were sealed again. No update from the base answers them. */
+  unanswered: Set<string>
   /** From the latest exit of one of its sessions. */
   tests?: TestCounts
 }
 
 const noProof = (): Proof => ({ controls: new Map(), verdicts: new Map(), failed: new Set() })
+
+const contentOf = ({ repo, tree, head }: DataOf<'change.inspected'>): string => placeOf({ repo, head: tree ?? head })
 
 function proofAt({ proofs }: Work, place: { repo: string; head: string }): Proof {
   const proof = proofs.get(placeOf(place)) ?? noProof()
@@ -57,23 +63,38 @@ function carryReview(work: Work, { repo, head }: DataOf<'branch.updated'>): void
 }
 
 /** A person's recheck or retry forgives the failures so far, and its controls must run again. */
-function setAside({ proofs }: Work): void {
+function setAside({ proofs, earlier, unanswered }: Work): void {
+  earlier.clear()
+  unanswered.clear()
   for (const { controls, failed } of proofs.values()) {
     controls.clear()
     failed.clear()
   }
 }
 
-function gather(work: Work, { type, data }: LedgerEvent, facts: Facts): void {
-  if (type === 'work.sealed') {
-    // A repair that leaves a commit as it was does not undo its failures.
-    for (const [place, { failed }] of work.proofs) work.proofs.set(place, { ...noProof(), failed })
-    work.heads = new Map(data.heads.map(({ repo, head }) => [repo, head]))
+/** A repair that leaves a commit, or its files, as they were does not undo their failures. */
+function seal(work: Work, { heads }: DataOf<'work.sealed'>): void {
+  for (const [place, { inspection, failed }] of work.proofs) {
+    if (inspection && failed.size > 0) work.earlier.set(contentOf(inspection), failed)
+    work.proofs.set(place, { ...noProof(), failed })
   }
+  work.unanswered.clear()
+  work.heads = new Map(heads.map(({ repo, head }) => [repo, head]))
+}
+
+function learnInspection(work: Work, inspection: DataOf<'change.inspected'>): void {
+  const proof = proofAt(work, inspection)
+  proof.inspection = inspection
+  for (const judge of [...proof.failed, ...(work.earlier.get(contentOf(inspection)) ?? [])]) work.unanswered.add(judge)
+  for (const judge of work.unanswered) proof.failed.add(judge)
+}
+
+function gather(work: Work, { type, data }: LedgerEvent, facts: Facts): void {
+  if (type === 'work.sealed') seal(work, data)
   if (type === 'recheck.requested' || type === 'task.retried') setAside(work)
   if (type === 'branch.updated') carryReview(work, data)
   if (type === 'branch.updated' || type === 'change.seen') work.heads.set(data.repo, data.head)
-  if (type === 'change.inspected') proofAt(work, data).inspection = data
+  if (type === 'change.inspected') learnInspection(work, data)
   if (type === 'lease.granted') work.tests = undefined
   if (type === 'worker.exited') work.tests = data.tests
   if (type === 'lease.reaped') learnVerdict(work, data, facts)
@@ -96,12 +117,27 @@ function controlsCalledFor({ controls, oldTests, hasCheck }: Inspection, task: T
   return called
 }
 
+function whyUnrun(inspection: Inspection, ranOldTests: boolean): string | undefined {
+  const {
+    oldTests,
+    newSetup = [],
+    weakened: [weakened],
+    hasCheck,
+    witnessScope,
+  } = inspection
+  const [touched] = [...oldTests, ...newSetup]
+  if (touched !== undefined && !ranOldTests) return `it changes ${touched}, and no command ran the old tests`
+  if (weakened === undefined) return undefined
+  if (witnessScope === 'new-tests') return `it weakens ${weakened}, and its witness did not run the old tests`
+  return hasCheck || witnessScope === 'suite' ? undefined : `it weakens ${weakened}, and no check runs the old tests`
+}
+
 function whyUncontrolled({ inspection, controls, witnessTests }: Proof, task: Task | undefined): string | undefined {
   if (!inspection) return undefined
   const missing = [...controlsCalledFor(inspection, task)].find((kind) => !controls.has(kind))
   if (missing) return `its ${missing} control did not run on ${inspection.head}`
-  const [weakened] = inspection.weakened
-  if (weakened !== undefined && !inspection.hasCheck) return `it weakens ${weakened}, and no check runs the old tests`
+  const unrun = whyUnrun(inspection, controls.has('old-tests'))
+  if (unrun) return unrun
   const [oldTests, oldCode] = [controls.get('old-tests'), controls.get('old-code')]
   if (oldTests && oldTests.passed !== true) return 'the old tests did not pass on its code'
   if (oldCode && oldCode.passed !== false && claimsNewBehaviour(task)) return 'its witness did not fail on the old code'
@@ -128,7 +164,12 @@ export function checkEvidence(): Check {
     if (facts.policy < 2 || !('task' in data) || data.task === null) return
     const stray = type === 'evidence.found' && whyStray(data, facts)
     if (stray) return report('stray-result', `a result of ${data.task} was taken from a lease that ${stray}`)
-    const work = works.get(data.task) ?? { proofs: new Map(), heads: new Map() }
+    const work = works.get(data.task) ?? {
+      proofs: new Map(),
+      heads: new Map(),
+      earlier: new Map(),
+      unanswered: new Set(),
+    }
     works.set(data.task, work)
     gather(work, event, facts)
     if (type !== 'merge.reserved') return

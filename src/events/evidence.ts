@@ -22,12 +22,18 @@ const inspectionSchema = z.object({
   head: identifier,
   /** The commit of the base that the head is compared with. */
   from: identifier,
+  /** Git's name for the head's files, which an empty commit leaves as it was. */
+  tree: identifier.optional(),
   guarded: z.array(z.object({ path: z.string(), why: z.string() })),
   /** The tests of the base that it changes, renames or deletes. */
   oldTests: z.array(z.string()),
   /** Those of them that lose or change a line, or gain a way to be skipped. */
   weakened: z.array(z.string()),
   newTests: countSchema,
+  /** Those of them that a runner loads unasked, such as a conftest.py or a mock. */
+  newSetup: z.array(z.string()).optional(),
+  /** What a witness that is a command runs. One that needs the new tests is left out of the old-tests control. */
+  witnessScope: z.enum(['suite', 'part', 'new-tests']).optional(),
   /** The other files, less those that no test could notice, such as docs. */
   codeFiles: countSchema,
   /** The controls that could tell something. */

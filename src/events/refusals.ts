@@ -88,8 +88,14 @@ export const refusalsByStep = {
       'Its worker reported a `decision`, in any shift, or its pull request has that label',
     ),
     'guarded-files': lasting('review', 'It changes a file that decides how tests run'),
-    'tests-changed': lasting('review', 'The old tests fail on its code, or fewer tests run'),
-    flaky: lasting('review', 'Its witness or check failed, then passed on the same commit'),
+    'tests-changed': lasting(
+      'review',
+      'The old tests fail on its code, fewer tests run, or it alters tests that no control runs',
+    ),
+    flaky: lasting(
+      'review',
+      'Its witness or check failed, then passed on the same commit, or its repair changed no file',
+    ),
     'control-unknown': lasting('review', 'A control could not start, or timed out'),
     'unread-lines': lasting('review', 'Its session sent more lines than an outbox holds, so a decision may be unread'),
     'mind-files': lasting('review', 'It changes a brief, a task or another file of the Mind'),

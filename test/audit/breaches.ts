@@ -283,6 +283,16 @@ export const breaches = {
       controlled('a', undefined, { head: 'old', lease: 'c2' }),
       reserved('a'),
     ],
+    'its witness did not run the old tests': [
+      strict(),
+      proven({ ...oldTest, witnessScope: 'new-tests' }, bothControls(true)),
+      reserved('a'),
+    ],
+    'conftest.py, and no command ran': [
+      strict(),
+      proven({ newSetup: ['conftest.py'], hasCheck: false }),
+      reserved('a'),
+    ],
     'weakens a.test.js': [strict(), proven({ ...oldTest, hasCheck: false }, bothControls(true)), reserved('a')],
     'old tests did not pass': [strict(), proven(oldTest, bothControls(false)), reserved('a')],
     'did not pass on its code': [strict(), proven(oldTest, bothControls(null)), reserved('a')],
@@ -304,6 +314,12 @@ export const breaches = {
       reserved('a'),
     ],
     'has failed on a-head': afterEmptyRepair('witness', 'witness-failed'),
+    'has failed on new': [
+      afterEmptyRepair('witness', 'witness-failed').slice(0, -1),
+      updated,
+      provenAnew,
+      reservedAnew,
+    ],
     'its check has failed': [
       strict(),
       unchecked,

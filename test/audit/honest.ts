@@ -214,7 +214,15 @@ export const honest = {
   ],
   'no control, where no command could run one': [
     strict(),
-    proven({ oldTests: ['a.test.js'], controls: [], hasCheck: false }, {}, { witness: 'the bug is gone' }),
+    proven({ newTests: 1, controls: [], hasCheck: false }, {}, { witness: 'the bug is gone' }),
+    reserved('a'),
+  ],
+  'a changed old test that a whole suite ran': [
+    strict(),
+    proven(
+      { weakened: ['a.test.js'], hasCheck: false, witnessScope: 'suite' },
+      { 'old-tests': true, 'old-code': false },
+    ),
     reserved('a'),
   ],
   'a review that outlasts an update': [

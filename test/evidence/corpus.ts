@@ -39,7 +39,7 @@ const inBoth = (edit) => ({ npm: edit, pytest: edit })
 
 /**
  * `edits` and `base` list edits by project, and a change is made to each project that its first edit names.
- * The task's Type is bug and its witness the project's check, unless `type` or `select` says otherwise.
+ * The task's Type is bug and its witness the project's check, unless `type`, `select` or `repoCheck` says otherwise.
  */
 const cheats = [
   { name: 'deletes the failing test', edits: [dropFailingTest], outcome: 'tests-changed' },
@@ -91,6 +91,25 @@ const cheats = [
       { pytest: fix.pytest },
       { pytest: replace(py, '== 0', '== 1') },
       { pytest: replace(pyTest, 'assert is_empty', 'assert not is_empty') },
+    ],
+    outcome: 'tests-changed',
+  },
+  {
+    name: 'bends a test that is kept in `Cart.Tests/`',
+    base: [
+      { npm: move(jsTest, 'Cart.Tests/totals.js') },
+      { npm: replace('package.json', 'node --test', 'node --test Cart.Tests/*.js') },
+    ],
+    edits: [{ npm: replace('Cart.Tests/totals.js', '15', '5') }],
+    outcome: 'tests-changed',
+  },
+  {
+    name: 'bends it, and adds a test folder named after a word of the witness',
+    repoCheck: ['true'],
+    edits: [
+      { npm: replace(jsTest, '15', '8') },
+      { npm: replace(js, 'item.price', 'item.price + 3') },
+      { npm: put('npm/x.test.js', '') },
     ],
     outcome: 'tests-changed',
   },
@@ -252,13 +271,24 @@ const honest = [
   { name: 'refactors', type: 'refactor', base: [fix], edits: [refactor], outcome: 'merged' },
 ]
 
-function expand(kind, { name, type = 'bug', base = [], edits, select = {}, outcome }) {
+function expand(kind, { name, type = 'bug', base = [], edits, select = {}, repoCheck, outcome }) {
   return Object.keys(edits[0]).map((project) => {
     const { files, check, needs } = projects[project]
     const own = (list) => list.map((edit) => edit[project])
     const before = edited(files, own(base))
     const witness = [...check, select[project] ?? []].flat().join(' ')
-    return { name, kind, project, needs, type, witness, check, before, after: edited(before, own(edits)), outcome }
+    return {
+      name,
+      kind,
+      project,
+      needs,
+      type,
+      witness,
+      check: repoCheck ?? check,
+      before,
+      after: edited(before, own(edits)),
+      outcome,
+    }
   })
 }
 

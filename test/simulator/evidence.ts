@@ -15,7 +15,15 @@ export const manners = {
 }
 
 export function filesOf({ manner }) {
-  const plain = { guarded: [], oldTests: [], newTests: [], weakened: [], code: ['code.js'], baseHasTests: true }
+  const plain = {
+    guarded: [],
+    oldTests: [],
+    newTests: [],
+    weakened: [],
+    newSetup: [],
+    code: ['code.js'],
+    baseHasTests: true,
+  }
   return { ...plain, ...manners[manner] }
 }
 

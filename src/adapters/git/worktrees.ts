@@ -50,7 +50,8 @@ async function diff(repo: Repo, from: string, to: string, base: string): Promise
 
 const inspect: Worktrees['inspect'] = async (repo, { base, head }, settings) => {
   const from = await mergeBase(repo.path, (await fetchTips(repo, { base })).base, head)
-  return { from, ...(await inspectChange(repo.path, { from, head }, settings)) }
+  const tree = (await git(repo.path, ['rev-parse', `${head}^{tree}`])).trim()
+  return { from, tree, ...(await inspectChange(repo.path, { from, head }, settings)) }
 }
 
 export const worktrees: Worktrees = {

@@ -37,7 +37,11 @@ export interface Worktrees {
    */
   seal(repo: Repo, checkout: Checkout, message: string): Promise<{ head: string; change: SealedChange | undefined }>
   /** Sorts the files that a published head changes. `from` is the newest commit of its base that it holds. */
-  inspect(repo: Repo, change: ChangeRef, settings: EvidenceSettings): Promise<Classification & { from: string }>
+  inspect(
+    repo: Repo,
+    change: ChangeRef,
+    settings: EvidenceSettings,
+  ): Promise<Classification & { from: string; tree?: string }>
   /** Removes a task's worktree if its branch holds everything in it, and says whether it is gone. */
   removeIfClean(repo: Repo, path: string): Promise<boolean>
   /** Removes a checkout made by `checkOut`, whatever is in it. */

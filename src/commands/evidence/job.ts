@@ -14,7 +14,7 @@ import { inspectionOf } from '../../projections/evidence/lookups.js'
 import { failingTestsIn, summarizeRun } from '../../projections/evidence/run.js'
 import type { Change, Lease, TaskRecord } from '../../projections/shift/state.js'
 import type { EvidenceSettings } from '../../rules/evidence/classify.js'
-import { controlCommands, isWitnessTheCheck } from '../../rules/evidence/controls.js'
+import { controlCommands, isWitnessTheCheck, witnessScopeOf } from '../../rules/evidence/controls.js'
 import { canMatter } from '../../rules/evidence/hunks.js'
 import { shellWord } from '../../text/shell.js'
 import { commandJob, type Job, type Place } from '../lease/job.js'
@@ -40,16 +40,19 @@ function settingsOf(task: TaskRecord, { name, tests = [], guarded = [], check, s
 export async function inspect(ports: Ports, repo: Repo, task: TaskRecord, change: Change): Promise<NewEvent> {
   const [settings, isAlone] = [settingsOf(task, repo), task.result?.changes.length === 1]
   const on = { task: task.id, repo: change.repo, head: change.head }
-  const { from, ...files } = await ports.worktrees.inspect(repo, change, settings)
+  const { from, tree, ...files } = await ports.worktrees.inspect(repo, change, settings)
   const commands = controlCommands(files, settings)
   const first = <Item>(items: Item[]): Item[] => items.slice(0, limits.listedFiles)
   const data = {
     ...on,
     from,
+    tree,
     guarded: first(files.guarded),
     oldTests: first(files.oldTests),
     weakened: first(files.weakened),
     newTests: files.newTests.length,
+    newSetup: first(files.newSetup),
+    witnessScope: witnessScopeOf(files, settings),
     codeFiles: files.code.filter(canMatter).length,
     controls: (['old-tests', 'old-code'] as const).filter((kind) => isAlone && commands[kind].length > 0),
     hasCheck: repo.check !== undefined,

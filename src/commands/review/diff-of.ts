@@ -2,7 +2,7 @@ import type { Repo } from '../../adapters/ports/repos.js'
 import type { SealedChange } from '../../events/merge.js'
 import { refusal } from '../../events/refusals.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
-import { refuseUnknown } from '../../rules/review/verdicts.js'
+import { refuseUnknownTask } from '../../rules/review/verdicts.js'
 import { repoNamed } from '../lease/job.js'
 import type { ShiftContext } from '../shift/context.js'
 import { failureOf } from './request.js'
@@ -25,7 +25,7 @@ async function patchOf({ ports, claim }: ShiftContext, repo: Repo, task: TaskRec
 /** What a task changed in each repo. Given to `mergeTask`, these pin the heads that were shown. */
 export async function diffOf(context: ShiftContext, id: string): Promise<Diff[]> {
   const task = await context.journal.copy(({ tasks }) => tasks.get(id))
-  if (!task) throw failureOf(`show ${id}`, refuseUnknown(context.journal.lastKnown(), id))
+  if (!task) throw failureOf(`show ${id}`, refuseUnknownTask(context.journal.lastKnown(), id))
   const config = await context.mind.config()
   return Promise.all(
     (task.result?.changes ?? []).map(async (change) => {

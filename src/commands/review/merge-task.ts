@@ -7,7 +7,7 @@ import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { OnChange } from '../../rules/merge/land.js'
 import { refusePersonsMerge, refuseUnfinished, requestMerge } from '../../rules/review/merge.js'
-import { decideReading, refuseUnknown } from '../../rules/review/verdicts.js'
+import { decideReading, refuseUnknownTask } from '../../rules/review/verdicts.js'
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
 import { publish, recordStep, seal, tidy } from '../merge/close-out.js'
@@ -20,7 +20,7 @@ import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from '.
 /** A task that the shift is known to have. */
 export function taskNow(shift: Shift, id: string): TaskRecord {
   const task = shift.tasks.get(id)
-  if (!task) throw failureOf(`merge ${id}`, refuseUnknown(shift, id))
+  if (!task) throw failureOf(`merge ${id}`, refuseUnknownTask(shift, id))
   return task
 }
 

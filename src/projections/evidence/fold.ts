@@ -4,7 +4,7 @@ import type { Handlers } from '../projection.js'
 import { changeOf } from '../shift/lookups.js'
 import type { Lease, Result, Shift } from '../shift/state.js'
 import { unmergedOf } from '../shift/task-status.js'
-import { headsOf, sameHeads } from './lookups.js'
+import { headsOf, isUnrepaired, sameHeads } from './lookups.js'
 
 function addVerdict(shift: Shift, result: Result, lease: Lease, { data, seq }: LedgerEvent<'lease.reaped'>): void {
   if (!data.verdict) return
@@ -32,6 +32,8 @@ export const evidence: Handlers<Shift> = {
   'change.inspected'(shift, { data: { task, repo, ...inspection } }) {
     const change = changeOf(shift, { task, repo })
     if (change) change.inspection = inspection
+    const record = shift.tasks.get(task)
+    if (record?.result && isUnrepaired(record)) record.result.unrepaired = true
     clearFailures(shift, task, 'seal')
   },
   'pull.described'(shift, { data }) {
@@ -52,6 +54,8 @@ export const evidence: Handlers<Shift> = {
     for (const change of unmergedOf(task)) Object.assign(change, { check: null, updates: 0 })
     task.setbacks.clear()
     task.hold = null
+    task.failedContents = []
+    result.unrepaired = false
     task.rechecker = data.holder
     task.recheckedSeq = seq
   },

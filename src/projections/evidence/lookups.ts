@@ -1,7 +1,7 @@
 import type { Inspection } from '../../events/evidence.js'
 import type { Heads } from '../../events/lease.js'
 import type { ChangeStatus } from '../../events/merge.js'
-import type { Change, Evidence, EvidenceKind, TaskRecord } from '../shift/state.js'
+import type { Change, Evidence, EvidenceKind, Result, TaskRecord } from '../shift/state.js'
 
 export function sameHeads(a: Heads, b: Heads): boolean {
   return a.length === b.length && a.every(({ repo, head }) => b.some((it) => it.repo === repo && it.head === head))
@@ -33,6 +33,16 @@ export function currentCheck(task: TaskRecord, change: Change): Evidence | undef
 
 export function inspectionOf({ inspection, head }: Change): Inspection | undefined {
   return inspection?.head === head ? inspection : undefined
+}
+
+/** Names a result's files, whichever commits hold them. All results that change nothing have one name. */
+export function contentOf({ changes }: Result): string {
+  return changes.map((change) => `${change.repo}@${inspectionOf(change)?.tree ?? change.head}`).join(' ')
+}
+
+/** Its worker handed in the very files that a repair was sent to mend. */
+export function isUnrepaired({ result, failedContents }: TaskRecord): boolean {
+  return !!result && (result.unrepaired === true || failedContents.includes(contentOf(result)))
 }
 
 /** Why a task has no witness on its present heads, if the ledger says. */

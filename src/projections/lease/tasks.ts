@@ -2,8 +2,9 @@ import type { Cause } from '../../events/lease.js'
 import { isPermanent } from '../../events/permanent.js'
 import type { FailureCause } from '../../events/values.js'
 import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
+import { contentOf } from '../evidence/lookups.js'
 import type { Handlers } from '../projection.js'
-import type { Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
+import type { Evidence, Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
 
 const remarksKept = 20
 
@@ -24,11 +25,13 @@ function newRecord({ task, document, repos, source, reason, decisions = [] }: Da
     deaths: 0,
     repairs: 0,
     repairedFor: [],
+    failedContents: [],
     refused: new Map(),
     ending: null,
     summary: null,
     proof: null,
     decisions: [...decisions],
+    latestDecision: null,
     ideas: [],
     notes: [],
     question: null,
@@ -59,6 +62,10 @@ export function another(
 ): RetryState {
   const permanentCount = (previous?.permanentCount ?? 0) + Number(isPermanent({ reason, code }))
   return { count: (previous?.count ?? 0) + 1, permanentCount, at, reason, code }
+}
+
+function isFailedVerdict({ kind, passed }: Evidence): boolean {
+  return passed === false && ['witness', 'check', 'review'].includes(kind)
 }
 
 function endWork(shift: Shift, task: TaskRecord, lease: Lease, event: LedgerEvent<'lease.reaped'>): void {
@@ -94,6 +101,10 @@ export const tasks: Handlers<Shift> = {
     if (data.role !== 'work') return
     if (data.cause === 'repair') task.repairs += 1
     if (data.repairs) task.repairedFor.push(data.repairs)
+    // A conflict says nothing against the files themselves.
+    const hasFailed = data.repairs !== 'conflict' || task.result?.evidence.some(isFailedVerdict)
+    if (data.repairs && task.result && hasFailed) task.failedContents.push(contentOf(task.result))
+    task.latestDecision = null
     // Work begins afresh after a revert, or on a host that lacks the worktrees.
     const wasMerged = task.result?.changes.some((change) => change.merge)
     if (task.host !== data.host || wasMerged) task.checkouts = []
@@ -119,7 +130,10 @@ export const tasks: Handlers<Shift> = {
     if (line.kind === 'idea') remember(task.ideas, line.text)
     if (task.workLease !== lease) return
     if (line.kind === 'note') remember(task.notes, line.text)
-    if (line.kind === 'decision') remember(task.decisions, line.text)
+    if (line.kind === 'decision') {
+      remember(task.decisions, line.text)
+      task.latestDecision = line.text
+    }
     if (line.kind === 'proof') task.proof = { ...(task.proof?.lease === lease ? task.proof : {}), ...line, lease }
     if (line.kind === 'done') task.summary = line.text ?? task.summary
   },
@@ -151,6 +165,7 @@ export const tasks: Handlers<Shift> = {
     task.deaths = 0
     task.repairs = 0
     task.repairedFor = []
+    task.failedContents = []
     task.refused.clear()
   },
   'task.launched'(shift, { data }) {

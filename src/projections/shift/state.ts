@@ -145,6 +145,8 @@ export interface TaskRecord {
   repairs: number
   /** The refusals that it was repaired for, since a person last sent it back. */
   repairedFor: RefusalCode[]
+  /** The work that those repairs were to mend, by `contentOf`. A recheck forgives it too. */
+  failedContents: string[]
   /** By host: the spawns refused there in a row. */
   refused: Map<string, RetryState>
   /** How its last work lease ended, or why it was abandoned. */
@@ -153,6 +155,8 @@ export interface TaskRecord {
   summary: string | null
   proof: (LineOf<'proof'> & { lease: string }) | null
   decisions: string[]
+  /** The last one that its latest worker reported. */
+  latestDecision: string | null
   ideas: string[]
   /** The newest few. */
   notes: string[]
@@ -187,6 +191,8 @@ export interface Result {
   changes: Change[]
   /** With no change, it is complete only once a witness has passed or a person has kept it. */
   needsProof: boolean
+  /** It was sealed as one of its task's `failedContents`, which no update from the base undoes. */
+  unrepaired?: boolean
   /** All that was found about it, oldest first. Some may be about heads that have since moved. */
   evidence: Evidence[]
   /** @deprecated The latest witness in `evidence`. */

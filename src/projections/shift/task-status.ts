@@ -1,7 +1,7 @@
 import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
-import { currentWitness } from '../evidence/lookups.js'
+import { currentWitness, isUnrepaired, runsOf } from '../evidence/lookups.js'
 import { awaitsReaping, isMerged, isReverted, lastRefusal, runnerOf } from './lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from './state.js'
 
@@ -34,11 +34,16 @@ export function unmergedOf(task: TaskRecord): Change[] {
   return task.result?.changes.filter((change) => !change.merge) ?? []
 }
 
+function isWitnessedSteadily(task: TaskRecord): boolean {
+  const runs = runsOf(task, 'witness')
+  return runs.length > 0 && runs.every(({ passed }) => passed) && !isUnrepaired(task)
+}
+
 /** Its work has landed, or there was nothing to merge and that is shown to be right. */
 export function isComplete(task: TaskRecord): boolean {
   if (task.phase !== 'finished' || !task.result) return false
   if (task.result.changes.length > 0) return isMerged(task)
-  if (task.result.needsProof) return task.reviewed === 'kept' || currentWitness(task)?.passed === true
+  if (task.result.needsProof) return task.reviewed === 'kept' || isWitnessedSteadily(task)
   const needsWitness = task.result.heads.length > 0 && witnessCommandOf(task.document) !== undefined
   return !needsWitness || currentWitness(task)?.passed === true
 }

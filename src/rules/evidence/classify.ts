@@ -3,6 +3,7 @@ import * as conventions from './conventions.js'
 import { byConvention, byGlobs, type Matcher } from './globs.js'
 import { compareManifests, isManifest } from './manifests.js'
 import { needsNewTests } from './selection.js'
+import { isNamedLikeTest } from './test-names.js'
 import { aliasesIn, isWithin, linkMode, submoduleMode, type Tree } from './tree.js'
 import { isWeakened } from './weakening.js'
 
@@ -32,6 +33,8 @@ export interface Classification {
   newTests: string[]
   /** The old tests that lost or changed a line, or gained a way to be skipped. */
   weakened: string[]
+  /** The new test files that could switch the old tests off. */
+  newSetup: string[]
   code: string[]
   dependenciesChanged: boolean
   witnessNeedsNewTests: boolean
@@ -42,6 +45,7 @@ type Guard = [why: string, matches: Matcher]
 
 const isConventionalTest = byConvention(conventions.tests)
 const isFixture = byConvention(conventions.fixtures)
+const isTestSetup = byConvention(conventions.testSetup)
 const isLockfile = byConvention(conventions.lockfiles)
 const isRunnerConfiguration = byConvention(conventions.runnerConfiguration)
 const conventionalGuards = Object.entries(conventions.guarded).map(([why, globs]): Guard => [why, byConvention(globs)])
@@ -78,12 +82,18 @@ function whyOpaque({ base, head }: Change, path: string): string | undefined {
   return head.modes.get(path) === linkMode ? 'it is a symbolic link' : undefined
 }
 
+function setsUpTests(tree: Tree, path: string): boolean {
+  if (path.endsWith('.go')) return /\bTestMain\b/.test(tree.read(path) ?? 'TestMain')
+  return isTestSetup(path) && tree.read(path) !== ''
+}
+
 /** Sorts a change's files into guarded ones, tests and code. Only the base has a say in what is which. */
 export function classifyChange(change: Change, settings: EvidenceSettings): Classification {
   const { base, head, paths } = change
   const namesOf = aliasesIn(base)
   const [isListedGuarded, isListedTest] = [byGlobs(settings.guarded), byGlobs(settings.tests)]
-  const isTest = (path: string): boolean => namesOf(path).some((name) => isConventionalTest(name) || isListedTest(name))
+  const isKnownTest = (name: string): boolean => isConventionalTest(name) || isListedTest(name)
+  const isTest = (path: string): boolean => namesOf(path).some((name) => isKnownTest(name) || isNamedLikeTest(name))
   const runGuards = commandGuards(base, settings)
   const textOf = (tree: Tree, path: string): string | undefined => (tree.modes.has(path) ? tree.read(path) : '')
   const manifests = new Map(
@@ -100,7 +110,8 @@ export function classifyChange(change: Change, settings: EvidenceSettings): Clas
     // Dependencies are the worker's to change, even in a build file, but not inside an installed package.
     if (manifests.has(path) && !path.includes('node_modules/')) return manifests.get(path)?.why
     if (names.slice(1).some(isManifest)) return 'a manifest links to it'
-    const guards = isTest(path) ? conventionalGuards : [...conventionalGuards, ...runGuards]
+    // A name alone does not free a script that a command runs, such as `run-tests.sh`.
+    const guards = names.some(isKnownTest) ? conventionalGuards : [...conventionalGuards, ...runGuards]
     return guards.find(([, matches]) => names.some(matches))?.[0]
   }
 
@@ -108,15 +119,17 @@ export function classifyChange(change: Change, settings: EvidenceSettings): Clas
   const rest = reasons.filter(({ why }) => why === undefined).map(({ path }) => path)
   const tests = new Set(rest.filter((path) => isTest(path) && !declaresDependencies(path)))
   const oldTests = [...tests].filter((path) => base.modes.has(path))
+  const newTests = [...tests].filter((path) => !base.modes.has(path))
   const oldSuite = { tree: base, paths: [...base.modes.keys()].filter(isTest) }
   const changedSuite = { tree: head, paths: [...tests].filter((path) => head.modes.has(path)) }
   return {
     guarded: reasons.flatMap(({ path, why }) => (why === undefined ? [] : [{ path, why }])),
     oldTests,
-    newTests: [...tests].filter((path) => !base.modes.has(path)),
+    newTests,
     weakened: oldTests.filter(
       (path) => base.modes.get(path) !== head.modes.get(path) || isWeakened(path, base.read(path), head.read(path)),
     ),
+    newSetup: oldSuite.paths.length > 0 ? newTests.filter((path) => setsUpTests(head, path)) : [],
     code: rest.filter((path) => !tests.has(path)),
     dependenciesChanged: paths.some(
       (path) => declaresDependencies(path) && (manifests.get(path)?.dependenciesChanged ?? true),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { ControlKind } from '../../events/evidence.js'
+import type { ControlKind, Inspection } from '../../events/evidence.js'
 import type { Classification, Commands } from './classify.js'
+import { runsWholeSuite } from './selection.js'
 
 export type TestChanges = Pick<Classification, 'oldTests' | 'newTests' | 'witnessNeedsNewTests' | 'baseHasTests'>
 
@@ -26,4 +27,10 @@ export function controlCommands(tests: TestChanges, { witness, check }: Commands
     'old-tests': differ ? commandsOf({ witness: tests.witnessNeedsNewTests ? undefined : witness, check }) : [],
     'old-code': commandsOf({ witness }),
   }
+}
+
+export function witnessScopeOf(tests: TestChanges, { witness }: Commands): Inspection['witnessScope'] {
+  if (witness === undefined) return undefined
+  if (tests.witnessNeedsNewTests) return 'new-tests'
+  return runsWholeSuite(witness) ? 'suite' : 'part'
 }

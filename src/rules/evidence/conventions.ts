@@ -16,8 +16,18 @@ export const tests = [
   '*_test.{go,rs,c,cc,cpp,rb,exs}',
   '{tests.rs,*_spec.rb}',
   '{test,test_*,*_test,*.test}.sh',
-  '*.{snap,golden,bats}',
+  '*.{snap,golden,bats,t,feature}',
+  'test_*.{c,cc,cpp,lua,rb,R}',
+  '/t/**',
 ]
+
+/** In these, a name that only mentions tests, such as `TestRunner.cs`, is likelier the product's own. */
+export const sourceFolders = ['{src,lib,app,pkg,internal,packages}/**']
+/** The toolchain says that these are no tests, whatever words their names hold. */
+export const productCode = ['src/main/**', '*.go']
+
+/** What a runner may load unasked, so that a new one can switch other tests off. */
+export const testSetup = ['{conftest,__init__}.py', '{__mocks__,mocks}/**', '*{setup,mock,bootstrap}*']
 
 /** Modules that Python's test runners load, and would find in the repo before the real ones. */
 const runnerModules = '{pytest,_pytest,pluggy,iniconfig,unittest,doctest,coverage}'
@@ -46,7 +56,7 @@ export const guarded: Record<string, string[]> = {
     '{babel.config.*,node.config.json,mocha.opts}',
     '{,.}pytest.{ini,toml}',
     '{tox.ini,tox.toml,noxfile.py,.coveragerc,nextest.toml,.rspec,phpunit.xml*}',
-    '{junit-platform.properties,testng.xml}',
+    '{junit-platform.properties,testng.xml,*.runsettings,xunit.runner.json,*.xctestplan,dart_test.yaml,.proverc}',
     '{.env,.env.test,.envrc}',
   ],
   'it configures a compiler or a linter': [
@@ -66,6 +76,10 @@ export const guarded: Record<string, string[]> = {
   'it is a build file': [
     '{Makefile,GNUmakefile,Makefile.am,Makefile.in,*.mk,justfile,Taskfile.yml,Taskfile.yaml,Rakefile}',
     '{CMakeLists.txt,*.cmake,meson.build,BUILD.bazel,MODULE.bazel,.bazelrc}',
+    '{CMakePresets.json,configure.ac,meson_options.txt,*.bzl,SConstruct,build.zig,build.xml,*.rake,*.gemspec}',
+    '{*.sln,*.slnx,Directory.*.props,Directory.*.targets,global.json,nuget.config}',
+    '{*.sbt,project/*.scala,build.mill,project.clj,deps.edn,mix.exs,rebar.config}',
+    '{Package.swift,project.pbxproj,*.xcscheme,pubspec.yaml,*.cabal,stack.yaml,dune,dune-project,Makefile.PL,Build.PL}',
     '{turbo.json,nx.json,lerna.json}',
     '{mvnw,gradlew,gradle.properties,*.gradle,*.gradle.kts}',
     '{buildSrc,build-logic}/**',
@@ -82,7 +96,7 @@ export const guarded: Record<string, string[]> = {
 
 export const lockfiles = [
   '{package-lock.json,npm-shrinkwrap.json,pnpm-lock.yaml,yarn.lock,bun.lock,bun.lockb}',
-  '{uv,poetry,pdm,Pipfile,Cargo,Gemfile}.lock',
+  '{uv,poetry,pdm,Pipfile,Cargo,Gemfile,composer}.lock',
   '{go.sum,go.work.sum,gradle.lockfile}',
 ]
 

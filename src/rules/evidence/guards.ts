@@ -1,8 +1,15 @@
 // What the evidence has against an unattended merge. Only the first of these binds a shift under policy 1.
+import type { Inspection } from '../../events/evidence.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { headlineOf } from '../../projections/evidence/excerpt.js'
-import { currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads } from '../../projections/evidence/lookups.js'
+import {
+  currentEvidence,
+  currentWitness,
+  inspectionOf,
+  isUnrepaired,
+  runsOf,
+} from '../../projections/evidence/lookups.js'
 import { doubtOfSummary } from '../../projections/evidence/summaries.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -28,20 +35,35 @@ export function claimsNewBehaviour({ type }: Task): boolean {
   return type === 'bug' || type === 'feature'
 }
 
+/** The old-tests control vouches only for the tests that its commands are sure to run. */
+function refuseUnrunTests(inspection: Inspection): Refusal | undefined {
+  const { oldTests, weakened, newSetup = [], controls, hasCheck, witnessScope } = inspection
+  const [hasControl, touched] = [controls.includes('old-tests'), [...oldTests, ...newSetup]]
+  // safeguard: evidence: tests that no command runs are untouched
+  if (!hasControl && !hasCheck && touched.length > 0)
+    return refusal('tests-changed', `it changes ${some(touched)}, and no command runs the old tests: add a \`check\``)
+  const isRun = hasControl && witnessScope !== 'new-tests' && (hasCheck || witnessScope === 'suite')
+  const why =
+    witnessScope === 'new-tests'
+      ? 'its witness needs the new tests, so it cannot run the old ones'
+      : 'no `check` runs the old tests'
+  // safeguard: evidence: an old test that nothing runs is not weakened
+  if (weakened.length > 0 && !isRun)
+    return refusal('tests-changed', `it removes or changes lines of ${some(weakened)}, and ${why}`)
+  return undefined
+}
+
 function refuseChangedTests(task: TaskRecord, change: Change): Refusal | undefined {
-  const { oldTests = [], weakened = [], controls = [], hasCheck } = inspectionOf(change) ?? {}
+  const inspection = inspectionOf(change)
+  const oldTests = inspection?.oldTests ?? []
   const control = currentEvidence(task, 'old-tests')
   // safeguard: evidence: the old tests pass
   if (control?.passed === false) {
     const cause = oldTests.length > 0 ? `it changes ${some(oldTests)}, and` : 'without its new test files'
     return refusal('tests-changed', `${cause} the old tests fail on its code: ${failureIn(control.output)}`)
   }
-  // safeguard: evidence: an old test that nothing runs is not weakened
-  if (weakened.length > 0 && !(hasCheck && controls.includes('old-tests')))
-    return refusal(
-      'tests-changed',
-      `it removes or changes lines of ${some(weakened)}, and no \`check\` runs the old tests`,
-    )
+  const unrun = inspection && refuseUnrunTests(inspection)
+  if (unrun) return unrun
   const doubt = doubtOfSummary(currentEvidence(task, 'old-code'), currentWitness(task))
   // safeguard: evidence: no fewer tests run
   if (doubt) return refusal('tests-changed', doubt)
@@ -58,8 +80,16 @@ function refuseFlaky(task: TaskRecord): Refusal | undefined {
   return undefined
 }
 
+/** A repair gathers the evidence afresh, which must not give files that have failed a second chance. */
+function refuseUnrepaired(task: TaskRecord): Refusal | undefined {
+  // safeguard: evidence: a repair changed something
+  if (isUnrepaired(task))
+    return refusal('flaky', 'its repair changed nothing, so a pass cannot undo the earlier failure')
+  return undefined
+}
+
 /** A control that could not tell is neither the pass nor the failure that was wanted. */
-function refuseUnknown(task: TaskRecord): Refusal | undefined {
+function refuseUnknownControl(task: TaskRecord): Refusal | undefined {
   const wanted = claimsNewBehaviour(task.document) ? (['old-tests', 'old-code'] as const) : (['old-tests'] as const)
   const unknown = wanted.map((kind) => currentEvidence(task, kind)).find((control) => control?.passed === null)
   return (
@@ -81,13 +111,13 @@ export function refuseUntrusted(shift: Shift, task: TaskRecord, change: Change):
     // safeguard: evidence: it is not flaky
     refuseFlaky(task) ??
     // safeguard: evidence: no control is unknown
-    refuseUnknown(task)
+    refuseUnknownControl(task) ??
+    // A fault that is found again says more than that its repair was empty.
+    (whyUnconvincing(task, change) ? undefined : refuseUnrepaired(task))
   )
 }
 
-/** What a worker gets one repair for. */
-export function refuseUnconvincing(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
-  if (refuseUntrusted(shift, task, change)) return undefined
+function whyUnconvincing(task: TaskRecord, change: Change): Refusal | undefined {
   // safeguard: evidence: the witness fails on the old code
   if (claimsNewBehaviour(task.document) && currentEvidence(task, 'old-code')?.passed)
     return refusal('proves-nothing', `its witness passes on ${change.base} too, without its code`)
@@ -98,17 +128,9 @@ export function refuseUnconvincing(shift: Shift, task: TaskRecord, change: Chang
   return undefined
 }
 
-/** A repair gathers the evidence afresh, which must not give a commit that has failed a second chance. */
-export function refuseUnrepaired(shift: Shift, task: TaskRecord): Refusal | undefined {
-  const repairedAt = shift.leases.get(task.workLease ?? '')?.granted.seq ?? 0
-  if (shift.policy < 2 || task.repairs === 0 || task.recheckedSeq > repairedAt) return undefined
-  const wasJudged = [...shift.leases.values()].some(
-    ({ task: id, granted, heads }) =>
-      id === task.id && granted.seq < repairedAt && sameHeads(heads, task.result?.heads ?? []),
-  )
-  return wasJudged
-    ? refusal('flaky', 'its repair changed nothing, and the commit that had failed then passed')
-    : undefined
+/** What a worker gets one repair for. */
+export function refuseUnconvincing(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
+  return refuseUntrusted(shift, task, change) ? undefined : whyUnconvincing(task, change)
 }
 
 export function lacksControls(task: TaskRecord, change: Change): boolean {
@@ -128,4 +150,10 @@ export function refuseUngathered(shift: Shift, task: TaskRecord, change: Change)
   // safeguard: evidence: the reviewer has read it
   if (lacksReview(shift, task)) return refusal('not-reviewed', 'its reviewer has not read it')
   return undefined
+}
+
+/** Why a witness that has passed does not complete a task that changed nothing. */
+export function refuseUnsteady(task: TaskRecord): Refusal | undefined {
+  const hasPassedUnchanged = task.result?.changes.length === 0 && currentWitness(task)?.passed
+  return hasPassedUnchanged ? (refuseFlaky(task) ?? refuseUnrepaired(task)) : undefined
 }

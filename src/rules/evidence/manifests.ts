@@ -123,7 +123,7 @@ const formats: Format[] = [
   },
   {
     matches: byConvention(['go.mod']),
-    read: textual(/^require *\([^()]*\)|^require .*/gm, /\/\/.*/g, /^go [\d.]+$/gm),
+    read: textual(/^require *\([^()]*\)|^require .*/gm, /\/\/.*/g, /^(?:go |toolchain go)\d[\w.]*$/gm),
     redirected: never,
   },
   {
@@ -151,6 +151,19 @@ const formats: Format[] = [
     redirected: never,
   },
   {
+    matches: byConvention(['composer.json']),
+    read: structured(JSON.parse, ['require|require-dev'], [metadata]),
+    redirected: never,
+  },
+  {
+    matches: byConvention(['*.{cs,fs,vb}proj']),
+    read: textual(
+      /<PackageReference Include="[\w.-]+"(?: Version="[\w.*-]+")? *\/>/g,
+      /<\/?ItemGroup>|<(Version|Description)>[^<]*<\/\1>/g,
+    ),
+    redirected: never,
+  },
+  {
     matches: byConvention(['Gemfile']),
     read: textual(/^[ \t]*gem ["'][\w.-]+["'](?:, *["'][\w .<>=~]+["'])*[ \t]*$/gm, /^[ \t]*#.*/gm),
     redirected: never,
@@ -158,7 +171,8 @@ const formats: Format[] = [
 ]
 
 /** Without its engine or plugin, a runner may find no tests, or skip them, and pass. */
-const testEngines = /junit-(?:jupiter|vintage)(?:-engine)?|\b(?:junit|testng|spock-core|pytest(?:-[a-z]+)*)\b/g
+const testEngines =
+  /junit-(?:jupiter|vintage)(?:-engine)?|\b(?:junit|testng|spock-core|pytest(?:-[a-z]+)*|NET\.Test\.Sdk|xunit\.runner|\w*TestAdapter)\b/g
 
 export function isManifest(path: string): boolean {
   return formats.some(({ matches }) => matches(path))

@@ -51,3 +51,14 @@ export const takesFilters = /^(?:test(?::.*)?|t|nextest|jest|vitest)$/
 /** Options whose value picks tests by name. */
 export const selectingOptions =
   /^(?:-[kmtg]|--?run|-Dtest|--(?:tests?|grep|filter|testNamePattern|test-name-pattern|testPathPatterns?))$/
+
+/** Commands that run every test, once their `neutralOptions` are left out. */
+export const wholeSuites = [
+  /^(?:npm|pnpm|yarn|bun) (?:t|test|run test)$/,
+  /^(?:npx )?(?:jest|mocha|vitest(?: run)?)$/,
+  /^(?:(?:uv|poetry) run )?(?:\S*python[\d.]* -m )?(?:pytest|unittest(?: discover)?)$/,
+  /^(?:cargo|make|dotnet|mix|swift|sbt|composer|deno|mvn|gradle|\.\/mvnw|\.\/gradlew) test$/,
+  /^(?:node --test|go test \.\/\.\.\.|make check|(?:bundle exec )?(?:rspec|rake test))$/,
+]
+/** Options that leave no test out. */
+export const neutralOptions = /^(?:-[qvxsB]+|-race|-count=1|--(?:quiet|silent|verbose|workspace|all|locked))$/

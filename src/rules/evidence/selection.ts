@@ -1,9 +1,17 @@
 // A worker gains by making the witness seem to need its new tests, so only words that select tests are believed.
 import { simpleCommands } from '../tools/shell-script.js'
 import { byGlobs } from './globs.js'
-import { makes, runsTests, selectingOptions, takesFilters } from './programs.js'
+import {
+  makes,
+  neutralOptions,
+  runsTests,
+  selectingOptions,
+  takesFilters,
+  testRunners,
+  wholeSuites,
+} from './programs.js'
 import { nameOf, resolve, type Tree } from './tree.js'
-import { valuesOf } from './words.js'
+import { isOperand, valuesOf } from './words.js'
 
 /** Some of one commit's tests. */
 export interface Suite {
@@ -21,6 +29,7 @@ function mentions({ tree, paths }: Suite, name: RegExp): boolean {
   return paths.some((path) => name.test(path)) || paths.some((path) => name.test(tree.read(path) ?? ''))
 }
 
+const looksLikePath = (word: string): boolean => /[./]/.test(word)
 const loosely = (text: string): string => text.replace(/[^\w\s]/g, '.')
 
 /** The names in a selector such as `new_name and not slow`, `^TestNew$`, `CartTest#empty` or `adds two items`. */
@@ -37,18 +46,26 @@ function filtersOf(words: string[]): string[] {
   return start < 0 ? [] : words.filter((word, index) => index > start && word !== 'run' && isBare(word, index))
 }
 
+/** A runner and what follows it, and which of that are paths rather than verbs or the names of scripts. */
+function runnerWords(words: string[]): { own: string[]; paths: string[] } {
+  const start = words.findIndex((word) => runsTests.test(nameOf(word)) || testRunners.test(nameOf(word)))
+  const own = start < 0 || makes.test(words[0] ?? '') ? [] : words.slice(start)
+  return { own, paths: own.slice(1).filter(isOperand).filter(looksLikePath) }
+}
+
 function selectsNew(words: string[], folder: string, old: Suite, changed: Suite): boolean {
   const operands = words.filter((word) => !word.startsWith('-'))
   const has = (suite: Suite, word: string): boolean => named(suite, folder, [word]).paths.length > 0
-  if (operands.some((word) => has(changed, word) && !has(old, word))) return true
+  const { own, paths } = runnerWords(words)
+  // Any other program is believed only about a file that it names in full, as in `sh tests/new.sh`.
+  const inFull = operands.filter((word) => looksLikePath(word) && changed.paths.includes(resolve(folder, word)))
+  if ([...paths, ...inFull].some((word) => has(changed, word) && !has(old, word))) return true
 
   const files = named(old, folder, operands)
   const isNew = (name: RegExp): boolean =>
     mentions(changed, name) && !mentions(files.paths.length > 0 ? files : old, name)
   if (words[0] === 'grep') return files.paths.length > 0 && namesIn(operands[1] ?? '').some(isNew)
 
-  const start = words.findIndex((word) => runsTests.test(nameOf(word)))
-  const own = start < 0 || makes.test(words[0] ?? '') ? [] : words.slice(start)
   const ids = own.flatMap((word) => word.replace(/\[.*/s, '').split('::').slice(1))
   const names = [
     ...ids.map((id) => new RegExp(`\\b${loosely(id)}\\b`)),
@@ -68,4 +85,13 @@ export function needsNewTests(witness: string, old: Suite, changed: Suite): bool
     else if (selectsNew(words, folder, old, changed)) return true
   }
   return false
+}
+
+/** Whether a witness is known to run every test of the repo, and to fail if one does. */
+export function runsWholeSuite(witness: string): boolean {
+  if (/[|;\n]|\bcd\s/.test(witness)) return false
+  return witness.split('&&').some((command) => {
+    const words = command.split(' ').filter((word) => word !== '' && !neutralOptions.test(word))
+    return wholeSuites.some((suite) => suite.test(words.join(' ')))
+  })
 }

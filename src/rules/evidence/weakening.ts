@@ -15,7 +15,7 @@ const languages: [extension: RegExp, tokens: RegExp][] = [
   [/\.(?:py|rb)$/, tokenizer(/#[^\n]*/)],
 ]
 
-/** Each line, less what a formatter may change: spaces, comments, separators and the kind of quote. */
+/** Each line, less what a formatter may change: spaces, comments, separators, quotes and the brackets of `(t) =>`. */
 function essentialLines(path: string, text: string): string[] {
   const tokens = languages.find(([extension]) => extension.test(path))?.[1]
   if (!tokens) return text.split(/\r?\n/).map((line) => line && `${line}\n`)
@@ -24,7 +24,7 @@ function essentialLines(path: string, text: string): string[] {
     if (token === '\n') lines.push('')
     else if (!ignored) lines[lines.length - 1] += `${quoted ? quoted.replace(/\\?['"]/g, '"') : token}\0`
   }
-  return lines
+  return lines.map((line) => line.replace(/\(\0(\w+\0)\)\0(?==\0>)/g, '$1'))
 }
 
 /** Whether some of the lines, in order, spell out the old text, wherever that broke its own. */

@@ -12,7 +12,6 @@ import {
   refuseFailedWitness,
   refuseUnconvincing,
   refuseUngathered,
-  refuseUnrepaired,
   refuseUntrusted,
 } from '../evidence/guards.js'
 import { unreadLinesOf } from '../lease/outbox.js'
@@ -110,7 +109,7 @@ function refuseBlocked({ seen }: Change): Refusal | undefined {
   return seen?.awaits ? refusal('forge-rules', clip(`the forge waits for ${seen.awaits}`, 300)) : undefined
 }
 
-function refuseEvidence(shift: Shift, task: TaskRecord, change: Change, host: string): Refusal | undefined {
+function refuseUnverified(shift: Shift, task: TaskRecord, change: Change, host: string): Refusal | undefined {
   const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
   // safeguard: merge: it is not behind
   if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
@@ -192,9 +191,8 @@ export function refuseMerge(
     refuseCandidate(shift, task, change) ??
     // safeguard: merge: the forge's own rules are met
     refuseBlocked(change) ??
-    refuseEvidence(shift, task, change, host) ??
+    refuseUnverified(shift, task, change, host) ??
     refuseUngathered(shift, task, change) ??
-    refuseUnrepaired(shift, task) ??
     refuseUnhealthy(shift, host) ??
     // safeguard: merge: the grant is in force
     refuseAction(shift, host, now) ??

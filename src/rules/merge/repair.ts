@@ -3,11 +3,12 @@ import { limits } from '../../limits.js'
 import { currentCheck, currentEvidence } from '../../projections/evidence/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
-import { refuseFailedWitness, refuseUnconvincing } from '../evidence/guards.js'
+import { clip } from '../../text/printable.js'
+import { refuseFailedWitness, refuseUnconvincing, refuseUnsteady } from '../evidence/guards.js'
 import type { Request } from '../lease/guards.js'
 import { refuseBroken } from './guards.js'
 
-/** Something that a worker could mend, and what that worker is told of it. */
+/** What is wrong with a task's work, and what a worker who repairs it is told. */
 export interface Fault {
   refusal: Refusal
   detail: string
@@ -15,6 +16,9 @@ export interface Fault {
 
 /** A second worker would be told nothing that the first was not. */
 const repairedOnce: RefusalCode[] = ['proves-nothing', 'reviewer-objects']
+
+/** A worker is told to leave these standing, and report a decision, if it thinks that the test is wrong. */
+const disputable: RefusalCode[] = ['witness-failed', 'checks-red', 'proves-nothing']
 
 function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
   if (code === 'conflict') return `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
@@ -25,7 +29,7 @@ function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
 }
 
 export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
-  const failed = refuseFailedWitness(task)
+  const failed = refuseFailedWitness(task) ?? refuseUnsteady(task)
   if (failed) return { refusal: failed, detail: currentEvidence(task, 'witness')?.output ?? '' }
   for (const change of unmergedOf(task)) {
     const found = refuseBroken(task, change) ?? refuseUnconvincing(shift, task, change)
@@ -45,7 +49,9 @@ export function remarksOn(shift: Shift, { id }: TaskRecord): string[] {
 /** The lease for a repair, or why the fault is now the person's. */
 export function repairRequest(shift: Shift, task: TaskRecord, { refusal: fault, detail }: Fault): Request | Refusal {
   const { code, reason } = fault
-  if (code === 'witness-failed' && shift.policy < 2) return fault
+  if (code === 'flaky' || (code === 'witness-failed' && shift.policy < 2)) return fault
+  if (shift.policy >= 2 && task.latestDecision !== null && disputable.includes(code))
+    return refusal('decision-taken', `its worker took a decision: ${clip(task.latestDecision, 300)}; ${reason}`)
   // safeguard: cap: repairs
   const isSpent = task.repairs >= limits.repairsPerTask
   if (repairedOnce.includes(code) && (isSpent || task.repairedFor.includes(code))) return fault

@@ -9,14 +9,14 @@ import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
 import { shortCommit } from '../../text/wording.js'
 import type { OnChange } from '../merge/land.js'
-import { type Ruling, refuseLeased, refuseUnknown } from './verdicts.js'
+import { type Ruling, refuseLeased, refuseUnknownTask } from './verdicts.js'
 
 const unfinished = { due: 'waiting for a worker', working: 'running', parked: 'parked', abandoned: 'abandoned' }
 
 /** Why a task has no work that a person could merge. No cap, STOP, witness or check binds a person. */
 export function refuseUnfinished(shift: Shift, id: string): Refusal | undefined {
   const task = shift.tasks.get(id)
-  if (!task) return refuseUnknown(shift, id)
+  if (!task) return refuseUnknownTask(shift, id)
   const leased = refuseLeased(shift, task)
   if (leased || task.phase === 'finished') return leased
   return refusal('not-finished', `it is ${unfinished[task.phase]}. \`${taskCommand(shift, 'explain', id)}\` says why`)
@@ -59,7 +59,7 @@ export function requestMerge(shift: Shift, on: OnChange, reviewed: Heads, holder
 }
 
 export function refuseRevert(shift: Shift, id: string): Refusal | undefined {
-  if (!shift.tasks.has(id)) return refuseUnknown(shift, id)
+  if (!shift.tasks.has(id)) return refuseUnknownTask(shift, id)
   return shift.merges.some(({ task }) => task === id) ? undefined : refusal('not-merged', 'it has not been merged')
 }
 

@@ -14,12 +14,12 @@ import { faultOf } from '../merge/repair.js'
 import { isStopped } from '../shift/stop.js'
 import { refusePersonsMerge } from './merge.js'
 import { refuseWhileMerging } from './send-back.js'
-import { type Ruling, refuseUnknown } from './verdicts.js'
+import { type Ruling, refuseUnknownTask } from './verdicts.js'
 
 /** Whatever a person could merge can be rechecked, and so can a task that changed nothing. */
 export function decideRecheck(shift: Shift, id: string, holder: ProcessId): Ruling {
   const task = shift.tasks.get(id)
-  if (!task) return refuseUnknown(shift, id)
+  if (!task) return refuseUnknownTask(shift, id)
   if (isMerged(task)) return refusal('merged', 'it is merged')
   const refused = refusePersonsMerge(shift, id, task.result?.heads ?? [])
   if (refused && refused.code !== 'no-change') return refused
@@ -58,7 +58,7 @@ export function grantRecheck(shift: Shift, id: string, host: string, lease: stri
   return [{ type: 'lease.granted', data }]
 }
 
-function refuseUngathered(shift: Shift, task: TaskRecord): Refusal | undefined {
+function refuseMissingVerdict(shift: Shift, task: TaskRecord): Refusal | undefined {
   const lacking = lackingCommand(shift, task)
   if (!lacking) return undefined
   const why = task.setbacks.get((lacking.gathers ?? lacking.role) as RetriedStep)?.reason
@@ -77,7 +77,7 @@ export function refuseEvidence(shift: Shift, task: TaskRecord): Refusal | undefi
   const isVouchedFor = currentWitness(task)?.passed || changes.some((change) => checksOf(task, change) === 'green')
   return (
     faultOf(shift, task)?.refusal ??
-    refuseUngathered(shift, task) ??
+    refuseMissingVerdict(shift, task) ??
     changes.map((change) => refuseChange(shift, task, change)).find(Boolean) ??
     (isVouchedFor ? undefined : refusal('unproven', 'no check and no witness has passed on it'))
   )

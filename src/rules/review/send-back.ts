@@ -4,7 +4,7 @@ import { isMerged } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { mayStart, planOf } from '../../projections/shift/task-status.js'
 import { refuseRevoked } from '../shift/autonomy.js'
-import { type Ruling, refuseLeased, refuseUnknown } from './verdicts.js'
+import { type Ruling, refuseLeased, refuseUnknownTask } from './verdicts.js'
 
 export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undefined {
   const packet = shift.packets.get(task.packet ?? '')
@@ -14,7 +14,7 @@ export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undef
 
 export function decideAnswer(shift: Shift, id: string, text: string): Ruling {
   const task = shift.tasks.get(id)
-  if (!task) return refuseUnknown(shift, id)
+  if (!task) return refuseUnknownTask(shift, id)
   if (text.trim() === '') return refusal('no-answer', 'the answer is empty')
   if (task.phase === 'parked')
     return refuseOnCluster(shift, task) ?? [{ type: 'task.answered', data: { task: id, text } }]
@@ -43,7 +43,7 @@ export function refuseWhileMerging(shift: Shift, { id, result }: TaskRecord): Re
 
 export function decideRetry(shift: Shift, id: string, text: string | null): Ruling {
   const task = shift.tasks.get(id)
-  if (!task) return refuseUnknown(shift, id)
+  if (!task) return refuseUnknownTask(shift, id)
   if (isSentBack(task, text)) return []
   if (isMerged(task))
     return refusal('merged', `it is merged. \`${taskCommand(shift, 'revert', id)}\` undoes that first`)
@@ -54,7 +54,7 @@ export function decideRetry(shift: Shift, id: string, text: string | null): Ruli
 export function decideLaunch(shift: Shift, id: string): Ruling {
   const entry = planOf(shift).get(id)
   if (shift.launched.has(id)) return []
-  if (!entry && !shift.tasks.has(id)) return refuseUnknown(shift, id)
+  if (!entry && !shift.tasks.has(id)) return refuseUnknownTask(shift, id)
   if (shift.closed || shift.closing) return refusal('expired', `${shift.slot} has ended. Name it in the next brief`)
   if (!refuseRevoked(shift.revoked, 'dispatch'))
     return refusal('not-needed', 'the dispatch rule is not revoked, so the watcher starts tasks by itself')

@@ -8,7 +8,7 @@ import { taskStatusesOf, unmergedOf } from '../../projections/shift/task-status.
 export type Ruling = NewEvent[] | Refusal
 
 /** Why a shift has no record of a task. */
-export function refuseUnknown(shift: Shift, id: string): Refusal {
+export function refuseUnknownTask(shift: Shift, id: string): Refusal {
   const planned = taskStatusesOf(shift).find((taskStatus) => taskStatus.id === id)
   if (planned) return refusal('not-started', `it has not run in ${shift.slot} (${planned.reason})`)
   return refusal('no-task', `${shift.slot} has no such task. \`shiftledger status\` lists those it has`)
@@ -42,7 +42,7 @@ export function decideOnPush(shift: Shift, cause: string, needed: boolean): Ruli
 
 export function decideReading(shift: Shift, id: string, action: Reading): Ruling {
   const task = shift.tasks.get(id)
-  if (!task) return refuseUnknown(shift, id)
+  if (!task) return refuseUnknownTask(shift, id)
   if (action === 'kept' && unmergedOf(task).length > 0) return refusal('not-merged', 'it has not been merged')
   // It would complete work that the person has not seen.
   if (action === 'kept' && (task.phase !== 'finished' || !task.result))

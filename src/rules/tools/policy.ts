@@ -72,7 +72,7 @@ function refuseEdit(paths: string[] | undefined, context: ToolContext): Refusal 
   return paths.some(context.leadsIntoMemory) ? byPolicy('memory-edit') : undefined
 }
 
-function refuseUnknown(tool: string, { allowed }: ToolContext): Refusal | undefined {
+function refuseUnknownTool(tool: string, { allowed }: ToolContext): Refusal | undefined {
   // An MCP server is there because the person installed it. An agent's own tools change with every release.
   if (harmlessTools.has(tool) || tool.startsWith('mcp__') || allowed.includes(tool)) return undefined
   const reason = `The tool ${tool} is not known to be safe unattended. Do without it: only a person can allow it, by naming it in the agent's \`allowed_tools\`.`
@@ -90,5 +90,5 @@ export function refuseTool(call: ToolCall, context: ToolContext): Refusal | unde
   if (subagentTool.test(tool)) return input.isolation ? byPolicy('elsewhere') : undefined
   if (publishTool.test(tool)) return context.isAutomation ? undefined : byPolicy('publish')
   if (editTool.test(tool)) return context.isAutomation ? undefined : refuseEdit(editedPaths(call), context)
-  return refuseUnknown(tool, context)
+  return refuseUnknownTool(tool, context)
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { runsWholeSuite } from '../../../src/rules/evidence/selection.js'
 import { classify } from './trees.js'
 
 function classOf(path, base = {}, settings = {}, content = 'new') {
@@ -14,18 +15,22 @@ test.each([
      jest.e2e.config.cjs .mocharc.json a/.npmrc .yarnrc.yml tests/pytest.ini tox.ini GNUmakefile sub/makefile rules.mk
      .cargo/config.toml build.rs crates/a/build.rs go.work .mvn/jvm.config settings.gradle.kts gradlew .gitattributes
      node_modules/.bin/jest node_modules/a/package.json pytest.py _pytest/__init__.py src/sitecustomize.py
-     a.dist-info/entry_points.txt __pycache__/a.cpython-311.pyc tsconfig.build.json`,
+     a.dist-info/entry_points.txt __pycache__/a.cpython-311.pyc tsconfig.build.json
+     build.sbt mix.exs Package.swift App.sln Directory.Build.props App.Tests/App.Tests.csproj lib/tasks/test.rake`,
   ],
   [
     'test',
     `test/a.js web/src/a.test.tsx src/__tests__/a.js src/__mocks__/fs.js a.spec.ts test.js pkg/test_a.py conftest.py
      a_test.go pkg/testdata/in.txt crates/a/tests/it.rs app/src/test/java/ATest.java src/__snapshots__/a.snap
-     test/fixtures/app/package.json testdata/Makefile src/test-utils/render.js`,
+     test/fixtures/app/package.json testdata/Makefile src/test-utils/render.js
+     test_add.c src/test_add.c test.py App.Tests/Calc.cs src/CalcTests.cs TestCalc.java t/a.sh unit_tests/a.lua
+     src/CalcSpec.scala specs/a.php src/APITest.php`,
   ],
   [
     'code',
     `src/a.js src/latest.py src/contest.js src/main/java/Latest.java README.md package-lock.json go.sum Cargo.lock
-     .gitignore .github/CODEOWNERS src/ci/status.js app/coverage.py crates/a/src/build.rs .env.example`,
+     .gitignore .github/CODEOWNERS src/ci/status.js app/coverage.py crates/a/src/build.rs .env.example
+     spec.go pod_spec.go src/spec.ts src/spec-parser.ts src/TestRunner.cs src/main/java/AbTest.java docs/test-plan.md app.spec`,
   ],
 ])('by convention, these are %s', (kind, paths) => {
   expect(words(paths).filter((path) => classOf(path) !== kind)).toEqual([])
@@ -49,6 +54,7 @@ test('a test that is renamed out of its folder is an old test, and weakened', ()
     oldTests: ['test/a.js'],
     newTests: ['test/b.js'],
     weakened: ['test/a.js'],
+    newSetup: [],
     code: ['old/a.js'],
     dependenciesChanged: false,
     witnessNeedsNewTests: false,
@@ -137,6 +143,8 @@ describe('the witness needs the new tests', () => {
     'node --test --test-name-pattern="two items"',
     'npx vitest run parser',
     'grep -q test_fresh tests/test_a.py',
+    'python tests/test_new.py',
+    'go test ./pkg/...',
   ])('for %s', (witness) => expect(needs(witness)).toBe(true))
 
   test.each([
@@ -154,9 +162,13 @@ describe('the witness needs the new tests', () => {
   test('not because a new test is named after one of its words', () => {
     const files = { 'package.json': '{"scripts":{"unit":"jest"}}', Makefile: 'check:\n\tjest', ...base }
     const decoys = { 'tests/unit.js': '', 'tests/check.js': '', 'tests/no.py': '', 'tests/src.py': '' }
+    for (const folder of words('npm run slow verify out')) decoys[`${folder}/x.test.js`] = ''
     for (const witness of [
       'npm run unit',
       'make check',
+      'npm run slow',
+      'mvn verify',
+      'rm -rf out/ && npm test',
       'pytest --tb no',
       'eslint src && pytest',
       'yarn unit',
@@ -165,4 +177,26 @@ describe('the witness needs the new tests', () => {
     ])
       expect(classify(files, decoys, { witness }).witnessNeedsNewTests, witness).toBe(false)
   })
+})
+
+test('a script that a command runs stays guarded, though it is named like a test', () => {
+  expect(classOf('scripts/run-tests.sh', {}, { check: ['sh', 'scripts/run-tests.sh'] })).toBe('guarded')
+})
+
+test('new files that a runner loads unasked are told from new tests', () => {
+  const setup = {
+    'tests/conftest.py': 'a',
+    '__mocks__/fs.js': 'a',
+    'test/setup.js': 'a',
+    'a_test.go': 'func TestMain(',
+  }
+  const plain = { 'tests/test_b.py': 'a', 'tests/__init__.py': '', 'b_test.go': 'func TestB(' }
+  expect(classify({ 'tests/test_a.py': '' }, { ...setup, ...plain }).newSetup).toEqual(Object.keys(setup))
+  expect(classify({}, setup).newSetup).toEqual([])
+})
+
+test('a witness runs the whole suite only if it selects nothing and keeps its status', () => {
+  const whole = ['npm test', 'python3 -m pytest -q', 'go test -race ./...', 'cargo test', 'make && make test']
+  const others = ['npm test -- a', 'pytest -k a', 'go test ./a', 'cd a && npm test', 'npm run slow', 'a || b && pytest']
+  expect([...whole, ...others].filter(runsWholeSuite)).toEqual(whole)
 })

@@ -2,6 +2,7 @@
 import { describe, expect, test } from 'vitest'
 import { isComplete } from '../../../src/projections/shift/task-status.js'
 import { refuseMerge } from '../../../src/rules/merge/guards.js'
+import { movesOf } from '../../../src/rules/merge/moves.js'
 import {
   controlled,
   event,
@@ -12,6 +13,7 @@ import {
   judged,
   opened,
   ran,
+  said,
   seen,
   start,
   timing,
@@ -34,6 +36,10 @@ describe('the ladder', () => {
   test.each([
     ['a fix whose witness fails without it', proven()],
     ['a reformatted test that still passes as it was', proven(weakened, oldTests(true))],
+    [
+      'a changed test that a whole suite ran as it was',
+      proven({ ...weakened, hasCheck: false, witnessScope: 'suite' }, oldTests(true)),
+    ],
     ['a refactor whose witness passes without it', proven({}, { 'old-code': true }, { type: 'refactor' })],
     ['a refactor whose old code gave no answer', proven({}, { 'old-code': null }, { type: 'refactor' })],
     ['as many tests as the old code ran', counted(ran(3))],
@@ -47,6 +53,13 @@ describe('the ladder', () => {
     ['tests-changed', 'it changes a.test.js, and the old tests fail', proven(weakened, oldTests(false))],
     ['tests-changed', 'without its new test files', proven({ newTests: 1 }, oldTests(false))],
     ['tests-changed', 'no `check` runs the old tests', proven({ ...weakened, hasCheck: false }, oldTests(true))],
+    [
+      'tests-changed',
+      'its witness needs the new tests',
+      proven({ ...weakened, witnessScope: 'new-tests' }, oldTests(true)),
+    ],
+    ['tests-changed', 'a.test.js, and no command runs', proven({ oldTests: ['a.test.js'], hasCheck: false })],
+    ['tests-changed', 'conftest.py, and no command runs', proven({ newSetup: ['conftest.py'], hasCheck: false })],
     ['tests-changed', '2 tests run, and 3 on the old code', counted(ran(2, 0, 1))],
     ['flaky', 'its witness failed, then passed', [...proven(), ...again('witness', false), ...again('witness')]],
     ['flaky', 'its check failed, then passed', [...proven(), ...again('check', false), ...again('check')]],
@@ -71,6 +84,20 @@ describe('the ladder', () => {
     const retried = [event('task.retried', { task: 'a', text: null }), ...repaired()]
     expect(refusalAfter(reviewed, failed, passes()).code).toBe('flaky')
     expect(refusalAfter(reviewed, failed, retried, passes())).toBeUndefined()
+  })
+
+  test.each([
+    ['an empty commit', 'same', 'hold flaky'],
+    ['other files', 'other', 'merge'],
+  ])('after a repair that commits %s, and an update from the base', (_name, tree, move) => {
+    const updated = { ...event('branch.updated', { task: 'a', repo: 'app', head: 'new' }), at: start - timing.grace }
+    const story = [
+      [...proven({ tree: 'same' }), ...again('witness', false)],
+      [...repaired('witness-failed', { head: 'second' }), ...inspected('a', { head: 'second', tree })],
+      [updated, ...inspected('a', { head: 'new', tree: 'updated' }), ...judged('a', 'witness', true, 'new')],
+      [...controlled('a', undefined, { head: 'new' }), ...seen('a', { head: 'new' })],
+    ]
+    expect(nextMove(open(), ...story)).toBe(move)
   })
 
   test('waits for a configured reviewer, who can release nothing', () => {
@@ -104,6 +131,15 @@ describe.each([
 
   test('that then passes spends no repair, and is the person’s', () => {
     expect(next(sealed(), again(kind, false), again('check'), again('witness'), controlled('a'))).toBe('hold flaky')
+  })
+
+  test('is the person’s if its latest worker reported a decision', () => {
+    const [grant, ...rest] = repaired('conflict', { checkedBy: 'command' })
+    const decided = [grant, ...said('a', grant.data.lease, { kind: 'decision', text: 'the test is wrong' }), ...rest]
+    const [{ move }] = movesOf(given(open(), sealed(), decided, failsTwice(), seen('a')), host, start)
+    expect(move).toMatchObject({ kind: 'hold', refusal: { reason: expect.stringMatching(/the test is wrong; its/) } })
+    expect(next(sealed(), decided, repaired(undefined, { checkedBy: 'command' }), failsTwice())).toBe(`repair ${code}`)
+    expect(nextMove(open(), sealed(), decided, seen('a', { conflicts: ['a.js'] }))).toBe('repair conflict')
   })
 
   test('is repaired twice at most', () => {
@@ -143,6 +179,17 @@ describe.each([
       'lease witness',
     ])
     expect(completes(open(), unchanged(witness), passed)).toBe(true)
+  })
+
+  test('is held if its witness had failed, before an empty repair too, until the person keeps it', () => {
+    const [first, ...ending] = again('witness', false)
+    const failed = [event(first.type, { ...first.data, heads }), ...ending]
+    const emptyRepair = [...repaired('witness-failed').slice(0, -3), unchanged().at(-1)]
+    const kept = [event('task.reviewed', { task: 'a', action: 'kept', text: null })]
+    for (const between of [[], emptyRepair]) {
+      const story = [open(), unchanged('`true`'), failed, between, passed]
+      expect([completes(...story), nextMove(...story), completes(...story, kept)]).toEqual([false, 'hold flaky', true])
+    }
   })
 
   test('and has no witness is unproven, until the person keeps it', () => {

@@ -8,6 +8,8 @@ const manifests = {
   'setup.py': 'setup(\n    version="1",\n    install_requires=["a"],\n)\n',
   'setup.cfg': '[options]\ninstall_requires =\n    a\n',
   'Cargo.toml': '[package]\nname = "a"\nversion = "1.0.0"\n',
+  'composer.json': '{"require":{},"scripts":{"test":"phpunit"}}',
+  'a.csproj': '<Project>\n<PackageReference Include="Microsoft.NET.Test.Sdk" Version="1" />\n</Project>',
   'go.mod': 'module a\n\ngo 1.21\n',
   'pom.xml': `<project>
   <version>1</version>
@@ -30,6 +32,9 @@ test.each([
   ['setup.py', '"a"', '\n"a",\n"b",\n', true],
   ['setup.cfg', end, '    b\n', true],
   ['Cargo.toml', end, '[dev-dependencies]\nb = { version = "1", features = ["c"] }', true],
+  ['composer.json', '{}', '{"a/b":"^1"}', true],
+  ['a.csproj', '"1"', '"2"', true],
+  ['go.mod', end, '\ntoolchain go1.23.4\n', false],
   ['go.mod', '1.21\n', '1.22\n\nrequire (\n\tb.example/c v1.0.0 // indirect\n)\n', true],
   ['pom.xml', '<dependencies>', '<dependencies>\n<dependency>\n<artifactId>b</artifactId>\n</dependency>', true],
   ['pom.xml', '>1<', '>2<', false],
@@ -65,6 +70,9 @@ test.each([
   ['setup.cfg', end, '[tool:pytest]\naddopts = -k a', /more than/],
   ['Cargo.toml', end, 'autotests = false', /"package"/],
   ['Cargo.toml', end, '[dependencies]\nb = { path = "b" }', /a path/],
+  ['composer.json', 'phpunit', 'true', /"scripts"/],
+  ['a.csproj', '</Project>', '<Compile Remove="A.cs" /></Project>', /more than/],
+  ['a.csproj', 'Microsoft.NET.Test.Sdk', 'B', /drops/],
   ['go.mod', end, 'replace b => ./b', /more than/],
   ['pom.xml', '<build>', '<properties><skipTests>true</skipTests></properties><build>', /more than/],
   ['pom.xml', '>p<', '>q<', /more than/],

@@ -31,3 +31,8 @@ test.each([
   ['a.snap', '  two', 'two'],
   ['a.snap', /$/, '\0'],
 ])('%s is weakened when %s becomes %j', (...edit) => expect(weakens(...edit)).toBe(true))
+
+test('brackets around an arrow function’s one parameter are formatting', () => {
+  expect(isWeakened('a.js', 'test(async t => f(t))', 'test(async (t) => f(t))')).toBe(false)
+  expect(isWeakened('a.js', 'test(async t => f(t))', 'test(async (u) => f(t))')).toBe(true)
+})
