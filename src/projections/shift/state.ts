@@ -146,6 +146,8 @@ export interface TaskRecord {
   repairs: number
   /** The refusals that it was repaired for, since a person last sent it back. */
   repairedFor: RefusalCode[]
+  /** The work that those repairs were to mend, by `contentOf`. A recheck forgives it too. */
+  failedContents: string[]
   /** By host: the spawns refused there in a row. */
   refused: Map<string, RetryState>
   /** How its last work lease ended, or why it was abandoned. */
@@ -154,6 +156,8 @@ export interface TaskRecord {
   summary: string | null
   proof: (LineOf<'proof'> & { lease: string }) | null
   decisions: string[]
+  /** The last one that its latest worker reported. */
+  latestDecision: string | null
   /** How a person once undid its work, in any shift. */
   undone?: string
   ideas: string[]
@@ -191,6 +195,8 @@ export interface Result {
   leftOut?: LeftOut[]
   /** With no change, it is complete only once a witness has passed or a person has kept it. */
   needsProof: boolean
+  /** It was sealed as one of its task's `failedContents`, which no update from the base undoes. */
+  unrepaired?: boolean
   /** All that was found about it, oldest first. Some may be about heads that have since moved. */
   evidence: Evidence[]
   /** The Mind's latest word on it, once a merge has been tried. */
