@@ -8,7 +8,7 @@ import { scripts, workshop } from '../support/workshop.js'
 const ask = 'shiftledger report question "Which format?"'
 const propose = (title) => `shiftledger report draft --title "${title}" --text "Do it."`
 
-/** Otherwise the merge of `a` may leave its evidence stale. */
+/** Otherwise the merge of `a` may leave a task's evidence stale. */
 const afterA = { 'Blocked-by': 'a' }
 
 const review = (shop, ...answers) => shop.piped(answers.map((answer) => `${answer}\n`).join(''), 'review')
@@ -23,7 +23,7 @@ async function commandsIn(shop) {
 
 test('a review takes its answers from a pipe, stops where they end, and goes on from there', async () => {
   const shop = workshop({
-    tasks: { a: glance('a'), b: afterA, c: {}, d: afterA },
+    tasks: { a: glance('a'), b: afterA, c: afterA, d: afterA },
     brief: { 'merge-cap': 1, 'max-workers': 4 },
     repo: { check: ['true'] },
     config: { notify: [{ command: ['true'] }] },

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { Failure } from '../../failure.js'
 import { advance, push } from '../git/advance.js'
 import { fetchTips, remoteOf, type Tips } from '../git/branches.js'
@@ -5,7 +6,7 @@ import { carriedTree, commitUndoing, findDropped, isCarriedOver } from '../git/d
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
 import { pushLfs } from '../git/lfs.js'
-import { gitFolderOf, readRecord } from '../git/worktree-state.js'
+import { readRecord } from '../git/worktree-state.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
@@ -58,7 +59,7 @@ export async function updateBranch(repo: Repo, change: ChangeRef): Promise<strin
   if (updated === head) return head
   // With no remote, the update would change the files of a person who is reading the branch.
   const holder = remote === null && local?.checkedOutAt
-  if (holder && (await gitFolderOf(holder)) && !(await readRecord(holder)))
+  if (holder && existsSync(holder) && !(await readRecord(holder)))
     throw new Failure(
       'checkout-busy',
       `${branch} is checked out at ${holder}. Switch branch there, so that it can be updated.`,
