@@ -6,7 +6,7 @@ import type { Call, CommandSpec, Reply } from './command.js'
 import { commonOptions, overview, wordsOf } from './help.js'
 import { respond, warn } from './output.js'
 
-/** Opens the world around the home that `--home` names, or else around the usual one. */
+/** Opens the ports for the home that `--home` names, or else for the usual one. */
 export type OpenPorts = (home: string | undefined) => Promise<RealPorts>
 
 export const openRealPorts: OpenPorts = async (home) => {

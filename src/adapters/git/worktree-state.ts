@@ -13,7 +13,7 @@ export interface WorktreeRecord {
   branch: string | null
   /** `copy` and `setup` ran to their end. */
   furnished: boolean
-  /** A worker's uncommitted files from before the furnishing, which must not be taken for part of it. */
+  /** A worker's uncommitted files from before `copy` and `setup`, which must not be taken for theirs. */
   inherited: string[]
   copied: string[]
   /** Untracked files that `setup` made. */

@@ -2,8 +2,8 @@ import { isMindFile, mindPaths } from '../../documents/mind-files.js'
 import { changedFiles, commitOf, split } from '../git/history.js'
 import { git, tryGit } from '../git/run.js'
 
-/** How the person's checkout stands to a tip. */
-export interface Standing {
+/** How the person's checkout differs from a tip. */
+export interface Divergence {
   /** The newest commit that both have. */
   pulled: string | undefined
   /** The Mind's files that are edited, staged, untracked or ignored there. */
@@ -23,7 +23,7 @@ async function uncommittedIn(root: string): Promise<string[]> {
   return split(status, '\0').map((entry) => entry.slice('?? '.length))
 }
 
-export async function standingOf(root: string, tip: string | undefined): Promise<Standing> {
+export async function divergenceOf(root: string, tip: string | undefined): Promise<Divergence> {
   const [head, uncommitted] = await Promise.all([commitOf(root, 'HEAD'), uncommittedIn(root)])
   const pulled = head && tip && (await forkOf(root, head, tip))
   if (!head || !tip || !pulled || pulled === head) return { pulled, uncommitted, unpushed: [] }
@@ -33,7 +33,7 @@ export async function standingOf(root: string, tip: string | undefined): Promise
 }
 
 /** The uncommitted files on which a pull of a commit would stop. */
-export async function inTheWay(root: string, { pulled, uncommitted }: Standing, commit: string): Promise<string[]> {
+export async function inTheWay(root: string, { pulled, uncommitted }: Divergence, commit: string): Promise<string[]> {
   if (!pulled || uncommitted.length === 0) return []
   const incoming = new Set(await changedFiles(root, pulled, commit))
   return uncommitted.filter((path) => incoming.has(path))

@@ -3,14 +3,14 @@ import { Failure } from '../../failure.js'
 import { commitTree } from '../git/write.js'
 import type { MindCommit, MindTree } from '../ports/mind.js'
 import type { Target } from './branch.js'
-import { type Standing, standingOf } from './checkout.js'
+import { type Divergence, divergenceOf } from './checkout.js'
 import { anchorsAt, workerEditsAt } from './history.js'
 import { amendTree, type Entry, entriesOf, readBlob, writeBlob } from './objects.js'
 
 /** A tip to draft on, and the way to commit the draft. No ref, index or checkout changes. */
 export interface TipBuilder {
   tree: MindTree
-  standing: Standing
+  divergence: Divergence
   commit(draft: MindCommit): Promise<string>
 }
 
@@ -24,7 +24,7 @@ function refuseFileAsFolder(entries: Map<string, Entry>, path: string): void {
 }
 
 export async function openTip(root: string, { branch, base }: Target, tip: string | undefined): Promise<TipBuilder> {
-  const [entries, standing] = await Promise.all([entriesOf(root, tip, mindPaths), standingOf(root, tip)])
+  const [entries, divergence] = await Promise.all([entriesOf(root, tip, mindPaths), divergenceOf(root, tip)])
   const links = [...entries].flatMap(([path, entry]) => (isPlainFile(entry) ? [] : path))
   const texts = new Map<string, string>()
   // A text that was read is written back as the blob it came from, so a move keeps bytes that are not UTF-8.
@@ -52,8 +52,8 @@ export async function openTip(root: string, { branch, base }: Target, tip: strin
     paths: [...entries].flatMap(([path, entry]) => (isPlainFile(entry) ? path : [])),
     read: (path) => read(entries.get(path)),
     pulled: async (path) =>
-      entries.has(path) ? read((await entriesOf(root, standing.pulled, [path])).get(path)) : undefined,
-    unpublished: new Set([...standing.uncommitted, ...standing.unpushed, ...links]),
+      entries.has(path) ? read((await entriesOf(root, divergence.pulled, [path])).get(path)) : undefined,
+    unpublished: new Set([...divergence.uncommitted, ...divergence.unpushed, ...links]),
     async cursor(slot) {
       const anchors = await anchorsAt(root, tip ? [tip] : [], slot)
       const newest = anchors.toSorted((a, b) => a.seq - b.seq).at(-1)
@@ -61,5 +61,5 @@ export async function openTip(root: string, { branch, base }: Target, tip: strin
     },
     workerEdits: () => workerEditsAt(root, [tip ?? [], base ?? []].flat()),
   }
-  return { tree, standing, commit }
+  return { tree, divergence, commit }
 }

@@ -70,7 +70,7 @@ async function write(root: string, config: Config, draft: Draft): Promise<MindWr
 async function finish(root: string, target: Target, builder: TipBuilder, commit: string): Promise<string | null> {
   await releaseKept(root, commit)
   if (target.remote === null) return deliver(root, target, commit)
-  const files = await inTheWay(root, builder.standing, commit)
+  const files = await inTheWay(root, builder.divergence, commit)
   return files.length > 0 ? `Commit or undo your edits to ${files.join(', ')} before you pull.` : null
 }
 

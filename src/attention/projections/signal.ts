@@ -71,7 +71,7 @@ export interface PendingGroup {
   command: string | null
 }
 
-/** The piles that have reached their thresholds. A threshold of 0 turns one off. */
+/** The groups that have reached their thresholds. A threshold of 0 turns one off. */
 export function signalsOf(groups: PendingGroup[], thresholds: Record<PendingGroup['name'], number>): Signal[] {
   const order = Object.keys(headlines)
   return groups

@@ -228,7 +228,7 @@ export interface Change extends SealedChange {
   remote: string | null
   pullRequest: PullRequest | null
   seen: (ChangeStatus & Stamp) | null
-  /** Something has happened that the last sighting cannot know of. */
+  /** Something has happened that the last poll cannot know of. */
   stale: boolean
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
   seenOpen: boolean

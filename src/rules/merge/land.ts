@@ -92,7 +92,7 @@ function settleUnmerged(shift: Shift, { task, repo, seq, actorGone, polled }: Po
     : []
 }
 
-/** What a look at the forge adds: the sighting, a merge or revert made elsewhere, or the end of a lost intent. */
+/** What a poll of the forge adds: what it saw, a merge or revert made elsewhere, or the end of a lost intent. */
 export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
   const { task: id, repo, polled } = look
   const task = shift.tasks.get(id)

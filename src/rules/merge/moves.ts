@@ -1,9 +1,6 @@
-import { isDeepStrictEqual } from 'node:util'
 import { type Refusal, refusal, traitsOf } from '../../events/refusals.js'
-import type { NewEvent } from '../../events/vocabulary.js'
 import { limits, minute } from '../../limits.js'
-import { checksOf, inspectionOf } from '../../projections/evidence/lookups.js'
-import { hostOf, refusalOn, runnerOf } from '../../projections/shift/lookups.js'
+import { inspectionOf } from '../../projections/evidence/lookups.js'
 import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
@@ -11,50 +8,10 @@ import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
 import { refuseAction } from '../shift/grant.js'
-import { isTransient } from '../shift/pending-work.js'
 import { graceOn, isHopeless, isPollDue, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
+import { refuseOutOfTurn } from './line.js'
 import { type Fault, faultOf, hookFault, repairRequest } from './repair.js'
-
-function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
-  return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
-}
-
-/** The order of finishing, but a change that a later one has overtaken goes to the back. */
-function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
-  const own = finishedAt(shift, task)
-  const overtaking = shift.merges.find(
-    (merge) => merge.repo === repo && merge.by === 'watcher' && finishedAt(shift, shift.tasks.get(merge.task)) > own,
-  )
-  return overtaking ? own + shift.head.seq : own
-}
-
-/** Whether a change has kept the line waiting for longer than a worker may be silent. */
-function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number): boolean {
-  const isAwaited = task.hold?.code === 'checks-pending' || task.hold?.code === 'step-failed'
-  const began = shift.leases.get(task.lease ?? '')?.granted.at ?? (isAwaited ? change.publishedAt : null)
-  return began !== null && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
-}
-
-function holdsUp(shift: Shift, ahead: TaskRecord, task: TaskRecord, change: Change, now: number): boolean {
-  const first = unmergedOf(ahead).find(({ repo }) => repo === change.repo)
-  if (!first || ahead.hold?.waiting === false || refuseCandidate(shift, ahead, first)) return false
-  const isReady = checksOf(task, change) === 'green' && !change.seen?.behind
-  if (first.seen?.awaits || (isReady && first.seen?.checks === 'pending')) return false
-  return !isOverdue(shift, ahead, first, now)
-}
-
-/** Evidence that was gathered before an earlier change lands would be void, so a change waits its turn. */
-export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, now: number): Refusal | undefined {
-  const place = placeInLine(shift, task, change.repo)
-  const ahead = [...shift.tasks.values()].find(
-    (other) =>
-      other.phase === 'finished' &&
-      holdsUp(shift, other, task, change, now) &&
-      placeInLine(shift, other, change.repo) < place,
-  )
-  return ahead && refusal('in-line', `it is in line behind ${ahead.id}`)
-}
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
@@ -209,28 +166,5 @@ export function movesOf(shift: Shift, host: string, now: number): { task: TaskRe
     if (task.phase !== 'finished' || task.lease || task.rechecker || task.host !== host || isComplete(task)) return []
     const move = moveFor({ shift, task, host, now })
     return move ? { task, move } : []
-  })
-}
-
-function holdFor(shift: Shift, host: string, task: TaskRecord, move: Move): TaskRecord['hold'] {
-  if (move.kind === 'wait' || move.kind === 'hold')
-    return { ...move.refusal, waiting: move.kind === 'wait' && !shift.closing }
-  if (move.kind !== 'lease') return null
-  const denied = refusalOn(shift, host, task.id)
-  const waiting = !shift.closing && isTransient(shift, host, task.id)
-  const step = move.request.role === 'work' ? 'repair' : runnerOf(move.request)
-  const reason = waiting
-    ? move.refusal.reason
-    : `${move.refusal.reason}; no ${step} could run: ${denied?.reason ?? 'the shift ended'}`
-  return { code: move.refusal.code, reason, waiting }
-}
-
-/** Records why each finished task has not merged, where that is news. */
-export function recordHolds(shift: Shift, host: string, now: number): NewEvent[] {
-  return movesOf(shift, host, now).flatMap(({ task, move }): NewEvent[] => {
-    const hold = holdFor(shift, host, task, move)
-    return !hold || isDeepStrictEqual(hold, task.hold)
-      ? []
-      : [{ type: 'merge.refused', data: { task: task.id, ...hold } }]
   })
 }

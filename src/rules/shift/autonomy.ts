@@ -55,7 +55,7 @@ function mayBeSanctioned(shift: Shift, task: string, { files }: WorkerEdit, gran
   const changes = shift.tasks.get(task)?.result?.changes ?? []
   const shown = changes.find(({ seen }) => files.some((file) => seen?.mindFiles.includes(file)))
   if (shown) return (shown.merge?.by ?? 'person') === 'person'
-  // The sightings of a change are forgotten once a worker takes its task up again.
+  // What polls said of a change is forgotten once a worker takes its task up again.
   const isForgotten = (seq: number): boolean => seq > grantedSeq && !changes.some(({ merge }) => merge?.seq === seq)
   return shift.merges.some((merge) => merge.task === task && merge.by === 'person' && isForgotten(merge.seq))
 }

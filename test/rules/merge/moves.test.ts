@@ -1,6 +1,7 @@
 // tests safeguards: merge rules
 import { describe, expect, test } from 'vitest'
-import { movesOf, recordHolds } from '../../../src/rules/merge/moves.js'
+import { recordHolds } from '../../../src/rules/merge/holds.js'
+import { movesOf } from '../../../src/rules/merge/moves.js'
 import {
   event,
   finished,

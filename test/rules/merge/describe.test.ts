@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { findingsOf } from '../../../src/projections/digest/findings.js'
-import { staleDescriptions } from '../../../src/rules/evidence/describe.js'
+import { staleDescriptions } from '../../../src/rules/merge/describe.js'
 import { controlled, event, given, host, landed, mergeable, opened, openedForEvidence } from '../../support/story.js'
 
 const on = { task: 'a', repo: 'app' }

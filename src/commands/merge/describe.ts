@@ -4,8 +4,8 @@ import { limits } from '../../limits.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { clip } from '../../text/printable.js'
 import { repoNamed } from '../lease/job.js'
-import { recordStep } from '../merge/close-out.js'
 import type { ShiftContext } from '../shift/context.js'
+import { recordStep } from './close-out.js'
 
 /** Brings a pull request's body up to date with the evidence, and records how that went. */
 export function describeChange(
