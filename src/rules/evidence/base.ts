@@ -42,17 +42,18 @@ function askBase(shift: Shift, task: TaskRecord, change: Change): BaseMove | und
 }
 
 /** What comes before the repair of a red change, or in its place. Undefined when the fault is the change's own. */
-export function blameBase(shift: Shift, task: TaskRecord, mayUpdate: boolean): BaseMove | undefined {
+export function blameBase(shift: Shift, task: TaskRecord, mayAct: boolean): BaseMove | undefined {
   const change = unmergedOf(task).find((it) => checksOf(task, it) === 'red')
   if (shift.policy < 2 || !change) return undefined
   const held = refusal('base-red', `${change.base} is red too, so no repair was spent on it`)
   const isBlamed = isRedAsBase(shift, task, change)
   // A forge tells only of the base's tip, which may be the very commit that mends it.
   if (change.seen?.behind && (isBlamed || task.hold?.code === 'base-red'))
-    return mayUpdate && change.updates < limits.updatesPerChange
+    return mayAct && change.updates < limits.updatesPerChange
       ? { kind: 'update', change }
       : { kind: 'hold', refusal: held }
-  if (!isBlamed) return askBase(shift, task, change)
+  // Where the base cannot be asked, no repair can run either, and the failure itself is the reason to give.
+  if (!isBlamed) return mayAct ? askBase(shift, task, change) : undefined
   if (witnessCommandOf(task.document) === undefined || inspectionOf(change)?.witnessIsCheck)
     return { kind: 'hold', refusal: held }
   const witness = currentWitness(task)
