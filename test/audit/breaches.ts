@@ -262,6 +262,7 @@ export const breaches = {
     'labelled decision': [open(), mergeable('a'), seen('a', { labels: ['decision taken'] }), reserved('a')],
     labelled: [open(), mergeable('a'), seen('a', { labels: ['Decision-Taken'] }), reserved('a')],
     '2 repos': [open(), mergeable('a'), twoRepos, reserved('a')],
+    'had dropped': [open(), mergeable('a'), seen('a', { droppedHistory: 'present' }), reserved('a')],
     'queue.md': [open(), mergeable('a'), seen('a', { mindFiles: ['queue.md'] }), reserved('a')],
   },
   checks: {
