@@ -37,7 +37,10 @@ test('a worker gets its prompt, a prepared worktree on its own branch, and no in
 })
 
 test("the Mind's own template replaces the prompt, and `Repos: none` is an empty folder", async () => {
-  const shop = workshop({ tasks: { a: { Repos: 'none' } }, worker: `{ cat; ls -A; } > "$GATES/seen"; ${scripts.done}` })
+  const shop = workshop({
+    tasks: { a: { Repos: 'none', Witness: '`true`' } },
+    worker: `{ cat; ls -A; } > "$GATES/seen"; ${scripts.done}`,
+  })
   writeFiles(shop.mind, { 'batches/templates/work.md': 'Ours: {{id}}\n' })
 
   await shop.cli('run', 'night')

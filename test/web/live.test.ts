@@ -69,7 +69,7 @@ withBrowser('the page on a running service', (newPage) => {
         async () => (await page.locator('.position').innerText()).split(' of ').map(Number)[1] - shop.events().length,
       )
       .toBe(0)
-    await shows(region(page, 'Needs you'), 'nothing to merge')
+    await shows(region(page, 'Needs you'), 'It changed nothing')
     expect(await page.getByRole('main').innerText()).not.toContain('Offline')
     expect(stirred).toEqual([])
   })
