@@ -7,6 +7,7 @@ import {
   breaksCheckout,
   type ChangedSetting,
   changedSettings,
+  isWorthPinning,
   type Setting,
   valuesIn,
 } from '../../rules/shift/git-settings.js'
@@ -60,7 +61,7 @@ export async function readSettings(top: string): Promise<Setting[] | undefined> 
   if (error !== undefined) return undefined
   return [...stdout.matchAll(/([^\0]*)\0([^\0\n]*)(?:\n([^\0]*))?\0/g)]
     .map(([, scope = '', key = '', value = 'true']) => ({ scope, key, value }))
-    .filter(({ scope, key }) => scope !== 'command' && /^(core|remote|url|lfs)\./.test(key))
+    .filter(({ scope, key }) => scope !== 'command' && isWorthPinning(key))
 }
 
 const lastRead = new Map<string, { stamp: string; settings: Setting[] | undefined }>()
@@ -75,6 +76,8 @@ export async function changesSince(pin: Pin): Promise<ChangedSetting[]> {
 type Override = [key: string, value: string]
 
 const standIn = 'shiftledger-pinned'
+
+const redirects = (key: string): boolean => /^(remote|url)\./.test(key)
 
 /**
  * Git has no way to override a remote's URLs or an `insteadOf`, so the old remote is defined anew. It rewrites a URL only
@@ -102,6 +105,31 @@ function environmentOf(overrides: Override[]): Record<string, string> {
   return { ...Object.fromEntries(variables), GIT_CONFIG_COUNT: String(first + overrides.length) }
 }
 
+/** Who commits where git knows nobody. */
+export const fallbackUser = { name: 'shiftledger', email: 'shiftledger@shiftledger.invalid' }
+
+/** An override cannot unset a key, so one that had no value is given what git does without it. For most, that is ''. */
+function pinnedValue({ path, settings }: Pin, key: string): string {
+  const had = (it: string): string | undefined => valuesIn(settings, it).at(-1)
+  const name = had('user.name') ?? fallbackUser.name
+  const email = had('user.email') ?? process.env.EMAIL ?? fallbackUser.email
+  const gpg = had('gpg.program') ?? had('gpg.openpgp.program') ?? 'gpg'
+  const defaults: Record<string, string> = {
+    'core.hookspath': join(commonFolderOf(path) ?? path, 'hooks'),
+    'core.sshcommand': 'ssh',
+    'gpg.format': 'openpgp',
+    'gpg.mintrustlevel': 'undefined',
+    'gpg.program': gpg,
+    'gpg.openpgp.program': gpg,
+    'gpg.ssh.program': 'ssh-keygen',
+    'gpg.x509.program': 'gpgsm',
+    'user.name': name,
+    'user.email': email,
+    'user.signingkey': `${had('committer.name') ?? name} <${had('committer.email') ?? email}>`,
+  }
+  return had(key) ?? defaults[key] ?? ''
+}
+
 export const verbOf = (args: string[]): string | undefined => args.find((word) => /^[a-z][a-z-]*$/.test(word))
 
 /** A git command as it must be run to have the effect that it had when the shift opened. */
@@ -110,18 +138,10 @@ export async function asPinned(cwd: string, args: string[]): Promise<{ args: str
   const pin = pinOf(cwd)
   const changed = pin ? (await changesSince(pin)).map(({ key }) => key) : []
   if (!pin || changed.length === 0) return { args, env: {} }
-  const defaults = {
-    'core.bare': 'false',
-    'core.hookspath': join(commonFolderOf(cwd) ?? cwd, 'hooks'),
-    'core.sshcommand': 'ssh',
-    'lfs.url': '',
-    'lfs.pushurl': '',
-  }
-  const restored = Object.entries(defaults)
-    .filter(([key]) => changed.includes(key))
-    .map(([key, value]): Override => [key, valuesIn(pin.settings, key).at(-1) ?? value])
-  const isRedirected =
-    /^(fetch|push|ls-remote|lfs)$/.test(verbOf(args) ?? '') && changed.some((key) => /^(remote|url)\./.test(key))
+  const restored = changed
+    .filter((key) => !redirects(key) && key !== 'core.worktree')
+    .map((key): Override => [key, pinnedValue(pin, key)])
+  const isRedirected = /^(fetch|push|ls-remote|lfs)$/.test(verbOf(args) ?? '') && changed.some(redirects)
   const needsWorkTree = changed.some(breaksCheckout) && resolve(cwd) === resolve(pin.path)
   return {
     args: isRedirected ? args.map((word) => (word === pin.remote ? standIn : word)) : args,

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { Ran } from '../run.js'
+import { fallbackUser } from './pin.js'
 import { type GitOptions, git, gitFailure, tryGit } from './run.js'
 
 export interface WriteOptions extends GitOptions {
@@ -12,10 +13,10 @@ export interface WriteOptions extends GitOptions {
 const noIdentity = /identity unknown|auto-detect|empty ident/
 
 const fallbackIdentity = {
-  GIT_AUTHOR_NAME: 'shiftledger',
-  GIT_AUTHOR_EMAIL: 'shiftledger@shiftledger.invalid',
-  GIT_COMMITTER_NAME: 'shiftledger',
-  GIT_COMMITTER_EMAIL: 'shiftledger@shiftledger.invalid',
+  GIT_AUTHOR_NAME: fallbackUser.name,
+  GIT_AUTHOR_EMAIL: fallbackUser.email,
+  GIT_COMMITTER_NAME: fallbackUser.name,
+  GIT_COMMITTER_EMAIL: fallbackUser.email,
 }
 
 /** What git says when another git holds a lock, or is halfway through adding or removing a worktree. */

@@ -1,4 +1,4 @@
-// The settings of git that decide where work goes, and whether a repo's hooks judge it.
+// The settings of git that decide where work goes, whether a repo's hooks judge it, and who makes and signs a commit.
 import { shellWord } from '../../text/shell.js'
 
 export interface Setting {
@@ -9,14 +9,17 @@ export interface Setting {
 }
 
 const watched = /^(core\.(bare|worktree|hookspath|sshcommand)|url\..*\.(push)?insteadof|lfs\.(push)?url)$/s
+const ofCommits = /^(commit\.gpgsign$|(gpg|user|author|committer)\.)/
 const ofRemote = /^remote\.(.*)\.(url|pushurl|receivepack|uploadpack|mirror|proxy|vcs|lfsurl|lfspushurl)$/
 /** What husky and its like set in `setup`: the repo's own hooks. */
 const installedHooks = /^(\.\/)?\.(husky(\/_)?|(git-?)?hooks)\/?$/
 
 function isWatched(key: string, remote: string | null): boolean {
   const name = ofRemote.exec(key)?.[1]
-  return name === undefined ? watched.test(key) : remote === null || name === remote
+  return name === undefined ? watched.test(key) || ofCommits.test(key) : remote === null || name === remote
 }
+
+export const isWorthPinning = (key: string): boolean => /^(core|remote|url|lfs)\./.test(key) || ofCommits.test(key)
 
 export const valuesIn = (settings: Setting[], key: string): string[] =>
   settings.filter((it) => it.key === key).map(({ value }) => value)
@@ -48,7 +51,7 @@ export function undoCommand(path: string, { scope, key, was }: ChangedSetting): 
   const config = (...words: string[]): string =>
     ['git', '-C', path, 'config', `--${scope}`, ...words.map(withoutCredentials)].map(shellWord).join(' ')
   // A command line may hold a password anywhere.
-  const shown = key === 'core.sshcommand' ? was.map(() => '***') : was
+  const shown = key.endsWith('command') ? was.map(() => '***') : was
   if (was.length === 0) return config('--unset-all', key)
   return shown.map((value, index) => config(index === 0 ? '--replace-all' : '--add', key, value)).join(' && ')
 }

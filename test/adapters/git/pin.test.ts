@@ -1,11 +1,12 @@
 // tests safeguards: git settings
+import { execFileSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { targetOf } from '../../../src/adapters/forges/gh.js'
 import { git as ourGit } from '../../../src/adapters/git/run.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
-import { addHook, commit, git } from '../../support/git.js'
+import { addHook, commit, git, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { project } from './task.js'
 
@@ -57,6 +58,28 @@ describe('the git settings that a shift opened with', () => {
     await expect(ours()).rejects.toThrow('refused')
     await worktrees.unpinSettings(repo.path, holder)
     await ours()
+  })
+
+  it('keep who makes and signs its commits', async () => {
+    for (const name of ['AUTHOR_NAME', 'AUTHOR_EMAIL', 'COMMITTER_NAME', 'COMMITTER_EMAIL'])
+      vi.stubEnv(`GIT_${name}`, undefined)
+    onTestFinished(() => void vi.unstubAllEnvs())
+    const key = join(scratch(), 'key')
+    execFileSync('ssh-keygen', ['-q', '-t', 'ed25519', '-N', '', '-f', key])
+    const identity = { 'user.name': 'Ana', 'user.email': 'ana@example.com' }
+    const own = { ...identity, 'commit.gpgSign': 'true', 'gpg.format': 'ssh', 'user.signingKey': key }
+    const { remote, set, changes, prepare, publish, merge } = await pinned({}, (path) => {
+      for (const setting of Object.entries(own)) git(path, 'config', ...setting)
+    })
+    const checkout = await prepare()
+    writeFiles(checkout.path, { 'a.txt': 'a' })
+    const changed = ['commit.gpgsign', 'gpg.ssh.program', 'user.email', 'author.name', 'committer.email']
+    for (const name of changed) set(name, 'false')
+
+    await merge(await publish(checkout))
+    for (const made of ['main', 'main^2'])
+      expect(git(remote, 'cat-file', 'commit', made)).toMatch(/(Ana <ana@example.com>.*){2}SSH SIGNATURE/s)
+    expect((await changes()).map(({ key }) => key).sort()).toEqual(changed.sort())
   })
 
   it('keep the repo on GitHub, and are reported with no credential, and only where they matter', async () => {
