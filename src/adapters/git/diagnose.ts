@@ -8,7 +8,7 @@ import type { Rehearsal, Repo, Scratch, Worktrees } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
 import { run } from '../run.js'
 import { branchPrefix, fetchTips } from './branches.js'
-import { hooksFolderOf, hooksIn, runHooks } from './hooks.js'
+import { hooksFolderOf, hooksIn, hooksMissing, runHooks } from './hooks.js'
 import { checkOut } from './prepare.js'
 import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
@@ -74,12 +74,13 @@ export const diagnoseHooks: Worktrees['diagnoseHooks'] = async (repo, message, s
   const folder = await hooksFolderOf(repo)
   const installed = hooksIn(resolve(repo.path, folder))
   try {
-    const found = await runHooks(repo, { commit: base, message, remote, branch: `${branchPrefix}doctor` }, signal)
+    const trial = { commit: base, from: base, message, remote, branch: `${branchPrefix}doctor` }
+    const found = await runHooks(repo, trial, signal)
     const missing = installed.filter((name) => !found.includes(name))
-    if (missing.length === 0) return { found: found.length > 0 }
-    const problem = `A fresh checkout lacks ${missing.join(', ')} in ${folder}, so they would not run. Commit them, or install them in the repo's "setup".`
-    return { found: true, problem }
+    if (missing.length > 0) throw hooksMissing(missing, folder)
+    return { found: found.length > 0 }
   } catch (error) {
+    if (hasCode(error, 'hook-missing')) return { found: true, problem: error.message }
     if (!hasCode(error, 'hook-refused')) throw error
     const mend = `A hook must pass in a fresh checkout of the base, after "setup". To change the wording of our commits, set the repo's "message".`
     return { found: true, problem: `${error.message}\n${mend}` }

@@ -12,6 +12,7 @@ import { commitOf, log, split } from './history.js'
 import { checkOut } from './prepare.js'
 import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
+import { onTemporaryBranch } from './temporary-branch.js'
 import { write } from './write.js'
 
 /** What is about to be done with a commit. Each part is put to one hook. */
@@ -19,7 +20,7 @@ export interface Submission {
   commit: string
   /** Where the work began. `pre-commit` sees all since then as staged, and `commit-msg` each unpushed message. */
   from?: string
-  /** For `commit-msg`, where there is no `from`. */
+  /** For `commit-msg`, in place of those. */
   message?: string
   /** For `pre-push`. With no remote, nothing is pushed. */
   remote: string | null
@@ -79,7 +80,24 @@ async function unpushedMessages(path: string, commit: string, from: string): Pro
 async function prePush(path: string, file: string, remote: string, { commit, branch }: Submission): Promise<void> {
   const url = (await tryGit(path, ['remote', 'get-url', '--push', remote])).stdout.trim() || remote
   const theirs = (await commitOf(path, `refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(commit.length)
-  await runHook(path, file, `the push to ${branch}`, [remote, url], `HEAD ${commit} refs/heads/${branch} ${theirs}\n`)
+  const update = `${await git(path, ['symbolic-ref', 'HEAD'])} ${commit} refs/heads/${branch} ${theirs}\n`
+  await runHook(path, file, `the push to ${branch}`, [remote, url], update)
+}
+
+export function hooksMissing(names: string[], folder: string): Failure {
+  const mend = `Commit them, or install them in the repo's "setup".`
+  return new Failure(
+    'hook-missing',
+    `A fresh checkout lacks ${names.join(', ')} in ${folder}, so they cannot run. ${mend}`,
+  )
+}
+
+/** A tracked hook comes and goes with the commit. Any other that the person has was installed, and is meant for all. */
+async function refuseUninstalled({ path }: Repo, folder: string, absent: HookName[]): Promise<void> {
+  const missing: HookName[] = []
+  for (const name of hooksIn(resolve(path, folder)).filter((it) => absent.includes(it)))
+    if ((await tryGit(path, ['ls-files', '--', join(folder, name)])).stdout === '') missing.push(name)
+  if (missing.length > 0) throw hooksMissing(missing, folder)
 }
 
 /** The watcher waits for this one, so it cannot have a supervisor's hour. */
@@ -93,13 +111,13 @@ async function checkOutInTime(folder: string, repo: Repo, commit: string, signal
 }
 
 /**
- * Runs a repo's hooks in a fresh, prepared checkout of the commit, and throws if one refuses. The person's checkout
- * holds other files, and a task's worktree may too. Returns the hooks that it found, due or not.
+ * Runs a repo's hooks in a fresh, prepared checkout of the commit, and throws if one refuses or is not installed. The
+ * person's checkout holds other files, and a task's worktree may too. Returns the hooks that it found, due or not.
  */
 export async function runHooks(repo: Repo, submission: Submission, signal?: AbortSignal): Promise<HookName[]> {
-  const { commit, from, message, remote } = submission
+  const { commit, from, message, remote, branch } = submission
   const messages = async (): Promise<string[]> =>
-    from === undefined ? [message ?? ''] : unpushedMessages(repo.path, commit, from)
+    message === undefined && from ? unpushedMessages(repo.path, commit, from) : [message ?? '']
   const steps: Record<HookName, ((path: string, file: string) => Promise<void>) | null> = {
     'pre-commit': from === undefined ? null : (path, file) => preCommit(path, file, commit, from),
     'commit-msg':
@@ -113,7 +131,12 @@ export async function runHooks(repo: Repo, submission: Submission, signal?: Abor
     try {
       const { path } = await checkOutInTime(folder, repo, commit, signal)
       const found = hooksIn(resolve(path, hooks))
-      for (const name of found) await steps[name]?.(path, resolve(path, hooks, name))
+      const absent = hookNames.filter((name) => steps[name] && !found.includes(name))
+      await refuseUninstalled(repo, hooks, absent)
+      if (!found.some((name) => steps[name])) return found
+      await onTemporaryBranch(path, branch, async () => {
+        for (const name of found) await steps[name]?.(path, resolve(path, hooks, name))
+      })
       return found
     } finally {
       await discard(repo, join(folder, repo.name))
@@ -123,6 +146,6 @@ export async function runHooks(repo: Repo, submission: Submission, signal?: Abor
 
 /** A hook's no, or the signing key's, is as definite as a remote's: nothing was pushed. */
 export function asRefusal(error: unknown): { refused: string } {
-  if (hasCode(error, 'hook-refused', 'signing-failed')) return { refused: error.message }
+  if (hasCode(error, 'hook-refused', 'hook-missing', 'signing-failed')) return { refused: error.message }
   throw error
 }

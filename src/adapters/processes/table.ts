@@ -23,7 +23,7 @@ export interface ProcessTable {
 }
 
 /** Whether the kernel knows a pid. Zombies count. */
-function exists(pid: number): boolean {
+export function exists(pid: number): boolean {
   try {
     return process.kill(pid, 0)
   } catch (error) {

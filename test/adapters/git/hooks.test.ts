@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
 import { openMindWriter } from '../../../src/adapters/mind/writer.js'
+import { isPermanent } from '../../../src/events/permanent.js'
 import { limits } from '../../../src/limits.js'
 import { addHook, addRemote, clone, commit, git, gitWith, makeRepo, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
@@ -80,6 +81,44 @@ describe('commit hooks', () => {
     execFileSync('mv', ['.git/hooks', '.hooks'], { cwd: repo.path })
     git(repo.path, 'config', 'core.hooksPath', '.hooks')
     expect((await worktrees.diagnoseHooks(repo, 'Fix it', signal)).problem).toContain('lacks pre-commit in .hooks')
+  })
+})
+
+describe('the checkout that hooks run in', () => {
+  function installIn(path, folder) {
+    for (const name of ['pre-commit', 'pre-push']) addHook(path, name, 'exit 0')
+    execFileSync('mv', ['.git/hooks', folder], { cwd: path })
+    git(path, 'config', 'core.hooksPath', folder)
+  }
+
+  test('a hook that only the person has installed holds a merge and a publish, and is no refusal', async () => {
+    const { repo, remote, finish, merge } = project()
+    const change = await finish('early', { 'a.txt': 'a' })
+    installIn(repo.path, '.hooks')
+    expect((await merge(change)).refused).toMatch(/lacks pre-push in .hooks.*"setup"/)
+    const failure = await finish('late', { 'b.txt': 'b' }).catch((error) => error)
+    expect(failure).toMatchObject({ code: 'hook-missing', message: expect.stringContaining('pre-commit, pre-push') })
+    expect(isPermanent(failure)).toBe(true)
+    expect(git(remote, 'branch', '--list', '*/late')).toBe('')
+
+    git(repo.path, 'add', '.hooks')
+    expect(await merge(change)).toHaveProperty('commit')
+  })
+
+  test('it is on a branch named like the task’s, for doctor too, and none is left behind', async () => {
+    const { repo, finish, merge } = project()
+    const { pid: ended } = spawnSync('true')
+    git(repo.path, 'branch', `shiftledger/killed-hooks-${ended}-0123abcd`)
+    const log = join(scratch(), 'branches')
+    for (const name of ['pre-commit', 'pre-push']) addHook(repo.path, name, `git branch --show-current >> '${log}'`)
+    const change = await finish('fix', { 'a.txt': 'a' })
+    expect(await merge(change)).toHaveProperty('commit')
+    expect(readFileSync(log, 'utf8')).toMatch(/^(shiftledger\/fix.*\n){2,}shiftledger\/main.*\n$/)
+
+    addHook(repo.path, 'pre-commit', 'git rev-parse --abbrev-ref HEAD; exit 1')
+    expect((await worktrees.diagnoseHooks(repo, 'Fix it', signal)).problem).toMatch(/pre-commit.*shiftledger\/doctor/s)
+    expect(git(repo.path, 'branch', '--format=%(refname:short)')).toBe('main\nshiftledger/fix')
+    expect(git(repo.path, 'rev-parse', change.branch)).toBe(change.head)
   })
 })
 
