@@ -18,6 +18,7 @@ import {
   hasCommittedSince,
   movesOf,
   refuseCommitsElsewhere,
+  refusePersonsCommits,
   refuseReplayed,
   refuseStash,
   submoduleWithOwnWork,
@@ -164,6 +165,7 @@ async function gather(repo: Repo, path: string, branch: string, start: string, m
   const tip = tips.local?.commit ?? start
   await refuseCommitsElsewhere(path, branch, tip, moves)
   await refuseReplayed(path, tips, tip, moves)
+  await refusePersonsCommits(path, tips, tip, moves)
   const head = await leaveDropped(path, branch, tips, tip, hasCommitted || leftovers.work.length > 0)
   return { tips, head, leftOut: leftovers.leftOut }
 }

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { Failure } from '../../failure.js'
 import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
-import { remoteOf, type Tips } from './branches.js'
+import { branchPrefix, remoteOf, type Tips } from './branches.js'
 import { rememberBase } from './dropped.js'
 import { commitOf, isAncestor, log, split } from './history.js'
 import { holds } from './landing.js'
@@ -22,9 +22,9 @@ export interface Move {
   action: string
 }
 
-/** Where a worktree's HEAD has been, newest first. */
-export async function movesOf(path: string): Promise<Move[]> {
-  const rows = await log(path, ['%H', '%ge', '%gs'], ['--walk-reflogs', 'HEAD'])
+/** Where a worktree's HEAD, or another ref, has been, newest first. */
+export async function movesOf(path: string, ref = 'HEAD'): Promise<Move[]> {
+  const rows = await log(path, ['%H', '%ge', '%gs'], ['--walk-reflogs', ref])
   return rows.map(([commit = '', email = '', action = '']) => ({ commit, email, action }))
 }
 
@@ -71,11 +71,13 @@ export async function refuseCommitsElsewhere(path: string, branch: string, head:
   }
 }
 
+/** What a commit keeps when it is rebased or picked. */
+const stamp = '%at %ae %s'
+
 /** A plain rebase onto a base that was rewritten makes the commits that it dropped look like the worker's own. */
 export async function refuseReplayed(path: string, tips: Tips, head: string, moves: Move[]): Promise<void> {
   if (!moves.some(({ action }) => /^(rebase|pull|cherry-pick)/.test(action))) return
   const input = [...(await rememberBase(path, tips)), `^${tips.base}`, ''].join('\n')
-  const stamp = '%at %ae %s'
   const listing = ['rev-list', '--ignore-missing', '--no-commit-header', `--format=%H ${stamp}`, '--stdin']
   const dropped = split(await git(path, listing, { input }))
   const stamps = new Set(dropped.map((row) => row.slice(row.indexOf(' ') + 1)))
@@ -88,6 +90,50 @@ export async function refuseReplayed(path: string, tips: Tips, head: string, mov
       `${copy}, a copy of a commit that ${tips.baseName} has dropped,`,
       "take it out of the branch's commits",
     )
+}
+
+/** Each merge, rebase or reset by a worker, as the range of commits that the ref had never had before. */
+function rangesTakenIn(moves: Move[]): string[][] {
+  return moves.flatMap((move, index) => {
+    const earlier = moves.slice(index + 1).map(({ commit }) => `^${commit}`)
+    const isNew = earlier.length > 0 && !earlier.includes(`^${move.commit}`)
+    return isNew && leaseOfCommitter(move.email) && !move.action.startsWith('commit:')
+      ? [[move.commit, ...earlier]]
+      : []
+  })
+}
+
+/** A local branch with this commit that is neither a task's nor made by a worker. */
+async function personsBranchWith(path: string, commit: string): Promise<string | undefined> {
+  const listing = ['for-each-ref', '--format=%(refname:lstrip=2)', '--contains', commit, 'refs/heads']
+  for (const name of split(await git(path, listing)).filter((it) => !it.startsWith(branchPrefix))) {
+    const creation = (await movesOf(path, `refs/heads/${name}`)).at(-1)
+    if (!leaseOfCommitter(creation?.email ?? '')) return name
+  }
+  return undefined
+}
+
+/** A worktree sees the person's local branches, so `git rebase main` takes in what they have not pushed. */
+export async function refusePersonsCommits(path: string, tips: Tips, head: string, moves: Move[]): Promise<void> {
+  const { base, baseName, branch, remote, published } = tips
+  const ranges = [moves, await movesOf(path, `refs/heads/${branch}`)].flatMap(rangesTakenIn)
+  if (ranges.length === 0) return
+  const shared = [base, ...(remote !== null && published ? [published] : [])].map((commit) => `^${commit}`)
+  const own = new Set((await log(path, [stamp], [head, ...shared])).flat())
+  const formerBases = (await rememberBase(path, tips)).map((commit) => `^${commit}`)
+  const listing = ['rev-list', '--ignore-missing', '--no-commit-header', `--format=%H%x1f%ce%x1f${stamp}`, '--stdin']
+  for (const range of ranges) {
+    const rows = split(await git(path, listing, { input: [...range, ...shared, ...formerBases, ''].join('\n') }))
+    for (const [commit = '', email = '', it = ''] of rows.map((row) => row.split('\x1f'))) {
+      const holder = own.has(it) && !leaseOfCommitter(email) && (await personsBranchWith(path, commit))
+      if (holder)
+        throw unsealable(
+          path,
+          `${shortCommit(commit)}, a commit of your local branch ${holder}, on ${branch}`,
+          `take it out with git rebase -i ${shortCommit(base)}, or get it into ${remote ? `${remote}/` : ''}${baseName} first`,
+        )
+    }
+  }
 }
 
 /** The submodules that have files in a checkout, and theirs in turn. */

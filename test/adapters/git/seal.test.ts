@@ -168,3 +168,33 @@ describe('a worker and the base', () => {
     expect([change.head, (await poll(change)).merge.commit]).toEqual([work, squashed])
   })
 })
+
+describe('a commit of the person’s', () => {
+  test.each([['rebase'], ['merge']])('that a worker’s %s took in holds the task until it is pushed', async (how) => {
+    const { repo, prepare, seal } = project()
+    commit(repo.path, { 'wip.txt': 'private' })
+    const checkout = await prepare()
+    commit(checkout.path, { 'a.txt': 'a' }, 'Fix', asWorker)
+    gitWith(asWorker, checkout.path, how, 'main')
+    await expect(seal(checkout)).rejects.toThrow('a commit of your local branch main')
+    rmSync(checkout.path, { recursive: true })
+    const retried = await prepare()
+    await expect(seal(retried)).rejects.toThrow('a commit of your local branch main')
+    git(repo.path, 'push')
+    expect(filesOf(retried.path, (await seal(retried)).change)).toEqual(['a.txt'])
+  })
+
+  test.each([[true], [false]])('that they gave the task’s branch does not (remote: %s)', async (remote) => {
+    const { repo, prepare, publish, seal } = project({ remote })
+    const checkout = await prepare()
+    writeFiles(checkout.path, { 'a.txt': 'a' })
+    await publish(checkout)
+    git(repo.path, 'switch', '--create=mine', checkout.branch)
+    for (const file of ['b.txt', 'c.txt']) commit(repo.path, { [file]: file })
+    if (remote) git(repo.path, 'push', 'origin', `mine:${checkout.branch}`)
+    gitWith(remote ? asWorker : {}, checkout.path, 'merge', 'mine')
+    gitWith(asWorker, checkout.path, 'switch', '--detach', 'main')
+    gitWith(asWorker, checkout.path, 'switch', checkout.branch)
+    expect(filesOf(checkout.path, (await seal(checkout)).change)).toEqual(['a.txt', 'b.txt', 'c.txt'])
+  })
+})
