@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Debris } from '../../events/merge.js'
 import { debrisOf, whyHuge } from '../../rules/merge/debris.js'
 import { shortCommit } from '../../text/wording.js'
-import { split } from './history.js'
+import { commitOf, isAncestor, split } from './history.js'
 import type { Span } from './landing.js'
 import { trackedIn } from './leftovers.js'
 import { git, tryGit } from './run.js'
@@ -84,17 +84,26 @@ async function refuseLostPointer(path: string, head: string, { path: name, id }:
   )
 }
 
+/** `commit -a` after a merge of the base takes a submodule's old pointer along. */
+async function isRolledBack(path: string, { path: name, id, was }: Written): Promise<boolean> {
+  const folder = join(path, name)
+  return was !== undefined && (await commitOf(folder, was)) !== undefined && isAncestor(folder, id, was)
+}
+
 /** Throws at what must not even be published. Returns the debris, which a person may yet want merged. */
 export async function judgeCommitted(path: string, span: Span, unpublished: string[]): Promise<Debris[]> {
   await refuseHuge(path, span, unpublished)
   const written = writtenIn(
     await git(path, ['diff-tree', '-r', '-z', '--ignore-submodules=none', span.from, span.head]),
   )
-  for (const pointer of written.filter(({ mode }) => mode === modes.submodule))
+  const found = new Map<string, Debris>()
+  for (const pointer of written.filter(({ mode }) => mode === modes.submodule)) {
     await refuseLostPointer(path, span.head, pointer)
+    if (await isRolledBack(path, pointer))
+      found.set(pointer.path, { path: pointer.path, why: 'a submodule set back to an older commit' })
+  }
   const suspects = written.filter(({ mode, was }) => was === undefined || mode === modes.link)
   const tracked = suspects.length > 0 ? await trackedIn(path, span.from) : new Set<string>()
-  const found = new Map<string, Debris>()
   for (const { path: file, mode, id } of suspects) {
     const target = mode === modes.link ? await git(path, ['cat-file', 'blob', id]) : undefined
     const debris = debrisOf({ path: file, bytes: 0, target }, tracked)

@@ -3,7 +3,7 @@ import { rename, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { split } from './history.js'
+import { log, split } from './history.js'
 import { git, tryGit } from './run.js'
 import { tryWrite, write } from './write.js'
 
@@ -15,11 +15,23 @@ async function usesLocalSubmodules(path: string): Promise<boolean> {
   return !/^protocol\.file\.allow /m.test(stdout) && /\.url (\/|file:)/.test(stdout)
 }
 
-/** The submodules that are on another commit than the worktree records: a worker has moved them. */
+/** How a submodule's reflog names our own checkouts. */
+const filling = 'shiftledger: fill'
+
+/** A merge or a rebase changes a submodule's pointer, and leaves its files where we put them. */
+export async function isAsFilled(submodule: string): Promise<boolean> {
+  const [action] = (await log(submodule, ['%gs'], ['--walk-reflogs', '--max-count=1', 'HEAD'])).flat()
+  return action === filling
+}
+
+/** The submodules that a worker has moved to another commit than the worktree records. */
 export async function movedSubmodules(path: string): Promise<string[]> {
   if (!hasSubmodules(path)) return []
   const rows = split(await git(path, ['diff-files', '--raw', '-z', '--ignore-submodules=dirty']), '\0')
-  return rows.filter((_, index) => index % 2 === 1 && rows[index - 1]?.startsWith(':160000'))
+  const moved: string[] = []
+  for (const name of rows.filter((_, index) => index % 2 === 1 && rows[index - 1]?.startsWith(':160000')))
+    if (!existsSync(join(path, name, '.git')) || !(await isAsFilled(join(path, name)))) moved.push(name)
+  return moved
 }
 
 /** Each is cloned into the worktree's own git folder. `--init` would write to the configuration that the person shares. */
@@ -27,8 +39,10 @@ export async function fillSubmodules(path: string, except: string[], signal?: Ab
   if (!hasSubmodules(path)) return
   const local = (await usesLocalSubmodules(path)) ? ['-c', 'protocol.file.allow=always'] : []
   const paths = except.map((folder) => `:(exclude,literal)${folder}`)
-  const args = [...local, '-c', 'submodule.active=.', 'submodule', '--quiet', 'update', '--recursive', '--', ...paths]
-  const { error } = await tryWrite(path, args, { signal, timeout: limits.setupMs, group: true })
+  const settings = [...local, '-c', 'submodule.active=.', '-c', 'core.logAllRefUpdates=true']
+  const args = [...settings, 'submodule', '--quiet', 'update', '--recursive', '--', ...paths]
+  const env = { GIT_REFLOG_ACTION: filling }
+  const { error } = await tryWrite(path, args, { env, signal, timeout: limits.setupMs, group: true })
   if (error === undefined) return
   const mend = 'In a fresh clone, `git submodule update --init --recursive` must work with no prompt.'
   throw new Failure('git', `The submodules of ${path} cannot be filled: ${error}\n${mend}`)

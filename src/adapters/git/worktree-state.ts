@@ -7,6 +7,7 @@ import { readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
 import { split } from './history.js'
 import { git } from './run.js'
+import { isAsFilled } from './submodules.js'
 
 /** What we know of a worktree of ours. It is kept in the worktree's git folder, and so goes with it. */
 export interface WorktreeRecord {
@@ -78,7 +79,7 @@ export interface DirtyFile {
 /** How many fields precede the path, in each kind of row of git's second porcelain format. */
 const fieldsOf: Record<string, number> = { '1': 8, u: 10 }
 
-/** An ignored folder is one entry. A submodule is one only if its commit changed; its own dirty files follow it. */
+/** An ignored folder is one entry. A submodule is one only if it was moved; its own dirty files follow it. */
 export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
   const everything = ['--untracked-files=all', '--ignored=matching', '--no-renames', '--ignore-submodules=none']
   const output = await git(path, ['--no-optional-locks', 'status', '--porcelain=v2', '-z', ...everything])
@@ -91,8 +92,11 @@ export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
       dirty.push({ file, status: '??', ignored: kind === '!' })
       continue
     }
-    const isOnlyInside = letters === '.M' && submodule.startsWith('S.')
-    if (!isOnlyInside) dirty.push({ file, status: letters.replaceAll('.', ' ') })
+    const isUnmoved =
+      letters.endsWith('M') &&
+      (submodule.startsWith('S.') || (submodule.startsWith('SC') && (await isAsFilled(join(path, file)))))
+    const status = (isUnmoved ? `${letters[0]}.` : letters).replaceAll('.', ' ')
+    if (status !== '  ') dirty.push({ file, status })
     for (const inner of /^S.(M|.U)/.test(submodule) ? await dirtyFiles(join(path, file)) : [])
       dirty.push({ ...inner, file: `${file}/${inner.file}`, submodule: file })
   }

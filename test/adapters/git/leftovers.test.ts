@@ -117,3 +117,20 @@ test('work in a submodule is held until its remote has it', async () => {
   writeFiles(inside, { '.keep': '' })
   await expect(seal(checkout)).rejects.toThrow('not found on its remote')
 })
+
+test('a submodule that a merge of the base left behind is not rolled back', async () => {
+  const lib = addRemote(makeRepo())
+  const { repo, prepare, seal } = project({ remote: false })
+  git(repo.path, '-c', 'protocol.file.allow=always', 'submodule', 'add', lib, 'lib')
+  commitAll(repo.path)
+  const checkout = await prepare()
+  commit(join(repo.path, 'lib'), { 'new.txt': 'new' })
+  git(join(repo.path, 'lib'), 'push')
+  commitAll(repo.path)
+  commit(checkout.path, { 'a.txt': 'a' }, 'Fix', asWorker)
+  gitWith(asWorker, checkout.path, 'merge', 'main')
+  expect(changed(checkout.path, (await seal(checkout)).change)).toEqual(['a.txt'])
+
+  commitAll(checkout.path)
+  expect((await seal(checkout)).change.debris).toMatchObject([{ path: 'lib' }])
+})
