@@ -38,7 +38,7 @@ function whyHuman({ task, repo }: Reservation, work: Evidence, facts: Facts): st
     return 'it is labelled decision-taken'
   if (work.changes.size > 1) return `it changes ${work.changes.size} repos`
   if (droppedHistory === 'present') return 'it has changes that its base had dropped'
-  if (facts.policy >= 2 && work.changes.get(repo)?.debris?.length) return 'its worker committed debris'
+  if (facts.policy >= 2 && work.changes.get(repo)?.debris?.length) return 'its worker left debris'
   if (mindFiles.length > 0) return `it edits the Mind's ${mindFiles.join(', ')}`
   return undefined
 }

@@ -36,7 +36,7 @@ const sealedChangeSchema = z.object({
   checkedBy: z.enum(['command', 'forge', 'nobody']),
   /** Whether the base held it already. If not, whoever merges it is not its worker. */
   landed: z.boolean().optional(),
-  /** What the worker committed that would have been left out. */
+  /** What the worker committed that is seldom work, or left out that may be. */
   debris: z.array(debrisSchema).optional(),
 })
 export type SealedChange = z.infer<typeof sealedChangeSchema>

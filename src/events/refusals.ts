@@ -102,7 +102,7 @@ export const refusalsByStep = {
     ),
     'control-unknown': lasting('review', 'A control could not start, or timed out'),
     'unread-lines': lasting('review', 'Its session sent more lines than an outbox holds, so a decision may be unread'),
-    debris: lasting('person', 'Its worker committed a link out of the repo, build output or a cache'),
+    debris: lasting('person', 'Its worker committed what is seldom work, or left out what may be'),
     'dropped-history': lasting('person', 'Its own work cannot be parted from commits that its base has dropped'),
     'mind-files': lasting('review', 'It changes a brief, a task or another file of the Mind'),
     'no-checks': lasting('review', 'The repo has no `check`, or its forge reports none within `timing.grace`'),

@@ -32,6 +32,8 @@ async function newFileAt(worktree: string, path: string): Promise<NewFile> {
   return { path, bytes: isLfs ? 0 : bytes }
 }
 
+export const notAdded = 'not added by the worker, which made its own commits'
+
 const isNew = ({ status }: DirtyFile): boolean => /[?A]/.test(status) && !/U|AA/.test(status)
 
 /** `hasCommitted` says that the worker chose its own files, so that those it passed over are suspect. */
@@ -43,9 +45,7 @@ export async function sortLeftovers(path: string, hasCommitted: boolean): Promis
     if (ignored) return { path: file, why: 'ignored by git' }
     const debris = debrisOf(await newFileAt(path, file), tracked)
     const isSuspect = status === '??' && !file.endsWith('/') && (hasCommitted || passedOver.has(file))
-    return (
-      debris ?? (isSuspect ? { path: file, why: 'not added by the worker, which made its own commits' } : undefined)
-    )
+    return debris ?? (isSuspect ? { path: file, why: notAdded } : undefined)
   }
   const sorted = { work: [] as DirtyFile[], excluded: setUpFiles }
   const leftOut = new Map<string, Debris>()

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { Checkout } from '../../events/lease.js'
-import type { SealedChange } from '../../events/merge.js'
+import type { Debris, SealedChange } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
@@ -12,10 +12,12 @@ import { judgeCommitted } from './committed.js'
 import { mendByHand, withoutDropped } from './dropped.js'
 import { changedFiles, commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
-import { type Leftovers, sortLeftovers } from './leftovers.js'
+import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
 import { git } from './run.js'
 import {
   hasCommittedSince,
+  isCommit,
+  isWorkersCommit,
   movesOf,
   refuseCommitsElsewhere,
   refusePersonsCommits,
@@ -170,6 +172,14 @@ async function gather(repo: Repo, path: string, branch: string, start: string, m
   return { tips, head, leftOut: leftovers.leftOut }
 }
 
+/** A worker that left the last commit to us had not finished choosing, so what it never added may be half of its work. */
+async function undecided(path: string, leftOut: Debris[]): Promise<Debris[]> {
+  const files = leftOut.filter(({ why }) => why === notAdded)
+  const last = files.length > 0 ? (await movesOf(path)).find(isCommit) : undefined
+  if (!last || isWorkersCommit(last)) return []
+  return files.map((file) => ({ ...file, why: 'left out, though it may belong with the uncommitted edits' }))
+}
+
 /** The branch may have only part of what the worker did, unless the worker got that into the base itself. */
 async function sealLost(repo: Repo, path: string, branch: string, start: string): Promise<Sealed> {
   const tips = await fetchTips(repo, { branch })
@@ -206,6 +216,7 @@ export async function seal(repo: Repo, { path, branch, start }: Checkout, messag
   const unpublished = [`${span.from}..${head}`, ...(remote !== null && published ? [`^${published}`] : [])]
   await refuseCommittedCopies(repo, branch, unpublished)
   const landed = (await findLanding(repo.path, span, base)) !== undefined
-  const debris = landed ? [] : (await judgeCommitted(path, span, unpublished)).slice(0, limits.listedFiles)
+  const doubts = landed ? [] : [...(await judgeCommitted(path, span, unpublished)), ...(await undecided(path, leftOut))]
+  const debris = doubts.slice(0, limits.listedFiles)
   return { head, change: { ...change, landed, ...(debris.length > 0 && { debris }) }, ...kept }
 }

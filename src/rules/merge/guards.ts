@@ -73,7 +73,7 @@ function refuseForeign(shift: Shift, { debris = [], seen }: Change): Refusal | u
   if (seen?.obstacle) return refusal('dropped-history', clip(seen.obstacle, 600))
   // safeguard: merge: no debris was committed
   if (shift.policy >= 2 && debris.length > 0)
-    return refusal('debris', clip(`its worker committed ${listDebris(debris)}`, 300))
+    return refusal('debris', clip(`it may hold more or less than the task's work: ${listDebris(debris)}`, 300))
   return undefined
 }
 

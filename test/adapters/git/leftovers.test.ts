@@ -49,6 +49,18 @@ describe('what is left out is kept and named', () => {
     expect([changed(path, change), named(leftOut)]).toEqual([['a.txt', 'b.txt', 'forgotten.js'], ['notes.txt']])
   })
 
+  test('and is for a person to judge if the worker left edits uncommitted too', async () => {
+    const { path, sealed } = await working({ files: { 'guide.md': 'guide' } })
+    commit(path, { 'a.txt': 'a' }, 'Mine', asWorker)
+    writeFiles(path, { 'notes.txt': 'n' })
+    expect((await sealed()).change.debris).toBeUndefined()
+
+    renameSync(join(path, 'guide.md'), join(path, 'manual.md'))
+    const result = await sealed()
+    expect(result.change.debris).toMatchObject([{ path: 'manual.md' }, { path: 'notes.txt' }])
+    expect(await sealed()).toEqual(result)
+  })
+
   test('an ignored file is the worker’s unless setup made it or it is a cache', async () => {
     const { repo, path, sealed } = await working({ setup: ['touch', 'setup.log'] })
     writeFiles(path, { 'node_modules/x/index.js': 'x', 'results.log': 'r' })
