@@ -41,9 +41,10 @@ export async function sortLeftovers(path: string, hasCommitted: boolean): Promis
   const { work: dirty, setUpFiles } = await uncommitted(path)
   const passedOver = new Set((await readRecord(path))?.passedOver)
   const tracked = dirty.some(isNew) ? await trackedIn(path, 'HEAD') : new Set<string>()
-  const judge = async ({ file, status, ignored }: DirtyFile): Promise<Debris | undefined> => {
+  const judge = async ({ file, status, ignored, furnished }: DirtyFile): Promise<Debris | undefined> => {
     if (ignored) return { path: file, why: 'ignored by git' }
     const debris = debrisOf(await newFileAt(path, file), tracked)
+    if (furnished) return debris ?? { path: file, why: 'changed since copy or setup brought it' }
     const isSuspect = status === '??' && !file.endsWith('/') && (hasCommitted || passedOver.has(file))
     return debris ?? (isSuspect ? { path: file, why: notAdded } : undefined)
   }
@@ -51,7 +52,7 @@ export async function sortLeftovers(path: string, hasCommitted: boolean): Promis
   const leftOut = new Map<string, Debris>()
   for (const entry of dirty) {
     if (entry.ignored && generatedRoot(entry.file, tracked) !== undefined) continue
-    const debris = isNew(entry) ? await judge(entry) : undefined
+    const debris = isNew(entry) || entry.furnished ? await judge(entry) : undefined
     sorted[debris ? 'excluded' : 'work'].push(entry)
     if (debris) leftOut.set(debris.path, debris)
   }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Checkout } from '../../events/lease.js'
 import type { Debris, SealedChange } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
@@ -10,6 +11,7 @@ import { fetchTips, type Tips } from './branches.js'
 import { commitStaged } from './commit.js'
 import { judgeCommitted } from './committed.js'
 import { mendByHand, withoutDropped } from './dropped.js'
+import { stampedAs } from './furnished.js'
 import { changedFiles, commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
 import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
@@ -112,10 +114,14 @@ async function selfLanded(cwd: string, reflogsOf: string[], start: string, base:
 }
 
 /** `copy` is how secrets reach a worktree, and deleting one in a later commit would still publish it. */
-async function refuseCommittedCopies(repo: Repo, branch: string, commits: string[]): Promise<void> {
+async function refuseCommittedCopies(repo: Repo, path: string, branch: string, commits: string[]): Promise<void> {
   if (repo.copy.length === 0) return
-  const added = ['--format=', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', ...commits]
-  const files = split(await git(repo.path, ['log', '--no-show-signature', ...added, '--', ...copyPaths(repo)]))
+  const added = ['--format=', '-z', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', ...commits]
+  const stamps = (await readRecord(path))?.stamps
+  const isCopy = (file: string): boolean =>
+    !stamps || stampedAs(stamps, file) !== undefined || existsSync(join(repo.path, file))
+  const listed = await git(repo.path, ['log', '--no-show-signature', ...added, '--', ...copyPaths(repo)])
+  const files = split(listed, '\0').filter(isCopy)
   if (files.length === 0) return
   throw new Failure(
     'unsealable',
@@ -214,7 +220,7 @@ export async function seal(repo: Repo, { path, branch, start }: Checkout, messag
     return { head: own?.head ?? head, change: own && (await changeOf(repo, branch, tips, own, true)), ...kept }
   }
   const unpublished = [`${span.from}..${head}`, ...(remote !== null && published ? [`^${published}`] : [])]
-  await refuseCommittedCopies(repo, branch, unpublished)
+  await refuseCommittedCopies(repo, path, branch, unpublished)
   const landed = (await findLanding(repo.path, span, base)) !== undefined
   const doubts = landed ? [] : [...(await judgeCommitted(path, span, unpublished)), ...(await undecided(path, leftOut))]
   const debris = doubts.slice(0, limits.listedFiles)

@@ -5,6 +5,7 @@ import { join, normalize, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
+import { type Stamps, stampedAs, stampOf } from './furnished.js'
 import { split } from './history.js'
 import { git } from './run.js'
 import { isAsFilled } from './submodules.js'
@@ -21,6 +22,8 @@ export interface WorktreeRecord {
   created: string[]
   /** Tracked files that `setup` changed, such as a lock file, with what it left in them. */
   altered: Record<string, string>
+  /** What `copy` and `setup` brought, as they left it. Without these, it is all taken to be unchanged. */
+  stamps?: Stamps
   /** What was untracked when a session began, after a worker had made commits without it. */
   passedOver?: string[]
 }
@@ -72,6 +75,8 @@ export interface DirtyFile {
   /** The two letters of `git status --short`. */
   status: string
   ignored?: boolean
+  /** It came with `copy` or `setup`, and has changed since. */
+  furnished?: boolean
   /** The submodule that it is in. */
   submodule?: string
 }
@@ -108,21 +113,28 @@ export async function fingerprint(file: string): Promise<string> {
   return content === undefined ? 'no file' : hash('sha256', content)
 }
 
+export const withoutSlash = (path: string): string => path.replace(/\/$/, '')
+
 export function copyPaths(repo: Repo): string[] {
-  return repo.copy.map((entry) => normalize(entry).replace(/\/$/, ''))
+  return repo.copy.map((entry) => withoutSlash(normalize(entry)))
 }
 
 /** A worktree's uncommitted files, told apart into the worker's and those that came with `copy` and `setup`. */
 export async function uncommitted(path: string): Promise<{ work: DirtyFile[]; setUpFiles: DirtyFile[] }> {
-  const { copied, created, altered } = (await readRecord(path)) ?? blankRecord
-  const made = new Set(created)
+  const { copied, created, altered, stamps } = (await readRecord(path)) ?? blankRecord
+  const brought = stamps ?? Object.fromEntries([...copied, ...created].map((file) => [withoutSlash(file), '']))
+  const isChanged = (entry: string): boolean => stamps !== undefined && stamps[entry] !== stampOf(path, entry)
+  const changed = new Set(Object.keys(brought).filter(isChanged))
   const sorted = { work: [] as DirtyFile[], setUpFiles: [] as DirtyFile[] }
   for (const dirty of await dirtyFiles(path)) {
     const { file, status } = dirty
-    const isFromSetUp =
-      copied.some((entry) => file === entry || file.startsWith(`${entry}/`)) ||
-      (made.has(file) && /^[?A]/.test(status)) ||
-      (Object.hasOwn(altered, file) && altered[file] === (await fingerprint(join(path, file))))
+    const entry = stampedAs(brought, file)
+    if (entry !== undefined && (/^[?A]/.test(status) || copied.includes(entry))) {
+      if (changed.has(entry)) sorted.work.push({ ...dirty, furnished: true })
+      else sorted.setUpFiles.push(dirty)
+      continue
+    }
+    const isFromSetUp = Object.hasOwn(altered, file) && altered[file] === (await fingerprint(join(path, file)))
     sorted[isFromSetUp ? 'setUpFiles' : 'work'].push(dirty)
   }
   return sorted

@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs'
+import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { committerEnv } from '../../../src/adapters/environment.js'
+import { readRecord, writeRecord } from '../../../src/adapters/git/worktree-state.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
 import { clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
 import { asWorker, project } from './task.js'
@@ -63,6 +64,32 @@ describe('what came with copy and setup', () => {
     writeFiles(checkout.path, { 'gen/mine': 'mine', 'other-lock': '3' })
     git(checkout.path, 'add', '--all')
     expect(filesOf(checkout.path, (await seal(checkout)).change)).toEqual(['gen/mine', 'other-lock'])
+  })
+
+  test('is kept and named once changed, also in a later shift, while work in a copied folder lands', async () => {
+    const files = { 'config/defaults': '1', '.gitignore': 'ignored/\n' }
+    const setup = ['sh', '-c', 'test -e made || touch made']
+    const { repo, prepare, seal } = project({ remote: false, files, copy: ['config', 'keys', 'ignored'], setup })
+    const secrets = { 'config/local': 'KEY=1', 'config/same': 'KEY=1', 'keys/a': 'KEY=1', 'ignored/a': 'KEY=1' }
+    writeFiles(repo.path, { ...secrets, 'config/defaults': 'the person’s edit' })
+    const first = await prepare()
+    for (const file of ['config/defaults', 'config/new', 'config/local', 'keys/b', 'ignored/a', 'made'])
+      appendFileSync(join(first.path, file), '2')
+
+    const later = await prepare()
+    const { change, leftOut } = await seal(later)
+
+    expect(filesOf(later.path, change)).toEqual(['config/defaults', 'config/new'])
+    expect(git(later.path, 'show', 'HEAD:config/defaults')).toBe('12')
+    expect(leftOut.files.map(({ path }) => path)).toEqual(['config/local', 'ignored/', 'keys/b', 'made'])
+    expect(readFileSync(join(later.path, 'config/local'), 'utf8')).toBe('KEY=12')
+    expect(await worktrees.removeIfClean(repo, later.path)).toBe(false)
+  })
+
+  test('is left out by a record that has no stamps', async () => {
+    const { checkout, seal } = await furnished()
+    await writeRecord(checkout.path, { ...(await readRecord(checkout.path)), stamps: undefined })
+    expect(await seal(checkout)).toEqual({ head: checkout.start })
   })
 
   test('is not published when the worker committed a copy file', async () => {
