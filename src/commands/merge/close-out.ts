@@ -59,7 +59,7 @@ export async function publish(
   const repo = await repoNamed(context, config, change.repo)
   const description = {
     title: commitMessageOf(task, repo.message).title,
-    body: proofPacketOf(await journal.state(), task),
+    body: proofPacketOf(await journal.state(), task, { isPublic: true }),
   }
   const { head } = change
   const published = await ports.forge(repo).publish(repo, change, description)

@@ -15,7 +15,7 @@ export function describeChange(
 ): Promise<void> {
   return recordStep(context, on.task, async (task) => {
     const shift = await context.journal.state()
-    const [asOf, packet] = [shift.head.seq, proofPacketOf(shift, task)]
+    const [asOf, packet] = [shift.head.seq, proofPacketOf(shift, task, { isPublic: true })]
     const pullRequest = task.result?.changes.find(({ repo }) => repo === on.repo)?.pullRequest
     if (!pullRequest) return []
     const failure = await repoNamed(context, config, on.repo)

@@ -153,7 +153,7 @@ function unfinishedPart(shift: Shift, task: TaskRecord): string {
   ])
 }
 
-function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof): string[] {
+function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof, isPublic: boolean): string[] {
   if (!task.result) return [unfinishedPart(shift, task)]
   const { changes } = task.result
   const stale = whyStale(task)
@@ -169,7 +169,7 @@ function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof): string[
     part('The change', changeLines(shift, task, changes)),
     ...(task.result.leftOut ?? []).flatMap(({ folder, files, count }) =>
       listPart(
-        `Left out, and kept in ${span(folder)}`,
+        `Left out, and kept in ${isPublic ? 'its worktree' : span(folder)}`,
         files.map(({ path, why }) => `${span(path)}: ${line(why)}`),
         count,
       ),
@@ -214,16 +214,22 @@ interface Attachments {
   image?: string
   /** With these, the lines to read are quoted. */
   diffs?: { diff: string }[]
+  /** For a pull request, whose readers have no use for this machine's folders. */
+  isPublic?: boolean
 }
 
 /** One screen of Markdown about a task: what to read first, then the worker's word apart from what others found. */
-export function proofPacketOf(shift: Shift, task: TaskRecord, { image, diffs = [] }: Attachments = {}): string {
+export function proofPacketOf(
+  shift: Shift,
+  task: TaskRecord,
+  { image, diffs = [], isPublic = false }: Attachments = {},
+): string {
   const proof = proofOf(shift, task)
   return [
     `#### ${line(task.document.title.trim() || task.id)}`,
     `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
     ...leadParts(proof, diffs),
     part('The worker says', claims(task, image)),
-    ...outcomeParts(shift, task, proof),
+    ...outcomeParts(shift, task, proof, isPublic),
   ].join('\n\n')
 }

@@ -49,4 +49,5 @@ test('what was left out is named to the person and to a repair, with where it is
     agendaOf(after(...story, landed('a', 'person')).shift).find((item) => item.task === 'a').what,
   ]
   for (const text of texts) expect(text).toMatch(/kept in `\/kept\/app`.*node_modules/s)
+  expect(proofPacketOf(shift, task, { isPublic: true })).toMatch(/kept in its worktree.*node_modules/s)
 })
