@@ -32,6 +32,8 @@ async function newFileAt(worktree: string, path: string): Promise<NewFile> {
   return { path, bytes: isLfs ? 0 : bytes }
 }
 
+export const notAdded = 'not added by the worker, which made its own commits'
+
 const isNew = ({ status }: DirtyFile): boolean => /[?A]/.test(status) && !/U|AA/.test(status)
 
 /** `hasCommitted` says that the worker chose its own files, so that those it passed over are suspect. */
@@ -39,19 +41,18 @@ export async function sortLeftovers(path: string, hasCommitted: boolean): Promis
   const { work: dirty, setUpFiles } = await uncommitted(path)
   const passedOver = new Set((await readRecord(path))?.passedOver)
   const tracked = dirty.some(isNew) ? await trackedIn(path, 'HEAD') : new Set<string>()
-  const judge = async ({ file, status, ignored }: DirtyFile): Promise<Debris | undefined> => {
+  const judge = async ({ file, status, ignored, furnished }: DirtyFile): Promise<Debris | undefined> => {
     if (ignored) return { path: file, why: 'ignored by git' }
     const debris = debrisOf(await newFileAt(path, file), tracked)
+    if (furnished) return debris ?? { path: file, why: 'changed since copy or setup brought it' }
     const isSuspect = status === '??' && !file.endsWith('/') && (hasCommitted || passedOver.has(file))
-    return (
-      debris ?? (isSuspect ? { path: file, why: 'not added by the worker, which made its own commits' } : undefined)
-    )
+    return debris ?? (isSuspect ? { path: file, why: notAdded } : undefined)
   }
   const sorted = { work: [] as DirtyFile[], excluded: setUpFiles }
   const leftOut = new Map<string, Debris>()
   for (const entry of dirty) {
     if (entry.ignored && generatedRoot(entry.file, tracked) !== undefined) continue
-    const debris = isNew(entry) ? await judge(entry) : undefined
+    const debris = isNew(entry) || entry.furnished ? await judge(entry) : undefined
     sorted[debris ? 'excluded' : 'work'].push(entry)
     if (debris) leftOut.set(debris.path, debris)
   }

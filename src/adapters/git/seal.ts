@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Checkout } from '../../events/lease.js'
-import type { SealedChange } from '../../events/merge.js'
+import type { Debris, SealedChange } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
@@ -10,14 +11,18 @@ import { fetchTips, type Tips } from './branches.js'
 import { commitStaged } from './commit.js'
 import { judgeCommitted } from './committed.js'
 import { mendByHand, withoutDropped } from './dropped.js'
+import { stampedAs } from './furnished.js'
 import { changedFiles, commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
-import { type Leftovers, sortLeftovers } from './leftovers.js'
+import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
 import { git } from './run.js'
 import {
   hasCommittedSince,
+  isCommit,
+  isWorkersCommit,
   movesOf,
   refuseCommitsElsewhere,
+  refusePersonsCommits,
   refuseReplayed,
   refuseStash,
   submoduleWithOwnWork,
@@ -109,10 +114,14 @@ async function selfLanded(cwd: string, reflogsOf: string[], start: string, base:
 }
 
 /** `copy` is how secrets reach a worktree, and deleting one in a later commit would still publish it. */
-async function refuseCommittedCopies(repo: Repo, branch: string, commits: string[]): Promise<void> {
+async function refuseCommittedCopies(repo: Repo, path: string, branch: string, commits: string[]): Promise<void> {
   if (repo.copy.length === 0) return
-  const added = ['--format=', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', ...commits]
-  const files = split(await git(repo.path, ['log', '--no-show-signature', ...added, '--', ...copyPaths(repo)]))
+  const added = ['--format=', '-z', '--name-only', '--diff-filter=A', '--no-renames', '--full-history', ...commits]
+  const stamps = (await readRecord(path))?.stamps
+  const isCopy = (file: string): boolean =>
+    !stamps || stampedAs(stamps, file) !== undefined || existsSync(join(repo.path, file))
+  const listed = await git(repo.path, ['log', '--no-show-signature', ...added, '--', ...copyPaths(repo)])
+  const files = split(listed, '\0').filter(isCopy)
   if (files.length === 0) return
   throw new Failure(
     'unsealable',
@@ -164,8 +173,17 @@ async function gather(repo: Repo, path: string, branch: string, start: string, m
   const tip = tips.local?.commit ?? start
   await refuseCommitsElsewhere(path, branch, tip, moves)
   await refuseReplayed(path, tips, tip, moves)
+  await refusePersonsCommits(path, tips, tip, moves)
   const head = await leaveDropped(path, branch, tips, tip, hasCommitted || leftovers.work.length > 0)
   return { tips, head, leftOut: leftovers.leftOut }
+}
+
+/** A worker that left the last commit to us had not finished choosing, so what it never added may be half of its work. */
+async function undecided(path: string, leftOut: Debris[]): Promise<Debris[]> {
+  const files = leftOut.filter(({ why }) => why === notAdded)
+  const last = files.length > 0 ? (await movesOf(path)).find(isCommit) : undefined
+  if (!last || isWorkersCommit(last)) return []
+  return files.map((file) => ({ ...file, why: 'left out, though it may belong with the uncommitted edits' }))
 }
 
 /** The branch may have only part of what the worker did, unless the worker got that into the base itself. */
@@ -202,8 +220,9 @@ export async function seal(repo: Repo, { path, branch, start }: Checkout, messag
     return { head: own?.head ?? head, change: own && (await changeOf(repo, branch, tips, own, true)), ...kept }
   }
   const unpublished = [`${span.from}..${head}`, ...(remote !== null && published ? [`^${published}`] : [])]
-  await refuseCommittedCopies(repo, branch, unpublished)
+  await refuseCommittedCopies(repo, path, branch, unpublished)
   const landed = (await findLanding(repo.path, span, base)) !== undefined
-  const debris = landed ? [] : (await judgeCommitted(path, span, unpublished)).slice(0, limits.listedFiles)
+  const doubts = landed ? [] : [...(await judgeCommitted(path, span, unpublished)), ...(await undecided(path, leftOut))]
+  const debris = doubts.slice(0, limits.listedFiles)
   return { head, change: { ...change, landed, ...(debris.length > 0 && { debris }) }, ...kept }
 }

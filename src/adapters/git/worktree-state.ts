@@ -5,8 +5,10 @@ import { join, normalize, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { readOrEmpty } from '../files.js'
 import type { Repo } from '../ports/repos.js'
+import { type Stamps, stampedAs, stampOf } from './furnished.js'
 import { split } from './history.js'
 import { git } from './run.js'
+import { isAsFilled } from './submodules.js'
 
 /** What we know of a worktree of ours. It is kept in the worktree's git folder, and so goes with it. */
 export interface WorktreeRecord {
@@ -20,6 +22,8 @@ export interface WorktreeRecord {
   created: string[]
   /** Tracked files that `setup` changed, such as a lock file, with what it left in them. */
   altered: Record<string, string>
+  /** What `copy` and `setup` brought, as they left it. Without these, it is all taken to be unchanged. */
+  stamps?: Stamps
   /** What was untracked when a session began, after a worker had made commits without it. */
   passedOver?: string[]
 }
@@ -71,6 +75,8 @@ export interface DirtyFile {
   /** The two letters of `git status --short`. */
   status: string
   ignored?: boolean
+  /** It came with `copy` or `setup`, and has changed since. */
+  furnished?: boolean
   /** The submodule that it is in. */
   submodule?: string
 }
@@ -78,7 +84,7 @@ export interface DirtyFile {
 /** How many fields precede the path, in each kind of row of git's second porcelain format. */
 const fieldsOf: Record<string, number> = { '1': 8, u: 10 }
 
-/** An ignored folder is one entry. A submodule is one only if its commit changed; its own dirty files follow it. */
+/** An ignored folder is one entry. A submodule is one only if it was moved; its own dirty files follow it. */
 export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
   const everything = ['--untracked-files=all', '--ignored=matching', '--no-renames', '--ignore-submodules=none']
   const output = await git(path, ['--no-optional-locks', 'status', '--porcelain=v2', '-z', ...everything])
@@ -91,8 +97,11 @@ export async function dirtyFiles(path: string): Promise<DirtyFile[]> {
       dirty.push({ file, status: '??', ignored: kind === '!' })
       continue
     }
-    const isOnlyInside = letters === '.M' && submodule.startsWith('S.')
-    if (!isOnlyInside) dirty.push({ file, status: letters.replaceAll('.', ' ') })
+    const isUnmoved =
+      letters.endsWith('M') &&
+      (submodule.startsWith('S.') || (submodule.startsWith('SC') && (await isAsFilled(join(path, file)))))
+    const status = (isUnmoved ? `${letters[0]}.` : letters).replaceAll('.', ' ')
+    if (status !== '  ') dirty.push({ file, status })
     for (const inner of /^S.(M|.U)/.test(submodule) ? await dirtyFiles(join(path, file)) : [])
       dirty.push({ ...inner, file: `${file}/${inner.file}`, submodule: file })
   }
@@ -104,21 +113,28 @@ export async function fingerprint(file: string): Promise<string> {
   return content === undefined ? 'no file' : hash('sha256', content)
 }
 
+export const withoutSlash = (path: string): string => path.replace(/\/$/, '')
+
 export function copyPaths(repo: Repo): string[] {
-  return repo.copy.map((entry) => normalize(entry).replace(/\/$/, ''))
+  return repo.copy.map((entry) => withoutSlash(normalize(entry)))
 }
 
 /** A worktree's uncommitted files, told apart into the worker's and those that came with `copy` and `setup`. */
 export async function uncommitted(path: string): Promise<{ work: DirtyFile[]; setUpFiles: DirtyFile[] }> {
-  const { copied, created, altered } = (await readRecord(path)) ?? blankRecord
-  const made = new Set(created)
+  const { copied, created, altered, stamps } = (await readRecord(path)) ?? blankRecord
+  const brought = stamps ?? Object.fromEntries([...copied, ...created].map((file) => [withoutSlash(file), '']))
+  const isChanged = (entry: string): boolean => stamps !== undefined && stamps[entry] !== stampOf(path, entry)
+  const changed = new Set(Object.keys(brought).filter(isChanged))
   const sorted = { work: [] as DirtyFile[], setUpFiles: [] as DirtyFile[] }
   for (const dirty of await dirtyFiles(path)) {
     const { file, status } = dirty
-    const isFromSetUp =
-      copied.some((entry) => file === entry || file.startsWith(`${entry}/`)) ||
-      (made.has(file) && /^[?A]/.test(status)) ||
-      (Object.hasOwn(altered, file) && altered[file] === (await fingerprint(join(path, file))))
+    const entry = stampedAs(brought, file)
+    if (entry !== undefined && (/^[?A]/.test(status) || copied.includes(entry))) {
+      if (changed.has(entry)) sorted.work.push({ ...dirty, furnished: true })
+      else sorted.setUpFiles.push(dirty)
+      continue
+    }
+    const isFromSetUp = Object.hasOwn(altered, file) && altered[file] === (await fingerprint(join(path, file)))
     sorted[isFromSetUp ? 'setUpFiles' : 'work'].push(dirty)
   }
   return sorted

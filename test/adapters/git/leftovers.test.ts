@@ -49,6 +49,18 @@ describe('what is left out is kept and named', () => {
     expect([changed(path, change), named(leftOut)]).toEqual([['a.txt', 'b.txt', 'forgotten.js'], ['notes.txt']])
   })
 
+  test('and is for a person to judge if the worker left edits uncommitted too', async () => {
+    const { path, sealed } = await working({ files: { 'guide.md': 'guide' } })
+    commit(path, { 'a.txt': 'a' }, 'Mine', asWorker)
+    writeFiles(path, { 'notes.txt': 'n' })
+    expect((await sealed()).change.debris).toBeUndefined()
+
+    renameSync(join(path, 'guide.md'), join(path, 'manual.md'))
+    const result = await sealed()
+    expect(result.change.debris).toMatchObject([{ path: 'manual.md' }, { path: 'notes.txt' }])
+    expect(await sealed()).toEqual(result)
+  })
+
   test('an ignored file is the worker’s unless setup made it or it is a cache', async () => {
     const { repo, path, sealed } = await working({ setup: ['touch', 'setup.log'] })
     writeFiles(path, { 'node_modules/x/index.js': 'x', 'results.log': 'r' })
@@ -116,4 +128,21 @@ test('work in a submodule is held until its remote has it', async () => {
   rmSync(inside, { recursive: true })
   writeFiles(inside, { '.keep': '' })
   await expect(seal(checkout)).rejects.toThrow('not found on its remote')
+})
+
+test('a submodule that a merge of the base left behind is not rolled back', async () => {
+  const lib = addRemote(makeRepo())
+  const { repo, prepare, seal } = project({ remote: false })
+  git(repo.path, '-c', 'protocol.file.allow=always', 'submodule', 'add', lib, 'lib')
+  commitAll(repo.path)
+  const checkout = await prepare()
+  commit(join(repo.path, 'lib'), { 'new.txt': 'new' })
+  git(join(repo.path, 'lib'), 'push')
+  commitAll(repo.path)
+  commit(checkout.path, { 'a.txt': 'a' }, 'Fix', asWorker)
+  gitWith(asWorker, checkout.path, 'merge', 'main')
+  expect(changed(checkout.path, (await seal(checkout)).change)).toEqual(['a.txt'])
+
+  commitAll(checkout.path)
+  expect((await seal(checkout)).change.debris).toMatchObject([{ path: 'lib' }])
 })

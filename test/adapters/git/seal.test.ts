@@ -1,7 +1,8 @@
-import { rmSync } from 'node:fs'
+import { appendFileSync, readFileSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { committerEnv } from '../../../src/adapters/environment.js'
+import { readRecord, writeRecord } from '../../../src/adapters/git/worktree-state.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
 import { clone, commit, git, gitWith, writeFiles } from '../../support/git.js'
 import { asWorker, project } from './task.js'
@@ -63,6 +64,32 @@ describe('what came with copy and setup', () => {
     writeFiles(checkout.path, { 'gen/mine': 'mine', 'other-lock': '3' })
     git(checkout.path, 'add', '--all')
     expect(filesOf(checkout.path, (await seal(checkout)).change)).toEqual(['gen/mine', 'other-lock'])
+  })
+
+  test('is kept and named once changed, also in a later shift, while work in a copied folder lands', async () => {
+    const files = { 'config/defaults': '1', '.gitignore': 'ignored/\n' }
+    const setup = ['sh', '-c', 'test -e made || touch made']
+    const { repo, prepare, seal } = project({ remote: false, files, copy: ['config', 'keys', 'ignored'], setup })
+    const secrets = { 'config/local': 'KEY=1', 'config/same': 'KEY=1', 'keys/a': 'KEY=1', 'ignored/a': 'KEY=1' }
+    writeFiles(repo.path, { ...secrets, 'config/defaults': 'the person’s edit' })
+    const first = await prepare()
+    for (const file of ['config/defaults', 'config/new', 'config/local', 'keys/b', 'ignored/a', 'made'])
+      appendFileSync(join(first.path, file), '2')
+
+    const later = await prepare()
+    const { change, leftOut } = await seal(later)
+
+    expect(filesOf(later.path, change)).toEqual(['config/defaults', 'config/new'])
+    expect(git(later.path, 'show', 'HEAD:config/defaults')).toBe('12')
+    expect(leftOut.files.map(({ path }) => path)).toEqual(['config/local', 'ignored/', 'keys/b', 'made'])
+    expect(readFileSync(join(later.path, 'config/local'), 'utf8')).toBe('KEY=12')
+    expect(await worktrees.removeIfClean(repo, later.path)).toBe(false)
+  })
+
+  test('is left out by a record that has no stamps', async () => {
+    const { checkout, seal } = await furnished()
+    await writeRecord(checkout.path, { ...(await readRecord(checkout.path)), stamps: undefined })
+    expect(await seal(checkout)).toEqual({ head: checkout.start })
   })
 
   test('is not published when the worker committed a copy file', async () => {
@@ -166,5 +193,35 @@ describe('a worker and the base', () => {
     git(checkout.path, 'branch', '-D', checkout.branch)
     const change = await publish(checkout)
     expect([change.head, (await poll(change)).merge.commit]).toEqual([work, squashed])
+  })
+})
+
+describe('a commit of the person’s', () => {
+  test.each([['rebase'], ['merge']])('that a worker’s %s took in holds the task until it is pushed', async (how) => {
+    const { repo, prepare, seal } = project()
+    commit(repo.path, { 'wip.txt': 'private' })
+    const checkout = await prepare()
+    commit(checkout.path, { 'a.txt': 'a' }, 'Fix', asWorker)
+    gitWith(asWorker, checkout.path, how, 'main')
+    await expect(seal(checkout)).rejects.toThrow('a commit of your local branch main')
+    rmSync(checkout.path, { recursive: true })
+    const retried = await prepare()
+    await expect(seal(retried)).rejects.toThrow('a commit of your local branch main')
+    git(repo.path, 'push')
+    expect(filesOf(retried.path, (await seal(retried)).change)).toEqual(['a.txt'])
+  })
+
+  test.each([[true], [false]])('that they gave the task’s branch does not (remote: %s)', async (remote) => {
+    const { repo, prepare, publish, seal } = project({ remote })
+    const checkout = await prepare()
+    writeFiles(checkout.path, { 'a.txt': 'a' })
+    await publish(checkout)
+    git(repo.path, 'switch', '--create=mine', checkout.branch)
+    for (const file of ['b.txt', 'c.txt']) commit(repo.path, { [file]: file })
+    if (remote) git(repo.path, 'push', 'origin', `mine:${checkout.branch}`)
+    gitWith(remote ? asWorker : {}, checkout.path, 'merge', 'mine')
+    gitWith(asWorker, checkout.path, 'switch', '--detach', 'main')
+    gitWith(asWorker, checkout.path, 'switch', checkout.branch)
+    expect(filesOf(checkout.path, (await seal(checkout)).change)).toEqual(['a.txt', 'b.txt', 'c.txt'])
   })
 })
