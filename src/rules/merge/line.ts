@@ -22,8 +22,9 @@ function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
 /** Whether a change has kept the line waiting for longer than a worker may be silent. */
 function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number): boolean {
   const isAwaited = task.hold?.code === 'checks-pending' || task.hold?.code === 'step-failed'
-  const began = shift.leases.get(task.lease ?? '')?.granted.at ?? (isAwaited ? change.publishedAt : null)
-  return began !== null && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
+  const joined = change.publishedAt ?? shift.leases.get(task.workLease ?? '')?.end?.at
+  const began = shift.leases.get(task.lease ?? '')?.granted.at ?? (isAwaited ? joined : undefined)
+  return began !== undefined && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
 }
 
 function holdsUp(shift: Shift, ahead: TaskRecord, task: TaskRecord, change: Change, now: number): boolean {

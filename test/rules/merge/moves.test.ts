@@ -101,6 +101,14 @@ test('green checks are trusted only once the others have had time to report, wha
   expect([after(14_999, 0), after(15_000, 0)]).toEqual(['wait checks-settling', 'merge'])
 })
 
+test('a change that cannot be published keeps the line waiting for no longer than a worker may be silent', () => {
+  const failure = event('closeout.failed', { task: 'a', step: 'publish', reason: 'a submodule is away' })
+  const stuck = [open(), finished('a'), published('a').slice(0, 1), failure]
+  const waiting = [...stuck, recordHolds(given(...stuck), host, start), mergeable('b')]
+  const after = (ms) => next([...waiting, seen('b', { behind: true }).map((it) => ({ ...it, at: start + ms }))], ms)[1]
+  expect([after(timing.stall - 1), after(timing.stall)]).toEqual(['wait in-line', 'update'])
+})
+
 describe('behind a change whose checks never end', () => {
   const stuck = [open(), mergeable('a'), seen('a', { checks: 'pending' })]
   const waiting = [...stuck, recordHolds(given(...stuck), host, start)]
