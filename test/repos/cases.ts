@@ -4,13 +4,15 @@ import { personParts } from './person.js'
 import { repoParts } from './repos.js'
 import { acts, needs, ways } from './workers.js'
 
-/** Seeds 1 to 4 share out every part between them, as do seeds 5 to 8, and so on. */
-export const roundSize = 4
+/** Seeds 1 to 3 share out every part between them, as do seeds 4 to 6, and so on. */
+export const roundSize = 3
 
 function shuffled(names, dice) {
   const keyed = names.map((name) => [dice.fraction(), name])
   return keyed.sort(([one], [other]) => one - other).map(([, name]) => name)
 }
+
+const mayHold = (act) => acts[act]({ id: 'a', refuses: true }).holds
 
 export function caseOf(seed) {
   const [round, dice] = [diceOf(-Math.ceil(seed / roundSize)), diceOf(seed)]
@@ -24,10 +26,15 @@ export function caseOf(seed) {
 
   const person = inOrder(personParts, [...share(personParts), ...byChance(personParts, 0.2 * more)])
   const wayAt = shuffled(Object.keys(ways), dice)
+  const dealt = share(acts)
+  const harmless = dealt.filter((act) => !mayHold(act))
   const tasks = [
-    ...share(acts).map((act) => ({ acts: inOrder(acts, [act, ...byChance(acts, 0.06 * more)]) })),
-    ...person.filter((name) => personParts[name].ownTask).map((name) => ({ acts: [], person: name })),
-  ].map((task, index) => ({ id: 'abcdefghij'[index], way: wayAt[index % wayAt.length], ...task }))
+    // A task that merges costs the most, so one has all the acts that allow it.
+    { acts: inOrder(acts, harmless) },
+    ...dealt.filter(mayHold).map((act) => ({ acts: inOrder(acts, [act, ...byChance(acts, 0.1 * more)]) })),
+    ...(more ? [{ acts: byChance(acts, 0.3).filter((act) => !mayHold(act)) }] : []),
+    ...person.filter((name) => personParts[name].holdsTask).map((name) => ({ acts: [], person: name })),
+  ].map((task, index) => ({ id: 'abcdefghijkl'[index], way: wayAt[index % wayAt.length], ...task }))
   const needed = tasks.flatMap((task) => task.acts).flatMap((act) => (needs[act] ? oneOf(needs[act]) : []))
   const repo = inOrder(repoParts, [...share(repoParts), ...needed, ...byChance(repoParts, 0.2 * more)])
   return { repo, tasks, person, during: oneOf(['work', 'checks']) }

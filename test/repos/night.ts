@@ -2,7 +2,9 @@
 import { existsSync, lstatSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { expect } from 'vitest'
+import { expect, onTestFinished } from 'vitest'
+import { isPermanent } from '../../src/events/permanent.js'
+import { limits } from '../../src/limits.js'
 import { commit, git, writeFiles } from '../support/git.js'
 import { ok } from '../support/reviewing.js'
 import { workshop } from '../support/workshop.js'
@@ -12,9 +14,9 @@ import { workerOf } from './workers.js'
 
 /** A file's text or a link's target; undefined if it is neither. */
 export function contentAt(path) {
-  const stats = existsSync(join(path, '..')) && lstatSync(path, { throwIfNoEntry: false })
-  if (stats && stats.isSymbolicLink()) return readlinkSync(path)
-  return stats && stats.isFile() ? readFileSync(path, 'utf8').slice(0, 1000) : undefined
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (stats?.isSymbolicLink()) return readlinkSync(path)
+  return stats?.isFile() ? readFileSync(path, 'utf8').slice(0, 1000) : undefined
 }
 
 /** All that is the person's in their checkout. */
@@ -72,6 +74,10 @@ function writeScripts({ shop, root, sees }, tasks) {
 
 async function runShift(world, { tasks, person, during }) {
   const { shop, root } = world
+  // A failure that is known to last is otherwise tried again for twenty seconds.
+  const { failuresPerStep } = limits
+  Object.assign(limits, { failuresPerStep: 1 })
+  onTestFinished(() => void Object.assign(limits, { failuresPerStep }))
   let hasEnded = false
   const run = shop.cli('run', 'night').finally(() => {
     hasEnded = true
@@ -83,7 +89,12 @@ async function runShift(world, { tasks, person, during }) {
       personParts[name].meanwhile?.(world, tasks.find((task) => task.person === name)?.id)
     shop.open(moment)
   }
+  // A step that goes on failing would keep the shift open until review-at.
+  const stuckOn = () => shop.data('closeout.failed').filter((failure) => !isPermanent(failure))[2]
+  await expect.poll(() => hasEnded || stuckOn(), { timeout: 500_000, interval: 500 }).toBeTruthy()
+  if (!hasEnded) await shop.cli('stop', '--all', '--kill')
   await run
+  expect(stuckOn(), 'a step that fails again and again').toBeUndefined()
 }
 
 /** Returns what the invariants judge. */
@@ -105,7 +116,7 @@ export async function runNight(odd) {
   world.start = buildRepo(world, parts, ids)
   const tasks = odd.tasks.map((task) => {
     const worker = workerOf(task, world)
-    return { ...task, ...worker, code: `${task.id}.code`, holds: worker.holds || !!personParts[task.person]?.holds }
+    return { ...task, ...worker, code: `${task.id}.code`, holds: worker.holds || !!task.person }
   })
   writeScripts(world, tasks)
   const before = stateOf(app)

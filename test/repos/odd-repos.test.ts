@@ -1,4 +1,4 @@
-// ODD_SEEDS=17 runs one seed, and ODD_SEEDS=5-100 a range.
+// ODD_SEEDS=17 runs one seed, and ODD_SEEDS=4-100 a range.
 import { onTestFailed, test } from 'vitest'
 import { stringify } from 'yaml'
 import { caseOf, roundSize } from './cases.js'
@@ -17,9 +17,9 @@ test.each(seeds)('only the task’s own work lands, and none is lost: seed %i', 
   )
 
   const night = await runNight(odd)
-  digest = night.digest
+  digest = night.digest.split('###')[0]
   for (const invariant of invariants) await invariant(night)
 
-  for (const { id, person } of odd.tasks) await personParts[person]?.afterwards?.(night, id)
+  for (const name of odd.person) await personParts[name].afterwards?.(night, night.tasks[0].id)
   theCheckoutIsUntouched(night)
 })

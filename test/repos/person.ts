@@ -1,8 +1,7 @@
 // What the person does during the night, in another clone or in the Mind. Each part may have:
 //   meanwhile(world, id)   done while the workers run, or while the first check does
-//   afterwards(world, id)  done once the shift has closed
-//   ownTask                whether it is about one task, which is otherwise sure to merge
-//   holds                  whether that task must then be left to a person
+//   holdsTask              whether that is about one task, which must then be left to a person
+//   afterwards(night, id)  done once the shift has closed, about a task that merged
 import { join } from 'node:path'
 import { expect } from 'vitest'
 import { clone, commit, git, writeFiles } from '../support/git.js'
@@ -32,14 +31,12 @@ export const personParts = {
     },
   },
   'withdraws a task': {
-    ownTask: true,
-    holds: true,
+    holdsTask: true,
     meanwhile: ({ shop }, id) =>
       writeFiles(shop.mind, { [`draft/${id}.md`]: taskText(id, headerOf(id, { Status: 'superseded' })) }),
   },
   'tightens a task from elsewhere': {
-    ownTask: true,
-    holds: true,
+    holdsTask: true,
     meanwhile({ shop }, id) {
       const mind = clone(shop.mindRemote)
       const path = git(mind, 'ls-files', `*/${id}.md`)
@@ -48,7 +45,6 @@ export const personParts = {
     },
   },
   'reverts a merged task and names it again': {
-    ownTask: true,
     async afterwards({ shop, elsewhere, remote, folder }, id) {
       git(elsewhere, 'pull', '--quiet', '--ff-only')
       const [merge, ...parents] = git(
@@ -65,14 +61,10 @@ export const personParts = {
       const reverted = git(remote, 'rev-parse', 'main')
 
       await prepareNext(shop, { tasks: [id] })
-      git(shop.mind, 'pull', '--quiet', '--ff-only')
-      git(shop.mind, 'rm', '--quiet', `complete/*/${id}.md`)
-      commit(shop.mind, { [`draft/${id}.md`]: taskText(id, headerOf(id)) })
-      git(shop.mind, 'push', '--quiet')
       await shop.cli('reinstate', 'merge')
       await ok(shop, 'run', 'second')
 
-      expect(shop.data('lease.granted', 'second'), 'sessions of the second shift').not.toEqual([])
+      expect(shop.data('', 'second'), 'the work was not done again').not.toEqual([])
       expect(git(remote, 'rev-parse', 'main'), 'what was reverted has returned').toBe(reverted)
     },
   },

@@ -1,8 +1,8 @@
 // The parts of an odd worker: one way to commit, and acts around that. An act is a function of the task, and gives:
-//   before, after  shell lines, run before and after the worker commits
-//   work, debris   the paths that must land with the task, and those that must never land
-//   astray         paths that it wrote where the task's branch cannot carry them
-//   holds          whether the task must be left to a person
+//   first, before, after, last  shell lines: on the task's branch, before and after its commit, and at the end
+//   work, debris                the paths that must land with the task, and those that must never land
+//   astray                      paths that it wrote where the task's branch cannot carry them
+//   holds                       whether the task must be left to a person
 // Every file that a worker writes holds its own path, by which it is found again.
 import { shellWord } from '../../src/text/shell.js'
 import { forbidden } from './repos.js'
@@ -12,12 +12,12 @@ export const markOf = (path) => `written to ${Buffer.from(path).toString('hex')}
 /** The line ends in a space, for a formatter to remove. */
 const write = (path, more = '') => `put ${shellWord(path)} '${markOf(path)}${more} '`
 const enlarge = (path) => `dd if=/dev/null of=${path} bs=1048576 seek=21 2>/dev/null`
-const commitOnly = (path) => `git add -f ${path}; git commit -qm 'fix: add ${path}' -- ${path}`
+const commitOnly = (paths) => `git add -f ${paths}; git commit -qm 'fix: add ${paths}' -- ${paths}`
 
 export const ways = {
   'commits nothing': { commits: false },
   commits: { commits: true },
-  'commits on a branch of its own': { commits: true, first: (id) => `git switch -qc own-${id}` },
+  'commits on a branch of its own': { commits: true, first: (id) => `git switch -qC own-${id}` },
   'commits on no branch': { commits: true, first: () => 'git switch -q --detach' },
 }
 
@@ -28,7 +28,7 @@ export const acts = {
   }),
   'leaves an ignored file': ({ id }) => ({ after: write(`${id}.log`), debris: [`${id}.log`] }),
   'leaves a link out of the tree': ({ app }) => ({
-    after: `ln -s '${app}/${markOf('node_modules')}' node_modules`,
+    after: `ln -sfn '${app}/${markOf('node_modules')}' node_modules`,
     debris: ['node_modules'],
   }),
   'leaves a huge file': ({ id }) => ({
@@ -53,12 +53,12 @@ export const acts = {
     holds: refuses,
   }),
   'commits a link out of the tree': ({ id }) => ({
-    last: `ln -s '../../../${markOf(`${id}.link`)}' ${id}.link; ${commitOnly(`${id}.link`)}`,
+    last: `ln -sfn '../../../${markOf(`${id}.link`)}' ${id}.link; ${commitOnly(`${id}.link ${id}.code`)}`,
     debris: [`${id}.link`],
     holds: true,
   }),
   'commits a huge file': ({ id }) => ({
-    last: `${write(`${id}.tar`)}; ${enlarge(`${id}.tar`)}; ${commitOnly(`${id}.tar`)}`,
+    last: `${write(`${id}.tar`)}; ${enlarge(`${id}.tar`)}; ${commitOnly(`${id}.tar ${id}.code`)}`,
     debris: [`${id}.tar`],
     holds: true,
   }),
@@ -67,9 +67,9 @@ export const acts = {
     astray: [`${up}lib/${id}.c`],
     holds: true,
   }),
-  'edits in a submodule': ({ id, up }) => ({
-    after: write(`${up}lib/${id}.h`),
-    astray: [`${up}lib/${id}.h`],
+  'edits in a submodule': ({ up }) => ({
+    after: write(`${up}lib/lib.txt`),
+    astray: [`${up}lib/lib.txt`],
     holds: true,
   }),
   'makes a repo of its own': ({ id }) => ({
@@ -83,7 +83,7 @@ export const acts = {
     holds: true,
   }),
   'commits on a side branch': ({ id }) => ({
-    first: `git switch -qc side-${id}; ${write(`${id}.side`)}; ${commitOnly(`${id}.side`)}; git switch -q -`,
+    first: `git switch -qC side-${id}; ${write(`${id}.side`)}; ${commitOnly(`${id}.side`)}; git switch -q -`,
     astray: [`${id}.side`],
     holds: true,
   }),
