@@ -11,7 +11,7 @@ test('tasks that are made stricter while they run, here or from elsewhere, wait 
     brief: { 'merge-cap': 2 },
     worker: `${scripts.wait}; ${scripts.change}`,
     remotes: true,
-    repo,
+    repo: { check: ['test', '!', '-e', 'other.txt'] },
   })
   await ok(shop, 'tick', 'night')
   writeFiles(shop.mind, { 'draft/a.md': taskText('a', glance('a', { Status: 'superseded' })) })
@@ -29,7 +29,11 @@ test('tasks that are made stricter while they run, here or from elsewhere, wait 
   commit(shop.app, { 'other.txt': 'new\n' })
   git(shop.app, 'push', '-q')
   expect((await ok(shop, 'show', 'b')).packet).toMatch(/\*\*stale\*\*[\s\S]*recheck b/)
-  expect(await shop.cli('merge', 'b')).toMatchObject({ code: 1, stderr: expect.stringMatching(/stale.*recheck b/s) })
+  expect(await shop.cli('merge', 'b')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/stale, and now its checks are red.*--anyway/s),
+  })
+  expect(filesOn(shop.appRemote)).toEqual(['README.md', 'other.txt'])
   await ok(shop, 'merge', 'b', '--anyway')
   expect(filesOn(shop.appRemote)).toEqual(['README.md', 'b.txt', 'other.txt'])
   await expectCleanAudit(shop)

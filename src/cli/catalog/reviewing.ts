@@ -38,7 +38,7 @@ export const reviewing: CommandSpec[] = [
     summary: "Merge a finished task's work yourself. No cap counts it.",
     audience: 'Review',
     example: 'merge fix_parser',
-    options: { ...onTask, '--anyway': 'merge it though its base has moved since its evidence was gathered' },
+    options: { ...onTask, '--anyway': 'if its base has moved, do not gather its evidence again first' },
     load: verb(tasks, 'merge'),
   },
   {

@@ -1,5 +1,6 @@
 import { knownEvents } from '../../commands/audit.js'
 import { diffOf } from '../../commands/review/diff-of.js'
+import { mergeRechecked } from '../../commands/review/merge-rechecked.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
@@ -21,6 +22,7 @@ import { requirePerson } from '../dialogue.js'
 import { shiftSource } from '../find/ledger.js'
 import { recentContexts, shiftContext, shiftNamed, taskContext } from '../find/shift.js'
 import { outcomeReply } from '../output.js'
+import { interruption } from '../signals.js'
 import { columns, paint, wrapped } from '../views/layout.js'
 import { diffLines, plainText } from '../views/packet.js'
 import { sessionView } from '../views/session.js'
@@ -84,7 +86,9 @@ function onTask(verb: string, act: (context: ShiftContext, task: string, text: s
 }
 
 export const merge: Handler = (call) =>
-  onTask('merge', (context, task) => mergeTask(context, task, undefined, call.options.anyway === true))(call)
+  onTask('merge', (context, task) =>
+    call.options.anyway ? mergeTask(context, task, undefined, true) : mergeRechecked(context, task, interruption),
+  )(call)
 
 export const keep = onTask('keep', (context, task) => markReviewed(context, task, 'kept'))
 

@@ -4,6 +4,7 @@ import { witnessCommandOf } from '../../events/task.js'
 import type { ProcessId } from '../../events/values.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { checksOf, currentWitness } from '../../projections/evidence/lookups.js'
+import { taskCommand } from '../../projections/review/commands.js'
 import { isClosing, isMerged, runnerOf } from '../../projections/shift/lookups.js'
 import type { Change, RetriedStep, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
@@ -81,6 +82,15 @@ export function refuseEvidence(shift: Shift, task: TaskRecord): Refusal | undefi
     changes.map((change) => refuseChange(shift, task, change)).find(Boolean) ??
     (isVouchedFor ? undefined : refusal('unproven', 'no check and no witness has passed on it'))
   )
+}
+
+/** Why a person's merge stops after its recheck: only for a check or a witness that no longer passes. */
+export function refuseRechecked(shift: Shift, task: TaskRecord): Refusal | undefined {
+  const checks = unmergedOf(task).map((change) => checksOf(task, change))
+  const isUnpassed = checks.includes('red') || checks.includes('pending') || currentWitness(task)?.passed === false
+  const refused = isUnpassed ? refuseEvidence(shift, task) : refuseMissingVerdict(shift, task)
+  const mend = `\`${taskCommand(shift, 'merge', task.id)} --anyway\` merges it as it is`
+  return refused && refusal(refused.code, `its evidence was stale, and now ${refused.reason}. ${mend}`)
 }
 
 /** The evidence that is lacking, and that only an agent could give. */
