@@ -64,7 +64,7 @@ export const personParts = {
       await shop.cli('reinstate', 'merge')
       await ok(shop, 'run', 'second')
 
-      expect(shop.data('', 'second'), 'the work was not done again').not.toEqual([])
+      expect(shop.data('branch.pushed', 'second'), 'the work was not done again').not.toEqual([])
       expect(git(remote, 'rev-parse', 'main'), 'what was reverted has returned').toBe(reverted)
     },
   },
