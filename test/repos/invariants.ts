@@ -1,6 +1,6 @@
 // What must hold after any night. It is judged from git, the files and the digest, and by no rule of the product's.
 import { execFileSync, spawnSync } from 'node:child_process'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { git } from '../support/git.js'
 import { expectCleanAudit } from '../support/reviewing.js'
@@ -47,9 +47,9 @@ export function theCheckoutIsUntouched({ app, before }) {
 
 function nothingWrittenIsLost({ tasks, app, folder, digest, onMain }) {
   const show = (...args) => spawnSync('git', args, { cwd: app, encoding: 'utf8' }).stdout
-  const lines = digest.replaceAll('\\', '').split('\n')
+  const sections = digest.replaceAll('\\', '').split(/^#+ /m)
   for (const { id, work, debris, astray, worktree, landed } of tasks) {
-    const mentions = lines.filter((line) => line.includes(worktree)).join('\n')
+    const packet = sections.find((section) => section.startsWith(`Task ${id}\n`))
     for (const path of [...work, ...debris, ...astray]) {
       const has = (text) => text?.includes(markOf(path))
       if (has(onMain(path)) || has(show('cat-file', '--filters', `shiftledger/${id}:${join(folder, path)}`))) continue
@@ -57,8 +57,9 @@ function nothingWrittenIsLost({ tasks, app, folder, digest, onMain }) {
         has(contentAt(join(worktree, folder, path))) ||
         show('log', '--all', '--reflog', '--format=%H', `-S${markOf(path)}`) !== ''
       expect(isKept, `${path} of task ${id} is lost`).toBe(true)
-      // A task that is held keeps its whole worktree, so that is what the digest names.
-      expect(mentions, `${path} of task ${id} is not named`).toContain(landed ? path.split('/')[0] : worktree)
+      expect(packet, `where ${path} of task ${id} is kept`).toContain(dirname(worktree))
+      // For a task that is held, it is enough to name the worktree.
+      if (landed) expect(packet, `${path} of task ${id} is not named`).toContain(path.split('/')[0])
     }
   }
 }

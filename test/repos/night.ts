@@ -1,6 +1,6 @@
 // Builds a case with real git, and runs a real shift on it.
 import { existsSync, lstatSync, readFileSync, readlinkSync, renameSync } from 'node:fs'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { expect, onTestFinished } from 'vitest'
 import { isPermanent } from '../../src/events/permanent.js'
@@ -14,6 +14,7 @@ import { workerOf } from './workers.js'
 
 /** A file's text or a link's target; undefined if it is neither. */
 export function contentAt(path) {
+  if (!existsSync(`${dirname(path)}/`)) return undefined
   const stats = lstatSync(path, { throwIfNoEntry: false })
   if (stats?.isSymbolicLink()) return readlinkSync(path)
   return stats?.isFile() ? readFileSync(path, 'utf8').slice(0, 1000) : undefined
