@@ -72,6 +72,7 @@ export function testForge(kind, host = (_checkout) => undefined) {
   test('a change merges only on top of the newest code, and the Mind’s own commits are none', async () => {
     const { repo, forge, finish, poll, merge, onBase, main } = await start({ isMind: true })
     const change = await finish('fix', { 'a.txt': 'a', 'draft/x.md': 'x' })
+    git(change.path, 'switch', '--quiet', '--detach')
     onBase({ 'other.txt': 'merged first' })
     expect(await merge(change)).toEqual({ refused: 'it is behind main' })
     const head = await forge.update(repo, change)
