@@ -167,10 +167,9 @@ test('Codex is refused an unknown tool until a person names it, and runs no hook
 
   await shop.cli('run')
 
-  expect(shop.data('worker.exited').map(({ denials }) => denials)).toEqual([
-    [expect.stringContaining('send_message_to_user_async is not known to be safe')],
-    [],
-    [],
+  expect(shop.data('worker.exited').flatMap(({ denials }) => denials)).toEqual([
+    expect.stringContaining('send_message_to_user_async is not known to be safe'),
   ])
+  expect(shop.events('merge.landed')).toHaveLength(1)
   expect(existsSync(join(shop.root, 'ran'))).toBe(false)
 })

@@ -90,12 +90,12 @@ describe('publish', () => {
 })
 
 describe('look', () => {
-  test('takes three requests, for labels, checks and state', async () => {
+  test('takes three requests for labels, checks and state, and a fourth for the base of a red change', async () => {
     const { github, app, change, poll } = await published()
     Object.assign(app.pull(1), { labels: ['decision-taken'], checks: { lint: 'SUCCESS', unit: 'FAILURE' } })
     const earlier = github.asked().length
     expect(await poll(change)).toMatchObject({ labels: ['decision-taken'], checks: 'red', detail: 'unit: failure' })
-    expect(github.asked().slice(earlier)).toHaveLength(3)
+    expect(github.asked().slice(earlier)).toHaveLength(4)
     app.pull(1).state = 'CLOSED'
     expect((await poll(change)).state).toBe('closed')
   })
