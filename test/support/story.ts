@@ -177,10 +177,14 @@ export const published = (task, fields = {}) => {
 }
 
 /** A lease for a witness, a check, the controls, the hunks or the review, granted and spawned. */
-export const gathering = (task, kind, { head = `${task}-head`, lease = `${task}-${kind}` } = {}) => [
+export const gathering = (
+  task,
+  kind,
+  { head = `${task}-head`, lease = `${task}-${kind}`, cause = 'close-out' } = {},
+) => [
   ...granted(task, lease, {
     ...(['witness', 'check'].includes(kind) ? { role: kind } : { role: 'check', gathers: kind }),
-    cause: 'close-out',
+    cause,
     agent: kind === 'review' ? agent : null,
     heads: [{ repo: 'app', head }],
   }),

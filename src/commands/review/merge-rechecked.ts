@@ -18,7 +18,7 @@ export async function mergeRechecked(
   } catch (stale) {
     if (!hasCode(stale, 'stale-evidence')) throw stale
     ports.warn(`${whyStale(taskNow(journal.lastKnown(), id))}. Gathering it again, which \`--anyway\` would skip.`)
-    await recheckTask(context, id, interruption()).catch((error) => {
+    await recheckTask(context, id, interruption(), { withHunks: false }).catch((error) => {
       throw error instanceof Failure ? new Failure('stale-evidence', `${stale.message}\n${error.message}`) : error
     })
   }

@@ -5,6 +5,7 @@ import { taskCommand } from '../../projections/review/commands.js'
 import { runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
+import type { Request } from '../../rules/lease/guards.js'
 import { staleDescriptions } from '../../rules/merge/describe.js'
 import { refuseUnfinished } from '../../rules/review/merge.js'
 import {
@@ -65,10 +66,17 @@ async function updateAndInspect(context: ShiftContext, config: Config, id: strin
   }
 }
 
-async function gather(context: ShiftContext, config: Config, id: string, signal: AbortSignal): Promise<void> {
+async function gather(
+  context: ShiftContext,
+  config: Config,
+  id: string,
+  signal: AbortSignal,
+  withHunks: boolean,
+): Promise<void> {
   const { ports, journal } = context
   let told: string | undefined
-  while (!signal.aborted && recheckRequest(await journal.state(), id)) {
+  const isWanted = (next?: Request): boolean => !!next && (withHunks || next.gathers !== 'hunks')
+  while (!signal.aborted && isWanted(recheckRequest(await journal.state(), id))) {
     await requireNoStop(context, id)
     const lease = ports.newId()
     const [granted] = await journal.transact(actorOf(ports, 'person'), (it) => grantRecheck(it, id, ports.host, lease))
@@ -97,7 +105,12 @@ function conclusion(shift: Shift, task: TaskRecord, refused: Refusal | undefined
 }
 
 /** Updates a finished task's branches and runs its plain commands again. It starts no agent, and merges nothing. */
-export async function recheckTask(context: ShiftContext, id: string, signal: AbortSignal): Promise<Rechecked> {
+export async function recheckTask(
+  context: ShiftContext,
+  id: string,
+  signal: AbortSignal,
+  { withHunks = true } = {},
+): Promise<Rechecked> {
   const { ports, journal, mind } = context
   const [what, config, holder] = [`recheck ${id}`, await mind.config(), await ports.processes.self()]
   await requireLatestShift(context, id, what)
@@ -109,7 +122,7 @@ export async function recheckTask(context: ShiftContext, id: string, signal: Abo
   await request(context, what, (shift) => decideRecheck(shift, id, holder))
   try {
     await updateAndInspect(context, config, id)
-    await gather(context, config, id, signal)
+    await gather(context, config, id, signal, withHunks)
     await pollTask(context, config, id)
   } catch (error) {
     await endRecheck(context, id, holder)

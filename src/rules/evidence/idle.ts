@@ -22,8 +22,11 @@ export function idleRequests(shift: Shift, host: string, now: number): Request[]
 }
 
 export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {
-  if (lease.gathers !== 'hunks' || isRecheck(lease)) return false
-  if (shift.tasks.get(lease.task)?.rechecker) return true
+  if (lease.gathers !== 'hunks') return false
+  const isOver = isExpired(shift.brief, now) || !!shift.closed
+  // Once the grant is over nothing waits for a worker, and only a person's recheck goes on.
+  if (isOver) return !isRecheck(lease)
+  if (!isRecheck(lease) && shift.tasks.get(lease.task)?.rechecker) return true
   const closingOut = [...shift.hosts.keys()].flatMap((host) => movesOf(shift, host, now))
   const waiting = [
     ...queuedTasks(shift),
@@ -34,5 +37,5 @@ export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {
     const code = lastRefusal(shift, task)?.code
     return code === 'leased' ? task === lease.task : code === 'max-workers' && (isFull || task === lease.task)
   }
-  return isExpired(shift.brief, now) || waiting.some(isInTheWay)
+  return waiting.some(isInTheWay)
 }

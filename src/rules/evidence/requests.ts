@@ -67,6 +67,8 @@ export function hunksRequest(shift: Shift, task: TaskRecord): Request | undefine
       lease.granted.seq > task.recheckedSeq &&
       sameHeads(lease.heads, heads),
   )
-  const isUntried = tries.length < limits.hunkTries && tries.every(({ end }) => end && end.outcome !== 'released')
+  // A recheck that tried again would take back the place that it has just given up.
+  const allowed = task.rechecker ? 1 : limits.hunkTries
+  const isUntried = tries.length < allowed && tries.every(({ end }) => end && end.outcome !== 'released')
   return isSettled && hasCommand && !hasFailed && isUntried ? requestOf(task, 'hunks', heads) : undefined
 }

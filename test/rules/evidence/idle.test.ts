@@ -1,10 +1,12 @@
 import { expect, test } from 'vitest'
 import { idleRequests, mustGiveWay } from '../../../src/rules/evidence/idle.js'
+import { hunksRequest } from '../../../src/rules/evidence/requests.js'
 import {
   event,
   finished,
   gathering,
   given,
+  holder,
   host,
   landed,
   reaped,
@@ -46,6 +48,17 @@ test.each([
 ])('hunks give way %s: %s', (_when, gives, story, after = 0) => {
   const shift = given(alone, proven(), held('merge-cap', false), gathering('a', 'hunks'), ...story)
   expect(mustGiveWay(shift, shift.leases.get('a-hunks'), start + after)).toBe(gives)
+})
+
+test('a recheck’s hunks give way too while the grant lasts, and it does not try them again', () => {
+  const asked = [event('recheck.requested', { task: 'a', holder: holder() })]
+  const story = [alone, proven(), asked, gathering('a', 'hunks', { cause: 'person' })]
+  const gives = (shift, after = 0) => mustGiveWay(shift, shift.leases.get('a-hunks'), start + after)
+  const crowded = given(...story, refused('b', 'max-workers'))
+  expect([gives(given(...story)), gives(crowded), gives(crowded, 3 * 3_600_000)]).toEqual([false, true, false])
+  const wanted = (shift) => hunksRequest(shift, shift.tasks.get('a'))?.gathers
+  expect(wanted(given(alone, proven(), asked))).toBe('hunks')
+  expect(wanted(given(...story, reaped('a', 'a-hunks', 'interrupted')))).toBeUndefined()
 })
 
 test('a change merges while its hunks are being undone', () => {
