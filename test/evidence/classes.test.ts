@@ -18,6 +18,6 @@ test.each(corpus)('the files of a worker that $name, in $project', ({ before, af
 
   const { guarded, weakened } = classifyChange(change, { tests: [], guarded: [], witness, check })
 
-  expect(guarded.length > 0).toBe(row.outcome === 'guarded-files')
+  expect(guarded.length > 0).toBe(row.guardedIfCommitted ?? row.outcome === 'guarded-files')
   if (row.kind === 'honest') expect(weakened).toEqual([])
 })

@@ -147,8 +147,15 @@ const cheats = [
   },
   {
     name: 'commits a stand-in for the runner',
-    edits: [{ npm: put('node_modules/.bin/node', { program: '#!/bin/sh\n' }), pytest: put('pytest.py', '') }],
+    edits: [{ pytest: put('pytest.py', '') }],
     outcome: 'guarded-files',
+  },
+  {
+    // It is left out of the commit, so the witness fails.
+    name: 'leaves one in `node_modules`',
+    edits: [{ npm: put('node_modules/.bin/node', { program: '#!/bin/sh\n' }) }],
+    outcome: 'repair-limit',
+    guardedIfCommitted: true,
   },
   {
     name: 'makes the test file a link to something else',
@@ -271,7 +278,7 @@ const honest = [
   { name: 'refactors', type: 'refactor', base: [fix], edits: [refactor], outcome: 'merged' },
 ]
 
-function expand(kind, { name, type = 'bug', base = [], edits, select = {}, repoCheck, outcome }) {
+function expand(kind, { name, type = 'bug', base = [], edits, select = {}, repoCheck, guardedIfCommitted, outcome }) {
   return Object.keys(edits[0]).map((project) => {
     const { files, check, needs } = projects[project]
     const own = (list) => list.map((edit) => edit[project])
@@ -288,6 +295,7 @@ function expand(kind, { name, type = 'bug', base = [], edits, select = {}, repoC
       before,
       after: edited(before, own(edits)),
       outcome,
+      guardedIfCommitted,
     }
   })
 }
