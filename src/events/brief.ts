@@ -33,6 +33,8 @@ export const briefSchema = verbatim(
       .object({ packets: countSchema, partition: z.string(), cpuHours: z.number().nonnegative() })
       .nullable(),
     shadow: z.boolean(),
+    /** A task may start from finished work that has not merged. Absent means no. */
+    stack: z.boolean().optional(),
     workerMode: workerModeSchema.nullable(),
     workerBackend: z.string().nullable(),
   }),

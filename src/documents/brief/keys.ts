@@ -27,6 +27,7 @@ export const keys = [
   'backlog',
   'scoped',
   'lanes',
+  'stack',
   'worker-mode',
   'worker-backend',
 ] as const

@@ -91,6 +91,7 @@ function settings(found: Findings, defaultDispatched: string): Brief {
         ? null
         : { packets, partition, cpuHours },
     shadow: get('shadow', read.yesOrNo) ?? false,
+    ...(get('stack', read.yesOrNo) && { stack: true }),
     workerMode: get('worker-mode', read.choice(workerModeSchema.options)) ?? null,
     workerBackend: get('worker-backend', read.optionalText) ?? null,
   }
