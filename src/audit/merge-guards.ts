@@ -81,7 +81,8 @@ function gather(work: Evidence, { type, data }: LedgerEvent, facts: Facts): void
   if (type === 'task.recorded' && data.decisions?.length) work.decided = true
   if (type === 'work.sealed') work.changes = new Map(data.changes.map((change) => [change.repo, change]))
   if (type === 'work.sealed' || type === 'task.reread') work.reading = type === 'task.reread' ? data : undefined
-  if (type === 'merge.reverted' || (type === 'task.recorded' && data.undone)) work.undone = true
+  if (type === 'merge.reverted' || type === 'task.dropped' || (type === 'task.recorded' && data.undone))
+    work.undone = true
   if (type === 'change.seen' && data.partlyLanded) work.undone = true
   if (type === 'change.seen') work.polls.set(data.repo, data)
   if (type === 'change.seen' || type === 'branch.updated') {

@@ -69,6 +69,7 @@ function follow(history: History, event: LedgerEvent, facts: Facts): void {
   const { type, data, seq } = event
   if (type === 'lease.reaped') reap(history, event, facts)
   if (type === 'task.abandoned') history.rest = { how: 'abandoned', seq, faults: new Set() }
+  if (type === 'task.dropped') history.rest = { how: 'dropped', seq, faults: new Set() }
   for (const fault of faultsIn(event, facts)) history.rest?.faults.add(fault)
   if (type === 'task.answered' || type === 'packet.ended') history.rest = null
   if (type === 'task.retried') Object.assign(history, { deaths: 0, repairs: [], rest: null })

@@ -8,6 +8,9 @@ const task = identifier
 export const reviewEvents = {
   'task.answered': z.object({ task, text: z.string() }).describe('A parked task may go on.'),
   'task.retried': z.object({ task, text: z.string().nullable() }).describe('A person sent the task back to a worker.'),
+  'task.dropped': z
+    .object({ task, text: z.string().nullable() })
+    .describe('A person said no to the task. Its work is kept, and only `task.retried` brings it back.'),
   'task.launched': z.object({ task }).describe('A person’s own launch, needed while the `dispatch` rule is revoked.'),
   'recheck.requested': z
     .object({ task, holder: processSchema })

@@ -3,10 +3,12 @@ import { envelopeSchema } from '../events/envelope.js'
 import { evidenceEvents, resultSchema } from '../events/evidence.js'
 import { countSchema, headSchema, revocationSchema, timeSchema } from '../events/values.js'
 import type { Proof } from '../projections/evidence/proof.js'
+import { type Standing, toneOf } from '../projections/shift/standing.js'
 import type { Status } from '../projections/shift/status.js'
 
 const shiftState = z.enum(['open', 'stopped', 'closed'])
 const taskState = z.enum(['waiting', 'running', 'parked', 'done', 'merged', 'abandoned', 'skipped'])
+const standing = z.enum(Object.keys(toneOf) as Standing[]).describe('Its state in words for people. More may be added.')
 const meter = z.object({ used: z.number(), limit: z.number().nullable() })
 
 const counters = z.object({
@@ -33,7 +35,7 @@ export const statusSchema = z.object({
   head: headSchema,
   dispatched: timeSchema,
   reviewAt: timeSchema,
-  tasks: z.array(z.object({ id: z.string(), state: taskState, reason: z.string() })),
+  tasks: z.array(z.object({ id: z.string(), state: taskState, standing, reason: z.string() })),
   counters,
   caps: z.record(z.enum(['workers', 'sessions', 'merges', 'tokens', 'packets', 'cpuHours']), meter),
   revoked: z.array(revocationSchema),

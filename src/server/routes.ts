@@ -81,6 +81,13 @@ export const routes = {
     body: z.strictObject({ text: z.string().optional() }),
     reply,
   },
+  drop: {
+    method: 'post',
+    path: `${task}/drop`,
+    summary: 'Say no to a task: close its pull request, and keep its branch',
+    body: z.strictObject({ text: z.string().optional().describe('Why.') }),
+    reply,
+  },
   launch: { method: 'post', path: `${task}/launch`, summary: 'Launch a task while `dispatch` is revoked', reply },
   merge: {
     method: 'post',

@@ -96,6 +96,8 @@ export interface Forge extends ForgeKind {
   ): Promise<{ remote: string | null; pullRequest: PullRequest | null }>
   /** Replaces the proof packet in a pull request's body, and nothing that a person wrote. */
   describe?(repo: Repo, pullRequest: PullRequest, packet: string): Promise<void>
+  /** Closes a branch's open pull requests unmerged, and returns them. The branch stays. */
+  close?(repo: Repo, branch: string): Promise<PullRequest[]>
   /** Read-only. The head that it reports can be checked out afterwards. */
   poll(repo: Repo, change: ChangeRef): Promise<ChangeStatus>
   /** Merges the base into exactly this head, publishes the result, and returns it. */

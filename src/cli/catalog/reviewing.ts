@@ -82,6 +82,14 @@ export const reviewing: CommandSpec[] = [
     load: verb(tasks, 'retry'),
   },
   {
+    usage: 'drop <task> [text...]',
+    summary: 'Say no to a task. Its pull request is closed, its branch is kept, and nothing asks about it again.',
+    audience: 'Review',
+    example: 'drop fix_parser "The parser is being replaced"',
+    options: onTask,
+    load: verb(tasks, 'drop'),
+  },
+  {
     usage: 'launch <task>',
     summary: 'Let a task start while the dispatch rule is revoked.',
     audience: 'Review',

@@ -1,5 +1,6 @@
 import { knownEvents } from '../../commands/audit.js'
 import { diffOf } from '../../commands/review/diff-of.js'
+import { dropTask } from '../../commands/review/drop.js'
 import { mergeRechecked } from '../../commands/review/merge-rechecked.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
@@ -97,6 +98,8 @@ export const revert = onTask('revert', revertTask)
 export const answer = onTask('answer', answerTask)
 
 export const retry = onTask('retry', retryTask)
+
+export const drop = onTask('drop', dropTask)
 
 export const launch: Handler = async (call) => {
   requirePerson('launch a task')

@@ -1,18 +1,20 @@
 import type { Meter } from '../../projections/shift/counters.js'
+import { type Standing, type Tone, toneOf } from '../../projections/shift/standing.js'
 import type { Status } from '../../projections/shift/status.js'
-import type { TaskState } from '../../projections/shift/task-status.js'
 import { oneLine } from '../../text/printable.js'
 import { grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
-const colourOf: Record<TaskState, (text: string) => string> = {
-  waiting: paint.dim,
-  running: paint.cyan,
-  parked: paint.yellow,
-  done: paint.green,
-  merged: paint.green,
-  abandoned: paint.red,
-  skipped: paint.dim,
+const colourOf: Record<Tone, (text: string) => string> = {
+  good: paint.green,
+  busy: paint.cyan,
+  yours: paint.yellow,
+  bad: paint.red,
+  quiet: paint.dim,
+}
+
+export function standingView(standing: Standing): string {
+  return colourOf[toneOf[standing]](standing)
 }
 
 const skippedShown = 10
@@ -25,7 +27,7 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
   const hidden = new Set(tasks.filter((task) => task.state === 'skipped').slice(skippedShown))
   const rows = tasks
     .filter((task) => !hidden.has(task))
-    .map(({ id, state, reason }) => [colourOf[state](state), oneLine(id), oneLine(reason)])
+    .map(({ id, standing, reason }) => [standingView(standing), oneLine(id), oneLine(reason)])
   const tokens =
     counters.tokens === null ? 'tokens not measured' : meter('tokens', { ...caps.tokens, used: counters.tokens })
   const until = state === 'closed' ? '' : `, review at ${shortTime(reviewAt)}`

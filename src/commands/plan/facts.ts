@@ -2,7 +2,7 @@ import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import { messageOf } from '../../failure.js'
 import { minute } from '../../limits.js'
-import { isReverted } from '../../projections/shift/lookups.js'
+import { isDropped, isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { unreadLinesOf } from '../../rules/lease/outbox.js'
@@ -31,6 +31,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     undone: task.undone,
   })
   if (isComplete(task)) return left('complete', null)
+  if (isDropped(task)) return left('dropped', null)
   if (isReverted(task) && !awaited) return left('unfinished', `Its merge in ${slot} was reverted.`)
   if (phase === 'finished' || phase === 'parked') return left(phase, null)
   const earlierRemarks = remarksOn(shift, task).filter((remark) => !due.remark?.includes(remark))
@@ -48,7 +49,7 @@ export async function earlierWork(
     if (claim.slot === slot) continue
     const shift = await journal.state()
     for (const task of shift.tasks.values()) {
-      const everRan = task.folder !== null || task.checkouts.length > 0
+      const everRan = task.folder !== null || task.checkouts.length > 0 || isDropped(task)
       if (everRan) earlier.set(task.id, leftAs(shift, task))
     }
   }

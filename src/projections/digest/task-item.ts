@@ -6,7 +6,7 @@ import { clauses } from '../../text/wording.js'
 import { checksOf, currentStatus, currentWitness, needsRecheck } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
-import { isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
+import { isDropped, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { awaitsKeeping, isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
 import { crashCause, crashesOf, keptFilesOf } from './evidence.js'
@@ -104,6 +104,7 @@ function abandonment(shift: Shift, task: TaskRecord, reason: string): string {
 export function leasedItem(shift: Shift, task: TaskRecord, taskStatus: TaskStatus): AgendaItem | undefined {
   const item = itemsFor(shift, task.id)
   const reason = clip(taskStatus.reason, reasonChars)
+  if (isDropped(task)) return undefined
   switch (task.phase) {
     case 'working':
       return undefined

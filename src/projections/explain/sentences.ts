@@ -246,6 +246,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
 
   'task.answered': (it) => `a person answered: ${it.text}`,
   'task.retried': (it) => `a person sent it back${it.text ? `: ${it.text}` : ''}`,
+  'task.dropped': (it) => `a person dropped it${it.text ? `: ${it.text}` : ''}`,
   'task.launched': () => 'a person launched it',
   'recheck.requested': () => 'a person asked for its evidence again, so what its commands had found is set aside',
   'recheck.ended': () => 'its recheck ended',

@@ -153,6 +153,17 @@ export const tasks: Handlers<Shift> = {
     task.ending = data.reason
     shift.milestone = seq
   },
+  'task.dropped'(shift, { data: { task: id, text }, seq }) {
+    const task = shift.tasks.get(id)
+    if (!task) return
+    task.phase = 'abandoned'
+    task.dropped = { text }
+    task.ending = `a person dropped it${text ? `: ${text}` : ''}`
+    task.undone = `a person dropped it in ${shift.slot}`
+    task.question = null
+    task.hold = null
+    shift.milestone = seq
+  },
   'task.answered'(shift, { data }) {
     const task = shift.tasks.get(data.task)
     if (task) makeDue(task, 'answer', `You asked: ${task.question ?? 'for a cluster job'}\nThe answer: ${data.text}`)
@@ -166,6 +177,7 @@ export const tasks: Handlers<Shift> = {
     const standing = task.phase === 'due' && task.due.remark ? `${task.due.remark}\n\n` : ''
     makeDue(task, 'retry', `${standing}A person sent this task back${data.text ? `: ${data.text}` : '.'}`)
     shift.refusals.delete(data.task)
+    delete task.dropped
     task.deaths = 0
     task.repairs = 0
     task.repairedFor = []

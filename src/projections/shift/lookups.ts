@@ -80,6 +80,10 @@ export function isReverted({ result }: TaskRecord): boolean {
   return result?.changes.some((change) => change.merge?.reverted) ?? false
 }
 
+export function isDropped({ dropped }: TaskRecord): boolean {
+  return dropped !== undefined
+}
+
 const gatherers = { controls: 'run of controls', hunks: 'test of each hunk', review: 'reviewer', base: 'base’s check' }
 
 /** What runs under a lease, in words that follow "its". */

@@ -160,6 +160,8 @@ export interface TaskRecord {
   latestDecision: string | null
   /** How a person once undid its work, in any shift. */
   undone?: string
+  /** A person said no to it. Its phase is then `abandoned`. */
+  dropped?: { text: string | null }
   ideas: string[]
   /** The newest few. */
   notes: string[]

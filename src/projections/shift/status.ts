@@ -1,7 +1,7 @@
 import type { Head, Revocation } from '../../events/values.js'
 import { type Caps, type Counters, capsOf, countersOf } from './counters.js'
+import { standingsOf, type TaskStanding } from './standing.js'
 import type { Shift } from './state.js'
-import { type TaskStatus, taskStatusesOf } from './task-status.js'
 
 export interface Status {
   slot: string
@@ -9,7 +9,7 @@ export interface Status {
   head: Head
   dispatched: string
   reviewAt: string
-  tasks: TaskStatus[]
+  tasks: TaskStanding[]
   counters: Counters
   caps: Caps
   revoked: Revocation[]
@@ -22,7 +22,7 @@ export function statusOf(shift: Shift): Status {
     head: shift.head,
     dispatched: shift.brief.dispatched,
     reviewAt: shift.brief.reviewAt,
-    tasks: taskStatusesOf(shift),
+    tasks: standingsOf(shift),
     counters: countersOf(shift),
     caps: capsOf(shift),
     revoked: shift.revoked,

@@ -7,7 +7,7 @@ import { clip } from '../../text/printable.js'
 /** Where an earlier shift left a task. */
 export interface Earlier {
   slot: string
-  state: 'complete' | 'finished' | 'parked' | 'unfinished'
+  state: 'complete' | 'dropped' | 'finished' | 'parked' | 'unfinished'
   /** A person's answer or remark, or how its last attempt ended. */
   remark: string | null
   /** A person has asked for it to go on. */
@@ -121,6 +121,8 @@ export function refuseByHistory(brief: Brief, task: Task, facts: PlanFacts): Ref
   if (earlier?.awaited) return undefined
   if (earlier?.state === 'complete') return refusal('complete', `it was completed in ${earlier.slot}`)
   if (facts.complete.has(task.id)) return refusal('complete', 'the Mind has it under complete/')
+  if (earlier?.state === 'dropped')
+    return refusal('dropped', `it was dropped in ${earlier.slot}: \`retry\` brings it back`)
   if (earlier?.state === 'finished') {
     return refusal('finished-earlier', `it was finished in ${earlier.slot}: merge it, or send it back with \`retry\``)
   }

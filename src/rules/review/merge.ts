@@ -4,7 +4,7 @@ import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { needsRecheck, whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
-import { changeOf, isReverted } from '../../projections/shift/lookups.js'
+import { changeOf, isDropped, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
@@ -21,6 +21,8 @@ export function refuseUnfinished(shift: Shift, id: string): Refusal | undefined 
   if (!task) return refuseUnknownTask(shift, id)
   const leased = refuseLeased(shift, task)
   if (leased || task.phase === 'finished') return leased
+  if (isDropped(task))
+    return refusal('dropped', `it was dropped. \`${taskCommand(shift, 'retry', id)}\` brings it back`)
   return refusal('not-finished', `it is ${unfinished[task.phase]}. \`${taskCommand(shift, 'explain', id)}\` says why`)
 }
 

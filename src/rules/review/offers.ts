@@ -1,4 +1,4 @@
-import { isMerged, isReverted } from '../../projections/shift/lookups.js'
+import { isDropped, isMerged, isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { refuseOnCluster } from './send-back.js'
@@ -24,6 +24,7 @@ export function actsOn(shift: Shift, task: TaskRecord): Offer[] {
 }
 
 function isDecided(task: TaskRecord): boolean {
+  if (isDropped(task)) return true
   if (task.phase === 'finished' && isReverted(task)) return task.reviewed === 'reverted'
   return isComplete(task) && (task.reviewed === 'kept' || task.reviewed === 'merged')
 }

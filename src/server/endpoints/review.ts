@@ -1,3 +1,4 @@
+import { dropTask } from '../../commands/review/drop.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import type { Outcome } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
@@ -10,7 +11,17 @@ import type { BodyOf, ParamsOf } from '../route.js'
 import { type Routes, routes } from '../routes.js'
 import { contextIn } from '../sources.js'
 
-type Act = Routes['answer' | 'retry' | 'launch' | 'merge' | 'revert' | 'reviewed' | 'draft' | 'push' | 'minutes']
+type Act = Routes[
+  | 'answer'
+  | 'retry'
+  | 'drop'
+  | 'launch'
+  | 'merge'
+  | 'revert'
+  | 'reviewed'
+  | 'draft'
+  | 'push'
+  | 'minutes']
 
 type Given<R extends Act> = ParamsOf<R> & (BodyOf<R> extends object ? BodyOf<R> : unknown)
 
@@ -27,6 +38,7 @@ function act<R extends Act>(route: R, work: (context: ShiftContext, input: Given
 export const reviewEndpoints: Endpoint[] = [
   act(routes.answer, (context, { task, text }) => answerTask(context, task, text)),
   act(routes.retry, (context, { task, text }) => retryTask(context, task, text)),
+  act(routes.drop, (context, { task, text }) => dropTask(context, task, text)),
   act(routes.launch, (context, { task }) => launchTask(context, task)),
   act(routes.merge, (context, { task, heads, anyway }) => mergeTask(context, task, heads, anyway)),
   act(routes.revert, (context, { task }) => revertTask(context, task)),

@@ -26,6 +26,6 @@ test.each([
 ])('a session that exits under a STOP no longer shows as running: %s, %s', (state, ended, story, lease) => {
   const { tasks, caps } = statusOf(given(opened({ tasks: ['a'] }), ...story, stopped, exited('a', lease)))
 
-  expect(tasks).toEqual([{ id: 'a', state, reason: `${ended}; the shift is stopped` }])
+  expect(tasks).toMatchObject([{ id: 'a', state, reason: `${ended}; the shift is stopped` }])
   expect(caps.workers.used).toBe(0)
 })

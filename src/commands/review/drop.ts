@@ -1,0 +1,47 @@
+import { Failure, messageOf } from '../../failure.js'
+import { taskCommand } from '../../projections/review/commands.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
+import { decideDrop } from '../../rules/review/drop.js'
+import { repoNamed } from '../lease/job.js'
+import type { ShiftContext } from '../shift/context.js'
+import { type Outcome, passOn, reapEnded, request, tryPollTask } from './request.js'
+import { requireLatestShift } from './send-back.js'
+
+/** The forge is asked by branch, since an earlier round of the task, or an earlier shift, may have opened one. */
+async function closePulls(context: ShiftContext, id: string): Promise<string[]> {
+  const checkouts = await context.journal.copy(({ tasks }) => tasks.get(id)?.checkouts ?? [])
+  const config = await context.mind.config()
+  const closed: string[] = []
+  for (const { repo: name, branch } of checkouts) {
+    const repo = await repoNamed(context, config, name)
+    const pulls = branch ? await context.ports.forge(repo).close?.(repo, branch) : []
+    closed.push(...(pulls ?? []).map(({ url }) => `Closed ${url}`))
+  }
+  return closed
+}
+
+function wayBack(shift: Shift, { id, checkouts, folder, host }: TaskRecord): string {
+  const branch = checkouts.find((checkout) => checkout.branch)?.branch
+  const places = [branch && `on the branch ${branch}`, folder && `in ${folder} on ${host}`].filter(Boolean)
+  const kept = places.length > 0 ? `Its work stays ${places.join(', and ')}. ` : ''
+  return `${kept}\`${taskCommand(shift, 'retry', id)}\` brings it back.`
+}
+
+/** Says no to a task, and deletes nothing. The record comes first, so a repeat closes what a failure left open. */
+export async function dropTask(context: ShiftContext, id: string, text: string | null = null): Promise<Outcome> {
+  const what = `drop ${id}`
+  await requireLatestShift(context, id, what)
+  await reapEnded(context, id)
+  await tryPollTask(context, id)
+  const reason = text?.trim() ? context.ports.mask(text) : null
+  const changed = (await request(context, what, (shift) => decideDrop(shift, id, reason))).length > 0
+  const shift = await context.journal.state()
+  const task = shift.tasks.get(id)
+  const [dropped, again] = [`${id} is dropped. ${task ? wayBack(shift, task) : ''}`, taskCommand(shift, 'drop', id)]
+  const { message } = await passOn(context, { changed, message: dropped })
+  const closed = await closePulls(context, id).catch((error) => {
+    const open = `Its pull request may still be open: ${messageOf(error)}\n\`${again}\` tries again.`
+    throw new Failure('not-closed', `${message}\n${open}`)
+  })
+  return { changed: changed || closed.length > 0, message: [message, ...closed].join('\n') }
+}
