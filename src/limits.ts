@@ -69,6 +69,8 @@ export const limits = {
   // safeguard: cap: deaths of a task
   deathsPerTask: 2,
   refusedSpawns: 3,
+  /** How far back the files of a resumed session's subagents are looked for. */
+  resumedDays: 31,
   repairsPerTask: 2,
   /** The files, or hunks, that one list in an event names. */
   listedFiles: 200,

@@ -9,6 +9,7 @@ export const auditRules = {
   'max-workers': 'A grant took the live leases past `max-workers`.',
   'max-sessions': 'A grant took the sessions past `max-sessions`.',
   'token-budget': 'A session started that `token-budget` had no room for.',
+  'cost-budget': 'A session started that `cost-budget` had no room for, or whose cost could not be known.',
   'one-lease': 'A task was given a second live lease.',
   'lease-order': 'A lease was granted, accepted, spawned or reaped twice, or out of order.',
   deaths: 'A task was dispatched after its second death, with no retry.',

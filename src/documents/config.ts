@@ -2,6 +2,7 @@ import { hash } from 'node:crypto'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import type * as z from 'zod'
+import type { Prices } from '../events/session.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
 import { shellWord } from '../text/shell.js'
@@ -27,6 +28,7 @@ export interface AgentConfig {
   /** Whether commands in Codex's sandbox have the network. Unset, Codex's own configuration decides. */
   network?: boolean
   allowedTools: string[]
+  prices?: Prices
   /** Take exit 0 as `done`. */
   doneOnExit: boolean
 }

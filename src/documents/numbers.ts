@@ -12,6 +12,13 @@ export function amountOf(text: string): number | undefined {
   return /^\d{1,9}\.\d{1,2}$/.test(text) ? Number(text) : wholeNumberOf(text)
 }
 
+/** `20`, `$20`, `$ 1,250.50`, `.5`, `20$` or `20 USD`. Not `20,50`, which is no decimal everywhere. */
+export function dollarsOf(text: string): number | undefined {
+  const amount = text.replace(/^(?:(?:US)?\\?\$|USD)\s?|\s?(?:\$|USD|dollars?)$/gi, '')
+  const isPlain = /^(?:(?:\d{1,9}|[1-9]\d{0,2}(?:,\d{3}){1,2})(?:\.\d{1,6})?|\.\d{1,6})$/.test(amount)
+  return isPlain ? Number(amount.replaceAll(',', '')) : undefined
+}
+
 /** `10`, `7.5`, `~10` or `10 min`. */
 export function minutesOf(text: string): number | undefined {
   const amount = text.match(/^~?\s?([\d.,]+)\s?(?:m|mins?|minutes?)?$/i)?.[1]

@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import { laneSchema, tierSchema } from './task.js'
-import { countSchema, timeSchema } from './values.js'
+import { countSchema, timeSchema, usdSchema } from './values.js'
 import { verbatim } from './verbatim.js'
 
 const texts = z.array(z.string())
@@ -29,6 +29,7 @@ export const briefSchema = verbatim(
     maxSessions: countSchema,
     mergeCap: countSchema,
     tokenBudget: countSchema.nullable(),
+    costBudget: usdSchema.optional(),
     ralAllowance: z
       .object({ packets: countSchema, partition: z.string(), cpuHours: z.number().nonnegative() })
       .nullable(),

@@ -1,8 +1,8 @@
 import * as z from 'zod'
 import { gathersSchema } from './evidence.js'
 import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
-import { exitSchema, troubleSchema, usageSchema } from './session.js'
-import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
+import { exitSchema, pricesSchema, resumptionSchema, troubleSchema, usageSchema } from './session.js'
+import { countSchema, failureSchema, processSchema, timeSchema, usdSchema } from './values.js'
 import { identifier } from './verbatim.js'
 import { findingPlaceSchema, workerLineSchema } from './worker-line.js'
 
@@ -56,9 +56,17 @@ const grantSchema = z.object({
   tick: identifier.nullable(),
   /** Null for a plain command, which is no session. */
   agent: z
-    .object({ name: identifier, kind: identifier, model: identifier.nullable(), doneOnExit: z.boolean().optional() })
+    .object({
+      name: identifier,
+      kind: identifier,
+      model: identifier.nullable(),
+      doneOnExit: z.boolean().optional(),
+      prices: pricesSchema.optional(),
+    })
     .nullable(),
   reservedTokens: countSchema,
+  reservedUsd: usdSchema.optional(),
+  resumes: resumptionSchema.optional(),
   /** The commits that a witness or a check is to judge. */
   heads: headsSchema,
   /** What the worker is told about its last attempt. */

@@ -1,14 +1,28 @@
 import * as z from 'zod'
 import { testCountsSchema } from './evidence.js'
-import { countSchema, timeSchema } from './values.js'
+import { countSchema, timeSchema, usdSchema } from './values.js'
+import { identifier } from './verbatim.js'
 
 /** What a session has used so far. Null means that the agent did not say. */
 export const usageSchema = z.object({
   tokens: countSchema.nullable(),
   cacheReadTokens: countSchema.nullable(),
-  costUsd: z.number().nonnegative().nullable(),
+  costUsd: usdSchema.nullable(),
+  inputTokens: countSchema.optional().describe('How many of `tokens` were input or cache writes.'),
 })
 export type Usage = z.infer<typeof usageSchema>
+
+export const pricesSchema = z
+  .object({ input: usdSchema, output: usdSchema, cacheRead: usdSchema })
+  .describe('Dollars for a million tokens.')
+export type Prices = z.infer<typeof pricesSchema>
+
+/** An agent's earlier session, which a worker goes on with. */
+export const resumptionSchema = z.object({
+  session: identifier,
+  used: usageSchema.describe('What earlier leases have counted of it.'),
+})
+export type Resumption = z.infer<typeof resumptionSchema>
 
 /** A fault of the agent's account or service, which no task is to blame for. `login` is any that needs a person. */
 export const troubleSchema = z.object({
@@ -30,6 +44,7 @@ export const exitSchema = z.object({
   /** Null when the program ended by itself. */
   ending: endingSchema.nullable(),
   trouble: troubleSchema.nullable(),
+  session: identifier.optional().describe('The id by which its agent can resume the session.'),
   tooLong: z.enum(['prompt', 'conversation']).optional().describe('What did not fit in the context of the model.'),
   /** Tool calls that the agent's permissions refused. */
   denials: z.array(z.string()),

@@ -3,6 +3,7 @@ import { identifier, verbatim } from './verbatim.js'
 
 export const timeSchema = verbatim(z.iso.datetime())
 export const countSchema = z.int().nonnegative()
+export const usdSchema = z.number().nonnegative()
 
 /** A process, named so that a reused pid or a reboot cannot be mistaken for it. */
 export const processSchema = z.object({ host: identifier, pid: z.int(), start: identifier, boot: identifier })

@@ -37,7 +37,7 @@ export const statusSchema = z.object({
   reviewAt: timeSchema,
   tasks: z.array(z.object({ id: z.string(), state: taskState, standing, reason: z.string() })),
   counters,
-  caps: z.record(z.enum(['workers', 'sessions', 'merges', 'tokens', 'packets', 'cpuHours']), meter),
+  caps: z.record(z.enum(['workers', 'sessions', 'merges', 'tokens', 'costUsd', 'packets', 'cpuHours']), meter),
   revoked: z.array(revocationSchema),
 }) satisfies z.ZodType<Status>
 

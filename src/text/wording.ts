@@ -7,6 +7,12 @@ export function plural(count: number, noun: string): string {
   return `${grouped(count)} ${noun}${count === 1 ? '' : 's'}`
 }
 
+/** To the cent. What is less, and not nothing, keeps its first digits. */
+export function dollars(usd: number): string {
+  const [whole, cents] = usd.toFixed(2).split('.')
+  return usd > 0 && usd < 0.01 ? `$${Number(usd.toPrecision(2))}` : `$${grouped(Number(whole))}.${cents}`
+}
+
 export function isoTime(ms: number): string {
   return new Date(ms).toISOString()
 }

@@ -49,6 +49,7 @@ import {
   packet,
   packetEnded,
   packetFailed,
+  priced,
   proven,
   provenAnew,
   provesNothing,
@@ -179,19 +180,35 @@ export const breaches = {
     'session 2': [open({ maxSessions: 1 }), recorded('a'), attempt('a1', 'paused'), granted('a', 'a2')],
   },
   'token-budget': {
-    'token-budget is 0': [open({ tokenBudget: 0 }), leased('a')],
-    '100 tokens were spent': [
+    'token-budget is 0 tokens': [open({ tokenBudget: 0 }), leased('a')],
+    '100 tokens spent': [
       open({ tokenBudget: 100 }),
       leased('a'),
       metered('a', 60),
       said('a', 'a1', { kind: 'usage', tokens: 40 }),
       leased('b'),
     ],
-    '20 tokens spent, 30 held and 51': [
+    '20 tokens spent, 30 tokens held and 51': [
       open({ tokenBudget: 100 }),
       leased('a', {}, { reservedTokens: 50 }),
       metered('a', 20),
       leased('b', {}, { reservedTokens: 51 }),
+    ],
+  },
+  'cost-budget': {
+    'cost-budget is $0': [open({ costBudget: 0 }), leased('a', {}, priced())],
+    'has no prices': [open({ costBudget: 5 }), leased('a')],
+    '$0.75 spent, $0 held and $0.26': [
+      open({ costBudget: 1 }),
+      leased('a', {}, priced()),
+      metered('a', 300_000, { inputTokens: 200_000, cacheReadTokens: 100_000 }),
+      leased('b', {}, priced(0.26)),
+    ],
+    '$0.2 spent, $0.3 held and $0.51': [
+      open({ costBudget: 1 }),
+      leased('a', {}, priced(0.5)),
+      metered('a', 900_000, { costUsd: 0.2 }),
+      leased('b', {}, priced(0.51)),
     ],
   },
   'one-lease': { 'a1 was live': [open(), leased('a'), granted('a', 'w', { role: 'witness' })] },

@@ -41,6 +41,7 @@ import {
   packet,
   packetEnded,
   packetFailed,
+  priced,
   proven,
   provenAnew,
   provesNothing,
@@ -151,6 +152,13 @@ export const honest = {
     metered('a', 40),
     reaped('a', 'a1', 'released'),
     leased('b', {}, { reservedTokens: 60 }),
+  ],
+  'a cost-budget filled exactly, by sums that floats would miss': [
+    open({ costBudget: 0.3 }),
+    leased('a', {}, priced(0.3)),
+    metered('a', 5, { costUsd: 0.1 }),
+    reaped('a', 'a1', 'released'),
+    leased('b', {}, priced(0.2)),
   ],
   'two deaths, a retry and one more': [
     open(),

@@ -1,6 +1,7 @@
 // What the audit's tests add to the shared builders, and the chaining of a story into ledger lines.
 import { genesis, seal } from '../../src/events/chain.js'
 import {
+  agent,
   briefOf,
   controlled,
   event,
@@ -66,8 +67,12 @@ export const retried = event('task.retried', { task: 'a', text: null })
 export const stopped = event('shift.stopped', { host, by: 'command', kill: false })
 export const suspended = event('brief.suspended', { host, reason: 'line 3' })
 
-export const metered = (task, tokens) =>
-  event('worker.metered', { task, lease: `${task}1`, tokens, cacheReadTokens: null, costUsd: null })
+export const metered = (task, tokens, more = {}) =>
+  event('worker.metered', { task, lease: `${task}1`, tokens, cacheReadTokens: null, costUsd: null, ...more })
+export const priced = (reservedUsd = 0) => ({
+  agent: { ...agent, prices: { input: 1, output: 5, cacheRead: 0.5 } },
+  reservedUsd,
+})
 export const reported = (line, offset, end) => event('worker.reported', { task: 'a', lease: 'a1', line, offset, end })
 export const rejected = (offset, end) =>
   event('worker.rejected', { task: 'a', lease: 'a1', reason: 'not JSON', excerpt: '{', offset, end })

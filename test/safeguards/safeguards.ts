@@ -11,6 +11,7 @@ const listed = {
     'cap: max-workers',
     'cap: max-sessions',
     'cap: token-budget',
+    'cap: cost-budget',
     'cap: merge-cap',
     'cap: review-at',
     'merge: a witness passed on this head',
@@ -29,6 +30,7 @@ const listed = {
     'the sync before acting on what was read',
   ],
   'git settings': ['the git settings that a shift opened with'],
+  prices: ['cap: an agent of unknown cost'],
   'merge rules': [
     ['cap: a merge in doubt', '[]'],
     'cap: repairs',

@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { count, text } from './transcript.js'
+import { count, sessionId, text } from './transcript.js'
 
 const usage = z
   .object({
@@ -10,14 +10,16 @@ const usage = z
   })
   .transform((used) => ({
     tokens: used.input_tokens + used.cache_creation_input_tokens + used.output_tokens,
+    input: used.input_tokens + used.cache_creation_input_tokens,
     cacheReads: used.cache_read_input_tokens,
   }))
-  .catch({ tokens: 0, cacheReads: 0 })
+  .catch({ tokens: 0, input: 0, cacheReads: 0 })
 
 const modelUsage = z
   .object({ inputTokens: count, outputTokens: count, cacheCreationInputTokens: count, cacheReadInputTokens: count })
   .transform((used) => ({
     tokens: used.inputTokens + used.cacheCreationInputTokens + used.outputTokens,
+    input: used.inputTokens + used.cacheCreationInputTokens,
     cacheReads: used.cacheReadInputTokens,
   }))
 
@@ -46,7 +48,7 @@ export const claudeEventSchema = z.discriminatedUnion('type', [
     parent_tool_use_id: text,
     error: text,
   }),
-  z.object({ type: z.literal('system'), subtype: text, permissionMode: text, error: text }),
+  z.object({ type: z.literal('system'), subtype: text, session_id: sessionId, permissionMode: text, error: text }),
   z.object({ type: z.literal('user'), message: z.object({ content }) }),
   z.object({ type: z.literal('rate_limit_event'), rate_limit_info: z.object({ status: text, resetsAt: count }) }),
   z.object({

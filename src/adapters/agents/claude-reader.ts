@@ -1,3 +1,4 @@
+import type { Usage } from '../../events/session.js'
 import { limits, second } from '../../limits.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
 import { type ClaudeEvent, claudeEventSchema, type Tally } from './claude-events.js'
@@ -10,15 +11,16 @@ interface Reading {
   messages: Map<string, Tally>
   calls: Map<string, Transcript['toolCalls'][number]>
   metered: Tally
-  /** The totals of the result line. */
+  /** The result line's totals for the main agent, and for every model: only those include subagents. */
   final: Tally
+  models: Tally
   /** The error that the session has not got past. */
   fault?: Fault
   resetsAt?: number
   asksFirst?: boolean
 }
 
-const none: Tally = { tokens: 0, cacheReads: 0 }
+const none: Tally = { tokens: 0, input: 0, cacheReads: 0 }
 /** By an assistant line's `error`, a result's HTTP status, or the reason for which Claude Code ended or would not start. */
 const faults = new Map<string | number, Fault['kind']>([
   ['authentication_failed', 'login'],
@@ -36,11 +38,16 @@ const faults = new Map<string | number, Fault['kind']>([
 const askingMode =
   'every edit and unlisted command (Claude Code ran in default mode, as it does where auto is not available)'
 
-const sum = (a: Tally, b: Tally): Tally => ({ tokens: a.tokens + b.tokens, cacheReads: a.cacheReads + b.cacheReads })
-const larger = (a: Tally, b: Tally): Tally => ({
-  tokens: Math.max(a.tokens, b.tokens),
-  cacheReads: Math.max(a.cacheReads, b.cacheReads),
-})
+const combine =
+  (how: (a: number, b: number) => number) =>
+  (a: Tally, b: Tally): Tally => ({
+    tokens: how(a.tokens, b.tokens),
+    input: how(a.input, b.input),
+    cacheReads: how(a.cacheReads, b.cacheReads),
+  })
+const sum = combine((a, b) => a + b)
+const less = combine((a, b) => a - b)
+const larger = combine(Math.max)
 
 function describeInput(input: Record<string, unknown>): string {
   const telling = input.command ?? input.file_path ?? input.notebook_path ?? input.pattern ?? input.url
@@ -51,10 +58,7 @@ function meter(reading: Reading, id: string, usage: Tally): void {
   const before = reading.messages.get(id) ?? none
   const now = larger(before, usage)
   remember(reading.messages, id, now)
-  reading.metered = sum(reading.metered, {
-    tokens: now.tokens - before.tokens,
-    cacheReads: now.cacheReads - before.cacheReads,
-  })
+  reading.metered = sum(reading.metered, less(now, before))
 }
 
 function faultOf({ resetsAt }: Reading, text: string, ...codes: (string | number)[]): Fault {
@@ -75,7 +79,8 @@ function onAssistant(reading: Reading, { message, parent_tool_use_id, error }: C
   reading.fault = isMainAgent && error ? faultOf(reading, told.result ?? error, error) : undefined
 }
 
-function onSystem(reading: Reading, { subtype, permissionMode, error }: ClaudeEvent<'system'>): void {
+function onSystem(reading: Reading, { subtype, session_id, permissionMode, error }: ClaudeEvent<'system'>): void {
+  if (subtype === 'init' && session_id) reading.told.session = session_id
   if (subtype === 'init' && permissionMode === 'default') reading.asksFirst = true
   if (subtype === 'api_retry') reading.fault = faultOf(reading, `Claude Code was retrying a request (${error})`, error)
 }
@@ -99,8 +104,9 @@ function faultIn(reading: Reading, event: ClaudeEvent<'result'>, text: string): 
 
 function onResult(reading: Reading, event: ClaudeEvent<'result'>): void {
   const { told } = reading
-  // Only `modelUsage` includes subagents, and a crash may zero both.
-  reading.final = [event.usage, Object.values(event.modelUsage).reduce(sum, none)].reduce(larger, reading.final)
+  // A crash may zero both.
+  reading.final = larger(reading.final, event.usage)
+  reading.models = larger(reading.models, Object.values(event.modelUsage).reduce(sum, none))
   told.usage.costUsd = event.total_cost_usd || told.usage.costUsd
   told.turns = Math.max(told.turns, event.num_turns)
   for (const denial of event.permission_denials) deny(told, denial.tool_name, describeInput(denial.tool_input))
@@ -113,24 +119,43 @@ function onResult(reading: Reading, event: ClaudeEvent<'result'>): void {
   reading.fault = told.succeeded ? undefined : faultIn(reading, event, text)
 }
 
-function transcriptOf({ told, calls, metered, final, fault, asksFirst }: Reading): Transcript {
-  const { tokens, cacheReads } = larger(metered, final)
+/**
+ * A resumed session's totals include its earlier runs only if Claude Code could save them, which is told by their size.
+ * What its messages used is always this run's alone.
+ */
+function usageOf({ told: { usage }, metered, final, models }: Reading, counted: Usage | undefined): Usage {
+  const own = larger(metered, final)
+  const earlier = {
+    tokens: counted?.tokens ?? 0,
+    input: counted?.inputTokens ?? 0,
+    cacheReads: counted?.cacheReadTokens ?? 0,
+  }
+  const isCumulative = earlier.tokens > 0 && models.tokens - own.tokens >= earlier.tokens / 2
+  const { tokens, input, cacheReads } = larger(own, isCumulative ? less(models, earlier) : models)
+  const costUsd = usage.costUsd && Math.max(0, usage.costUsd - ((isCumulative && counted?.costUsd) || 0))
+  if (tokens + cacheReads === 0) return { ...usage, costUsd }
+  return { tokens, cacheReadTokens: cacheReads, costUsd, inputTokens: Math.min(input, tokens) }
+}
+
+function transcriptOf(reading: Reading, counted: Usage | undefined): Transcript {
+  const { told, calls, fault, asksFirst } = reading
   const whole = {
     ...told,
-    usage: tokens + cacheReads === 0 ? { ...told.usage } : { ...told.usage, tokens, cacheReadTokens: cacheReads },
+    usage: usageOf(reading, counted),
     denials: asksFirst && told.denials.length > 0 ? [askingMode, ...told.denials] : told.denials,
     toolCalls: [...calls.values()],
   }
   return withFault(whole, fault)
 }
 
-export function claudeReader(mask?: Mask): TranscriptReader {
+export function claudeReader(mask?: Mask, counted?: Usage): TranscriptReader {
   const reading: Reading = {
     told: emptyTranscript(),
     messages: new Map(),
     calls: new Map(),
     metered: none,
     final: none,
+    models: none,
   }
   return {
     read(line) {
@@ -144,6 +169,6 @@ export function claudeReader(mask?: Mask): TranscriptReader {
         reading.resetsAt = status === 'rejected' && resetsAt > 0 ? resetsAt * second : undefined
       }
     },
-    transcript: () => transcriptOf(reading),
+    transcript: () => transcriptOf(reading, counted),
   }
 }

@@ -17,9 +17,10 @@ function settings(config: AgentConfig): string {
 }
 
 export const claude: Agent = {
-  command: (config, writable) => [
+  command: (config, writable, session) => [
     ...executable(config),
     ...['-p', '--output-format', 'stream-json', '--verbose'],
+    ...(session ? ['--resume', session] : []),
     ...['--permission-mode', config.permissions ?? 'auto'],
     ...(config.model ? ['--model', config.model] : []),
     ...(config.effort ? ['--effort', config.effort] : []),

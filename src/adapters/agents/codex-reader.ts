@@ -1,9 +1,20 @@
+import type { Usage } from '../../events/session.js'
 import { limits } from '../../limits.js'
 import { clipStart } from '../../text/printable.js'
 import type { Mask, Transcript, TranscriptReader } from '../ports/agents.js'
 import { codexEventSchema, type Item, rolloutSchema, type Totals } from './codex-events.js'
 import { followRollouts } from './codex-rollout.js'
-import { append, deny, emptyTranscript, excerpt, parseLine, remember, summary } from './transcript.js'
+import {
+  append,
+  deny,
+  emptyTranscript,
+  excerpt,
+  parseLine,
+  remember,
+  sessionId,
+  summary,
+  usedSince,
+} from './transcript.js'
 import { type Fault, faultKind, withFault } from './trouble.js'
 
 type Calls = Map<string, Transcript['toolCalls'][number]>
@@ -34,7 +45,8 @@ function usageOf(threads: Totals[]): Transcript['usage'] {
   const total = (key: keyof Totals): number => threads.reduce((sum, used) => sum + used[key], 0)
   const [input, cached, output] = [total('input_tokens'), total('cached_input_tokens'), total('output_tokens')]
   if (input + output === 0) return emptyTranscript().usage
-  return { tokens: Math.max(0, input - cached) + output, cacheReadTokens: cached, costUsd: null }
+  const inputTokens = Math.max(0, input - cached)
+  return { tokens: inputTokens + output, cacheReadTokens: cached, costUsd: null, inputTokens }
 }
 
 function onError(told: Transcript, message: string): Fault {
@@ -43,7 +55,7 @@ function onError(told: Transcript, message: string): Fault {
   return { kind: faultKind(text), text }
 }
 
-export function codexReader(mask?: Mask): TranscriptReader {
+export function codexReader(mask?: Mask, counted?: Usage): TranscriptReader {
   const told = emptyTranscript()
   const calls: Calls = new Map()
   /** The running totals of the session's own thread, and of each subagent's. */
@@ -58,7 +70,9 @@ export function codexReader(mask?: Mask): TranscriptReader {
     const payload = parseLine(rolloutSchema, line, mask)?.payload
     if (payload?.type === 'token_count') count(thread, payload.info.total_token_usage)
     const reason = payload && 'output' in payload && refusedByHook.exec(payload.output)?.[1]
-    if (reason) deny(told, 'A call', summary(reason))
+    // The files of a resumed thread begin with its earlier runs.
+    if (reason && (!counted || usedSince(usageOf([...threads.values()]), counted).tokens !== null))
+      deny(told, 'A call', summary(reason))
   }
   return {
     consult: async () => readRollouts?.(),
@@ -69,6 +83,7 @@ export function codexReader(mask?: Mask): TranscriptReader {
       fault = undefined
       if (event.type === 'thread.started') {
         root = event.thread_id
+        told.session = sessionId.parse(root)
         readRollouts = followRollouts(root, onRolloutLine)
       }
       if (event.type === 'turn.started') told.turns += 1
@@ -85,6 +100,9 @@ export function codexReader(mask?: Mask): TranscriptReader {
       }
     },
     transcript: () =>
-      withFault({ ...told, usage: usageOf([...threads.values()]), toolCalls: [...calls.values()] }, fault),
+      withFault(
+        { ...told, usage: usedSince(usageOf([...threads.values()]), counted), toolCalls: [...calls.values()] },
+        fault,
+      ),
   }
 }

@@ -1,6 +1,6 @@
 import { open, readdir } from 'node:fs/promises'
 import { join } from 'node:path'
-import { hour } from '../../limits.js'
+import { hour, limits } from '../../limits.js'
 import { followLines } from '../home/session-output.js'
 import { agentFolders } from './folders.js'
 
@@ -14,9 +14,16 @@ function folderOf(time: number): string {
 /** A thread's id is a UUID of version 7, which begins with the time. */
 const startOf = (thread: string): number => Number.parseInt(thread.replace('-', '').slice(0, 12), 16)
 
+/** A resumed thread may have had subagents on any day since its start. */
+function daysSince(start: number): number[] {
+  const now = Date.now()
+  const recent = Array.from({ length: 2 * limits.resumedDays }, (_, halves) => now - halves * 12 * hour)
+  return [start, start + 24 * hour, now, ...recent.filter((time) => time > start)]
+}
+
 async function rolloutsSince(start: number): Promise<{ thread: string; path: string }[]> {
   const found = []
-  for (const folder of new Set([start, start + 24 * hour, Date.now()].map(folderOf))) {
+  for (const folder of new Set(daysSince(start).map(folderOf))) {
     for (const name of await readdir(folder).catch(() => [])) {
       const thread = /([\da-f-]{36})\.jsonl$/.exec(name)?.[1]
       if (thread && startOf(thread) >= start) found.push({ thread, path: join(folder, name) })

@@ -52,7 +52,7 @@ async function hasCredentials(config: AgentConfig): Promise<boolean> {
 }
 
 export const codex: Agent = {
-  command: (config, writable) => [
+  command: (config, writable, session) => [
     ...executable(config),
     // A task with no repo runs in a plain folder.
     ...['exec', '--json', '--skip-git-repo-check'],
@@ -60,6 +60,8 @@ export const codex: Agent = {
     ...(config.model ? ['--model', config.model] : []),
     ...settings(config).flatMap((setting) => ['-c', setting]),
     ...(sandbox(config) === 'workspace-write' ? writable.flatMap((folder) => ['--add-dir', folder]) : []),
+    // A resumed thread may not heed `--sandbox`.
+    ...(session ? ['-c', `sandbox_mode="${sandbox(config)}"`, 'resume', session] : []),
     '-',
   ],
   reader: codexReader,

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import type { Usage } from '../../events/session.js'
 import { limits } from '../../limits.js'
 import { clip, oneLine } from '../../text/printable.js'
 import type { Mask, Transcript } from '../ports/agents.js'
@@ -6,6 +7,12 @@ import type { Mask, Transcript } from '../ports/agents.js'
 // In an agent's output, a field that is missing or odd must not cost the rest of its line.
 export const count = z.int().nonnegative().catch(0)
 export const text = z.string().catch('')
+/** It becomes an argument, so it must not look like a flag. */
+export const sessionId = z
+  .string()
+  .regex(/^\w[\w-]{0,127}$/)
+  .optional()
+  .catch(undefined)
 
 const summaryChars = 300
 
@@ -20,6 +27,17 @@ export function emptyTranscript(): Transcript {
     succeeded: null,
     trouble: null,
   }
+}
+
+/** What a resumed session has added, from totals that include its earlier runs. */
+export function usedSince(total: Usage, counted: Usage | undefined): Usage {
+  if (!counted) return total
+  const added = (key: keyof Usage): number => Math.max(0, (total[key] ?? 0) - (counted[key] ?? 0))
+  const [tokens, cacheReadTokens] = [added('tokens'), added('cacheReadTokens')]
+  if (tokens + cacheReadTokens === 0 && total.tokens !== null) return emptyTranscript().usage
+  const costUsd = total.costUsd === null ? null : added('costUsd')
+  if (total.tokens === null) return { ...total, costUsd }
+  return { tokens, cacheReadTokens, costUsd, inputTokens: Math.min(tokens, added('inputTokens')) }
 }
 
 /** A line as one of the events that the schema knows; undefined for any other line. */

@@ -14,6 +14,8 @@ export interface Transcript {
   succeeded: boolean | null
   trouble: Trouble | null
   tooLong?: Exit['tooLong']
+  /** The id by which the session can be resumed. An agent that cannot resume gives none. */
+  session?: string
 }
 
 export type Mask = (text: string) => string
@@ -36,10 +38,16 @@ export interface AgentVersion {
 
 /** One kind of coding agent. It gets its prompt on standard input. */
 export interface Agent extends AgentKind {
-  /** `writable` are folders outside the working one that the agent must be able to write. */
-  command(config: AgentConfig, writable: string[]): string[]
-  /** Texts pass through `mask` before they are cut, since half a secret would no longer be recognised. */
-  reader(mask?: Mask): TranscriptReader
+  /**
+   * `writable` are folders outside the working one that the agent must be able to write. `session` is one of its own to
+   * resume. If it cannot, it should exit before any work, and a new one is started.
+   */
+  command(config: AgentConfig, writable: string[], session?: string): string[]
+  /**
+   * Texts pass through `mask` before they are cut, since half a secret would no longer be recognised. `counted` is what
+   * a resumed session used in its earlier runs, which the transcript's usage must leave out.
+   */
+  reader(mask?: Mask, counted?: Usage): TranscriptReader
   /** What in its settings may hinder some repos' work, with the mend. */
   caveat?(config: AgentConfig): string | undefined
   /** Why the agent could not work tonight, with the mend. It starts no session. */

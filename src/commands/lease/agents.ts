@@ -1,3 +1,4 @@
+import { assumedPrices } from '../../documents/config/prices.js'
 import type { AgentConfig, Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
 import type { Role } from '../../events/lease.js'
@@ -19,12 +20,16 @@ export function agentNamed({ agents, readyAgents }: Config, name: string): Agent
   return { name, kind: name, allowedTools: [], doneOnExit: false }
 }
 
+type Requests = Pick<Brief, 'workerBackend' | 'workerMode' | 'costBudget'>
+
+function refuseUnpriced({ name, kind }: AgentConfig): Refusal {
+  const where = `agents.${name} in shiftledger.yaml`
+  const mend = `add \`prices: { input: N, output: N, cache_read: N }\`, in dollars for a million tokens, to ${where}`
+  return refusal('unknown-cost', `cost-budget cannot bound the agent ${name} (${kind}), whose cost is unknown: ${mend}`)
+}
+
 /** The agent that a shift runs in a role, or why it has none. */
-export function agentFor(
-  config: Config,
-  brief: Pick<Brief, 'workerBackend' | 'workerMode'>,
-  role: Role | 'review',
-): AgentConfig | Refusal {
+export function agentFor(config: Config, brief: Requests, role: Role | 'review'): AgentConfig | Refusal {
   const own = role === 'witness' ? config.agents.witness : role === 'review' ? config.agents.reviewer : undefined
   const name = brief.workerBackend ?? 'worker'
   const found = own ?? agentNamed(config, name)
@@ -32,7 +37,11 @@ export function agentFor(
     return refusal('no-agent', `no agent "${name}" is configured: add it under \`agents\` in shiftledger.yaml`)
   const permissions = (own ? undefined : brief.workerMode) ?? found.permissions
   const allowedTools = role === 'decompose' ? [...found.allowedTools, ...readingTools] : found.allowedTools
-  const agent = { ...found, permissions, allowedTools }
+  const hasBudget = brief.costBudget !== undefined
+  const prices = found.prices ?? (hasBudget ? assumedPrices.get(found.kind) : undefined)
+  // safeguard: cap: an agent of unknown cost
+  if (hasBudget && !prices) return refuseUnpriced(found)
+  const agent = { ...found, permissions, allowedTools, ...(prices && { prices }) }
   const isMute = permissions === 'read-only' || permissions === 'plan'
   if (isMute && agent.kind !== 'command') {
     return refusal(
@@ -48,12 +57,13 @@ export function agentFor(
 }
 
 /** The agents that a shift would run on its tasks, or why it could not. */
-export function castOf(config: Config, brief: Pick<Brief, 'workerBackend' | 'workerMode'>): (AgentConfig | Refusal)[] {
+export function castOf(config: Config, brief: Requests): (AgentConfig | Refusal)[] {
   const roles = ['work', 'witness', ...(config.agents.reviewer ? (['review'] as const) : [])] as const
   return roles.map((role) => agentFor(config, brief, role))
 }
 
 export function refOf(agent: AgentConfig | Refusal): AgentRef | Refusal {
   if ('code' in agent) return agent
-  return { name: agent.name, kind: agent.kind, model: agent.model ?? null, doneOnExit: agent.doneOnExit }
+  const { name, kind, model = null, doneOnExit, prices } = agent
+  return { name, kind, model, doneOnExit, ...(prices && { prices }) }
 }

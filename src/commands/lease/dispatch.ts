@@ -37,7 +37,7 @@ async function jobOf(
   const role = lease.gathers === 'review' ? 'review' : lease.role
   const agent = agentFor(config, shift.brief, role)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
-  const job = agentJob(ports, config, agent, place, folder)
+  const job = agentJob(ports, config, agent, place, folder, lease.resumes?.session)
   await ports.processes.require(job.command[0] ?? '', config.folder)
   return { job, input: role === 'check' ? '' : await promptFor(context, shift, lease, role, job) }
 }

@@ -23,11 +23,18 @@ export interface Job {
 export type Place = Pick<Job, 'repos' | 'workspace'>
 
 /** An agent may write its session's own folder, and the whole of each checkout, wherever in one it starts. */
-export function agentJob(ports: Ports, config: Config, agent: AgentConfig, place: Place, folder: string): Job {
+export function agentJob(
+  ports: Ports,
+  config: Config,
+  agent: AgentConfig,
+  place: Place,
+  folder: string,
+  session?: string,
+): Job {
   const others = place.repos
     .filter(({ folder }, index) => index > 0 || folder)
     .map(({ name }) => join(place.workspace, name))
-  const command = ports.agent(agent.kind).command(agent, [folder, ...others])
+  const command = ports.agent(agent.kind).command(agent, [folder, ...others], session)
   return { kind: agent.kind, command, ...place, timing: config.timing }
 }
 

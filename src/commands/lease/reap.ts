@@ -41,7 +41,7 @@ async function takeOver(context: ShiftContext, id: string): Promise<void> {
   }
   const { stop, closing } = journal.lastKnown()
   const ending = stop?.kill || (wasRunning && closing) ? 'stopped' : wasRunning ? 'orphaned' : null
-  const found = await readSession(ports, record.folder, job?.kind ?? 'command', ending)
+  const found = await readSession(ports, record.folder, job?.kind ?? 'command', ending, lease.resumes?.used)
   await record.drain(true)
   await record.meter(found.transcript.usage)
   await record.exited(withSurvivors(found.exit, left))

@@ -47,6 +47,11 @@ function parseOutboxLine(ports: Ports, { offset, end, text, tooLong }: OutboxLin
   return { offset, end, ...parseLine(ports, text, tooLong) }
 }
 
+/** Totals only grow. A later reading may see less, when the agent's own files are gone. */
+export function hasGrown(usage: Usage, known: Usage | null): boolean {
+  return (usage.tokens ?? -1) > (known?.tokens ?? -1) || (usage.costUsd ?? -1) > (known?.costUsd ?? -1)
+}
+
 export function leaseRecord(context: ShiftContext, id: string, actor: string): LeaseRecord {
   const { ports, journal } = context
   const folder = leaseFolder(context, id)
@@ -85,11 +90,9 @@ export function leaseRecord(context: ShiftContext, id: string, actor: string): L
     decide,
     drain,
     async meter(usage) {
-      await decide((_shift, { task, lease, metered }) => {
-        // Totals only grow. A later reading may see less, when the agent's own files are gone.
-        const isNews = (usage.tokens ?? -1) > (metered?.tokens ?? -1) || (usage.costUsd ?? 0) > (metered?.costUsd ?? 0)
-        return isNews ? [{ type: 'worker.metered', data: { task, lease, ...usage } }] : []
-      })
+      await decide((_shift, { task, lease, metered }) =>
+        hasGrown(usage, metered) ? [{ type: 'worker.metered', data: { task, lease, ...usage } }] : [],
+      )
     },
     async exited(exit) {
       await decide((shift, { task, lease, exit: recorded }) => {

@@ -22,8 +22,9 @@ export function openTranscript(
   ports: Ports,
   folder: SessionFolder,
   kind: AgentConfig['kind'],
+  counted?: Usage,
 ): (final: boolean) => Promise<Transcript> {
-  const reader: TranscriptReader = ports.agent(kind).reader(ports.mask)
+  const reader: TranscriptReader = ports.agent(kind).reader(ports.mask, counted)
   const readOn = reader.read && folder.follow((line) => reader.read?.(line))
   return async (final) => {
     await readOn?.(final)
@@ -42,8 +43,11 @@ export async function conclude(
   const words = ports.mask(transcript.result ?? (await folder.tail(4 * limits.outputChars)) ?? '')
   const denials = transcript.denials.slice(0, deniedShown).map((denial) => clip(ports.mask(denial), 200))
   const output = clipStart(words.trim(), limits.outputChars)
-  const { trouble, tooLong } = transcript
-  return { exit: { ...status, trouble, ...(tooLong && { tooLong }), denials, output }, transcript }
+  const { trouble, tooLong, session } = transcript
+  return {
+    exit: { ...status, trouble, ...(session && { session }), ...(tooLong && { tooLong }), denials, output },
+    transcript,
+  }
 }
 
 /** What a session left in its folder, for one that nobody watched to its end. An exit that its supervisor left stands. */
@@ -52,8 +56,9 @@ export async function readSession(
   folder: SessionFolder,
   kind: AgentConfig['kind'],
   ending: Ending | null,
+  counted?: Usage,
 ): Promise<Finished> {
-  const transcript = await openTranscript(ports, folder, kind)(true)
+  const transcript = await openTranscript(ports, folder, kind, counted)(true)
   await folder.boundOutput((work) => work())()
   const found = await conclude(ports, folder, transcript, { code: null, signal: null, ending })
   return { transcript, exit: (await folder.leftExit()) ?? found.exit }
@@ -70,6 +75,8 @@ export interface Progress {
 interface Session {
   folder: SessionFolder
   kind: AgentConfig['kind']
+  /** What a resumed session used in its earlier runs. */
+  counted?: Usage | undefined
   command: string[]
   cwd: string
   env: Record<string, string>
@@ -127,7 +134,7 @@ export async function runSession(ports: Ports, session: Session): Promise<Finish
   const env = { ...session.env, SHIFTLEDGER_OUTBOX: outbox, SHIFTLEDGER_DONE: done }
   await ports.processes.require(command[0] ?? '', cwd)
   const child = await ports.processes.startGated({ command, cwd, env, stdin, stdout, stderr })
-  const transcript = openTranscript(ports, folder, session.kind)
+  const transcript = openTranscript(ports, folder, session.kind, session.counted)
   const exited = new AbortController()
   let status: Awaited<Gated['exited']> = { code: null, signal: null }
   void child.exited.then((seen) => {

@@ -8,6 +8,7 @@ import { causeOf, messageOf } from '../../failure.js'
 import { second } from '../../limits.js'
 import { isGathering } from '../../projections/evidence/base.js'
 import { isRecheck } from '../../projections/shift/lookups.js'
+import { budgetsOf } from '../../projections/shift/spending.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { endingOf, reapUnspawned } from '../../rules/lease/reap.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
@@ -18,7 +19,7 @@ import { type Heartbeat, startHeartbeat, throughOutages } from '../hosts/heartbe
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { discardCheckouts, environmentOf, type Job, startOf } from './job.js'
-import { type LeaseRecord, leaseRecord } from './record.js'
+import { hasGrown, type LeaseRecord, leaseRecord } from './record.js'
 import { type Finished, type Progress, runSession, withSurvivors } from './session.js'
 
 const meterEvery = 5 * second
@@ -54,14 +55,14 @@ export function observeLease(
       await record.decide(() => [{ type: 'host.slept', data }])
     }
     await record.drain(false)
-    if (usage.tokens !== null && awake - meteredAt >= meterEvery) {
+    if ((usage.tokens ?? usage.costUsd) !== null && awake - meteredAt >= meterEvery) {
       await record.meter(usage)
       meteredAt = awake
     }
   }
 
-  /** Returns the tokens that could not be recorded. */
-  async function tryToWrite(progress: Progress): Promise<number> {
+  /** Returns the lease, with any use that could not be recorded. */
+  async function tryToWrite(progress: Progress): Promise<Lease> {
     let hasFailed = false
     const complain = (error: unknown): void => {
       if (messageOf(error) !== lastFailure) ports.warn(messageOf(error))
@@ -70,14 +71,16 @@ export function observeLease(
     }
     await write(progress).catch(complain)
     await journal.state().catch(complain)
-    if (!hasFailed) return 0
-    const unmetered = Math.max(0, (progress.usage.tokens ?? 0) - (lease().metered?.tokens ?? 0))
-    return unmetered + (await waitingTokens(record.folder, lease().outbox.offset).catch(() => 0))
+    if (!hasFailed) return lease()
+    const known = { ...lease() }
+    const waiting = await waitingTokens(record.folder, known.outbox.offset).catch(() => 0)
+    const metered = hasGrown(progress.usage, known.metered) ? progress.usage : known.metered
+    return { ...known, metered, reportedTokens: (known.reportedTokens ?? 0) + waiting }
   }
 
   /** An agent tells its use through files, so on a full disk nothing would hold it to the budget. */
   async function spendsUnseen(awake: number): Promise<boolean> {
-    if (journal.lastKnown().brief.tokenBudget === null || !granted.agent || awake - roomSeenAt < meterEvery)
+    if (budgetsOf(journal.lastKnown().brief).length === 0 || !granted.agent || awake - roomSeenAt < meterEvery)
       return false
     roomSeenAt = awake
     return record.folder.isDiskFull()
@@ -85,16 +88,9 @@ export function observeLease(
 
   return async (progress) => {
     const { awake } = progress
-    const unrecorded = await tryToWrite(progress)
-    if (lease().finishedAt) finishedAt ??= awake
-    const ending = endingOf(
-      journal.lastKnown(),
-      lease(),
-      timing,
-      awake - (finishedAt ?? awake),
-      ports.clock.now(),
-      unrecorded,
-    )
+    const seen = await tryToWrite(progress)
+    if (seen.finishedAt) finishedAt ??= awake
+    const ending = endingOf(journal.lastKnown(), seen, timing, awake - (finishedAt ?? awake), ports.clock.now())
     return ending ?? ((await spendsUnseen(awake)) ? 'cut-off' : undefined)
   }
 }
@@ -160,6 +156,7 @@ async function prepareAndRun(leaseContext: LeaseContext): Promise<Finished | und
     ...job,
     timing: { ...job.timing, kill: killTime(leaseContext) },
     folder: record.folder,
+    counted: lease.resumes?.used,
     cwd: startOf(checkouts) ?? job.workspace,
     env: environmentOf(context.claim, leaseContext.lease, job, checkouts),
     signal,

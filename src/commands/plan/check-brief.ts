@@ -141,7 +141,8 @@ async function checkAgents(ports: Ports, found: Findings, brief: Brief, config: 
   if (missing) note(found, found.warnings, 'workerBackend', `no shift will open here while ${missing.reason}`)
   const refusals = castOf(config, brief).filter((agent) => 'code' in agent)
   for (const [reason, code] of new Map(refusals.map(({ reason, code }) => [reason, code]))) {
-    note(found, code === 'no-agent' ? found.warnings : found.errors, 'workerBackend', `${reason}.`)
+    const key = code === 'unknown-cost' ? 'costBudget' : 'workerBackend'
+    note(found, code === 'no-agent' ? found.warnings : found.errors, key, `${reason}.`)
   }
 }
 

@@ -79,6 +79,10 @@ export async function refuseByRecord(ports: Ports, ref: ShiftRef, now: number): 
   return refuseRevoked((await knownMind(ports, ref.mind)).revoked, 'shift')
 }
 
+export function refuseUnknownCost(config: Config, brief: Brief): Refusal | undefined {
+  return castOf(config, brief).find((agent): agent is Refusal => 'code' in agent && agent.code === 'unknown-cost')
+}
+
 /** A slot runs once, so it is not spent on a shift whose agent could never start. */
 export async function refuseMissingProgram(ports: Ports, config: Config, brief: Brief): Promise<Refusal | undefined> {
   if (brief.shadow) return undefined

@@ -17,6 +17,7 @@ import {
   refuseByRecord,
   refuseMissingProgram,
   refuseRanElsewhere,
+  refuseUnknownCost,
   refuseWhileOpen,
 } from './open-guards.js'
 
@@ -82,7 +83,8 @@ export async function openShift(ports: Ports, ref: ShiftRef, early = false): Pro
   const membership = store === undefined ? undefined : await membershipIn(ports, store, mind)
   if (membership && (await reservationOf(membership, ref.slot))) return join(ports, ref, brief)
   if (ranElsewhere) return ranElsewhere
-  const refuse = async () => (await clearTheWay(ports, ref)) ?? refuseMissingProgram(ports, config, brief)
+  const refuse = async () =>
+    (await clearTheWay(ports, ref)) ?? refuseUnknownCost(config, brief) ?? refuseMissingProgram(ports, config, brief)
   const refused = await (membership ? openInStore(ports, membership, { ...ref, grant: brief }, refuse) : refuse())
   return refused ? noteRefusal(ports, ref, refused) : claimSlot(ports, ref, brief, !!membership)
 }

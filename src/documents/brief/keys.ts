@@ -6,6 +6,7 @@ const limitKeys = [
   'max-sessions',
   'merge-cap',
   'token-budget',
+  'cost-budget',
   'review-minutes',
   'ral-allowance',
   'exclude',
@@ -56,6 +57,7 @@ const capsBySubject: [RegExp, Key][] = [
   [/^(?:workers?|concurrency|parallel)$/, 'max-workers'],
   [/^sessions?$/, 'max-sessions'],
   [/^(?:tokens?(?:budget)?|budget(?:tokens?)?)$/, 'token-budget'],
+  [/^(?:budget)?(?:costs?|dollars?|usd|spend(?:ing)?)(?:budget|usd)?$/, 'cost-budget'],
 ]
 
 /** The limit that an unknown key was meant to set, by a slip (`merge-capp`) or in other words (`max-merges`). */
@@ -63,6 +65,7 @@ export function meantLimit({ key, value }: { key: string; value: string }): Key 
   const slip = nearest(key, keys)
   if (isLimitKey(slip)) return slip
   const subject = folded(key).replace(/max(?:imum)?|cap|limit/g, '')
-  if (subject === folded(key) && !/^\d/.test(value)) return undefined
+  if (subject === folded(key) && !/^\$?\d/.test(value)) return undefined
+  if (subject === 'budget' && value.includes('$')) return 'cost-budget'
   return capsBySubject.find(([pattern]) => pattern.test(subject))?.[1]
 }

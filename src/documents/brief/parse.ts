@@ -59,6 +59,7 @@ function settings(found: Findings, defaultDispatched: string): Brief {
   const packets = get('ral-allowance.packets', read.count(0))
   const partition = get('ral-allowance.partition', read.word)
   const cpuHours = get('ral-allowance.cpu-hours', read.amount)
+  const costBudget = get('cost-budget', read.dollars)
   return {
     dispatched: get('dispatched', read.time) ?? defaultDispatched,
     reviewAt: get('review-at', read.time) ?? '',
@@ -86,6 +87,7 @@ function settings(found: Findings, defaultDispatched: string): Brief {
     maxSessions: get('max-sessions', read.count(0)) ?? 6,
     mergeCap: get('merge-cap', read.count(0)) ?? 0,
     tokenBudget: get('token-budget', read.count(0)) ?? null,
+    ...(costBudget !== undefined && { costBudget }),
     ralAllowance:
       packets === undefined || partition === undefined || cpuHours === undefined
         ? null

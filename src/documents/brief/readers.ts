@@ -1,5 +1,5 @@
 import { bare, itemsOf, saysNone, withoutRemark } from '../markdown.js'
-import { amountOf, booleanOf, minutesOf, wholeNumberOf } from '../numbers.js'
+import { amountOf, booleanOf, dollarsOf, minutesOf, wholeNumberOf } from '../numbers.js'
 import { alternatives, quoted, spelled } from '../spelling.js'
 import { timeOf } from '../time.js'
 import type { Entry, Value } from './entries.js'
@@ -28,6 +28,7 @@ export const count = (least: number): Reader<number> =>
   })
 
 export const amount = single('a number of 0 or more', amountOf)
+export const dollars = single('dollars, such as 20 or $7.50', dollarsOf)
 export const minutes = single('a number of minutes', minutesOf)
 export const yesOrNo = single('yes or no', booleanOf)
 export const word = single('one word', (text) => (/^\S+$/.test(text) ? text : undefined))

@@ -5,6 +5,7 @@ import { templateProblem } from '../../projections/merge/message.js'
 import { alternatives } from '../spelling.js'
 import { channelSchema } from './channels.js'
 import { type Kinds, permissions } from './kinds.js'
+import { pricesSchema } from './prices.js'
 import { choice, command, duration, list, named, section, text, yesOrNo } from './values.js'
 
 const agentSettings = {
@@ -20,6 +21,9 @@ const agentSettings = {
   allowed_tools: list(text)
     .default([])
     .describe('Tools that Claude Code may use without asking, and new ones that the hook is to allow.'),
+  prices: pricesSchema
+    .optional()
+    .describe('For the [cost](agents.md#what-a-session-costs) of a session that gives none.'),
   done_on_exit: yesOrNo.prefault('false').describe('Take exit status 0 as `done`.'),
 }
 

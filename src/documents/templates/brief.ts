@@ -30,6 +30,7 @@ export function briefTemplate({ slot, dispatched, reviewAt, tasks, candidates, m
     line(`  - max-sessions: ${sessions}`, "agent runs in all, a witness's too"),
     line(`  - merge-cap: ${mergeCap}`, 'merges that may happen without you'),
     line('  # - token-budget: 2M', 'no limit unless you set one'),
+    line('  # - cost-budget: $20', 'likewise, in dollars'),
     line('  - stack: yes', 'a task may build on a finished blocker that has not merged'),
     line('  - shadow: no', 'yes plans and digests, but starts and merges nothing'),
     '',

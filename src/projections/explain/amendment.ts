@@ -10,6 +10,8 @@ const keysByCode = new Map<string, BriefKey[]>([
   ['max-workers', ['maxWorkers']],
   ['max-sessions', ['maxSessions']],
   ['token-budget', ['tokenBudget']],
+  ['cost-budget', ['costBudget']],
+  ['unknown-cost', ['costBudget']],
   ['merge-cap', ['mergeCap']],
   ['heart', ['heartAck', 'expectedEffects']],
   ['expired', ['dispatched', 'reviewAt']],
@@ -23,7 +25,7 @@ export function keysBehind(code: string | undefined): BriefKey[] {
 }
 
 export function changedKeys(before: Brief, after: Brief): BriefKey[] {
-  const keys = Object.keys(after) as BriefKey[]
+  const keys = Object.keys({ ...before, ...after }) as BriefKey[]
   return keys.filter((key) => JSON.stringify(before[key]) !== JSON.stringify(after[key]))
 }
 

@@ -49,6 +49,8 @@ export const leases: Handlers<Shift> = {
       heads,
       remark,
       ...(event.data.gathers && { gathers: event.data.gathers }),
+      ...(event.data.reservedUsd && { reservedUsd: event.data.reservedUsd }),
+      ...(event.data.resumes && { resumes: event.data.resumes }),
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,
@@ -100,18 +102,19 @@ export const leases: Handlers<Shift> = {
   },
   'worker.metered'(shift, event) {
     const lease = touch(shift, event)
-    const { tokens, cacheReadTokens, costUsd } = event.data
-    if (lease) lease.metered = { tokens, cacheReadTokens, costUsd }
+    const { tokens, cacheReadTokens, costUsd, inputTokens } = event.data
+    if (lease) lease.metered = { tokens, cacheReadTokens, costUsd, ...(inputTokens && { inputTokens }) }
   },
   'worker.exited'(shift, event) {
     const lease = touch(shift, event)
-    const { code, signal, ending, trouble, tooLong, denials, output, tests, failing } = event.data
+    const { code, signal, ending, trouble, session, tooLong, denials, output, tests, failing } = event.data
     if (lease)
       lease.exit = {
         code,
         signal,
         ending,
         trouble,
+        ...(session && { session }),
         ...(tooLong && { tooLong }),
         denials,
         output,

@@ -1,4 +1,5 @@
-import { actualMinutes, countersOf, sumOfKnown } from '../shift/counters.js'
+import { actualMinutes, countersOf } from '../shift/counters.js'
+import { sumOfKnown } from '../shift/spending.js'
 import type { Shift } from '../shift/state.js'
 
 export interface Figures {

@@ -1,4 +1,5 @@
-import { liveLeases, runningLeases } from './lookups.js'
+import { runningLeases } from './lookups.js'
+import { committed, costBudget, costOf, spent, sumOfKnown, tokenBudget, toUsd } from './spending.js'
 import type { Lease, Shift } from './state.js'
 import { planOf } from './task-status.js'
 
@@ -13,7 +14,7 @@ export interface Counters {
   workersCrashed: number
   /** Null when nothing was measured. */
   tokens: number | null
-  /** Null when no agent gave a cost. */
+  /** Null when no session has a known cost. */
   costUsd: number | null
   reviewMinutesPlanned: number
   sessions: number
@@ -25,16 +26,7 @@ export interface Meter {
   limit: number | null
 }
 
-export type Caps = Record<'workers' | 'sessions' | 'merges' | 'tokens' | 'packets' | 'cpuHours', Meter>
-
-/** Null when none is known. */
-export function sumOfKnown(values: (number | null | undefined)[]): number | null {
-  return values.reduce<number | null>((sum, value) => (value == null ? sum : (sum ?? 0) + value), null)
-}
-
-export function tokensOf(lease: Lease): number | null {
-  return sumOfKnown([lease.metered?.tokens, lease.reportedTokens])
-}
+export type Caps = Record<'workers' | 'sessions' | 'merges' | 'tokens' | 'costUsd' | 'packets' | 'cpuHours', Meter>
 
 function wasFree({ end, exit }: Lease): boolean {
   return end?.outcome === 'refused' || (end?.outcome === 'paused' && exit?.trouble?.unserved === true)
@@ -43,10 +35,6 @@ function wasFree({ end, exit }: Lease): boolean {
 /** The leases that run an agent, less those whose spawn was refused or whose model never answered. */
 export function sessionsOf(shift: Shift): Lease[] {
   return [...shift.leases.values()].filter((lease) => lease.agent && !wasFree(lease))
-}
-
-export function spentTokens(shift: Shift): number | null {
-  return sumOfKnown([...shift.leases.values()].map(tokensOf))
 }
 
 function unattendedMerges(shift: Shift): number {
@@ -69,8 +57,8 @@ export function countersOf(shift: Shift): Counters {
     draftsFiled: shift.drafts.size,
     packetsSent: [...shift.packets.values()].filter((packet) => packet.job !== null).length,
     workersCrashed: leases.filter((lease) => lease.end?.outcome === 'dead' && lease.gathers !== 'base').length,
-    tokens: spentTokens(shift),
-    costUsd: sumOfKnown(leases.map((lease) => lease.metered?.costUsd)),
+    tokens: spent(shift, tokenBudget),
+    costUsd: costOf(leases),
     reviewMinutesPlanned: sumOfKnown(planned.map((entry) => entry.minutes)) ?? 0,
     sessions: sessionsOf(shift).length,
   }
@@ -79,7 +67,6 @@ export function countersOf(shift: Shift): Counters {
 /** Each cap with what is spent or reserved under it: the figures that the guards judge by. */
 export function capsOf(shift: Shift): Caps {
   const { brief } = shift
-  const unspent = liveLeases(shift).map((lease) => Math.max(0, lease.reservedTokens - (tokensOf(lease) ?? 0)))
   const merging = [...shift.merging.values()].filter(({ by }) => by === 'watcher').map(({ task }) => task)
   // safeguard: cap: a merge in doubt
   const inDoubt = shift.mergesInDoubt.keys()
@@ -89,7 +76,8 @@ export function capsOf(shift: Shift): Caps {
     workers: { used: runningLeases(shift).length, limit: brief.maxWorkers },
     sessions: { used: sessionsOf(shift).length, limit: brief.maxSessions },
     merges: { used: unattendedMerges(shift) + reservedMerges, limit: brief.mergeCap },
-    tokens: { used: sumOfKnown([spentTokens(shift), ...unspent]) ?? 0, limit: brief.tokenBudget },
+    tokens: { used: committed(shift, tokenBudget), limit: brief.tokenBudget },
+    costUsd: { used: toUsd(committed(shift, costBudget)), limit: brief.costBudget ?? null },
     packets: { used: packets.length, limit: brief.ralAllowance?.packets ?? 0 },
     cpuHours: {
       used: sumOfKnown(packets.map((packet) => Math.max(packet.request.cpuHours, packet.usedCpuHours ?? 0))) ?? 0,

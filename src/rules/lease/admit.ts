@@ -14,7 +14,8 @@ import { movesOf } from '../merge/moves.js'
 import type { Earlier, Planned } from '../plan/eligibility.js'
 import { dispatchOrder } from '../plan/plan.js'
 import { holdsLock } from '../shift/tick-lock.js'
-import { type AgentRef, estimateTokens, type Request, refuseLease } from './guards.js'
+import { reservationsOf } from './budget.js'
+import { type AgentRef, type Request, refuseLease } from './guards.js'
 
 interface Admission {
   host: string
@@ -95,7 +96,6 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
     const agent = session ? agents[request.role === 'work' ? 'work' : request.gathers ? 'review' : 'witness'] : null
     const refused = refuseLease(shift, { ...candidate, host, agent }, now)
     if (!refused && !(agent && 'code' in agent)) {
-      const reservedTokens = session ? estimateTokens(shift) : 0
       // A task asks for its base's check, and is told of a refusal, but the result is every task's.
       const grant = {
         ...request,
@@ -104,7 +104,7 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
         host,
         tick,
         agent,
-        reservedTokens,
+        ...(session ? reservationsOf(shift) : { reservedTokens: 0 }),
       }
       return [...recordTask(shift, candidate, admission), { type: 'lease.granted', data: grant }]
     }

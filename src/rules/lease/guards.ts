@@ -2,46 +2,15 @@ import type { Grant } from '../../events/lease.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { capsOf, sessionsOf, spentTokens, tokensOf } from '../../projections/shift/counters.js'
+import { capsOf } from '../../projections/shift/counters.js'
 import { busyWorkers, hostOf, liveLeases } from '../../projections/shift/lookups.js'
-import type { Lease, Shift } from '../../projections/shift/state.js'
-import { plural } from '../../text/wording.js'
+import { costBudget, tokenBudget } from '../../projections/shift/spending.js'
+import type { Shift } from '../../projections/shift/state.js'
 import { refuseScope } from '../plan/eligibility.js'
 import { refuseRevoked } from '../shift/autonomy.js'
 import { refuseAction } from '../shift/grant.js'
 import { backoff, since } from '../shift/retry.js'
-
-const tokensBeforeAnyMeasure = 200_000
-/** Running workers may finish a little over the budget, since ending them would waste what they have spent. */
-const runawayFactor = 1.25
-
-/** A session that was cut short, or that only drafted tasks, says little about what a task takes. */
-function isTypical({ role, end }: Lease): boolean {
-  return end !== null && end.outcome !== 'paused' && end.outcome !== 'interrupted' && role !== 'decompose'
-}
-
-/** What a new session reserves: the mean of this shift's finished ones. A mere guess is cut to what is left. */
-export function estimateTokens(shift: Shift): number {
-  const budget = shift.brief.tokenBudget
-  if (budget === null) return 0
-  const measured = sessionsOf(shift).flatMap((lease) => (isTypical(lease) && tokensOf(lease)) || [])
-  if (measured.length === 0) return Math.min(tokensBeforeAnyMeasure, Math.max(0, budget - (spentTokens(shift) ?? 0)))
-  return Math.min(budget, Math.ceil(measured.reduce((sum, tokens) => sum + tokens) / measured.length))
-}
-
-export function refuseBudget(shift: Shift): Refusal | undefined {
-  const { used, limit } = capsOf(shift).tokens
-  if (limit === null) return undefined
-  if ((spentTokens(shift) ?? 0) >= limit)
-    return refusal('token-budget', `the budget of ${plural(limit, 'token')} is spent`)
-  if (used + estimateTokens(shift) <= limit) return undefined
-  return refusal('token-budget', `another session would not fit in the budget of ${plural(limit, 'token')}`)
-}
-
-export function isRunaway(shift: Shift, unrecorded: number): boolean {
-  const budget = shift.brief.tokenBudget
-  return budget !== null && (spentTokens(shift) ?? 0) + unrecorded > budget * runawayFactor
-}
+import { refuseBudget } from './budget.js'
 
 /** A wish for a lease, before the guards have seen it. */
 export interface Request extends Pick<Grant, 'task' | 'role' | 'gathers' | 'cause' | 'repairs' | 'heads' | 'remark'> {
@@ -78,9 +47,11 @@ export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined 
   if (session && capsOf(shift).sessions.used >= maxSessions) {
     return refusal('max-sessions', `max-sessions is ${maxSessions}, and all are used`)
   }
-  const overBudget = session ? refuseBudget(shift) : undefined
+  const [overTokens, overCost] = session ? [tokenBudget, costBudget].map((it) => refuseBudget(shift, it)) : []
   // safeguard: cap: token-budget
-  if (overBudget) return overBudget
+  if (overTokens) return overTokens
+  // safeguard: cap: cost-budget
+  if (overCost) return overCost
   // safeguard: cap: max-workers
   if (busyWorkers(shift) >= maxWorkers) return refusal('max-workers', `max-workers is ${maxWorkers}, and all are busy`)
   return undefined

@@ -5,7 +5,6 @@ import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { ReviewFinding } from '../../events/worker-line.js'
 import { limits, minute, second } from '../../limits.js'
 import { isGathering } from '../../projections/evidence/base.js'
-import { tokensOf } from '../../projections/shift/counters.js'
 import { isClosing, isRecheck, liveLeases, runnerOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, clipStart, oneLine } from '../../text/printable.js'
@@ -13,7 +12,7 @@ import { isoTime, plural, shortTime } from '../../text/wording.js'
 import { mustGiveWay } from '../evidence/idle.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isStopped } from '../shift/stop.js'
-import { isRunaway } from './guards.js'
+import { isRunaway } from './budget.js'
 
 /** An agent gives its final usage after it has said `done`, so even a grace of 0 leaves it this long. */
 const lastWords = 3 * second
@@ -27,8 +26,8 @@ export function isPastLate(shift: Shift, timing: Timing, now: number): boolean {
 }
 
 /**
- * Why the ledger wants a running session ended. `lingering` is the time awake since it said that it had finished, and
- * `unrecorded` the tokens that it has used and the ledger could not take.
+ * Why the ledger wants a running session ended. `lingering` is the time awake since it said that it had finished.
+ * `lease` includes any use that the ledger could not take.
  */
 export function endingOf(
   shift: Shift,
@@ -36,14 +35,13 @@ export function endingOf(
   timing: Timing,
   lingering: number,
   now: number,
-  unrecorded = 0,
 ): Ending | undefined {
   if (lease.end) return 'orphaned'
   if (isKilled(shift)) return 'stopped'
   if (isClosing(shift) || (isPastLate(shift, timing, now) && !isRecheck(lease))) return 'expired'
   if (mustGiveWay(shift, lease, now)) return 'stopped'
   if (lease.finishedAt && lingering >= Math.max(timing.grace, lastWords)) return 'lingered'
-  if (!lease.finishedAt && (tokensOf(lease) || unrecorded) && isRunaway(shift, unrecorded)) return 'runaway'
+  if (!lease.finishedAt && isRunaway(shift, lease)) return 'runaway'
   return undefined
 }
 

@@ -3,7 +3,8 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { liveLeases } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { type AgentRef, estimateTokens, refuseCaps, refusePaused } from '../lease/guards.js'
+import { reservationsOf } from '../lease/budget.js'
+import { type AgentRef, refuseCaps, refusePaused } from '../lease/guards.js'
 import { refuseGrant } from '../shift/grant.js'
 
 /** What a decomposition's lease has in place of a task. */
@@ -34,7 +35,7 @@ export function grantDecomposition(shift: Shift, host: string, agent: AgentRef, 
       tick: null,
       // A draft harms nothing, so a clean exit is as good as `done`.
       agent: { ...agent, doneOnExit: true },
-      reservedTokens: estimateTokens(shift),
+      ...reservationsOf(shift),
       heads: [],
       remark: null,
     },

@@ -8,6 +8,7 @@ const names: Record<keyof CapsState, string> = {
   sessions: 'Sessions',
   merges: 'Unattended merges',
   tokens: 'Tokens',
+  costUsd: 'Cost',
   packets: 'Packets',
   cpuHours: 'CPU-hours',
 }

@@ -1,7 +1,7 @@
 import { second } from '../../limits.js'
 import { isBaseCheck } from '../../projections/evidence/base.js'
-import { tokensOf } from '../../projections/shift/counters.js'
 import { runningLeases } from '../../projections/shift/lookups.js'
+import { tokensOf } from '../../projections/shift/spending.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { printable } from '../../text/printable.js'

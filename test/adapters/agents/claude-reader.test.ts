@@ -30,7 +30,12 @@ test('usage that is repeated per block counts once while the session runs, with 
 test('the final totals are those of every model', () => {
   const model = { inputTokens: 10, outputTokens: 90, cacheCreationInputTokens: 200, cacheReadInputTokens: 5000 }
   const ending = result({ usage, modelUsage: { big: model, small: model }, total_cost_usd: 0.25 })
-  expect(read(said('a'), ending).usage).toEqual({ tokens: 600, cacheReadTokens: 10_000, costUsd: 0.25 })
+  expect(read(said('a'), ending).usage).toEqual({
+    tokens: 600,
+    cacheReadTokens: 10_000,
+    costUsd: 0.25,
+    inputTokens: 420,
+  })
 })
 
 test('a crash that zeroes the totals lowers nothing', () => {

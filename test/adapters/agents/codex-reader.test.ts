@@ -15,6 +15,7 @@ const completed = (input_tokens, cached_input_tokens, output_tokens) => ({
 test('running totals are not added up, and cached input is counted apart', () => {
   expect(read(completed(100, 40, 5), completed(300, 200, 20)).usage).toEqual({
     tokens: 120,
+    inputTokens: 100,
     cacheReadTokens: 200,
     costUsd: null,
   })

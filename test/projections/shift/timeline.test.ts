@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { fold } from '../../../src/projections/projection.js'
-import { spentTokens } from '../../../src/projections/shift/counters.js'
+import { countersOf } from '../../../src/projections/shift/counters.js'
 import { timelineProjection } from '../../../src/projections/shift/timeline.js'
 import { eventsOf, given, said } from '../../support/story.js'
 import { night } from '../../web/night.js'
@@ -23,5 +23,5 @@ test('a lane has a span for each lease, and a mark for what came of it', () => {
 
 test('the curve of tokens ends at the counter, whether they were metered or reported', () => {
   const story = [night, said('retry_uploads', 'retry_uploads1', { kind: 'usage', tokens: 7 })]
-  expect(fold(timelineProjection, eventsOf(...story)).tokens.at(-1).total).toBe(spentTokens(given(...story)))
+  expect(fold(timelineProjection, eventsOf(...story)).tokens.at(-1).total).toBe(countersOf(given(...story)).tokens)
 })

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { capsOf, countersOf } from '../../../src/projections/shift/counters.js'
-import { estimateTokens, refuseBudget, refusePaused } from '../../../src/rules/lease/guards.js'
+import { reservationsOf } from '../../../src/rules/lease/budget.js'
+import { refuseCaps, refusePaused } from '../../../src/rules/lease/guards.js'
 import { endingOf, reap } from '../../../src/rules/lease/reap.js'
 import {
   event,
@@ -17,7 +18,9 @@ import {
   working,
 } from '../../support/story.js'
 
-const budget = (tokenBudget) => opened({ tokenBudget })
+const budget = (tokenBudget) => opened({ tokenBudget, maxWorkers: 9 })
+const estimateTokens = (shift) => reservationsOf(shift).reservedTokens
+const refuseBudget = (shift) => refuseCaps(shift, true)
 const metered = (task, tokens) => [
   event('worker.metered', { task, lease: `${task}1`, tokens, cacheReadTokens: null, costUsd: null }),
 ]
