@@ -10,6 +10,7 @@ import type { ChangeRef, Forge, Repo } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus, statusInGit } from './change-status.js'
 import { revertOnBase } from './revert.js'
+import { surveyInGit } from './survey.js'
 
 /** The commit that merges a change, once the repo's hooks have accepted it. */
 async function buildMerge(repo: Repo, change: ChangeRef, { base, remote }: Tips, message: string): Promise<string> {
@@ -27,6 +28,8 @@ export const gitForge: Forge = {
   publish: async (repo, change) => ({ remote: await publishBranch(repo, change), pullRequest: null }),
 
   poll: async (repo, change) => statusInGit(repo, change, await fetchTips(repo, change)),
+
+  survey: surveyInGit,
 
   update: updateBranch,
 

@@ -6,7 +6,8 @@ import { Failure } from '../../failure.js'
 import { shortCommit } from '../../text/wording.js'
 import { readOrEmpty } from '../files.js'
 import type { Tips } from './branches.js'
-import { changedFiles, commonFolderOf, log, mergeTree, split } from './history.js'
+import { changedFiles, log, mergeTree, split } from './history.js'
+import { commonFolderOf } from './repo-root.js'
 import { commitTree, scratchCommit } from './write.js'
 
 /** What a branch still has of the history that its base has dropped. */
@@ -27,8 +28,8 @@ const undoing = /^Leaves out ([0-9a-f]{40,}), which .* has dropped\.$/gm
  * Every commit at which the base has been seen. Whoever scrubs a secret also expires the reflog, so we keep a list
  * of our own.
  */
-export async function rememberBase(cwd: string, { remote, baseName, base }: Tips): Promise<string[]> {
-  const folder = await commonFolderOf(cwd)
+export function rememberBase(cwd: string, { remote, baseName, base }: Tips): string[] {
+  const folder = commonFolderOf(cwd) ?? cwd
   const file = join(folder, 'shiftledger', 'bases', hash('sha256', baseName))
   const seen = split(readOrEmpty(file))
   if (!seen.includes(base)) {
@@ -42,11 +43,8 @@ export async function rememberBase(cwd: string, { remote, baseName, base }: Tips
 /** Undefined for a branch that has only the task's own commits. `from` is a commit known to have been the base's. */
 export async function findDropped(cwd: string, tips: Tips, head: string, from = ''): Promise<Dropped | undefined> {
   if (head === tips.base) return undefined
-  const [bases, commits] = await Promise.all([
-    rememberBase(cwd, tips),
-    log(cwd, ['%H', '%P', '%B'], ['--topo-order', `${tips.base}..${head}`]),
-  ])
-  const wasInBase = new Set([from, ...bases])
+  const wasInBase = new Set([from, ...rememberBase(cwd, tips)])
+  const commits = await log(cwd, ['%H', '%P', '%B'], ['--topo-order', `${tips.base}..${head}`])
   const takenOut = new Set<string>()
   const named: string[] = []
   const dropped: Dropped = { present: [], undone: [], restored: [], ownMessages: [] }

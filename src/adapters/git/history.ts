@@ -11,11 +11,6 @@ export async function commitOf(cwd: string, revision: string): Promise<string | 
   return error === undefined ? stdout.trim() : undefined
 }
 
-/** The git folder that all of a repo's worktrees share. */
-export function commonFolderOf(cwd: string): Promise<string> {
-  return git(cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir'])
-}
-
 /** Empty when HEAD is detached. */
 export function currentBranch(cwd: string): Promise<string> {
   return git(cwd, ['branch', '--show-current'])
@@ -51,6 +46,28 @@ export async function log(
 /** A renamed file is listed under both its names. */
 export async function changedFiles(cwd: string, from: string, to: string): Promise<string[]> {
   return split(await git(cwd, ['diff-tree', '-r', '-z', '--name-only', from, to]), '\0')
+}
+
+/** The commits of a branch's own line since one, oldest first, each with its first parent. */
+export async function mainlineOf(cwd: string, from: string, to: string): Promise<string[][]> {
+  const listing = await git(cwd, ['rev-list', '--first-parent', '--reverse', '--parents', `${from}..${to}`])
+  return split(listing).map((line) => line.split(' ', 2))
+}
+
+/** By commit, the files in which it differs from the one that it is paired with. One that differs in none is left out. */
+export async function filesOfCommits(cwd: string, pairs: string[][]): Promise<Map<string, string[]>> {
+  const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('')
+  const listing = await git(cwd, ['diff-tree', '--stdin', '-r', '-z', '--name-only'], { input })
+  const commits = new Set(pairs.map(([commit]) => commit))
+  const found = new Map<string, string[]>()
+  let files: string[] = []
+  for (const entry of split(listing, '\0')) {
+    if (commits.has(entry)) {
+      files = []
+      found.set(entry, files)
+    } else files.push(entry)
+  }
+  return found
 }
 
 /** Merges two commits without touching any checkout. The tree is of use only when there are no conflicts. */

@@ -1,5 +1,5 @@
 import { limits } from '../../limits.js'
-import { changedFiles, isAncestor, log, mergeTree, split } from './history.js'
+import { changedFiles, filesOfCommits, isAncestor, log, mainlineOf, mergeTree, split } from './history.js'
 import { git } from './run.js'
 
 /** A run of commits: those after `from`, up to `head`. */
@@ -25,17 +25,8 @@ async function landingOfAncestor(cwd: string, head: string, base: string): Promi
 export async function overlapping(cwd: string, { from, head }: Span, base: string): Promise<string[]> {
   if (from === base) return []
   const files = new Set(await changedFiles(cwd, from, head))
-  const mainline = await git(cwd, ['rev-list', '--first-parent', '--reverse', '--parents', `${from}..${base}`])
-  const input = split(mainline).map((line) => `${line.split(' ', 2).join(' ')}\n`)
-  const listing = await git(cwd, ['diff-tree', '--stdin', '-r', '-z', '--name-only'], { input: input.join('') })
-  const commits = new Set(input.map((line) => line.split(/\s/)[0]))
-  const found = new Set<string>()
-  let commit = ''
-  for (const entry of split(listing, '\0')) {
-    if (commits.has(entry)) commit = entry
-    else if (files.has(entry)) found.add(commit)
-  }
-  return [...found]
+  const changed = await filesOfCommits(cwd, await mainlineOf(cwd, from, base))
+  return [...changed].filter(([, paths]) => paths.some((path) => files.has(path))).map(([commit]) => commit)
 }
 
 /** The commit that brought a span into the base: by ancestry or, after a squash or a rebase, by content. */

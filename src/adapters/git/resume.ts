@@ -7,14 +7,15 @@ import type { Repo } from '../ports/repos.js'
 import type { Tips } from './branches.js'
 import { findPartialLanding, unpushedTip } from './by-hand.js'
 import { rememberBase, withoutDropped } from './dropped.js'
-import { changedFiles, commonFolderOf, isAncestor, mergeBase } from './history.js'
+import { changedFiles, isAncestor, mergeBase } from './history.js'
 import { findLanding } from './landing.js'
+import { commonFolderOf } from './repo-root.js'
 import { commitTree } from './write.js'
 
 /** The commit from which a task's next session should start. Nothing that only its branch holds is left behind. */
 export async function resumePoint(cwd: string, tips: Tips): Promise<string> {
   const { base, baseName, remote, published } = tips
-  await rememberBase(cwd, tips)
+  rememberBase(cwd, tips)
   const head = (await unpushedTip(cwd, tips)) ?? published
   if (head === undefined || head === base) return base
   const carried = await withoutDropped(cwd, tips, head)
@@ -39,8 +40,8 @@ interface Owner {
   worktree: string
 }
 
-async function ownerFile(repo: Repo, branch: string): Promise<string> {
-  return join(await commonFolderOf(repo.path), 'shiftledger', 'owners', hash('sha256', branch))
+function ownerFile({ path }: Repo, branch: string): string {
+  return join(commonFolderOf(path) ?? path, 'shiftledger', 'owners', hash('sha256', branch))
 }
 
 /** A Mind that is no longer at its path has been moved or deleted, and holds nothing. */
@@ -60,7 +61,7 @@ async function hasUnlandedWork(repo: Repo, tips: Tips): Promise<boolean> {
 export async function claimBranch(repo: Repo, branch: string, worktree: string, tips: Tips): Promise<void> {
   const { mind } = repo
   if (mind === undefined) return
-  const file = await ownerFile(repo, branch)
+  const file = ownerFile(repo, branch)
   const refuse = (rival: Owner, what: string): Failure =>
     new Failure(
       'branch-in-use',

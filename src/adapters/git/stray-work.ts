@@ -77,7 +77,7 @@ const stamp = '%at %ae %s'
 /** A plain rebase onto a base that was rewritten makes the commits that it dropped look like the worker's own. */
 export async function refuseReplayed(path: string, tips: Tips, head: string, moves: Move[]): Promise<void> {
   if (!moves.some(({ action }) => /^(rebase|pull|cherry-pick)/.test(action))) return
-  const input = [...(await rememberBase(path, tips)), `^${tips.base}`, ''].join('\n')
+  const input = [...rememberBase(path, tips), `^${tips.base}`, ''].join('\n')
   const listing = ['rev-list', '--ignore-missing', '--no-commit-header', `--format=%H ${stamp}`, '--stdin']
   const dropped = split(await git(path, listing, { input }))
   const stamps = new Set(dropped.map((row) => row.slice(row.indexOf(' ') + 1)))
@@ -120,7 +120,7 @@ export async function refusePersonsCommits(path: string, tips: Tips, head: strin
   if (ranges.length === 0) return
   const shared = [base, ...(remote !== null && published ? [published] : [])].map((commit) => `^${commit}`)
   const own = new Set((await log(path, [stamp], [head, ...shared])).flat())
-  const formerBases = (await rememberBase(path, tips)).map((commit) => `^${commit}`)
+  const formerBases = rememberBase(path, tips).map((commit) => `^${commit}`)
   const listing = ['rev-list', '--ignore-missing', '--no-commit-header', `--format=%H%x1f%ce%x1f${stamp}`, '--stdin']
   for (const range of ranges) {
     const rows = split(await git(path, listing, { input: [...range, ...shared, ...formerBases, ''].join('\n') }))

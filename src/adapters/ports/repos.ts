@@ -86,6 +86,9 @@ export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' |
   merge?: { commit: string } | null
 }
 
+/** A change as it was last seen. With `heedsBase`, any new work on its base is news of it. */
+export type Watched = ChangeRef & { seen: ChangeStatus | null; heedsBase: boolean }
+
 /** Where changes are published and merged. A method that throws may or may not have had its effect. */
 export interface Forge extends ForgeKind {
   /** Pushes the branch, never by force, and opens its pull request or finds and updates it. Safe to repeat. */
@@ -100,6 +103,8 @@ export interface Forge extends ForgeKind {
   close?(repo: Repo, branch: string): Promise<PullRequest[]>
   /** Read-only. The head that it reports can be checked out afterwards. */
   poll(repo: Repo, change: ChangeRef): Promise<ChangeStatus>
+  /** Read-only. Those of many changes of which a poll may say something new, found in a few calls. */
+  survey?(repo: Repo, changes: Watched[]): Promise<Watched[]>
   /** Merges the base into exactly this head, publishes the result, and returns it. */
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**

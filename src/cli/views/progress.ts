@@ -20,6 +20,7 @@ const routine = new Set<EventType>([
   'worker.metered',
   'worker.exited',
   'change.seen',
+  'repo.surveyed',
   'change.inspected',
   'worktree.removed',
   'packet.polled',

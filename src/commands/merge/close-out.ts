@@ -15,6 +15,7 @@ import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 import { look, mergeUnattended } from './land.js'
+import { surveyRepo } from './survey.js'
 
 /** Appends what a step found, unless a worker has had the task since the step began. */
 export async function recordStep(
@@ -88,6 +89,7 @@ const stepOf: Record<Act['kind'], CloseOutStep> = {
   publish: 'publish',
   update: 'update',
   poll: 'look',
+  survey: 'look',
   merge: 'look',
   heart: 'look',
 }
@@ -119,6 +121,8 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
       return recordStep(locked, id, (task) => update(locked, config, task, act.change))
     case 'poll':
       return look(locked, config, { task: id, repo: act.change.repo })
+    case 'survey':
+      return surveyRepo(locked, config, act.change.repo)
     case 'merge':
       return mergeUnattended(locked, config, { task: id, repo: act.change.repo })
     case 'heart': {

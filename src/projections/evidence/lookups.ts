@@ -63,9 +63,13 @@ export function checksOf(task: TaskRecord, change: Change): ChangeStatus['checks
   return check ? (check.passed ? 'green' : 'red') : 'pending'
 }
 
+export function hasGoodEvidence(task: TaskRecord, change: Change): boolean {
+  return checksOf(task, change) === 'green' || !!currentWitness(task)?.passed
+}
+
 /** The base's commits that a change's good evidence knows nothing of. */
 export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
-  if (change.merge || !(checksOf(task, change) === 'green' || currentWitness(task)?.passed)) return []
+  if (change.merge || !hasGoodEvidence(task, change)) return []
   return currentStatus(change)?.behindBy?.filter((commit) => !change.checkedWith?.includes(commit)) ?? []
 }
 

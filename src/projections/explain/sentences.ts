@@ -193,6 +193,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
     clauses(`its branch of ${repo} ${remote ? `was pushed to ${remote}` : 'stays local'}`, pullRequest?.url),
   'branch.updated': (it) => `its branch of ${it.repo} took in the base, so ${shortCommit(it.head)} needs a new witness`,
   'change.seen': seen,
+  'repo.surveyed': ({ repo, changed }) => `of the waiting changes to ${repo}, ${changed.length} may have news`,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
   'task.reread': ({ edits, briefs, problems }) =>
     clauses(

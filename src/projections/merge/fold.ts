@@ -134,6 +134,15 @@ export const changes: Handlers<Shift> = {
     if (!change.merge) moveHead(shift, event.data.task, change, event.data.head, event.at)
     clearFailures(shift, event.data.task, 'look')
   },
+  'repo.surveyed'(shift, event) {
+    const { repo, changed } = event.data
+    const host = shift.hosts.get(event.data.host)
+    if (host) host.surveys = new Map(host.surveys).set(repo, stampOf(event))
+    for (const task of changed) {
+      const change = changeOf(shift, { task, repo })
+      if (change) change.stale = true
+    }
+  },
   'lease.granted'(shift, { data: { task, role, gathers, heads } }) {
     if (role !== 'check' || gathers) return
     const change = changeOf(shift, { task, repo: heads[0]?.repo ?? '' })

@@ -50,6 +50,7 @@ const bookkeeping = new Set<EventType>([
   'plan.made',
   'blocker.seen',
   'change.seen',
+  'repo.surveyed',
   'heart.read',
   'task.reread',
   'packet.polled',

@@ -96,6 +96,8 @@ export interface Host {
   unlisted: number
   suspended: string | null
   claim: (Intent & { tick: string }) | null
+  /** By repo: the last survey of its waiting changes. */
+  surveys?: Map<string, Stamp>
   /** By agent. */
   pauses: Map<string, DataOf<'agent.paused'> & Stamp>
 }

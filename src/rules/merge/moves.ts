@@ -1,5 +1,5 @@
 import { type Refusal, refusal, traitsOf } from '../../events/refusals.js'
-import { limits, minute } from '../../limits.js'
+import { limits } from '../../limits.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
 import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
@@ -8,16 +8,17 @@ import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
 import { refuseAction } from '../shift/grant.js'
-import { graceOn, isHopeless, isPollDue, isRetryDue, since } from '../shift/retry.js'
+import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
 import { refuseOutOfTurn } from './line.js'
+import { isAtRest, needsPoll } from './polls.js'
 import { type Fault, faultOf, hookFault, repairRequest } from './repair.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
   | { kind: 'seal' }
   | { kind: 'heart' }
-  | { kind: 'publish' | 'poll' | 'inspect' | 'update' | 'merge'; change: Change }
+  | { kind: 'publish' | 'poll' | 'survey' | 'inspect' | 'update' | 'merge'; change: Change }
   | { kind: 'lease'; request: Request; refusal: Refusal }
   | { kind: 'wait' | 'hold'; refusal: Refusal }
 
@@ -56,15 +57,6 @@ function attempt({ shift, task, now }: Position, step: RetriedStep, move: Move):
   const gaveUp = isHopeless(retryState)
   if (isRetryDue(retryState, now) && (!gaveUp || patientSteps.includes(step))) return move
   return { kind: gaveUp || shift.closing ? 'hold' : 'wait', refusal: stepFailed(step, retryState) }
-}
-
-/** A change that waits for a person is asked about less often than one that may merge at any moment. */
-function needsPoll({ shift, task, now }: Position, change: Change): boolean {
-  if (change.stale || !change.seen || !change.publishedAt) return true
-  if (change.seen.seq < (shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0)) return true
-  if (shift.closing) return false
-  const needsPerson = task.hold?.waiting === false && !shift.merging.has(change.repo)
-  return isPollDue(change.publishedAt, change.seen.at, needsPerson ? 10 * minute : minute, now)
 }
 
 function gather(position: Position, request: Request | undefined, why: Refusal): Move | undefined {
@@ -142,8 +134,8 @@ function moveFor(position: Position): Move | undefined {
   const unmerged = unmergedOf(task)
   const unpublished = unmerged.find((change) => !change.publishedAt)
   if (unpublished) return attempt(position, 'publish', { kind: 'publish', change: unpublished })
-  const unseen = unmerged.find((change) => needsPoll(position, change))
-  if (unseen) return attempt(position, 'look', { kind: 'poll', change: unseen })
+  const unseen = unmerged.find((change) => needsPoll(shift, task, change, position.now))
+  if (unseen) return attempt(position, 'look', { kind: isAtRest(shift, task, unseen) ? 'survey' : 'poll', change: unseen })
   const intent = [...shift.merging.values()].find((it) => it.task === task.id)
   if (intent?.withdrawal) {
     const reason = clip(`it may still merge, as it could not be withdrawn: ${intent.withdrawal.reason}`, 600)

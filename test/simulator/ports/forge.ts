@@ -38,6 +38,13 @@ export function simulatedForge(sim, proc, { name, forge }) {
     }
   }
 
+  function hasNews({ seen, merge, ...change }) {
+    const status = poll(change)
+    if (merge) return !status.merge || !!status.merge.revertedBy
+    const differs = (key) => JSON.stringify(status[key]) !== JSON.stringify(seen[key])
+    return ['state', 'head', 'behind', 'conflicts', 'checks', 'labels', 'awaits'].some(differs)
+  }
+
   function publish({ branch, head }) {
     const known = repo.branches.get(branch)
     Object.assign(known, { published: repo.later(head, known.published), closed: false })
@@ -92,6 +99,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
   return {
     publish: (_repo, change) => proc.risky('forge.publish', () => publish(change), 30),
     poll: (_repo, change) => proc.risky('forge.look', () => poll(change), 30),
+    survey: (_repo, changes) => proc.risky('forge.survey', () => changes.filter(hasNews), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),
     merge: (_repo, change, { upToDate }) => proc.risky('forge.merge', () => merge(change, upToDate), 30),
     revert: (_repo, _change, commit) => proc.risky('forge.revert', () => revert(commit), 30),
