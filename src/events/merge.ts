@@ -124,7 +124,9 @@ export const changeEvents = {
   'change.seen': z.object({ ...onChange, ...changeStatusSchema.shape }).describe('What the forge said of a change.'),
   'repo.surveyed': z
     .object({ repo: identifier, host: identifier, changed: z.array(identifier) })
-    .describe('The forge was asked at once about all of a host’s waiting changes. Only the tasks in `changed` are then polled.'),
+    .describe(
+      'The forge was asked at once about all of a host’s waiting changes. Only the tasks in `changed` are then polled.',
+    ),
   'closeout.failed': z
     .object({ task: identifier, step: stepSchema, ...failureSchema.shape })
     .describe('A step of the close-out failed, and is tried again later.'),

@@ -16,7 +16,7 @@ import { openReferee } from './referee.js'
 
 /** Faults are few, so a shift that needs more than this is in a loop. */
 const most = { calls: 100_000, events: 1200, ticks: 250 }
-const routine = /^(tick\.|change\.seen|packet\.polled|heart\.read)/
+const routine = /^(tick\.|change\.seen|repo\.surveyed|packet\.polled|heart\.read)/
 
 function tasksOf(scenario) {
   const tasks = scenario.tasks.map((task, index) => ({

@@ -35,7 +35,8 @@ async function reachedByBase(repo: Repo, base: string, changes: Watched[]): Prom
     if (known < 0) return true
     const since = change.merge ? reverting.map(([commit = '']) => commit) : history.slice(known + 1)
     const files = new Set(own.get(change.head))
-    const matters = (file: string): boolean => files.has(file) || (change.heedsBase && !(repo.isMind && isMindFile(file)))
+    const matters = (file: string): boolean =>
+      files.has(file) || (change.heedsBase && !(repo.isMind && isMindFile(file)))
     return since.some((commit) => onBase.get(commit)?.some(matters))
   })
 }

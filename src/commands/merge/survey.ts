@@ -15,7 +15,13 @@ export interface WatchedChange extends Watched {
 export function watched(shift: Shift, task: TaskRecord, change: Change): WatchedChange {
   const { repo, branch, base, from, head, pullRequest, merge, seen } = change
   const where = { repo, branch, base, from, head, pullRequest }
-  return { ...where, task: task.id, merge: merge && { commit: merge.commit }, seen, heedsBase: heedsBase(shift, task, change) }
+  return {
+    ...where,
+    task: task.id,
+    merge: merge && { commit: merge.commit },
+    seen,
+    heedsBase: heedsBase(shift, task, change),
+  }
 }
 
 /** Those of a repo's changes that are worth a poll. */

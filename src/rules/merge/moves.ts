@@ -135,7 +135,8 @@ function moveFor(position: Position): Move | undefined {
   const unpublished = unmerged.find((change) => !change.publishedAt)
   if (unpublished) return attempt(position, 'publish', { kind: 'publish', change: unpublished })
   const unseen = unmerged.find((change) => needsPoll(shift, task, change, position.now))
-  if (unseen) return attempt(position, 'look', { kind: isAtRest(shift, task, unseen) ? 'survey' : 'poll', change: unseen })
+  if (unseen)
+    return attempt(position, 'look', { kind: isAtRest(shift, task, unseen) ? 'survey' : 'poll', change: unseen })
   const intent = [...shift.merging.values()].find((it) => it.task === task.id)
   if (intent?.withdrawal) {
     const reason = clip(`it may still merge, as it could not be withdrawn: ${intent.withdrawal.reason}`, 600)

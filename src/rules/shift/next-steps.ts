@@ -84,7 +84,8 @@ function whyClose(shift: Shift, facts: Facts, { steps, waits }: NextSteps, now: 
   if (shift.closing) return shift.closing.reason
   if (isOver(shift, facts.host, now)) return 'review-at came'
   // A poll is always about to be due, so it is no cause to go on.
-  const isIdle = waits.length === 0 && steps.every((step) => step.kind === 'close-out' && ['poll', 'survey'].includes(step.act.kind))
+  const isIdle =
+    waits.length === 0 && steps.every((step) => step.kind === 'close-out' && ['poll', 'survey'].includes(step.act.kind))
   const isDone = facts.closeWhenDone && isIdle && !refuseGrant(shift, facts.host, now)
   return isDone ? 'nothing more could happen without a person' : undefined
 }

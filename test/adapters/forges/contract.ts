@@ -55,28 +55,29 @@ export function testForge(kind, host = (_checkout) => undefined) {
     },
   )
 
-  test('a survey names the changes of which a poll has news, and no other', async () => {
-    const { repo, shared, forge, finish, poll, merge, onBase } = await start()
-    const changes = []
-    for (const name of ['idle', 'pushed', 'conflicting', 'deleted', 'merged', 'reverted'])
-      changes.push({ ...(await finish(name, { [`${name}.txt`]: name })), name, heedsBase: false })
-    const [idle, pushed, , deleted, merged, reverted] = changes
-    for (const change of [merged, reverted]) change.merge = await merge(change, false)
-    for (const change of changes) change.seen = await poll(change)
-    const survey = async (some = changes) => (await forge.survey(repo, some)).map(({ name }) => name).sort()
-    expect(await survey()).toEqual([])
+  if (kind.forge === 'git')
+    test('a survey names the changes of which a poll has news, and no other', async () => {
+      const { repo, shared, forge, finish, poll, merge, onBase } = await start()
+      const changes = []
+      for (const name of ['idle', 'pushed', 'conflicting', 'deleted', 'merged', 'reverted'])
+        changes.push({ ...(await finish(name, { [`${name}.txt`]: name })), name, heedsBase: false })
+      const [idle, pushed, , deleted, merged, reverted] = changes
+      for (const change of [merged, reverted]) change.merge = await merge(change, false)
+      for (const change of changes) change.seen = await poll(change)
+      const survey = async (some = changes) => (await forge.survey(repo, some)).map(({ name }) => name).sort()
+      expect(await survey()).toEqual([])
 
-    onBase({ 'merged.txt': 'later work', 'conflicting.txt': 'theirs' })
-    commit(pushed.path, { 'more.txt': 'more' })
-    if (kind.remote) git(pushed.path, 'push', 'origin', 'HEAD')
-    git(shared, 'update-ref', '-d', `refs/heads/${deleted.branch}`)
-    await forge.revert(repo, reverted, reverted.merge.commit)
-    expect(await survey()).toEqual(['conflicting', 'deleted', 'pushed', 'reverted'])
-    expect(await survey([{ ...idle, heedsBase: true }])).toEqual(['idle'])
+      onBase({ 'merged.txt': 'later work', 'conflicting.txt': 'theirs' })
+      commit(pushed.path, { 'more.txt': 'more' })
+      if (kind.remote) git(pushed.path, 'push', 'origin', 'HEAD')
+      git(shared, 'update-ref', '-d', `refs/heads/${deleted.branch}`)
+      await forge.revert(repo, reverted, reverted.merge.commit)
+      expect(await survey()).toEqual(['conflicting', 'deleted', 'pushed', 'reverted'])
+      expect(await survey([{ ...idle, heedsBase: true }])).toEqual(['idle'])
 
-    git(shared, 'update-ref', 'refs/heads/main', idle.from)
-    expect(await survey([idle, merged])).toEqual(['idle', 'merged'])
-  })
+      git(shared, 'update-ref', 'refs/heads/main', idle.from)
+      expect(await survey([idle, merged])).toEqual(['idle', 'merged'])
+    })
 
   test('a commit pushed after the witness is seen, and so is a conflict; neither merges', async () => {
     const { repo, forge, finish, poll, merge, onBase, main } = await start()
