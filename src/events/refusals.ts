@@ -43,6 +43,7 @@ export const refusalsByStep = {
     lane: lasting('review', 'The brief does not list its lane'),
     'lane-not-offered': lasting('person', 'This host does not offer its lane'),
     status: lasting('person', 'Its `Status` rules it out'),
+    placeholder: lasting('person', 'Its prompt is still the placeholder of `task new`'),
     'no-repo': lasting('person', 'Its repo is unknown'),
     complete: lasting('nobody', 'It is complete'),
     dropped: lasting('nobody', 'A person dropped it'),

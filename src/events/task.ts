@@ -40,6 +40,10 @@ export const taskSchema = verbatim(
 )
 export type Task = z.infer<typeof taskSchema>
 
+/** Where a new task's prompt is yet to be written. */
+export const promptPlaceholder =
+  '<!-- This is the prompt. Say what is wrong or wanted, where to look, and what done looks like. -->'
+
 /** The id in a task's path, as a brief or a `Blocked-by` writes it. */
 export function taskIdOf(pathOrId: string): string {
   return pathOrId.slice(pathOrId.lastIndexOf('/') + 1).replace(/\.md$/i, '')

@@ -19,4 +19,19 @@ export const catalog: CommandSpec[] = [
   ...stores,
   ...attention,
   ...workers,
+  {
+    usage: 'completion <shell>',
+    summary: 'Print the script that completes commands, flags, tasks and shifts in bash, zsh or fish.',
+    audience: 'Set up',
+    example: 'completion bash >> ~/.bashrc',
+    load: () => import('../handlers/completion.js'),
+  },
+  {
+    usage: 'complete <words...>',
+    summary: 'Print what the last word of a command line could become.',
+    audience: 'Set up',
+    example: 'complete -- shiftledger mer',
+    internal: true,
+    load: async () => ({ handler: (await import('../handlers/completion.js')).completeHandler(catalog) }),
+  },
 ]

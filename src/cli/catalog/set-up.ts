@@ -18,16 +18,27 @@ export const setUp: CommandSpec[] = [
   },
   {
     usage: 'task new <title...>',
-    summary: 'Write a commented starting point for a task.',
+    summary: 'Write a task. With no body, its title is its prompt.',
     audience: 'Set up',
     example: 'task new "Fix the parser" --type bug --witness \'`npm test`\' --consequence glance',
     options: {
+      '--body <text>': 'its prompt; - reads it from standard input',
+      '--edit': 'write the prompt in your editor',
+      '--blocked-by <id,...>': 'the tasks, or issues such as app#12, that it waits for',
       '--type <type>': 'its Type and its folder under draft/: a bug or a feature must fail its witness on the old code',
       '--repo <name,...>': 'the repos that it works in',
       '--witness <text>': 'what would prove it: one backticked command, or prose',
       '--consequence <tier>': 'notify, glance or judge (the default)',
     },
     load: () => import('../handlers/task-new.js'),
+  },
+  {
+    usage: 'task list',
+    summary: 'Show every task and where it stands, across all shifts.',
+    audience: 'Set up',
+    example: 'task list --open',
+    options: { '--open': 'leave out what is merged, done or dropped' },
+    load: () => import('../handlers/task-list.js'),
   },
   {
     usage: 'brief new [slot]',

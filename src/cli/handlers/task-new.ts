@@ -1,8 +1,12 @@
 import { relative } from 'node:path'
+import { editFile } from '../../adapters/editor.js'
 import { warnOfDuplicates } from '../../attention/commands/duplicates.js'
 import { newTask } from '../../commands/plan/new-task.js'
+import { parseTaskFile } from '../../documents/task.js'
 import { type Tier, tierSchema, witnessCommandOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
+import { refusePlaceholder } from '../../rules/plan/eligibility.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import type { Handler } from '../command.js'
@@ -18,17 +22,34 @@ function witnessAdvice(witness: string | undefined, tier: Tier, type: string | u
     : []
 }
 
+/** It stops just past the limit, which the task's reader then names. */
+async function readInput(): Promise<string> {
+  let text = ''
+  for await (const chunk of process.stdin.setEncoding('utf8')) {
+    text += chunk
+    if (text.length > limits.taskBytes) break
+  }
+  return text
+}
+
 export const handler: Handler = async (call) => {
   const title = oneLine(call.args.join(' '))
   if (title === '') throw new Failure('usage', 'A task needs a title: shiftledger task new "Fix the parser".')
   const tier = choiceOption(call, 'consequence', tierSchema.options) ?? 'judge'
   const [type, witness, repos] = [textOption(call, 'type'), textOption(call, 'witness'), listOption(call, 'repo')]
   const mind = await mindToWriteIn(call)
-  const task = await newTask(mind, { title, tier, type, witness, repos })
+  const [given, isUnwritten] = [textOption(call, 'body'), call.options.edit === true]
+  const body = given === '-' ? await readInput() : given
+  const blockedBy = listOption(call, 'blockedBy')
+  const task = await newTask(mind, { title, tier, type, witness, repos, body, isUnwritten, blockedBy })
   const { id, path, file } = task
-  const duplicates = await warnOfDuplicates(await call.ports(), mind, { title, text: '', path })
+  if (isUnwritten) editFile(file)
+  const unready = refusePlaceholder(parseTaskFile(path, await mind.read(path)))
+  const advice = body?.trim() || isUnwritten ? '' : ' Its title is its whole prompt: say more there, if you like.'
+  const duplicates = await warnOfDuplicates(await call.ports(), mind, { title, text: body ?? '', path })
   const lines = [
-    `Wrote ${relative(process.cwd(), file)}. Write its prompt there.`,
+    `Wrote ${relative(process.cwd(), file)}.${advice}`,
+    ...(unready ? [`It will not run yet, as ${unready.reason}.`] : []),
     ...(task.repos.length === 0
       ? ['It names no repo, so its worker gets an empty folder. Set Repos to change that.']
       : []),

@@ -1,12 +1,16 @@
 import { join } from 'node:path'
-import type { Mind } from '../../adapters/ports/mind.js'
+import type { Mind, TaskCatalog } from '../../adapters/ports/mind.js'
 import { createFile } from '../../adapters/scaffold.js'
 import type { Config } from '../../documents/config.js'
-import { alternatives } from '../../documents/spelling.js'
+import { plainLinesOf } from '../../documents/line-ends.js'
+import { alternatives, nearest, quoted } from '../../documents/spelling.js'
+import { parseTaskFile } from '../../documents/task.js'
 import { taskTemplate } from '../../documents/templates/task.js'
-import type { Tier } from '../../events/task.js'
+import { type Tier, taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
+import { issueOf } from '../../rules/plan/blockers.js'
 import { slugOf } from '../../text/names.js'
+import { oneLine } from '../../text/printable.js'
 
 interface TaskRequest {
   title: string
@@ -15,6 +19,12 @@ interface TaskRequest {
   witness?: string
   /** Left out, the only one that is configured. */
   repos?: string[]
+  /** The prompt. Left out or blank, the title is the whole of it. */
+  body?: string
+  /** The person is about to write the prompt. Until they have, a task with no body does not run. */
+  isUnwritten?: boolean
+  /** Ids of tasks that exist, and issues such as `app#12`. */
+  blockedBy?: string[]
 }
 
 interface NewTask {
@@ -34,21 +44,42 @@ function onlyRepo(config: Config): string[] {
 }
 
 /** A finished task's id is not free: a new task under it would count as done. */
-async function freeId(mind: Mind, config: Config, wanted: string): Promise<string> {
-  const { tasks, unreadable, active, complete } = await mind.catalog(config)
-  const taken = new Set([...[...tasks, ...unreadable].map((task) => task.id), ...active, ...complete])
+export function idsIn({ tasks, unreadable, active, complete }: TaskCatalog): Set<string> {
+  return new Set([...[...tasks, ...unreadable].map((task) => task.id), ...active, ...complete])
+}
+
+function freeId(taken: Set<string>, wanted: string): string {
   let id = wanted
   for (let turn = 2; taken.has(id); turn++) id = `${wanted}_${turn}`
   return id
 }
 
-/** Writes a starting point for a task in the person's checkout. */
+/** A misspelt blocker would hold the task back for ever. */
+function knownBlocker(ids: Set<string>, written: string): string {
+  if (issueOf(written)) return written
+  if (ids.has(taskIdOf(written))) return taskIdOf(written)
+  const meant = nearest(taskIdOf(written), [...ids])
+  const mend = meant ? `Did you mean ${meant}?` : 'Name a task that exists, or an issue as REPO#123.'
+  throw new Failure('no-task', `The blocker ${quoted(written)} is no task. ${mend}`)
+}
+
+/** Writes a task in the person's checkout. */
 export async function newTask(mind: Mind, request: TaskRequest): Promise<NewTask> {
   const config = await mind.config()
   const { title, type, witness, tier, repos = onlyRepo(config) } = request
-  const id = await freeId(mind, config, nameFor(title))
+  const ids = idsIn(await mind.catalog(config))
+  const id = freeId(ids, nameFor(title))
   const path = join('draft', type === undefined ? '' : nameFor(type), `${id}.md`)
   const file = join(mind.root, path)
-  if (await createFile(file, taskTemplate({ title, type, repos, witness, tier }))) return { id, path, file, repos }
+  const blockedBy = request.blockedBy?.map((blocker) => knownBlocker(ids, blocker)) ?? []
+  const body = plainLinesOf(request.body ?? '')
+    .join('\n')
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+  const prompt = body || (request.isUnwritten ? undefined : oneLine(title))
+  const text = taskTemplate({ title, type, repos, witness, tier, blockedBy, prompt })
+  // What would not read tonight is refused now.
+  parseTaskFile(path, text)
+  if (await createFile(file, text)) return { id, path, file, repos }
   throw new Failure('exists', `${path} exists already. Choose another title.`)
 }

@@ -1,4 +1,4 @@
-import type { Tier } from '../../events/task.js'
+import { promptPlaceholder, type Tier } from '../../events/task.js'
 import { oneLine } from '../../text/printable.js'
 
 interface TaskStart {
@@ -7,9 +7,12 @@ interface TaskStart {
   repos: string[]
   witness: string | undefined
   tier: Tier
+  blockedBy: string[]
+  /** Left out, a placeholder asks for it. */
+  prompt: string | undefined
 }
 
-export function taskTemplate({ title, type, repos, witness, tier }: TaskStart): string {
+export function taskTemplate({ title, type, repos, witness, tier, blockedBy, prompt }: TaskStart): string {
   const field = (key: string, value: string, comment: string) =>
     `${`${key}: ${oneLine(value)}`.padEnd(24)} # ${comment}`
   return [
@@ -17,6 +20,7 @@ export function taskTemplate({ title, type, repos, witness, tier }: TaskStart): 
     '',
     field('Type', type ?? '', 'bug or feature: its witness must fail on the old code; or refactor, docs'),
     field('Repos', repos.join(', ') || 'none', 'names from shiftledger.yaml; none means an empty folder'),
+    ...(blockedBy.length > 0 ? [field('Blocked-by', blockedBy.join(', '), 'it waits for these')] : []),
     field('Priority', 'normal', 'high, normal or low'),
     field('Consequence', tier, 'notify and glance may merge unattended; judge waits for you'),
     field('Witness', witness ?? '', 'one command in backticks, or a claim for an agent to check'),
@@ -25,9 +29,7 @@ export function taskTemplate({ title, type, repos, witness, tier }: TaskStart): 
     '',
     '## Task',
     '',
-    oneLine(title),
-    '',
-    '<!-- This is the prompt. Say what is wrong or wanted, where to look, and what done looks like. -->',
+    prompt ?? promptPlaceholder,
     '',
   ].join('\n')
 }

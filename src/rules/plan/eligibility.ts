@@ -1,7 +1,7 @@
 import type { Brief } from '../../events/brief.js'
 import type { PlanEntry } from '../../events/plan.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
-import { type Lane, type Task, taskIdOf } from '../../events/task.js'
+import { type Lane, promptPlaceholder, type Task, taskIdOf } from '../../events/task.js'
 import { clip } from '../../text/printable.js'
 
 /** Where an earlier shift left a task. */
@@ -52,6 +52,14 @@ export function isSettled(status: string | null): boolean {
 export function refuseStatus(status: string | null): Refusal | undefined {
   if (status === null || !(isSettled(status) || halted.test(status))) return undefined
   return refusal('status', `its Status is "${clip(status, 60)}"`)
+}
+
+/** Whether its `## Task` holds the placeholder, and nothing else but its title. */
+export function refusePlaceholder({ text, title }: Task): Refusal | undefined {
+  if (!text.includes(promptPlaceholder)) return undefined
+  const [, prompt] = text.split(/^## Task\s*$(.*)/ms)
+  if (prompt?.replace(promptPlaceholder, '').replace(title, '').trim() !== '') return undefined
+  return refusal('placeholder', 'its prompt is still the placeholder: write what is wanted in its place')
 }
 
 function firstIn(list: string[], values: (string | null)[]): string | undefined {

@@ -8,7 +8,15 @@ import type { Shift } from '../../projections/shift/state.js'
 import { isComplete, mayStart } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
 import { cyclesIn, openBlockers } from './blockers.js'
-import { backlogMatch, type PlanFacts, type Planned, refuseByHistory, refuseTask, reposOf } from './eligibility.js'
+import {
+  backlogMatch,
+  type PlanFacts,
+  type Planned,
+  refuseByHistory,
+  refusePlaceholder,
+  refuseTask,
+  reposOf,
+} from './eligibility.js'
 
 /** For a task with no `Review-minutes`. Counting it as nothing would let any number of them in. */
 const usualMinutes: Record<Tier, number> = { notify: 1, glance: 3, judge: 10 }
@@ -64,9 +72,11 @@ function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['sour
     task,
     repos: Array.isArray(repos) ? repos : [],
   }
+  const hasBegun = shift.tasks.has(task.id) || facts.earlier.has(task.id)
   const obstacle =
     refuseTask(brief, task, facts) ??
     (shift.tasks.has(task.id) ? undefined : refuseByHistory(brief, task, facts)) ??
+    (hasBegun || (shift.openedAt && shift.policy < 2) ? undefined : refusePlaceholder(task)) ??
     (Array.isArray(repos) ? undefined : repos)
   return obstacle ? refused(entry, obstacle) : entry
 }
