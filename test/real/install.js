@@ -8,7 +8,7 @@ import which from 'which'
 
 const pinned = {
   npm: { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' },
-  conda: { gh: '2.102.0', ntfy: '2.21.0' },
+  conda: { gh: '2.102.0', gitea: '1.25.5', ntfy: '2.21.0' },
 }
 
 const cache = fileURLToPath(new URL('../../node_modules/.cache/real-programs', import.meta.url))
@@ -20,7 +20,7 @@ export async function installPrograms({ newest = false } = {}) {
   const finished = join(folder, 'installed')
   if (!newest && existsSync(finished)) return folder
   if (!which.sync('micromamba', { nothrow: true })) {
-    throw new Error('gh and ntfy come from conda-forge, so `micromamba` must be on the PATH. Install it first.')
+    throw new Error('gh, Gitea and ntfy come from conda-forge, so `micromamba` must be on the PATH. Install it first.')
   }
   const wanted = (programs, separator) =>
     Object.entries(programs).map(([program, version]) => (newest ? program : program + separator + version))

@@ -10,6 +10,7 @@ export const programs = {
   claude: join(folder, 'npm/node_modules/.bin/claude'),
   codex: join(folder, 'npm/node_modules/.bin/codex'),
   gh: join(folder, 'conda/bin/gh'),
+  gitea: join(folder, 'conda/bin/gitea'),
   ntfy: join(folder, 'conda/bin/ntfy'),
 }
 
