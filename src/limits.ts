@@ -121,6 +121,10 @@ export const limits = {
   /** With less room than the first on the home’s disk `doctor` fails; with less than the second it warns. */
   diskNeededBytes: 256 * MiB,
   diskAmpleBytes: 2048 * MiB,
+  /** One request to a Gitea, which makes a merge before it answers. */
+  giteaReplyMs: 2 * minute,
+  /** Pages of one list that are read from a forge. */
+  forgePages: 100,
   githubBodyChars: 65_536,
   /** GitHub takes 256, and a merge’s subject adds the pull request’s number. */
   githubTitleChars: 240,

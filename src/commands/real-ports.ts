@@ -4,8 +4,8 @@ import { agentOfKind } from '../adapters/agents/index.js'
 import { openCache } from '../adapters/cache.js'
 import { systemClock } from '../adapters/clock.js'
 import { withdrawPull } from '../adapters/forges/github-queue.js'
-import { githubTracker } from '../adapters/forges/github-tracker.js'
 import { forgeOf } from '../adapters/forges/index.js'
+import { tracker } from '../adapters/forges/tracker.js'
 import { worktrees } from '../adapters/git/worktrees.js'
 import { readHeart } from '../adapters/heart.js'
 import { hostName, openHome } from '../adapters/home/index.js'
@@ -94,7 +94,7 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     worktrees,
     forge: forgeOf,
     withdraw: withdrawPull,
-    tracker: githubTracker,
+    tracker,
     notify,
     readHeart,
     cluster: slurm,

@@ -37,6 +37,9 @@ export interface RepoConfig {
   name: string
   path: string
   forge: string
+  /** A Gitea's address, and the variable that holds its token. */
+  url?: string
+  token_env?: string
   /** The branch to merge into. By default the remote's HEAD, else main or master, else the branch checked out. */
   base?: string
   method: 'merge' | 'squash'

@@ -13,6 +13,7 @@ const permanentCodes = new Set([
   'gh-login',
   'gh-missing',
   'git-login',
+  'gitea-login',
   'hook-missing',
   'hook-refused',
   'ledger-diverged',

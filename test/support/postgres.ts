@@ -10,8 +10,8 @@ import { execa, execaSync } from 'execa'
 import pg from 'pg'
 import { postgres } from './needs.js'
 
-/** PostgreSQL refuses to run as root. */
-function unprivileged() {
+/** PostgreSQL and Gitea refuse to run as root. */
+export function unprivileged() {
   if (process.getuid() !== 0) return {}
   const [uid, gid] = ['-u', '-g'].map((flag) => Number(execaSync('id', [flag, 'nobody']).stdout))
   return { uid, gid }

@@ -1,12 +1,8 @@
 import * as z from 'zod'
 import { Failure } from '../../failure.js'
-import { limits } from '../../limits.js'
-import { valuesIn } from '../../rules/shift/git-settings.js'
-import { remoteOf } from '../git/branches.js'
-import { pinOf } from '../git/pin.js'
-import { git } from '../git/run.js'
 import type { Repo } from '../ports/repos.js'
 import { isMissing, type Ran, run } from '../run.js'
+import { hostedRemote, sshHostOf } from './remote.js'
 
 /** Which repo gh is to talk about. With no host, gh uses the one that it is logged in to. */
 export interface Target {
@@ -29,34 +25,9 @@ export const graphql = ['api', 'graphql', '--input', '-']
 const hostedUrl = /^(?:\w+:\/\/)?(?:[^@/]+@)?(\w[\w.-]*)(?::\d+\/|:\/?|\/)([\w.-]+\/[\w.-]+?)(?:\.git)?\/?$/
 const onGitHub = /(^|\.)github\.com($|[-_])/
 
-/** `work` may stand for any host in ssh's configuration. This only prints the settings, and connects to nothing. */
-async function sshHostOf(alias: string): Promise<string> {
-  return /^hostname (.+)$/m.exec((await run(['ssh', '-G', alias])).stdout)?.[1] ?? alias
-}
-
-/** The URL as it is written or, if that is only an alias, as git pushes to it. */
-async function urlOf({ path }: Repo, remote: string): Promise<string> {
-  const [pin, key] = [pinOf(path), `remote.${remote}.url`]
-  const written = (pin && valuesIn(pin.settings, key).at(-1)) ?? (await git(path, ['config', '--get', key]))
-  if (hostedUrl.test(written)) return written
-  return pin?.pushUrls[0] ?? git(path, ['remote', 'get-url', '--push', remote])
-}
-
 /** Left to itself gh prefers a remote named upstream, which is not where the branch is pushed. */
 export async function targetOf(repo: Repo): Promise<Target> {
-  const remote = await remoteOf(repo)
-  if (remote === null) {
-    throw new Failure('no-remote', `${repo.name} has forge: github but no remote. Add one, or use forge: git.`)
-  }
-  const url = await urlOf(repo, remote)
-  const [, named, slug] = (url.includes(':') && hostedUrl.exec(url)) || []
-  if (!named || !slug) {
-    const mend = `Run git remote set-url ${remote} URL, or use forge: git.`
-    throw new Failure(
-      'no-remote',
-      `${repo.name} has forge: github, but its ${remote} names no OWNER/REPO on GitHub. ${mend}`,
-    )
-  }
+  const { url, host: named, slug } = await hostedRemote(repo, hostedUrl)
   const host = onGitHub.test(named) || url.startsWith('http') ? named : await sshHostOf(named)
   if (onGitHub.test(host)) return { cwd: repo.path, host: 'github.com', slug }
   return { cwd: repo.path, slug, ...(host.includes('.') && { host }) }
@@ -127,13 +98,6 @@ export async function queryRepo<Value>(
   const request = JSON.stringify({ query, variables: { owner, name, ...variables } })
   const answer = z.object({ data: z.object({ repository: z.unknown() }) }).transform(({ data }) => data.repository)
   return ghJson(target, graphql, answer.pipe(schema), request)
-}
-
-/** The middle goes, since a marker may stand at either end. */
-export function fitBody(body: string): string {
-  if (body.length <= limits.githubBodyChars) return body
-  const ending = `\n\n… cut to fit GitHub's size limit …\n\n${body.slice(-1000)}`
-  return body.slice(0, limits.githubBodyChars - ending.length) + ending
 }
 
 /** A GraphQL connection, as the list that it holds. */

@@ -1,7 +1,6 @@
 import * as z from 'zod'
-import { messageOf } from '../../failure.js'
 import type { Repo } from '../ports/repos.js'
-import { ghFailure, queryRepo, type Target, targetOf, tryGh } from './gh.js'
+import { ghFailure, queryRepo, type Target, tryGh } from './gh.js'
 
 const query = `query Settings($owner: String!, $name: String!, $base: String) {
   repository(owner: $owner, name: $name) {
@@ -55,11 +54,6 @@ async function diagnoseToken(target: Target): Promise<string | undefined> {
   return undefined
 }
 
-export async function diagnose(repo: Repo): Promise<string | undefined> {
-  try {
-    const target = await targetOf(repo)
-    return (await diagnoseSettings(target, repo)) ?? (await diagnoseToken(target))
-  } catch (error) {
-    return messageOf(error)
-  }
+export async function diagnose(target: Target, repo: Repo): Promise<string | undefined> {
+  return (await diagnoseSettings(target, repo)) ?? (await diagnoseToken(target))
 }

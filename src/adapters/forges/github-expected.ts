@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import { checkSchema, nameOf } from './checks.js'
 import { nodesOf, queryRepo, type Target } from './gh.js'
-import { checkSchema, nameOf } from './github-checks.js'
 
 const query = `query ExpectedChecks($owner: String!, $name: String!, $base: String!, $ref: String!) {
   repository(owner: $owner, name: $name) {

@@ -1,37 +1,13 @@
 import type { ChangeStatus } from '../../events/merge.js'
-import { Failure } from '../../failure.js'
-import { isoTime, shortCommit } from '../../text/wording.js'
-import { fetchTips, type Tips } from '../git/branches.js'
-import { commitOf } from '../git/history.js'
-import { write } from '../git/write.js'
-import type { ChangeRef, Repo } from '../ports/repos.js'
-import { isMergeDropped, mergedStatus, statusInGit } from './change-status.js'
+import { shortCommit } from '../../text/wording.js'
+import { compareWithBase, judgeChecks } from './checks.js'
 import type { Target } from './gh.js'
-import { compareWithBase } from './github-base.js'
-import { judgeChecks } from './github-checks.js'
+import { checksOnBase } from './github-base.js'
 import { expectedChecks } from './github-expected.js'
-import { findPull, type Pull, viewPull } from './github-pulls.js'
+import type { GitHubPull } from './github-pulls.js'
 import { queueStatus, viewQueue } from './github-queue.js'
 
-async function mergedPullStatus(repo: Repo, change: ChangeRef, pull: Pull, tips: Tips): Promise<ChangeStatus> {
-  const commit = pull.mergeCommit && (await commitOf(repo.path, pull.mergeCommit.oid))
-  if (!commit) throw new Failure('gh', `${pull.url} is merged, but its commit is not on ${change.base} yet.`)
-  // GitHub keeps a pull request's head after its branch is deleted.
-  if (tips.remote !== null && !(await commitOf(repo.path, pull.headRefOid))) {
-    await write(repo.path, [
-      'fetch',
-      '--no-tags',
-      '--no-write-fetch-head',
-      tips.remote,
-      `refs/pull/${pull.number}/head`,
-    ])
-  }
-  const seen = await mergedStatus(repo, change, { head: pull.headRefOid, commit }, tips.base)
-  if (seen.merge === null || pull.mergedAt === null) return seen
-  return { ...seen, merge: { ...seen.merge, at: isoTime(Date.parse(pull.mergedAt)) } }
-}
-
-function checksOf(seen: ChangeStatus, pull: Pull, expected: string[]): Partial<ChangeStatus> {
+function checksOf(seen: ChangeStatus, pull: GitHubPull, expected: string[]): Partial<ChangeStatus> {
   // No field says which commit a check ran on, so until the heads agree the results may be an earlier commit's.
   if (pull.headRefOid !== seen.head) {
     return { checks: 'pending', detail: `GitHub has not yet seen ${shortCommit(seen.head)}` }
@@ -43,7 +19,7 @@ function checksOf(seen: ChangeStatus, pull: Pull, expected: string[]): Partial<C
 }
 
 /** GitHub says only that a pull request is blocked. Its reviews and checks are the usual reasons why. */
-function demandsOf(pull: Pull, { checks, detail }: ChangeStatus): Partial<ChangeStatus> {
+function demandsOf(pull: GitHubPull, { checks, detail }: ChangeStatus): Partial<ChangeStatus> {
   if (pull.isDraft) return { needsPerson: 'its pull request is a draft' }
   if (pull.reviewDecision === 'CHANGES_REQUESTED') return { needsPerson: 'a reviewer has requested changes' }
   if (pull.reviewDecision === 'REVIEW_REQUIRED') return { awaits: 'a required review' }
@@ -52,7 +28,7 @@ function demandsOf(pull: Pull, { checks, detail }: ChangeStatus): Partial<Change
   return { awaits: `a rule of ${pull.baseRefName}, such as resolved conversations or signed commits` }
 }
 
-async function openPullStatus(target: Target, seen: ChangeStatus, pull: Pull): Promise<ChangeStatus> {
+export async function openPullStatus(target: Target, seen: ChangeStatus, pull: GitHubPull): Promise<ChangeStatus> {
   const [expected, queue] = await Promise.all([
     expectedChecks(target, pull.baseRefName),
     viewQueue(target, pull.number),
@@ -61,36 +37,7 @@ async function openPullStatus(target: Target, seen: ChangeStatus, pull: Pull): P
   const behind = seen.behind || pull.mergeStateStatus === 'BEHIND'
   const checked = { ...seen, behind, ...checksOf(seen, pull, expected) }
   const onBase =
-    checked.checks === 'red' && (await compareWithBase(target, pull.baseRefName, pull.statusCheckRollup ?? []))
+    checked.checks === 'red' &&
+    (await compareWithBase(pull.statusCheckRollup ?? [], () => checksOnBase(target, pull.baseRefName)))
   return { ...checked, ...onBase, ...demandsOf(pull, checked), queued: false, ...queueStatus(queue, seen.head) }
-}
-
-async function pullStatus(
-  target: Target,
-  repo: Repo,
-  change: ChangeRef,
-  pull: Pull,
-  tips: Tips,
-): Promise<ChangeStatus> {
-  const isForBase = pull.baseRefName === change.base
-  // GitHub calls it merged for ever, whatever becomes of the base.
-  if (pull.state === 'MERGED' && isForBase && !(await isMergeDropped(repo, change, tips)))
-    return mergedPullStatus(repo, change, pull, tips)
-  const seen = await statusInGit(repo, change, tips)
-  if (seen.state !== 'open') return seen
-  if (!isForBase) return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }
-  return pull.state === 'OPEN' ? openPullStatus(target, seen, pull) : { ...seen, state: 'closed' }
-}
-
-/** GitHub is asked first, so that the fetch brings every commit that it names. */
-export async function pollPull(
-  target: Target,
-  repo: Repo,
-  change: ChangeRef,
-): Promise<{ seen: ChangeStatus; pull: Pull | undefined }> {
-  const pull = await (change.pullRequest ? viewPull(target, change.pullRequest.number) : findPull(target, repo, change))
-  const tips = await fetchTips(repo, change)
-  if (pull === undefined) return { pull, seen: await statusInGit(repo, change, tips) }
-  const seen = await pullStatus(target, repo, { ...change, pullRequest: pull }, pull, tips)
-  return { pull, seen: { ...seen, labels: pull.labels.map(({ name }) => name) } }
 }

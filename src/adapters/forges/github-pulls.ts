@@ -1,13 +1,8 @@
 import * as z from 'zod'
 import type { PullRequest } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
-import { limits } from '../../limits.js'
-import { clip, oneLine } from '../../text/printable.js'
-import { isAncestor } from '../git/history.js'
-import type { ChangeRef, Repo } from '../ports/repos.js'
+import { checkSchema } from './checks.js'
 import { gh, ghFailure, ghJson, type Target, tryGh } from './gh.js'
-import { checkSchema } from './github-checks.js'
-import { withPacket } from './pull-body.js'
 
 const pullSchema = z.object({
   number: z.int(),
@@ -25,59 +20,41 @@ const pullSchema = z.object({
   labels: z.array(z.object({ name: z.string() })),
   statusCheckRollup: z.array(checkSchema).nullable(),
 })
-export type Pull = z.infer<typeof pullSchema>
+export type GitHubPull = z.infer<typeof pullSchema>
 
 const json = ['--json', Object.keys(pullSchema.shape).join(',')]
 
-interface Description {
-  title: string
-  body: string
-}
-
-export function fitTitle(title: string): string {
-  return clip(oneLine(title), limits.githubTitleChars)
-}
-
-export function viewPull(target: Target, number: number): Promise<Pull> {
+export function viewPull(target: Target, number: number): Promise<GitHubPull> {
   return ghJson(target, ['pr', 'view', String(number), ...json], pullSchema)
 }
 
 /** `--head` matches by name alone, so a fork's branch can match too. */
-async function listPulls(target: Target, branch: string, base: string): Promise<Pull[]> {
+export async function listPulls(target: Target, branch: string): Promise<GitHubPull[]> {
   const args = ['pr', 'list', '--head', branch, '--state', 'all', '--limit', '100', ...json]
   const pulls = await ghJson(target, args, z.array(pullSchema))
-  return pulls.filter((pull) => !pull.isCrossRepository && pull.baseRefName === base)
-}
-
-/** A finished pull request counts only if it held this head. Any other belongs to an earlier round of the task. */
-export async function findPull(target: Target, repo: Repo, change: ChangeRef): Promise<Pull | undefined> {
-  const pulls = await listPulls(target, change.branch, change.base)
-  for (const state of ['MERGED', 'OPEN', 'CLOSED']) {
-    for (const pull of pulls.filter((candidate) => candidate.state === state)) {
-      if (state === 'OPEN' || (await isAncestor(repo.path, change.head, pull.headRefOid).catch(() => false)))
-        return pull
-    }
-  }
-  return undefined
+  return pulls.filter((pull) => !pull.isCrossRepository)
 }
 
 export async function openPull(
   target: Target,
   branch: string,
   base: string,
-  { title, body }: Description,
+  { title, body }: { title: string; body: string },
 ): Promise<PullRequest> {
-  const args = ['pr', 'create', '--head', branch, '--base', base, '--title', fitTitle(title) || branch]
-  const ran = await tryGh(target, [...args, '--body-file', '-'], withPacket('', body))
+  const args = ['pr', 'create', '--head', branch, '--base', base, '--title', title]
+  const ran = await tryGh(target, [...args, '--body-file', '-'], body)
   if (ran.error !== undefined && !ran.error.includes('already exists')) throw ghFailure(args, ran)
   const [url, number] = /https?:\/\/\S+\/pull\/(\d+)/.exec(ran.error ?? ran.stdout) ?? []
   if (url === undefined) throw new Failure('gh', `gh pr create named no pull request: ${ran.error ?? ran.stdout}`)
   return { number: Number(number), url }
 }
 
-/** An empty title leaves it as it is. Not `gh pr edit`, which in releases still widely packaged asks for a field that GitHub has withdrawn. */
-export async function describePull(target: Target, number: number, { title, body }: Description): Promise<void> {
-  const now = await ghJson(target, ['pr', 'view', String(number), '--json', 'body'], z.object({ body: z.string() }))
-  const fields = JSON.stringify({ title: fitTitle(title) || undefined, body: withPacket(now.body, body) })
-  await gh(target, ['api', `repos/{owner}/{repo}/pulls/${number}`, '--method', 'PATCH', '--input', '-'], fields)
+export async function bodyOfPull(target: Target, number: number): Promise<string> {
+  return (await ghJson(target, ['pr', 'view', String(number), '--json', 'body'], z.object({ body: z.string() }))).body
+}
+
+/** Not `gh pr edit`, which in releases still widely packaged asks for a field that GitHub has withdrawn. */
+export async function editPull(target: Target, number: number, fields: object): Promise<void> {
+  const args = ['api', `repos/{owner}/{repo}/pulls/${number}`, '--method', 'PATCH', '--input', '-']
+  await gh(target, args, JSON.stringify(fields))
 }

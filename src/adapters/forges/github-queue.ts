@@ -3,8 +3,8 @@ import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import type { Withdraw } from '../ports/repos.js'
+import { checkSchema, judgeChecks } from './checks.js'
 import { ghFailure, graphql, nodesOf, parseIssueUrl, queryRepo, type Target, tryGh } from './gh.js'
-import { checkSchema, judgeChecks } from './github-checks.js'
 
 const query = `query Queue($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
@@ -90,6 +90,8 @@ const mayMerge = (queue: Queue): boolean =>
  * The state has the last word, since `stop` and the watcher may both be at it.
  */
 export const withdrawPull: Withdraw = async ({ url, number }) => {
+  // Gitea, whose addresses these are, has no queue.
+  if (/\/pulls\/\d+$/.test(url)) return 'withdrawn'
   const { target } = parseIssueUrl(url)
   let queue = await viewQueue(target, number)
   for (let step = 0; mayMerge(queue); step++) {

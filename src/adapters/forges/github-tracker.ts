@@ -1,7 +1,8 @@
 import * as z from 'zod'
 import { Failure, hasCode, messageOf } from '../../failure.js'
 import type { Tracker } from '../ports/repos.js'
-import { fitBody, gh, ghJson, parseIssueUrl, targetOf } from './gh.js'
+import { gh, ghJson, parseIssueUrl, targetOf } from './gh.js'
+import { fitBody } from './pull-body.js'
 
 const commentsSchema = z.array(z.object({ body: z.string().nullish(), html_url: z.string() }))
 const issueSchema = z.object({
@@ -12,7 +13,7 @@ const pageSize = 100
 
 const isNotFound = (error: unknown): boolean => /HTTP (404|410)/.test(messageOf(error))
 
-export const githubTracker: Tracker = {
+export const githubTracker = {
   async isClosed(repo, number, slug) {
     try {
       const own = await targetOf(repo)
@@ -45,4 +46,4 @@ export const githubTracker: Tracker = {
     const { target, number } = parseIssueUrl(issueUrl)
     return gh(target, ['issue', 'comment', number, '--body-file', '-'], fitBody(body))
   },
-}
+} satisfies Tracker

@@ -2,11 +2,13 @@ import { alternatives } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
 import type { Forge, Repo } from '../ports/repos.js'
 import { gitForge } from './git.js'
+import { giteaForge } from './gitea.js'
 import { githubForge } from './github.js'
 
 export const forges: Record<string, Forge> = {
   git: gitForge,
   github: githubForge,
+  gitea: giteaForge,
 }
 
 export function forgeOf(repo: Repo): Forge {

@@ -24,3 +24,10 @@ export function withPacket(body: string, packet: string): string {
   if (updated.length <= limits.githubBodyChars) return updated
   throw new Failure('gh', 'The pull request’s body has no room for the proof packet. Shorten it.')
 }
+
+/** The middle goes, since a marker may stand at either end. */
+export function fitBody(body: string): string {
+  if (body.length <= limits.githubBodyChars) return body
+  const ending = `\n\n… cut to fit the size limit …\n\n${body.slice(-1000)}`
+  return body.slice(0, limits.githubBodyChars - ending.length) + ending
+}

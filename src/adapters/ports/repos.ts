@@ -139,10 +139,10 @@ export interface Tracker {
    * the same host. False when no wait would let us find out, as with no login. Throws when one may.
    */
   isClosed(repo: Repo, number: number, slug?: string): Promise<boolean>
-  /** The URL of the comment on an issue that holds the marker. Throws when it cannot look. */
-  findComment(issueUrl: string, marker: string): Promise<string | undefined>
+  /** The URL of the comment on an issue that holds the marker. Throws when it cannot look. `repos` say which hosts are Giteas. */
+  findComment(issueUrl: string, marker: string, repos: RepoConfig[]): Promise<string | undefined>
   /** Returns the new comment's URL. */
-  comment(issueUrl: string, body: string): Promise<string>
+  comment(issueUrl: string, body: string, repos: RepoConfig[]): Promise<string>
 }
 
 export interface Rehearsal {

@@ -3,20 +3,27 @@ import { causeOf } from '../../failure.js'
 import { commentOf } from '../../projections/digest/markdown.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isSilent } from '../../rules/hosts/presence.js'
-import { actorOf, type Ports } from '../ports.js'
+import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { isGone } from '../shift/tick-lock.js'
 
 /** A request that failed may still have been carried out, so the marker has the last word. */
-async function postOnce({ tracker }: Ports, issue: string, marker: string, body: string): Promise<NewEvent> {
+async function postOnce(
+  { ports: { tracker }, mind }: ShiftContext,
+  issue: string,
+  marker: string,
+  body: string,
+): Promise<NewEvent> {
   const posted = (url: string): NewEvent => ({ type: 'digest.posted', data: { url } })
   const failed = (error: unknown): NewEvent => ({ type: 'digest.failed', data: causeOf(error) })
+  // An issue on GitHub needs no configuration, so a broken one is no reason not to try.
+  const { repos } = await mind.config().catch(() => ({ repos: [] }))
   try {
     // safeguard: the marker in the comment
-    const earlier = await tracker.findComment(issue, marker)
-    return posted(earlier ?? (await tracker.comment(issue, body)))
+    const earlier = await tracker.findComment(issue, marker, repos)
+    return posted(earlier ?? (await tracker.comment(issue, body, repos)))
   } catch (error) {
-    const url = await tracker.findComment(issue, marker).catch(() => undefined)
+    const url = await tracker.findComment(issue, marker, repos).catch(() => undefined)
     return url ? posted(url) : failed(error)
   }
 }
@@ -52,6 +59,6 @@ export async function postDigest(context: ShiftContext): Promise<void> {
   if (!intent) return
   const latest = journal.lastKnown()
   const marker = `<!-- shiftledger digest ${encodeURIComponent(latest.slot)} ${latest.openedAt} -->`
-  const outcome = await postOnce(ports, issue, marker, commentOf(latest, marker))
+  const outcome = await postOnce(context, issue, marker, commentOf(latest, marker))
   await journal.transact(actor, ({ post }) => (post.intent?.seq === intent.seq ? [outcome] : []))
 }

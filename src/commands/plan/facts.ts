@@ -97,7 +97,7 @@ async function askForge(
     if (!issue || known?.closed || !isDue) continue
     const find = (name: string) => ports.worktrees.find(config, ref.mind, name)
     // Somebody else's repo is looked for on the host of ours.
-    const neighbour = issue.slug && config.repos.find(({ forge }) => forge === 'github')
+    const neighbour = issue.slug && config.repos.find(({ forge }) => forge !== 'git')
     const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
     try {
       if (repo) answers.push({ blocker, closed: await ports.tracker.isClosed(repo, issue.number, issue.slug) })

@@ -6,7 +6,7 @@ import { alternatives } from '../spelling.js'
 import { channelSchema } from './channels.js'
 import { type Kinds, permissions } from './kinds.js'
 import { pricesSchema } from './prices.js'
-import { choice, command, duration, list, named, section, text, yesOrNo } from './values.js'
+import { choice, command, duration, list, named, section, text, url, yesOrNo } from './values.js'
 
 const agentSettings = {
   command: command
@@ -52,6 +52,11 @@ const repoSchema = (forges: Kinds['forges']) =>
           .map(([name, { summary }]) => `\`${name}\` ${summary}`)
           .join('; ')}.`,
       ),
+    url: url.optional().describe("With `forge: gitea`, the server's address, if the remote's does not show it."),
+    token_env: text
+      .regex(/^GITEA_TOKEN(_\w+)?$/, 'must name a variable that starts with GITEA_TOKEN_, such as GITEA_TOKEN_WORK.')
+      .optional()
+      .describe('With `forge: gitea`, the variable that holds the token, if not `GITEA_TOKEN`.'),
     base: text
       .optional()
       .describe("The branch to merge into. By default the remote's HEAD, else main or master, else the current one."),
@@ -70,7 +75,7 @@ const repoSchema = (forges: Kinds['forges']) =>
     check: command
       .optional()
       .describe(
-        "With `forge: git`, must pass before an unattended merge. With `github`, the pull request's checks count instead, and it runs only the old tests.",
+        "With `forge: git`, must pass before an unattended merge. With another, the pull request's checks count instead, and it runs only the old tests.",
       ),
   })
 

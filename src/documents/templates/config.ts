@@ -16,13 +16,13 @@ function repoLines({ name, path, forge, setup, check }: StartingRepo): string[] 
   const command = (key: string, words: string[] | undefined, example: string) =>
     words ? `    ${key}: [${words.join(', ')}]` : `    # ${key}: [${example}]`
   const checkComment =
-    forge === 'github'
+    forge !== 'git'
       ? "runs the old tests; the pull request's checks do the rest"
       : 'must pass before an unattended merge'
   return [
     `  ${scalar(name)}:`,
     commented(`    path: ${scalar(path)}`, 'relative to this file'),
-    commented(`    forge: ${forge}`, 'git merges branches; github opens pull requests with gh'),
+    commented(`    forge: ${forge}`, 'git merges branches; github and gitea open pull requests'),
     commented(command('setup', setup, 'npm, ci'), 'prepares every fresh checkout'),
     commented(command('check', check, 'npm, test'), checkComment),
     commented('    # copy: [.env]', 'untracked files that a fresh checkout needs'),

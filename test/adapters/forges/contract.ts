@@ -3,19 +3,24 @@ import { clone, commit, git } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { description, project } from '../git/task.js'
 
-/** What every forge does alike. `host` puts a new checkout's origin on the forge. */
+/** What every forge does alike. `host` puts a new checkout's origin on the forge. If that has a `cloneUrl`, it serves the repo itself. */
 export function testForge(kind, host = (_checkout) => undefined) {
   const start = async (settings = {}) => {
     const made = project({ ...kind, ...settings })
-    await host(made.repo.path)
+    const served = (await host(made.repo.path))?.cloneUrl?.()
+    /** Runs git where everyone's main is, or on a fresh copy of that. */
+    const onShared = (...args) => {
+      if (served) git(made.shared, 'fetch', served, 'main:main')
+      return git(made.shared, ...args)
+    }
     /** Someone commits to main, where others see it. */
     const onBase = (files) => {
-      const path = made.remote ? clone(made.remote) : made.repo.path
+      const path = made.remote ? clone(served ?? made.remote) : made.repo.path
       const id = commit(path, files)
       if (made.remote) git(path, 'push')
       return id
     }
-    const main = () => git(made.shared, 'rev-parse', 'main')
+    const main = () => onShared('rev-parse', 'main')
     /** A published branch with one commit for each set of files. A forge needs no prepared or sealed worktree. */
     const finish = async (task, ...commits) => {
       const [path, branch, from] = [scratch(), `shiftledger/${task}`, main()]
@@ -24,32 +29,32 @@ export function testForge(kind, host = (_checkout) => undefined) {
       const change = { branch, base: 'main', from, head, path, pullRequest: null }
       return { ...change, pullRequest: (await made.forge.publish(made.repo, change, description)).pullRequest }
     }
-    return { ...made, onBase, main, finish }
+    return { ...made, onShared, onBase, main, finish }
   }
 
   // The method shapes the commit, and the remote only where it goes.
   test.each(kind.remote ? ['merge', 'squash'] : ['squash'])(
     'publishes, merges by %s and reverts, each safe to repeat',
     async (method) => {
-      const { repo, shared, forge, finish, poll, merge, onBase, main } = await start({ method })
+      const { repo, onShared, forge, finish, poll, merge, onBase, main } = await start({ method })
       const change = await finish('fix', { 'a.txt': 'a' }, { 'b.txt': 'b' })
       const published = { remote: kind.remote ? 'origin' : null, pullRequest: change.pullRequest }
       expect(await forge.publish(repo, change, description)).toEqual(published)
       const quiet = { head: change.head, behind: false, conflicts: [], detail: '', labels: [], mindFiles: [] }
-      const own = kind.forge === 'github' ? { checks: 'green', queued: false } : { checks: 'none' }
+      const own = { checks: kind.forge === 'github' ? 'green' : 'none', ...(change.pullRequest && { queued: false }) }
       expect(await poll(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
 
       const merged = await forge.merge(repo, change, { title: 'Fix it', body: 'Why.', upToDate: true })
-      expect(git(shared, 'log', '-1', '--format=%B', 'main')).toMatch(/^Fix it( \(#1\))?\n\nWhy\.$/)
+      expect(onShared('log', '-1', '--format=%B', 'main')).toMatch(/^Fix it( \(#1\))?\n\nWhy\.$/)
       expect([merged, await merge(change)]).toEqual([{ commit: main() }, { commit: main() }])
       const parents = method === 'merge' ? `${change.from} ${change.head}` : change.from
-      expect(git(shared, 'log', '-1', '--format=%P', 'main')).toBe(parents)
+      expect(onShared('log', '-1', '--format=%P', 'main')).toBe(parents)
 
       onBase({ 'later.txt': 'later' })
       const reverted = await forge.revert(repo, change, merged.commit)
       expect(await forge.revert(repo, change, merged.commit)).toEqual(reverted)
       expect(reverted).toEqual({ commit: main(), pullRequest: null })
-      expect(git(shared, 'ls-tree', '--name-only', 'main')).toBe('README.md\nlater.txt')
+      expect(onShared('ls-tree', '--name-only', 'main')).toBe('README.md\nlater.txt')
       const landing = { ...merged, at: expect.stringMatching(/^\d{4}-.*Z$/), revertedBy: main() }
       expect(await poll(change)).toEqual({ ...quiet, state: 'merged', checks: 'none', merge: landing })
     },
@@ -91,6 +96,10 @@ export function testForge(kind, host = (_checkout) => undefined) {
     expect(await poll(witnessed)).toMatchObject({ state: 'open', head, behind: true, conflicts: ['a b.txt'] })
     await expect(forge.update(repo, { ...witnessed, head })).rejects.toThrow('conflicts in a b.txt')
     expect(await merge({ ...witnessed, head }, false)).toEqual({ refused: 'it conflicts with main in a b.txt' })
+
+    if (!witnessed.pullRequest) return
+    expect(await forge.close(repo, witnessed.branch)).toEqual([witnessed.pullRequest])
+    expect([await forge.close(repo, witnessed.branch), (await poll(witnessed)).state]).toEqual([[], 'closed'])
   })
 
   test('a change merges only on top of the newest code, and the Mind’s own commits are none', async () => {

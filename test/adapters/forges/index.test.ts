@@ -4,7 +4,9 @@ import { forgeOf } from '../../../src/adapters/forges/index.js'
 import { testForge } from './contract.js'
 
 test('an unknown forge is refused by name', () => {
-  expect(() => forgeOf({ name: 'app', forge: 'constructor' })).toThrow('forge must be git or github, not "constructor"')
+  expect(() => forgeOf({ name: 'app', forge: 'constructor' })).toThrow(
+    'forge must be git, github or gitea, not "constructor"',
+  )
 })
 
 describe('git with no remote', () => testForge({ forge: 'git', remote: false }))

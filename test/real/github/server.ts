@@ -27,7 +27,8 @@ function answerRest(repoNamed, method, url, body) {
       return [200, comments.map(({ body, url }) => ({ body, html_url: url }))]
     }
     case 'PATCH /pulls/N':
-      Object.assign(item, { title: fitted(body.title ?? item.title, 256), body: fitted(body.body) })
+      Object.assign(item, { title: fitted(body.title ?? item.title, 256), body: fitted(body.body ?? item.body) })
+      if (body.state) item.state = body.state.toUpperCase()
       return [200, { number: item.number }]
     default:
       return fail('Not Found')

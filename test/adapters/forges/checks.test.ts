@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { judgeChecks } from '../../../src/adapters/forges/github-checks.js'
+import { judgeChecks } from '../../../src/adapters/forges/checks.js'
 
 const run = (conclusion) => ({ name: 'unit', conclusion })
 const status = (state) => ({ context: 'ci/build', state, targetUrl: 'https://ci.example.invalid/1' })

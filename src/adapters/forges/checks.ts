@@ -68,3 +68,16 @@ export function judgeChecks(
   const stuck = listed(rollup.filter((check) => resultOf(check) === 'action_required'))
   return { checks, detail, ...(stuck && { needsPerson: `a check needs a person: ${stuck}` }) }
 }
+
+/** Whether the checks that fail on a pull request all fail on its base's tip too, or may yet. */
+export async function compareWithBase(
+  checks: Check[],
+  readBase: () => Promise<Check[]>,
+): Promise<Partial<ChangeStatus>> {
+  const failing = failingIn(checks)
+  if (failing.length === 0) return {}
+  const onBase = await readBase()
+  const colours = failing.map((name) => judgeChecks(onBase.filter((check) => nameOf(check) === name)).checks)
+  if (colours.includes('green') || colours.includes('none')) return {}
+  return { onBase: colours.includes('pending') ? 'pending' : 'red' }
+}

@@ -1,0 +1,43 @@
+import type { ChangeStatus, PullRequest } from '../../events/merge.js'
+import { limits } from '../../limits.js'
+import { clip, oneLine } from '../../text/printable.js'
+import type { Forge, Repo } from '../ports/repos.js'
+
+/** What every host says of a pull request. */
+export interface Pull extends PullRequest {
+  state: 'OPEN' | 'CLOSED' | 'MERGED'
+  isDraft: boolean
+  baseRefName: string
+  /** Of a finished one, the head that it ended with. */
+  headRefOid: string
+  mergeCommit: { oid: string } | null
+  mergedAt: string | null
+  labels: { name: string }[]
+}
+
+export interface MergeOrder {
+  method: Repo['method']
+  title: string
+  body: string
+}
+
+/** The pull requests of one repo: all that differs between the forges that have them. */
+export interface PullHost<Own extends Pull = Pull> {
+  /** Those from this branch of the repo itself, in any state, newest first. */
+  list(branch: string): Promise<Own[]>
+  view(number: number): Promise<Own>
+  /** If one is open already, returns that. */
+  open(branch: string, base: string, text: { title: string; body: string }): Promise<PullRequest>
+  bodyOf(number: number): Promise<string>
+  edit(number: number, fields: { title?: string; body?: string; base?: string; state?: 'closed' }): Promise<void>
+  /** Adds an open one's checks, and what the host's rules want, to what git says of it. */
+  judge(seen: ChangeStatus, pull: Own): Promise<ChangeStatus>
+  /** Merges exactly `seen.head`. `again` asks for a new look and another try. */
+  merge(seen: ChangeStatus, pull: Own, order: MergeOrder): Promise<Awaited<ReturnType<Forge['merge']>> | 'again'>
+  /** Why it could not be used tonight, with the mend. */
+  diagnose(): Promise<string | undefined>
+}
+
+export function fitTitle(title: string): string {
+  return clip(oneLine(title), limits.githubTitleChars)
+}

@@ -1,0 +1,69 @@
+import type { ChangeStatus } from '../../events/merge.js'
+import { Failure } from '../../failure.js'
+import { isoTime } from '../../text/wording.js'
+import { fetchTips, type Tips } from '../git/branches.js'
+import { commitOf, isAncestor } from '../git/history.js'
+import { write } from '../git/write.js'
+import type { ChangeRef, Repo } from '../ports/repos.js'
+import { isMergeDropped, mergedStatus, statusInGit } from './change-status.js'
+import type { Pull, PullHost } from './pull-host.js'
+
+/** A finished pull request counts only if it held this head. Any other belongs to an earlier round of the task. */
+export async function findPull(host: PullHost, repo: Repo, change: ChangeRef): Promise<Pull | undefined> {
+  const pulls = (await host.list(change.branch)).filter((pull) => pull.baseRefName === change.base)
+  for (const state of ['MERGED', 'OPEN', 'CLOSED']) {
+    for (const pull of pulls.filter((candidate) => candidate.state === state)) {
+      if (state === 'OPEN' || (await isAncestor(repo.path, change.head, pull.headRefOid).catch(() => false)))
+        return pull
+    }
+  }
+  return undefined
+}
+
+async function mergedPullStatus(repo: Repo, change: ChangeRef, pull: Pull, tips: Tips): Promise<ChangeStatus> {
+  const commit = pull.mergeCommit && (await commitOf(repo.path, pull.mergeCommit.oid))
+  if (!commit) throw new Failure('unseen', `${pull.url} is merged, but its commit is not on ${change.base} yet.`)
+  // The host keeps a pull request's head after its branch is deleted.
+  if (tips.remote !== null && !(await commitOf(repo.path, pull.headRefOid))) {
+    await write(repo.path, [
+      'fetch',
+      '--no-tags',
+      '--no-write-fetch-head',
+      tips.remote,
+      `refs/pull/${pull.number}/head`,
+    ])
+  }
+  const seen = await mergedStatus(repo, change, { head: pull.headRefOid, commit }, tips.base)
+  if (seen.merge === null || pull.mergedAt === null) return seen
+  return { ...seen, merge: { ...seen.merge, at: isoTime(Date.parse(pull.mergedAt)) } }
+}
+
+async function pullStatus(
+  host: PullHost,
+  repo: Repo,
+  change: ChangeRef,
+  pull: Pull,
+  tips: Tips,
+): Promise<ChangeStatus> {
+  const isForBase = pull.baseRefName === change.base
+  // The host calls it merged for ever, whatever becomes of the base.
+  if (pull.state === 'MERGED' && isForBase && !(await isMergeDropped(repo, change, tips)))
+    return mergedPullStatus(repo, change, pull, tips)
+  const seen = await statusInGit(repo, change, tips)
+  if (seen.state !== 'open') return seen
+  if (!isForBase) return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }
+  return pull.state === 'OPEN' ? host.judge(seen, pull) : { ...seen, state: 'closed' }
+}
+
+/** The host is asked first, so that the fetch brings every commit that it names. */
+export async function pollPull(
+  host: PullHost,
+  repo: Repo,
+  change: ChangeRef,
+): Promise<{ seen: ChangeStatus; pull: Pull | undefined }> {
+  const pull = await (change.pullRequest ? host.view(change.pullRequest.number) : findPull(host, repo, change))
+  const tips = await fetchTips(repo, change)
+  if (pull === undefined) return { pull, seen: await statusInGit(repo, change, tips) }
+  const seen = await pullStatus(host, repo, { ...change, pullRequest: pull }, pull, tips)
+  return { pull, seen: { ...seen, labels: pull.labels.map(({ name }) => name) } }
+}
