@@ -5,7 +5,11 @@ import { markdownTable } from 'markdown-table'
 import { appends } from './cases/appends.js'
 import { briefing } from './cases/briefing.js'
 import { concurrent } from './cases/concurrent.js'
+import { largeRepo } from './cases/large-repo.js'
 import { longLedger } from './cases/long-ledger.js'
+import { manyShifts } from './cases/many-shifts.js'
+import { manyTasks } from './cases/many-tasks.js'
+import { pace } from './cases/pace.js'
 import { plan } from './cases/plan.js'
 import { postgres } from './cases/postgres.js'
 import { processes } from './cases/processes.js'
@@ -16,6 +20,10 @@ import { streams } from './cases/streams.js'
 import { type Case, meets, type Row } from './measure.js'
 
 const cases: Record<string, Case> = {
+  pace,
+  'many-tasks': manyTasks,
+  'many-shifts': manyShifts,
+  'large-repo': largeRepo,
   appends,
   concurrent,
   processes,

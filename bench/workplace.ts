@@ -37,13 +37,14 @@ export async function compareTimes(rounds: number, ours: () => number, theirs: (
   return ratio(times.ours, times.theirs, against, 'ms')
 }
 
-const taskText = (id: string): string => `# Mend ${id}
+const taskText = (id: string, tier: string, witness = ''): string => `# Mend ${id}
 
+Type: bug
 Repos: app
 Unattended: ready
-Consequence: judge
+Consequence: ${tier}
 Review-minutes: 3
-Witness: \`test -e ${id}.txt\`
+Witness: \`${witness}test -e ${id}.txt\`
 
 ${'The parser drops the last field when a line ends in a comma. Keep it, and add a test.\n'.repeat(8)}`
 
@@ -56,35 +57,58 @@ function briefText(terms: Record<string, unknown>): string {
   return ['# Batch', ...hours, '- brief:', ...lines, ''].join('\n')
 }
 
-function makeRepo(path: string, files: Record<string, string>): string {
+function commitFiles(path: string, files: Record<string, string>): string {
   for (const [name, text] of Object.entries(files)) {
     mkdirSync(dirname(join(path, name)), { recursive: true })
     writeFileSync(join(path, name), text)
   }
-  const steps = ['init --quiet --initial-branch=main', 'add .', '-c gc.auto=0 commit --quiet --message=Begin']
+  const steps = ['-c init.defaultBranch=main init --quiet', 'add .', '-c gc.auto=0 commit --quiet --message=Begin']
   for (const step of steps) execFileSync('git', step.split(' '), { cwd: path, env: plainEnv })
   return path
 }
 
-/** The brief `night` names every task, unless `terms` says otherwise. The worker is a shell script. */
-export function workplace({ tasks = 3, terms = {} } = {}) {
+export interface Layout {
+  tasks?: number
+  tier?: string
+  terms?: Record<string, unknown>
+  /** The repo's settings and files. */
+  repo?: Record<string, unknown>
+  files?: Record<string, string>
+  /** What the worker's and the witness's shell scripts begin with. */
+  work?: string
+  witness?: string
+}
+
+/** The brief `night` names every task, if there is any, unless `terms` says otherwise. */
+export function workplace({ tasks = 3, tier = 'judge', terms = {}, repo, files, work = '', witness }: Layout = {}) {
   const root = scratch()
-  const ids = Array.from({ length: tasks }, (_, index) => `task_${index}`)
-  const script = 'echo mended > "$SHIFTLEDGER_TASK.txt"; : > "$SHIFTLEDGER_DONE"'
-  makeRepo(join(root, 'app'), { 'README.md': 'An example.\n' })
-  const mind = makeRepo(join(root, 'mind'), {
-    ...Object.fromEntries(ids.map((id) => [`draft/${id}.md`, taskText(id)])),
+  const script = `${work}echo mended > "$SHIFTLEDGER_TASK.txt"; : > "$SHIFTLEDGER_DONE"`
+  const app = commitFiles(join(root, 'app'), { 'README.md': 'An example.\n', ...files })
+  const mind = commitFiles(join(root, 'mind'), {
     'shiftledger.yaml': stringify({
       agents: { worker: { command: ['sh', '-c', script] } },
-      repos: { app: { path: '../app' } },
+      repos: { app: { path: '../app', ...repo } },
     }),
-    'batches/night.md': briefText({ tasks: ids.map((id) => `draft/${id}.md`), ...terms }),
   })
+  const ledgerOf = (slot: string): string => join(root, 'home', slot, 'leases/ledger.jsonl')
+
+  /** `tiers` are by task. Returns the path of its ledger. */
+  function addShift(slot: string, tiers: Record<string, string>, keys: Record<string, unknown>): string {
+    const drafts = Object.entries(tiers).map(([id, it]) => [`draft/${id}.md`, taskText(id, it, witness)])
+    const brief = briefText({ tasks: drafts.map(([path]) => path), ...keys })
+    commitFiles(mind, { ...Object.fromEntries(drafts), [`batches/${slot}.md`]: brief })
+    return ledgerOf(slot)
+  }
+
+  const ids = Array.from({ length: tasks }, (_, index) => `task_${index}`)
+  if (tasks > 0) addShift('night', Object.fromEntries(ids.map((id) => [id, tier])), terms)
   const options = { cwd: mind, env: { ...plainEnv, HOME: root, SHIFTLEDGER_HOME: join(root, 'home') } }
   const cli = (...args: string[]) => node([executable, ...args], options)
   return {
+    app,
     options,
-    ledger: join(root, 'home/night/leases/ledger.jsonl'),
+    ledger: ledgerOf('night'),
+    addShift,
     cli,
     json: (...args: string[]) => JSON.parse(cli(...args, '--json').stdout),
   }
