@@ -1,7 +1,7 @@
 import type { ControlKind } from '../../events/evidence.js'
 import { messageOf } from '../../failure.js'
 import { controlCommands, type TestChanges } from '../../rules/evidence/controls.js'
-import { entriesOf } from '../git/trees.js'
+import { differingEntries } from '../git/trees.js'
 import { type CheckoutPlan, closeCheckout, confirm, openCheckout, runOn, type SharedCheckout } from './checkout.js'
 import type { Outcome } from './command.js'
 import { commitVariant } from './variant.js'
@@ -14,7 +14,7 @@ export interface ControlResult extends Outcome {
 
 /** One commit's code with the other's tests, exactly: a test that the other lacks is removed. */
 async function mix(plan: ControlsPlan, code: string, tests: string): Promise<string> {
-  const entries = await entriesOf(plan.cwd, tests)
+  const [, entries] = await differingEntries(plan.cwd, code, tests)
   const paths = [...plan.oldTests, ...plan.newTests]
   return commitVariant(
     plan.cwd,

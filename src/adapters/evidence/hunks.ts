@@ -1,7 +1,7 @@
 import { declaresDependencies } from '../../rules/evidence/classify.js'
 import { commandsOf } from '../../rules/evidence/controls.js'
 import { canMatter, type Hunk, hunksOf, undoHunk } from '../../rules/evidence/hunks.js'
-import { blobsIn, type Entry, entriesOf } from '../git/trees.js'
+import { blobsIn, differingEntries, type Entry } from '../git/trees.js'
 import { write } from '../git/write.js'
 import { type CheckoutPlan, closeCheckout, confirm, openCheckout, runOn } from './checkout.js'
 import type { Outcome } from './command.js'
@@ -32,7 +32,7 @@ interface CodeFile {
 type Verdicts = Map<Hunk, boolean | null>
 
 async function codeFiles({ cwd, from, head, code }: HunksPlan): Promise<CodeFile[]> {
-  const [before, after] = await Promise.all([entriesOf(cwd, from), entriesOf(cwd, head)])
+  const [before, after] = await differingEntries(cwd, from, head)
   const blobs = blobsIn(cwd)
   const textsOf = (path: string) => [before, after].map((tree) => (tree.has(path) ? blobs.text(tree.get(path)) : ''))
   // Undoing a dependency costs a setup, so those come last.

@@ -4,11 +4,12 @@ import { join } from 'node:path'
 import type { Debris } from '../../events/merge.js'
 import { debrisOf, whyHuge } from '../../rules/merge/debris.js'
 import { shortCommit } from '../../text/wording.js'
-import { commitOf, isAncestor, split } from './history.js'
+import { commitOf, isAncestor } from './history.js'
 import type { Span } from './landing.js'
 import { trackedIn } from './leftovers.js'
 import { git, tryGit } from './run.js'
 import { isFetchable, unsealable } from './stray-work.js'
+import { sizesOf } from './trees.js'
 
 const modes = { link: '120000', submodule: '160000' }
 
@@ -46,8 +47,10 @@ async function refuseHuge(path: string, { from }: Span, unpublished: string[]): 
   const files = writtenIn(await git(path, ['log', ...raw, ...unpublished, '--'])).filter(
     ({ mode }) => mode !== modes.submodule,
   )
-  const input = files.map(({ id, was }) => `${id}\n${was ?? id}\n`).join('')
-  const sizes = split(await git(path, ['cat-file', '--batch-check=%(objectsize)'], { input })).map(Number)
+  const sizes = await sizesOf(
+    path,
+    files.flatMap(({ id, was }) => [id, was ?? id]),
+  )
   for (const [index, file] of files.entries()) {
     const [now = 0, before = 0] = sizes.slice(2 * index, 2 * index + 2)
     const why = file.was !== undefined && whyHuge(before) ? undefined : whyHuge(now)

@@ -1,6 +1,6 @@
 import { type Classification, classifyChange, type EvidenceSettings } from '../../rules/evidence/classify.js'
 import type { Tree } from '../../rules/evidence/tree.js'
-import { type Blobs, blobsIn, type Entries, entriesOf } from './trees.js'
+import { type Blobs, blobsIn, differingEntries, type Entries, entriesOf } from './trees.js'
 
 function treeOf(entries: Entries, blobs: Blobs): Tree {
   return {
@@ -15,11 +15,11 @@ export async function inspectChange(
   { from, head }: { from: string; head: string },
   settings: EvidenceSettings,
 ): Promise<Classification> {
-  const [before, after] = await Promise.all([entriesOf(cwd, from), entriesOf(cwd, head)])
-  const paths = [...new Set([...before.keys(), ...after.keys()])].sort().filter((path) => {
-    const [old, now] = [before.get(path), after.get(path)]
-    return old?.id !== now?.id || old?.mode !== now?.mode
-  })
+  const [before, [replaced, written]] = await Promise.all([entriesOf(cwd, from), differingEntries(cwd, from, head)])
+  const after = new Map(before)
+  for (const path of replaced.keys()) after.delete(path)
+  for (const [path, entry] of written) after.set(path, entry)
+  const paths = [...new Set([...replaced.keys(), ...written.keys()])].sort()
   // A budget each, so that no change can crowd out the base's scripts.
   const [oldBlobs, newBlobs] = [blobsIn(cwd), blobsIn(cwd)]
   const change = { base: treeOf(before, oldBlobs), head: treeOf(after, newBlobs), paths }

@@ -3,7 +3,7 @@ import { lstatSync, readlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Debris } from '../../events/merge.js'
 import { limits } from '../../limits.js'
-import { debrisOf, generatedRoot, type NewFile, withFolders } from '../../rules/merge/debris.js'
+import { debrisOf, generatedRoot, type NewFile } from '../../rules/merge/debris.js'
 import { split } from './history.js'
 import { git } from './run.js'
 import { isWorkersCommit, movesOf } from './stray-work.js'
@@ -18,8 +18,9 @@ export interface Leftovers {
   leftOut: Debris[]
 }
 
+/** A commit's files and folders. */
 export async function trackedIn(cwd: string, commit: string): Promise<Set<string>> {
-  return withFolders(split(await git(cwd, ['ls-tree', '-r', '-z', '--name-only', '--full-tree', commit]), '\0'))
+  return new Set(split(await git(cwd, ['ls-tree', '-r', '-t', '-z', '--name-only', '--full-tree', commit]), '\0'))
 }
 
 /** Git LFS commits a pointer, whatever the size of the file. */

@@ -4,10 +4,11 @@ import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { split } from '../git/history.js'
 import { git } from '../git/run.js'
+import { entriesOf } from '../git/trees.js'
 import type { MindCopy } from '../ports/mind.js'
 import { fetchTarget } from './branch.js'
 import { markdownUnder, readText } from './files.js'
-import { entriesOf, readBlob } from './objects.js'
+import { readBlob } from './objects.js'
 import { unreachableReason } from './publish.js'
 
 function checkoutCopy(root: string): MindCopy {
@@ -27,7 +28,7 @@ async function branchCopy(root: string, branch: string, tip: string, known: stri
   const entries = await entriesOf(root, tip, mindPaths)
   const read = async (path: string): Promise<string | undefined> => {
     const entry = entries.get(path)
-    return entry && readBlob(root, entry.blob)
+    return entry && readBlob(root, entry.id)
   }
   return [{ where: `on ${branch}`, paths: [...entries.keys()], touched, read }]
 }

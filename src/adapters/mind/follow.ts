@@ -7,11 +7,11 @@ import { ledgersFolder } from '../../projections/mind/view.js'
 import { inTemporaryFolder } from '../files.js'
 import { changedFiles, currentBranch, log, mergeTree } from '../git/history.js'
 import { git } from '../git/run.js'
+import { amendTree, entriesOf } from '../git/trees.js'
 import { commitTree, scratchCommit } from '../git/write.js'
 import type { Target } from './branch.js'
 import { forkOf } from './checkout.js'
 import { anchorsAt } from './history.js'
-import { amendTree, entriesOf } from './objects.js'
 
 /** Both sides keep the lines they added to a record or the log. Any other conflict goes to the file's owner. */
 async function mergedTree(root: string, persons: string, ours: string): Promise<string> {

@@ -1,11 +1,12 @@
 import { mindPaths } from '../../documents/mind-files.js'
 import { Failure } from '../../failure.js'
+import { amendTree, type Entry, entriesOf } from '../git/trees.js'
 import { commitTree } from '../git/write.js'
 import type { MindCommit, MindTree } from '../ports/mind.js'
 import type { Target } from './branch.js'
 import { type Divergence, divergenceOf } from './checkout.js'
 import { anchorsAt, workerEditsAt } from './history.js'
-import { amendTree, type Entry, entriesOf, readBlob, writeBlob } from './objects.js'
+import { readBlob, writeBlob } from './objects.js'
 
 /** A tip to draft on, and the way to commit the draft. No ref, index or checkout changes. */
 export interface TipBuilder {
@@ -32,8 +33,8 @@ export async function openTip(root: string, { branch, base }: Target, tip: strin
 
   async function read(entry: Entry | undefined): Promise<string | undefined> {
     if (!entry || !isPlainFile(entry)) return undefined
-    const text = texts.get(entry.blob) ?? (await readBlob(root, entry.blob))
-    texts.set(entry.blob, text)
+    const text = texts.get(entry.id) ?? (await readBlob(root, entry.id))
+    texts.set(entry.id, text)
     sources.set(text, entry)
     return text
   }
