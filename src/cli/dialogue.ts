@@ -22,6 +22,8 @@ export interface Dialogue {
   width: number | undefined
   /** Undefined once the input has ended or Ctrl-C was pressed. */
   ask(question: string): Promise<string | undefined>
+  /** Free text, in which `s` and `q` mean what they do in a menu. Undefined for those. */
+  write(question: string): Promise<string | undefined>
   /** A choice is taken by its word or its first letter, and an empty line is `skip`. */
   choose<Choice extends string>(question: string, choices: Choice[]): Promise<Choice | 'skip' | undefined>
   hasEnded(): boolean
@@ -59,6 +61,12 @@ export function openDialogue(output: NodeJS.WriteStream): Dialogue {
     return ended ? undefined : value.trim()
   }
 
+  async function write(question: string): Promise<string | undefined> {
+    const typed = await ask(question)
+    if (/^(q|quit)$/i.test(typed ?? '')) end()
+    return ended || /^(s|skip)$/i.test(typed ?? '') ? undefined : typed
+  }
+
   async function choose<Choice extends string>(question: string, choices: Choice[]) {
     const all = [...choices, 'skip' as const]
     const menu = [...all, 'quit'].map((choice) => `[${paint.bold(choice.charAt(0))}]${choice.slice(1)}`).join(', ')
@@ -72,5 +80,5 @@ export function openDialogue(output: NodeJS.WriteStream): Dialogue {
     }
   }
 
-  return { say, show, width, ask, choose, hasEnded: () => ended, close: () => reader.close() }
+  return { say, show, width, ask, write, choose, hasEnded: () => ended, close: () => reader.close() }
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { briefSchema } from './brief.js'
 import { planEntrySchema } from './plan.js'
+import { returnedSchema } from './review.js'
 import { laneSchema, taskSchema } from './task.js'
 import { countSchema, processSchema, revocationSchema, timeSchema, timingSchema } from './values.js'
 import { identifier, verbatim } from './verbatim.js'
@@ -74,6 +75,7 @@ export const lifecycleEvents = {
       decisions: z.array(z.string()).optional(),
       /** How a person undid its work in an earlier shift. */
       undone: z.string().optional(),
+      returned: returnedSchema.optional(),
     })
     .describe(
       'A task as it read when it was leased, why it was chosen, and what its workers decided in earlier shifts.',

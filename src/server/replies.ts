@@ -1,10 +1,13 @@
 import * as z from 'zod'
 import { envelopeSchema } from '../events/envelope.js'
 import { evidenceEvents, resultSchema } from '../events/evidence.js'
+import { returnedSchema } from '../events/review.js'
 import { countSchema, headSchema, revocationSchema, timeSchema } from '../events/values.js'
 import type { Proof } from '../projections/evidence/proof.js'
 import { type Standing, toneOf } from '../projections/shift/standing.js'
 import type { Status } from '../projections/shift/status.js'
+import { offers } from '../rules/review/offers.js'
+import type { QueueItem } from '../rules/review/queue.js'
 
 const shiftState = z.enum(['open', 'stopped', 'closed'])
 const taskState = z.enum(['waiting', 'running', 'parked', 'done', 'merged', 'abandoned', 'skipped'])
@@ -84,6 +87,22 @@ export const digestSchema = z.object({
   ),
 })
 
+export const queueSchema = z.object({
+  items: z.array(
+    z.object({
+      kind: z.enum(['task', 'draft', 'alert', 'minutes']),
+      slot: z.string(),
+      id: z.string().describe('A task’s id, a draft’s name, an alert’s cause, or the slot.'),
+      title: z.string(),
+      what: z.string(),
+      command: z.string().nullable(),
+      standing: standing.nullable(),
+      offers: z.array(z.enum(offers)).describe('`follow-up` is a `retry` with a text.'),
+      returned: returnedSchema.nullable().describe('What the person said when they sent it back.'),
+    }) satisfies z.ZodType<QueueItem>,
+  ),
+})
+
 export const auditSchema = z.object({
   ok: z.boolean(),
   events: countSchema,
@@ -131,6 +150,10 @@ export const diffSchema = z.object({
       base: z.string(),
       head: z.string(),
       diff: z.string().describe('Unified, as git prints it.'),
+      since: z
+        .object({ head: z.string(), diff: z.string() })
+        .optional()
+        .describe('Of work that was sent back: the commit that the person had seen, and the diff from there.'),
     }),
   ),
 })

@@ -17,6 +17,12 @@ const reply = replies.outcomeSchema
 /** The HTTP API. The server, its OpenAPI document and the page are all written against this table. */
 export const routes = {
   shifts: { method: 'get', path: '/api/shifts', summary: 'List the shifts', reply: replies.shiftsSchema },
+  queue: {
+    method: 'get',
+    path: '/api/queue',
+    summary: 'All that a person has yet to decide, across shifts, what needs them first',
+    reply: replies.queueSchema,
+  },
   status: { method: 'get', path: shift, summary: 'A shift’s tasks, counters and caps', reply: replies.statusSchema },
   events: {
     method: 'get',
@@ -77,7 +83,7 @@ export const routes = {
   retry: {
     method: 'post',
     path: `${task}/retry`,
-    summary: 'Send a task back to a worker',
+    summary: 'Send a task back to a worker or, if it is merged, make a follow-up',
     body: z.strictObject({ text: z.string().optional() }),
     reply,
   },
@@ -102,7 +108,13 @@ export const routes = {
     }),
     reply,
   },
-  revert: { method: 'post', path: `${task}/revert`, summary: 'Undo a task’s merge', reply },
+  revert: {
+    method: 'post',
+    path: `${task}/revert`,
+    summary: 'Undo a task’s merge',
+    body: z.strictObject({ text: z.string().optional().describe('Why, for its later workers.') }),
+    reply,
+  },
   reviewed: {
     method: 'post',
     path: `${task}/reviewed`,

@@ -4,7 +4,7 @@ import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
 import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
-import { log, mergeBase, split } from './history.js'
+import { log, mergeBase, mergeTree, split } from './history.js'
 import { inspectChange } from './inspect.js'
 import { diagnoseObstacles } from './obstacles.js'
 import { checkOut, prepare } from './prepare.js'
@@ -57,9 +57,18 @@ async function lastUpdate(cwd: string, from: string, to: string, base: string): 
 }
 
 /** The plumbing command, so that no colour, prefix or external tool from the person's configuration applies. */
+function patch(repo: Repo, from: string, to: string): Promise<string> {
+  return git(repo.path, ['diff-tree', '--patch', '--find-renames', '--end-of-options', from, to, '--'])
+}
+
 async function diff(repo: Repo, from: string, to: string, base: string): Promise<string> {
-  const start = (await lastUpdate(repo.path, from, to, base)) ?? from
-  return git(repo.path, ['diff-tree', '--patch', '--find-renames', '--end-of-options', start, to, '--'])
+  return patch(repo, (await lastUpdate(repo.path, from, to, base)) ?? from, to)
+}
+
+/** Where the base conflicted with what was seen, the diff starts from git's markers, and so shows how they were resolved. */
+async function diffSince(repo: Repo, seen: string, to: string, base: string): Promise<string> {
+  const update = await lastUpdate(repo.path, seen, to, base)
+  return patch(repo, update ? (await mergeTree(repo.path, seen, update)).tree : seen, to)
 }
 
 const inspect: Worktrees['inspect'] = async (repo, { base, head }, settings) => {
@@ -77,6 +86,7 @@ export const worktrees: Worktrees = {
   removeIfClean,
   discard,
   diff,
+  diffSince,
   inScratch,
   rehearse,
   pinSettings,

@@ -4,6 +4,7 @@ import { limits } from '../../limits.js'
 import { tryGit } from '../git/run.js'
 import { trySignature } from '../git/write.js'
 import type { MindWrite, MindWriter, Traces } from '../ports/mind.js'
+import { advanceCheckout } from './advance-checkout.js'
 import { fetchTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
 import { copiesOf } from './copies.js'
@@ -23,6 +24,7 @@ interface Progress {
 export function openMindWriter(root: string): MindWriter {
   return {
     write: (config, draft) => write(root, config, draft),
+    advanceCheckout: (branch, commit) => advanceCheckout(root, branch, commit),
     traces: (config, slot) => traces(root, config, slot),
     copies: (config) => copiesOf(root, config),
     diagnose: (config) => diagnose(root, config),

@@ -83,6 +83,8 @@ export type MindWrite =
 export interface MindWriter {
   /** Fetches, drafts a commit on the tip and pushes it; drafts again whenever the branch has moved meanwhile. */
   write(config: Config, draft: (tree: MindTree) => Promise<MindCommit | undefined>): Promise<MindWrite>
+  /** Brings the person's checkout up to a commit that was pushed to its branch. Returns what is left for them to do. */
+  advanceCheckout(branch: string, commit: string): Promise<string | null>
   /** Fetches first. */
   traces(config: Config, slot: string): Promise<Traces>
   /** The checkout, and each branch of the Mind that has news for it. Fetches first, and throws if it cannot. */

@@ -11,7 +11,7 @@ const onShift = { '--shift <shift>': 'the shift, if not the open or the latest o
 export const reviewing: CommandSpec[] = [
   {
     usage: 'review [shift]',
-    summary: 'Go through a shift: each proof packet and its diff, the questions, the drafts, the pushes, the minutes.',
+    summary: 'Go through all that you have yet to decide, in every shift or in one, what needs you first.',
     audience: 'Review',
     example: 'review',
     options: { '--minutes <n>': 'ask nothing: look for merges made by hand, record these minutes, and commit' },
@@ -58,16 +58,17 @@ export const reviewing: CommandSpec[] = [
     load: verb(tasks, 'keep'),
   },
   {
-    usage: 'revert <task>',
-    summary: "Undo a task's merge. Undoing an unattended one stops unattended merges until `reinstate merge`.",
+    usage: 'revert <task> [text...]',
+    summary:
+      "Undo a task's merge, and tell later workers why. Undoing an unattended one stops unattended merges until `reinstate merge`.",
     audience: 'Review',
-    example: 'revert fix_parser',
+    example: 'revert fix_parser "It breaks empty input"',
     options: onTask,
     load: verb(tasks, 'revert'),
   },
   {
     usage: 'answer <task> <text...>',
-    summary: "Answer a parked task's question, so that it can go on.",
+    summary: "Answer a parked task's question, so that it can go on. Another answer replaces it until a worker has it.",
     audience: 'Review',
     example: 'answer fix_parser "Keep the old format"',
     options: onTask,
@@ -75,7 +76,7 @@ export const reviewing: CommandSpec[] = [
   },
   {
     usage: 'retry <task> [text...]',
-    summary: 'Send a task back to a worker, who goes on from its branch.',
+    summary: 'Send a task back to a worker, who goes on from its branch. A merged task gets a follow-up.',
     audience: 'Review',
     example: 'retry fix_parser "Cover empty input too"',
     options: onTask,

@@ -1,6 +1,8 @@
-import { reachContext } from '../../commands/hosts/roster.js'
+import { reachContext, reachContexts } from '../../commands/hosts/roster.js'
 import { propagate, refresh } from '../../commands/merge/refresh.js'
+import { reviewQueue } from '../../commands/review/queue.js'
 import { reinstate } from '../../commands/review/reinstate.js'
+import { followInCheckout } from '../../commands/review/request.js'
 import { recordMinutes, recordMinutesElsewhere } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { minutesOf } from '../../documents/numbers.js'
@@ -10,15 +12,16 @@ import { Failure } from '../../failure.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { statusOf } from '../../projections/shift/status.js'
+import { needsDecision, type QueueItem } from '../../rules/review/queue.js'
 import { oneLine } from '../../text/printable.js'
 import type { Call, Handler, Reply } from '../command.js'
 import { openDialogue, requirePerson } from '../dialogue.js'
 import { shiftContext, shiftRef } from '../find/shift.js'
 import { readOption } from '../options.js'
 import { outcomeReply } from '../output.js'
-import { walk } from '../review/walk.js'
+import { type Sitting, walk } from '../review/walk.js'
 import { paint, wrapped } from '../views/layout.js'
-import { statusView } from '../views/status.js'
+import { queueView, statusView } from '../views/status.js'
 
 async function record(call: Call, minutes: number): Promise<Reply> {
   const [ports, ref] = [await call.ports(), await shiftRef(call, call.args[0])]
@@ -32,8 +35,12 @@ async function record(call: Call, minutes: number): Promise<Reply> {
   return { ...outcomeReply(outcome, { ...fields, ok }), exitCode: ok ? 0 : 1 }
 }
 
-function whatIsLeft(shift: Shift, width?: number): string[] {
-  const left = agendaOf(shift).filter(({ next }) => next !== 'done')
+function whatIsLeft(shift: Shift, queue: QueueItem[], width?: number): string[] {
+  const earlier = queue.filter((item) => item.slot !== shift.slot && needsDecision(item))
+  const left = [
+    ...agendaOf(shift).filter(({ next }) => next !== 'done'),
+    ...earlier.map(({ id, what, command }) => ({ task: id, what, command })),
+  ]
   if (left.length === 0) return ['Nothing is left for you.']
   return [
     paint.bold('Left for you:'),
@@ -44,20 +51,36 @@ function whatIsLeft(shift: Shift, width?: number): string[] {
   ]
 }
 
-async function converse(call: Call, context: ShiftContext): Promise<Reply> {
-  await refresh(context)
+/** The person may have merged or reverted by hand, so each shift that has something in the queue is looked at first. */
+async function openSitting(current: ShiftContext, named: string | undefined): Promise<Sitting> {
+  const isCurrent = ({ claim }: ShiftContext): boolean => claim.slot === current.claim.slot
+  const recent = (await reachContexts(current.ports, current.claim)).map((it) => (isCurrent(it) ? current : it))
+  const contexts = recent.includes(current) ? recent : [current, ...recent]
+  const slots = new Set((await reviewQueue(contexts, named)).map(({ slot }) => slot))
+  for (const context of contexts) if (context === current || slots.has(context.claim.slot)) await refresh(context)
+  return { current, contexts, queue: await reviewQueue(contexts, named) }
+}
+
+async function converse(call: Call, current: ShiftContext): Promise<Reply> {
+  const named = call.args[0] ? current.claim.slot : undefined
+  const sitting = await openSitting(current, named)
   const dialogue = openDialogue(call.options.json ? process.stderr : process.stdout)
-  const before = await context.journal.state()
-  const { news } = before
-  dialogue.show([statusView(statusOf(before), dialogue.width)])
-  const refused = await walk(context, dialogue).finally(dialogue.close)
-  const shift = await context.journal.state()
-  if (shift.news > Math.max(news, shift.committed?.head.seq ?? 0)) await propagate(context)
+  const newsBefore = new Map(sitting.contexts.map((context) => [context, context.journal.lastKnown().news]))
+  dialogue.show([statusView(statusOf(await current.journal.state()), dialogue.width)])
+  dialogue.show(queueView(sitting.queue, current.claim.slot, dialogue.width))
+  const refused = await walk(sitting, dialogue).finally(dialogue.close)
   const finished = !dialogue.hasEnded()
-  const stopped = finished ? [] : ['Stopped. What you did is kept, and `shiftledger review` goes on from there.']
+  const notes = finished ? [] : ['Stopped. What you did is kept, and `shiftledger review` goes on from there.']
+  for (const [context, before] of newsBefore) {
+    const { news, committed } = await context.journal.state()
+    if (news > Math.max(before, committed?.head.seq ?? 0))
+      notes.push(...(await followInCheckout(context, await propagate(context))))
+  }
+  const queue = await reviewQueue(sitting.contexts, named)
+  const shift = await current.journal.state()
   return {
-    json: { ok: refused === 0, finished, minutes: shift.reviewMinutes, ...statusOf(shift) },
-    text: ['', ...stopped.map((line) => wrapped(line, dialogue.width)), ...whatIsLeft(shift, dialogue.width)].join(
+    json: { ok: refused === 0, finished, minutes: shift.reviewMinutes, ...statusOf(shift), queue },
+    text: ['', ...notes.map((line) => wrapped(line, dialogue.width)), ...whatIsLeft(shift, queue, dialogue.width)].join(
       '\n',
     ),
     exitCode: refused === 0 ? 0 : 1,

@@ -25,7 +25,7 @@ import { recentContexts, shiftContext, shiftNamed, taskContext } from '../find/s
 import { outcomeReply } from '../output.js'
 import { interruption } from '../signals.js'
 import { columns, paint, wrapped } from '../views/layout.js'
-import { diffLines, plainText } from '../views/packet.js'
+import { diffLines, plainText, sinceLines } from '../views/packet.js'
 import { sessionView } from '../views/session.js'
 
 export const showHandler: Handler = async (call) => {
@@ -37,8 +37,12 @@ export const showHandler: Handler = async (call) => {
   const task = shift.tasks.get(id)
   const packet = task ? proofPacketOf(shift, task, { diffs }) : ''
   return {
-    json: { slot: shift.slot, task: id, packet, diffs, ...proofDataOf(shift, id) },
-    text: [wrapped(plainText(packet), process.stdout.columns || undefined), ...diffLines(diffs)].join('\n'),
+    json: { slot: shift.slot, task: id, packet, diffs, returned: task?.returned ?? null, ...proofDataOf(shift, id) },
+    text: [
+      wrapped(plainText(packet), process.stdout.columns || undefined),
+      ...(sinceLines(diffs) ?? []),
+      ...diffLines(diffs),
+    ].join('\n'),
   }
 }
 

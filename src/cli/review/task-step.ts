@@ -1,4 +1,5 @@
 import { type Diff, diffOf } from '../../commands/review/diff-of.js'
+import { dropTask } from '../../commands/review/drop.js'
 import { mergeTask, taskNow } from '../../commands/review/merge-task.js'
 import { recheckTask } from '../../commands/review/recheck.js'
 import type { Outcome } from '../../commands/review/request.js'
@@ -10,15 +11,17 @@ import { messageOf } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
+import { standingOf, whyFailing } from '../../projections/shift/standing.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { awaitsKeeping, taskStatusesOf } from '../../projections/shift/task-status.js'
-import type { Offer } from '../../rules/review/offers.js'
+import { type Offer, offersFor } from '../../rules/review/offers.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { plural } from '../../text/wording.js'
 import type { Dialogue } from '../dialogue.js'
 import { interruption } from '../signals.js'
 import { paint } from '../views/layout.js'
-import { diffLines, plainText } from '../views/packet.js'
+import { diffLines, plainText, sinceLines } from '../views/packet.js'
+import { standingView } from '../views/status.js'
 
 const diffLinesShown = 200
 
@@ -31,58 +34,69 @@ async function present(
 ): Promise<Diff[] | undefined> {
   const diffs = await diffOf(context, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
   say(plainText(proofPacketOf(shift, task, { diffs })))
-  const lines = diffLines(diffs ?? [])
+  const since = sinceLines(diffs ?? [])
+  const lines = since ?? diffLines(diffs ?? [])
   const more = lines.length - diffLinesShown
   show(lines.slice(0, diffLinesShown))
-  if (more > 0) show([paint.yellow(`… ${plural(more, 'more line')}: ${oneLine(taskCommand(shift, 'show', task.id))}`)])
-  const taskStatus = taskStatusesOf(shift).find(({ id }) => id === task.id)
-  say(`\n${paint.bold(oneLine(task.id))} (${taskStatus?.state}): ${oneLine(taskStatus?.reason ?? '')}`)
+  const rest = more > 0 ? `… ${plural(more, 'more line')}` : since && 'The whole change'
+  if (rest) show([paint.yellow(`${rest}: ${oneLine(taskCommand(shift, 'show', task.id))}`)])
+  const reason = whyFailing(task) ?? taskStatusesOf(shift).find(({ id }) => id === task.id)?.reason ?? ''
+  say(`\n${paint.bold(oneLine(task.id))} (${standingView(standingOf(shift, task))}): ${oneLine(reason)}`)
+  if (task.returned?.remark) say(`You had said: ${printable(task.returned.remark)}`)
   return diffs
 }
 
-/** Shows a task, and does what the person chooses. */
-export async function reviewTask(
-  context: ShiftContext,
-  dialogue: Dialogue,
-  task: TaskRecord,
-  offers: Offer[],
-): Promise<Outcome | undefined> {
-  const { id } = task
-  const diffs = await present(context, dialogue, await context.journal.copy((whole) => whole), task)
-  if (offers.includes('answer')) {
-    const text = await dialogue.ask('Your answer (Enter skips):')
-    return text ? answerTask(context, id, text) : undefined
-  }
+const labels: Partial<Record<Offer, string>> = { retry: 'back to a worker', 'follow-up': 'follow up' }
+
+function advise({ say }: Dialogue, shift: Shift, task: TaskRecord, offers: Offer[]): void {
   const isUnattended = task.result?.changes.some(({ merge }) => merge && merge.by !== 'person')
   if (offers.includes('revert') && isUnattended)
-    dialogue.say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
-  if (awaitsKeeping(task)) dialogue.say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
+    say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
+  if (awaitsKeeping(task)) say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
+  if (!offers.includes('merge')) return
+  if (whyStale(task)) say(paint.yellow('Its evidence is stale. Gather it again, or merge anyway.'))
+  else say(paint.dim(oneLine(`For fresh evidence: \`${taskCommand(shift, 'recheck', task.id)}\``)))
+}
+
+/** Shows a task as it now stands, and does what the person chooses. */
+export async function reviewTask(context: ShiftContext, dialogue: Dialogue, id: string): Promise<Outcome | undefined> {
+  const shift = await context.journal.copy((whole) => whole)
+  const task = taskNow(shift, id)
+  const offers = offersFor(shift, task)
+  if (offers.length === 0) return { changed: false, message: `${id} is ${standingOf(shift, task)} by now.` }
+  const diffs = await present(context, dialogue, shift, task)
+  const withText = async (question: string, act: typeof retryTask): Promise<Outcome | undefined> => {
+    const text = await dialogue.write(question)
+    return text === undefined ? undefined : act(context, id, text)
+  }
+  if (offers.includes('answer')) {
+    const text = await dialogue.write('Your answer, or drop (Enter or s skips):')
+    if (text?.toLowerCase() === 'drop') return dropTask(context, id)
+    return text ? answerTask(context, id, text) : undefined
+  }
+  advise(dialogue, shift, task, offers)
   const isStale = offers.includes('merge') && whyStale(task) !== undefined
-  if (isStale) dialogue.say(paint.yellow('Its evidence is stale. Gather it again, or merge anyway.'))
-  else if (offers.includes('merge'))
-    dialogue.say(
-      paint.dim(oneLine(`For fresh evidence: \`${taskCommand(context.journal.lastKnown(), 'recheck', id)}\``)),
-    )
-  const choices = [
-    ...offers.map((offer) => (offer === 'retry' ? 'back to a worker' : offer)),
-    ...(isStale ? ['gather again'] : []),
-  ]
+  const choices = [...offers.map((offer) => labels[offer] ?? offer), ...(isStale ? ['gather again'] : [])]
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':
       return mergeTask(context, id, diffs?.length ? diffs : undefined, isStale)
     case 'gather again':
       await recheckTask(context, id, interruption())
-      return reviewTask(context, dialogue, await context.journal.copy((shift) => taskNow(shift, id)), offers)
-    case 'revert':
-      return revertTask(context, id)
+      return reviewTask(context, dialogue, id)
     case 'keep':
       return markReviewed(context, id, 'kept')
     case 'skip':
       return markReviewed(context, id, 'skipped')
-    case 'back to a worker': {
-      const text = await dialogue.ask('What should the worker know? (Enter for nothing)')
-      return text === undefined ? undefined : retryTask(context, id, text)
-    }
+    case 'revert':
+      // Pipes that were written for one line a revert stay in step.
+      if (!process.stdin.isTTY) return revertTask(context, id)
+      return withText('Why? Later workers are told. (Enter for no reason)', revertTask)
+    case 'drop':
+      return withText('Why? (Enter for no reason)', dropTask)
+    case 'follow up':
+      return withText('What is still wanted?', retryTask)
+    case 'back to a worker':
+      return withText('What should the worker know? (Enter for nothing)', retryTask)
     default:
       return undefined
   }

@@ -8,13 +8,20 @@ import { minutesOf } from '../../documents/numbers.js'
 import { Failure } from '../../failure.js'
 import { minute } from '../../limits.js'
 import { ranNothing } from '../../projections/digest/agenda.js'
-import type { Draft, Push, Shift } from '../../projections/shift/state.js'
-import { offersFor } from '../../rules/review/offers.js'
+import type { Draft, Push } from '../../projections/shift/state.js'
+import { needsDecision, type QueueItem } from '../../rules/review/queue.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { shortTime } from '../../text/wording.js'
 import type { Dialogue } from '../dialogue.js'
 import { paint } from '../views/layout.js'
 import { reviewTask } from './task-step.js'
+
+export interface Sitting {
+  /** The shift that was named, else the open or the latest one. It is among `contexts`. */
+  current: ShiftContext
+  contexts: ShiftContext[]
+  queue: QueueItem[]
+}
 
 interface Step {
   title: string
@@ -58,55 +65,70 @@ async function askMinutes(context: ShiftContext, dialogue: Dialogue, began: numb
   const sitting = (context.ports.clock.now() - began) / minute
   const offered = Math.max((earlier ?? 0) + Math.round(sitting), earlier ?? 1)
   for (;;) {
-    const typed = await dialogue.ask(`How many minutes did the review take, in all? [${offered}]`)
-    if (typed === undefined || /^(s|skip|q|quit)$/i.test(typed)) return undefined
+    const typed = await dialogue.write(`How many minutes did the review take, in all? [${offered}]`)
+    if (typed === undefined) return undefined
     const minutes = typed === '' ? offered : minutesOf(typed)
     if (minutes !== undefined) return recordMinutes(context, minutes)
     dialogue.say('Type a number, or s to skip.')
   }
 }
 
-async function choicesIn(context: ShiftContext, dialogue: Dialogue, shift: Shift): Promise<Step[]> {
-  return [
-    ...[...shift.tasks.values()]
-      .filter((task) => offersFor(shift, task).length > 0)
-      .map((task) => ({
-        title: `task ${task.id}`,
-        async take() {
-          // Earlier choices may have changed it, or moved its base.
-          await pollUnmerged(context, task.id)
-          const latest = await context.journal.copy((whole) => whole)
-          const current = latest.tasks.get(task.id) ?? task
-          return reviewTask(context, dialogue, current, offersFor(latest, current))
-        },
-      })),
-    ...[...shift.drafts.values()]
-      .filter(({ approved }) => approved === null)
-      .map((draft) => ({ title: `draft ${draft.name}`, take: () => reviewDraft(context, dialogue, draft) })),
-    ...(await waitingCandidates(context.ports, context.mind)).map(({ name, text }) => ({
-      title: `draft ${name}`,
-      take: () => reviewCandidate(context, dialogue, name, text),
-    })),
-    ...[...shift.pushes.values()]
-      .filter(({ state, judged }) => state === 'sent' && !judged)
-      .map((push) => ({ title: 'a push', take: () => reviewPush(context, dialogue, push) })),
-  ]
+/** Earlier choices may have changed a thing, or moved its base, so each is read again when its turn comes. */
+async function decide(
+  context: ShiftContext,
+  dialogue: Dialogue,
+  { kind, id }: QueueItem,
+): Promise<Outcome | undefined> {
+  if (kind === 'task') {
+    await pollUnmerged(context, id)
+    return reviewTask(context, dialogue, id)
+  }
+  const { draft, push } = await context.journal.copy((shift) => ({
+    draft: shift.drafts.get(id),
+    push: shift.pushes.get(id),
+  }))
+  return kind === 'draft' ? draft && reviewDraft(context, dialogue, draft) : push && reviewPush(context, dialogue, push)
 }
 
-async function stepsOf(context: ShiftContext, dialogue: Dialogue): Promise<Step[]> {
-  const [shift, began] = [await context.journal.copy((whole) => whole), context.ports.clock.now()]
-  const choices = await choicesIn(context, dialogue, shift)
-  if (choices.length > 0 || !ranNothing(shift))
-    return [...choices, { title: 'the minutes', take: () => askMinutes(context, dialogue, began) }]
+/** A sitting's minutes go to one shift: the last that waits for a figure, else the one under review. */
+async function minuteSteps(
+  { current, contexts, queue }: Sitting,
+  dialogue: Dialogue,
+  isEmpty: boolean,
+): Promise<Step[]> {
+  const waiting = queue.findLast(({ kind }) => kind === 'minutes')
+  const context = contexts.find(({ claim }) => claim.slot === waiting?.slot) ?? current
+  const began = context.ports.clock.now()
+  if (!isEmpty || !ranNothing(await context.journal.state()))
+    return [{ title: 'the minutes', take: () => askMinutes(context, dialogue, began) }]
   // The next brief waits for a figure all the same.
-  return shift.closed && shift.reviewMinutes === null
-    ? [{ title: 'nothing ran', take: () => recordMinutes(context, 0) }]
-    : []
+  return waiting ? [{ title: 'nothing ran', take: () => recordMinutes(context, 0) }] : []
+}
+
+async function stepsOf(sitting: Sitting, dialogue: Dialogue): Promise<Step[]> {
+  const { current, contexts, queue } = sitting
+  const stepOf = (item: QueueItem): Step => {
+    const context = contexts.find(({ claim }) => claim.slot === item.slot) ?? current
+    const name = item.kind === 'alert' ? 'an alert' : `${item.kind} ${item.id}`
+    return {
+      title: context === current ? name : `${name}, from ${item.slot}`,
+      take: () => decide(context, dialogue, item),
+    }
+  }
+  const choices = [
+    ...queue.filter(needsDecision).map(stepOf),
+    ...(await waitingCandidates(current.ports, current.mind)).map(({ name, text }) => ({
+      title: `draft ${name}`,
+      take: () => reviewCandidate(current, dialogue, name, text),
+    })),
+    ...queue.filter((item) => !needsDecision(item) && item.kind !== 'minutes').map(stepOf),
+  ]
+  return [...choices, ...(await minuteSteps(sitting, dialogue, choices.length === 0))]
 }
 
 /** Takes a person through all that they have not yet decided. Returns how many of their choices were refused. */
-export async function walk(context: ShiftContext, dialogue: Dialogue): Promise<number> {
-  const steps = await stepsOf(context, dialogue)
+export async function walk(sitting: Sitting, dialogue: Dialogue): Promise<number> {
+  const steps = await stepsOf(sitting, dialogue)
   let refused = 0
   for (const [index, { title, take }] of steps.entries()) {
     if (dialogue.hasEnded()) break

@@ -43,6 +43,19 @@ function paintLine(line: string): string {
   return line.startsWith('-') ? paint.red(line) : line
 }
 
+/** Of work that came back, only what is new; undefined for any other. */
+export function sinceLines(diffs: Diff[]): string[] | undefined {
+  if (!diffs.some(({ since }) => since)) return undefined
+  return diffs.flatMap(({ since, ...whole }) => {
+    if (!since) return diffLines([whole])
+    const span = `${whole.repo}: since you last looked, ${shortCommit(since.head)} to ${shortCommit(whole.head)}`
+    const lines = since.diff.trim()
+      ? printable(since.diff).trimEnd().split('\n').map(paintLine)
+      : ['No file has changed.']
+    return ['', paint.yellow(oneLine(span)), ...lines]
+  })
+}
+
 export function diffLines(diffs: Diff[]): string[] {
   return diffs.flatMap(({ repo, branch, head, diff }) => [
     '',

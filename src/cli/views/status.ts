@@ -1,6 +1,7 @@
 import type { Meter } from '../../projections/shift/counters.js'
 import { type Standing, type Tone, toneOf } from '../../projections/shift/standing.js'
 import type { Status } from '../../projections/shift/status.js'
+import type { QueueItem } from '../../rules/review/queue.js'
 import { oneLine } from '../../text/printable.js'
 import { grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
@@ -45,4 +46,16 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
     ].join(' · '),
     ...revoked.map(({ rule, reason }) => paint.red(`The ${rule} rule is revoked: ${oneLine(reason)}.`)),
   ].join('\n')
+}
+
+/** What earlier shifts have left to decide, which the status of this one does not show. */
+export function queueView(queue: QueueItem[], slot: string, width?: number): string[] {
+  const rows = queue
+    .filter((item) => item.slot !== slot)
+    .map((it) => [
+      it.standing ? standingView(it.standing) : it.kind,
+      oneLine(it.id),
+      oneLine(`${it.slot}: ${it.title}`),
+    ])
+  return rows.length > 0 ? [paint.bold('From earlier shifts'), ...columns(rows, width)] : []
 }

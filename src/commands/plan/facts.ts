@@ -2,6 +2,8 @@ import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import { messageOf } from '../../failure.js'
 import { minute } from '../../limits.js'
+import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
+import { forWorker, unreadWords } from '../../projections/review/words.js'
 import { isDropped, isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
@@ -29,10 +31,12 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     awaited,
     decisions,
     undone: task.undone,
+    returned: task.returned,
   })
   if (isComplete(task)) return left('complete', null)
   if (isDropped(task)) return left('dropped', null)
-  if (isReverted(task) && !awaited) return left('unfinished', `Its merge in ${slot} was reverted.`)
+  if (isReverted(task) && !awaited)
+    return left('unfinished', [`Its merge in ${slot} was reverted.`, ...unreadWords(task).map(forWorker)].join('\n\n'))
   if (phase === 'finished' || phase === 'parked') return left(phase, null)
   const earlierRemarks = remarksOn(shift, task).filter((remark) => !due.remark?.includes(remark))
   const told = [...earlierRemarks, `The shift ${slot} began this task, and ${ending}. Go on from its work.`, due.remark]
@@ -48,6 +52,14 @@ export async function earlierWork(
   for (const { claim, journal } of await reachContexts(ports, { mind, config })) {
     if (claim.slot === slot) continue
     const shift = await journal.state()
+    for (const draft of followUpsOf(shift))
+      earlier.set(idOfDraft(draft), {
+        slot: shift.slot,
+        state: 'unfinished',
+        remark: null,
+        awaited: true,
+        decisions: [],
+      })
     for (const task of shift.tasks.values()) {
       const everRan = task.folder !== null || task.checkouts.length > 0 || isDropped(task)
       if (everRan) earlier.set(task.id, leftAs(shift, task))

@@ -1,13 +1,19 @@
 import type { Repo } from '../../adapters/ports/repos.js'
 import type { SealedChange } from '../../events/merge.js'
 import { refusal } from '../../events/refusals.js'
+import { messageOf } from '../../failure.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import { refuseUnknownTask } from '../../rules/review/verdicts.js'
+import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
 import type { ShiftContext } from '../shift/context.js'
 import { failureOf } from './request.js'
 
-export type Diff = Pick<SealedChange, 'repo' | 'branch' | 'base' | 'head'> & { diff: string }
+export type Diff = Pick<SealedChange, 'repo' | 'branch' | 'base' | 'head'> & {
+  diff: string
+  /** Of work that came back: the commit that the person had seen, and what has changed since. */
+  since?: { head: string; diff: string }
+}
 
 /** This clone may lack the commits that another host made. A look at the forge fetches them. */
 async function patchOf({ ports, claim }: ShiftContext, repo: Repo, task: TaskRecord, change: Change): Promise<string> {
@@ -22,6 +28,23 @@ async function patchOf({ ports, claim }: ShiftContext, repo: Repo, task: TaskRec
   }
 }
 
+async function sinceOf(
+  { ports }: ShiftContext,
+  repo: Repo,
+  task: TaskRecord,
+  change: Change,
+): Promise<Pick<Diff, 'since'>> {
+  const head = task.returned?.heads.find((it) => it.repo === change.repo)?.head
+  if (!head || task.phase !== 'finished') return {}
+  try {
+    return { since: { head, diff: await ports.worktrees.diffSince(repo, head, change.head, change.base) } }
+  } catch (error) {
+    // A rewritten branch may have lost that commit. The whole diff still stands.
+    ports.warn(`No diff of ${task.id} since ${shortCommit(head)}: ${messageOf(error)}`)
+    return {}
+  }
+}
+
 /** What a task changed in each repo. Given to `mergeTask`, these pin the heads that were shown. */
 export async function diffOf(context: ShiftContext, id: string): Promise<Diff[]> {
   const task = await context.journal.copy(({ tasks }) => tasks.get(id))
@@ -30,8 +53,9 @@ export async function diffOf(context: ShiftContext, id: string): Promise<Diff[]>
   return Promise.all(
     (task.result?.changes ?? []).map(async (change) => {
       const { repo, branch, base, head } = change
-      const diff = await patchOf(context, await repoNamed(context, config, repo), task, change)
-      return { repo, branch, base, head, diff }
+      const found = await repoNamed(context, config, repo)
+      const diff = await patchOf(context, found, task, change)
+      return { repo, branch, base, head, diff, ...(await sinceOf(context, found, task, change)) }
     }),
   )
 }

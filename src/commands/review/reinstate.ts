@@ -8,13 +8,13 @@ import { propagate } from '../merge/refresh.js'
 import { actorOf } from '../ports.js'
 import { registryOf } from '../registry.js'
 import type { ShiftContext } from '../shift/context.js'
-import { type Outcome, request } from './request.js'
+import { followInCheckout, type Outcome, request } from './request.js'
 
 /** A closed shift is told too, or its status and its digest would go on asking for this. */
-async function lift(context: ShiftContext, rule: Rule): Promise<void> {
+async function lift(context: ShiftContext, rule: Rule): Promise<string[]> {
   const others = ({ revoked }: Shift) => revoked.filter((revocation) => revocation.rule !== rule)
   await request(context, `reinstate ${rule}`, (shift) => decideAutonomy(shift, others(shift)))
-  await propagate(context)
+  return followInCheckout(context, await propagate(context))
 }
 
 /** Gives a revoked rule back to the Mind of any of its shifts. What revoked it cannot do so a second time. */
@@ -32,8 +32,10 @@ export async function reinstate(known: ShiftContext, rule: Rule): Promise<Outcom
   )
   if (events.length === 0) return { changed: false, message: `The ${rule} rule is not revoked.` }
   const contexts = await reachContexts(ports, claim)
+  const advice: string[] = []
   for (const context of contexts) {
-    if (context === contexts.at(-1) || causes.some(({ slot }) => slot === context.claim.slot)) await lift(context, rule)
+    if (context === contexts.at(-1) || causes.some(({ slot }) => slot === context.claim.slot))
+      advice.push(...(await lift(context, rule)))
   }
-  return { changed: true, message: `The ${rule} rule is reinstated.` }
+  return { changed: true, message: [`The ${rule} rule is reinstated.`, ...new Set(advice)].join('\n') }
 }

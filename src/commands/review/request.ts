@@ -11,6 +11,7 @@ import { capital } from '../../text/wording.js'
 import { reapLeases } from '../lease/reap.js'
 import { poll } from '../merge/land.js'
 import { propagate } from '../merge/refresh.js'
+import type { Committed } from '../mind/commit.js'
 import { actorOf } from '../ports.js'
 import { knownMind } from '../registry.js'
 import type { ShiftContext } from '../shift/context.js'
@@ -44,6 +45,16 @@ export async function request(
   return events
 }
 
+/** A person's own command moves the Mind's remote, so their checkout follows, or their next push would be rejected. */
+export async function followInCheckout(
+  { mind }: ShiftContext,
+  { branch, commit, outcome }: Committed,
+): Promise<string[]> {
+  if (outcome !== 'committed' || !branch || !commit) return []
+  const advice = await mind.advanceCheckout(branch, commit).catch(messageOf)
+  return advice ? [advice] : []
+}
+
 /**
  * Passes a request on to the Mind and the revocations, and adds what the person should know of that. A repeat does so
  * too, which finishes what a crash cut short.
@@ -59,6 +70,7 @@ export async function passOn(context: ShiftContext, { changed, message }: Outcom
     message,
     ...revocations.map(({ reason }) => `${capital(reason)}.`),
     ...(written.outcome === 'failed' ? [`The Mind was not written: ${written.reason}`, again] : []),
+    ...(await followInCheckout(context, written)),
   ]
   return { changed, message: lines.join('\n') }
 }

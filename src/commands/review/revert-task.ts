@@ -1,7 +1,7 @@
 import type { Config } from '../../documents/config.js'
 import type { Change, Merge } from '../../projections/shift/state.js'
 import { recordRevert, refuseRevert } from '../../rules/review/merge.js'
-import { decideReading } from '../../rules/review/verdicts.js'
+import { decideReverted } from '../../rules/review/verdicts.js'
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
 import { propagate } from '../merge/refresh.js'
@@ -28,8 +28,8 @@ function describe({ task, repo, commit, reverted }: Merge): string {
   return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted.pullRequest.url}`
 }
 
-/** Undoes a task's merge in each of its repos. Reverting an unattended merge revokes the merge rule. */
-export async function revertTask(context: ShiftContext, id: string): Promise<Outcome> {
+/** Undoes a task's merge in each of its repos. Reverting an unattended merge revokes the merge rule. `text` tells later workers why. */
+export async function revertTask(context: ShiftContext, id: string, text: string | null = null): Promise<Outcome> {
   const [what, config] = [`revert ${id}`, await context.mind.config()]
   await pollTask(context, config, id)
   await request(context, what, (shift) => refuseRevert(shift, id) ?? [])
@@ -41,8 +41,14 @@ export async function revertTask(context: ShiftContext, id: string): Promise<Out
     await propagate(context)
     throw error
   }
-  if (standing.length > 0) await request(context, what, (latest) => decideReading(latest, id, 'reverted'))
+  const reason = text?.trim() ? context.ports.mask(text) : null
+  const isNews = standing.length > 0 || reason !== null
+  const told = isNews ? await request(context, what, (latest) => decideReverted(latest, id, reason)) : []
   const { merges } = context.journal.lastKnown()
   const latest = new Map(merges.filter(({ task }) => task === id).map((merge) => [merge.repo, merge]))
-  return passOn(context, { changed: standing.length > 0, message: [...latest.values()].map(describe).join('\n') })
+  const lines = [
+    ...[...latest.values()].map(describe),
+    ...(reason && told.length > 0 ? ['Its next worker is told why.'] : []),
+  ]
+  return passOn(context, { changed: standing.length + told.length > 0, message: lines.join('\n') })
 }

@@ -2,14 +2,16 @@ import type { Cause } from '../../events/lease.js'
 import { isPermanent } from '../../events/permanent.js'
 import type { FailureCause } from '../../events/values.js'
 import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
+import { oneLine } from '../../text/printable.js'
 import { contentOf } from '../evidence/lookups.js'
 import type { Handlers } from '../projection.js'
+import { forWorker, markReturned, unreadWords, type Word } from '../review/words.js'
 import type { Evidence, Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
 
 const remarksKept = 20
 
 function newRecord(recorded: DataOf<'task.recorded'>): TaskRecord {
-  const { task, document, repos, source, reason, decisions = [], undone } = recorded
+  const { task, document, repos, source, reason, decisions = [], undone, returned } = recorded
   return {
     id: task,
     document,
@@ -33,6 +35,7 @@ function newRecord(recorded: DataOf<'task.recorded'>): TaskRecord {
     proof: null,
     decisions: [...decisions],
     ...(undone && { undone }),
+    ...(returned && { returned }),
     latestDecision: null,
     ideas: [],
     notes: [],
@@ -51,10 +54,23 @@ function remember(remarks: string[], text: string): void {
   if (remarks.push(text) > remarksKept) remarks.shift()
 }
 
+/** Each repair's worker tends to report again what the first one did. */
+function rememberOnce(remarks: string[], text: string): void {
+  const plain = (it: string): string => oneLine(it).toLowerCase().replace(/\.$/, '')
+  if (!remarks.some((it) => plain(it) === plain(text))) remember(remarks, text)
+}
+
 export function makeDue(task: TaskRecord, cause: Cause, remark: string | null): void {
   task.phase = 'due'
   task.due = { cause, remark }
   task.question = null
+  delete task.unread
+}
+
+function sendBack(shift: Shift, task: TaskRecord, cause: Cause, words: Word[]): void {
+  markReturned(shift, task, words)
+  makeDue(task, cause, words.map(forWorker).join('\n\n'))
+  task.unread = words
 }
 
 export function another(
@@ -111,6 +127,7 @@ export const tasks: Handlers<Shift> = {
     const wasMerged = task.result?.changes.some((change) => change.merge)
     if (task.host !== data.host || wasMerged) task.checkouts = []
     if (wasMerged) task.result = null
+    delete task.revertReason
     task.phase = 'working'
     task.workLease = data.lease
     task.host = data.host
@@ -129,11 +146,11 @@ export const tasks: Handlers<Shift> = {
   'worker.reported'(shift, { data: { task: id, lease, line } }) {
     const task = shift.tasks.get(id)
     if (!task) return
-    if (line.kind === 'idea') remember(task.ideas, line.text)
+    if (line.kind === 'idea') rememberOnce(task.ideas, line.text)
     if (task.workLease !== lease) return
     if (line.kind === 'note') remember(task.notes, line.text)
     if (line.kind === 'decision') {
-      remember(task.decisions, line.text)
+      rememberOnce(task.decisions, line.text)
       task.latestDecision = line.text
     }
     if (line.kind === 'proof') task.proof = { ...(task.proof?.lease === lease ? task.proof : {}), ...line, lease }
@@ -166,7 +183,11 @@ export const tasks: Handlers<Shift> = {
   },
   'task.answered'(shift, { data }) {
     const task = shift.tasks.get(data.task)
-    if (task) makeDue(task, 'answer', `You asked: ${task.question ?? 'for a cluster job'}\nThe answer: ${data.text}`)
+    if (!task) return
+    const [unread, { text }] = [unreadWords(task), data]
+    const replaced = unread.map((word) => (word.kind === 'answer' ? { ...word, text } : word))
+    if (unread.some(({ kind }) => kind === 'answer')) sendBack(shift, task, task.due.cause, replaced)
+    else sendBack(shift, task, 'answer', [{ kind: 'answer', question: task.question ?? 'for a cluster job', text }])
   },
   'task.retried'(shift, { data }) {
     const task = shift.tasks.get(data.task)
@@ -174,8 +195,8 @@ export const tasks: Handlers<Shift> = {
     if (task.result?.changes.some(({ seen }) => seen?.state === 'closed'))
       task.undone = `its branch or pull request was closed in ${shift.slot}`
     // What no worker has acted on yet, such as an answer, still stands.
-    const standing = task.phase === 'due' && task.due.remark ? `${task.due.remark}\n\n` : ''
-    makeDue(task, 'retry', `${standing}A person sent this task back${data.text ? `: ${data.text}` : '.'}`)
+    const standing = unreadWords(task).filter(({ kind }) => kind !== 'remark' || !data.replaces)
+    sendBack(shift, task, 'retry', [...standing, { kind: 'remark', text: data.text }])
     shift.refusals.delete(data.task)
     delete task.dropped
     task.deaths = 0
@@ -192,5 +213,13 @@ export const tasks: Handlers<Shift> = {
     const task = shift.tasks.get(data.task)
     if (task?.result?.needsProof && task.result.changes.length === 0) shift.milestone = seq
     if (task) task.reviewed = data.action
+    if (!task || !data.text) return
+    const words: Word[] = [
+      { kind: 'revert', text: data.text },
+      ...unreadWords(task).filter(({ kind }) => kind !== 'revert'),
+    ]
+    task.revertReason = data.text
+    if (task.phase === 'due') sendBack(shift, task, task.due.cause, words)
+    else markReturned(shift, task, words)
   },
 }

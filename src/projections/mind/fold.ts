@@ -2,15 +2,19 @@ import { slugOf } from '../../text/names.js'
 import { another } from '../lease/tasks.js'
 import type { Handlers } from '../projection.js'
 import { stamped, stampOf } from '../shift/lookups.js'
-import type { Shift } from '../shift/state.js'
+import type { Draft, Shift } from '../shift/state.js'
 
 /** What the shift has for the Mind, and what the orchestrator has done with it. */
 export const mind: Handlers<Shift> = {
-  'worker.reported'(shift, { data: { task, line }, seq }) {
+  'worker.reported'(shift, { data: { task, lease, line }, seq }) {
     if (line.kind !== 'draft') return
     const slug = slugOf(line.title)
+    // Each repair's worker tends to propose again what the first one did. An earlier policy's ledger may name the repeats.
+    const isRepeat = (it: Draft): boolean =>
+      it.task === task && slugOf(it.line.title) === slug && (it.lease !== lease || it.line.text === line.text)
+    if (shift.policy >= 2 && [...shift.drafts.values()].some(isRepeat)) return
     const name = shift.drafts.has(slug) ? `${slug}_${seq}` : slug
-    shift.drafts.set(name, { name, task, line, approved: null, path: null })
+    shift.drafts.set(name, { name, task, lease, line, approved: null, path: null })
   },
   'draft.decided'(shift, { data, seq }) {
     const draft = shift.drafts.get(data.draft)

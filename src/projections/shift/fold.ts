@@ -8,6 +8,7 @@ import { tasks } from '../lease/tasks.js'
 import { changes } from '../merge/fold.js'
 import { mind } from '../mind/fold.js'
 import { evolveBy, type Projection } from '../projection.js'
+import { followUps } from '../review/follow-up.js'
 import { lifecycle } from './lifecycle.js'
 import { pushes } from './pushes.js'
 import type { Shift } from './state.js'
@@ -62,7 +63,7 @@ const bookkeeping = new Set<EventType>([
   'digest.failed',
 ])
 
-const evolveParts = evolveBy(hosts, lifecycle, leases, tasks, evidence, changes, pushes, packets, mind)
+const evolveParts = evolveBy(hosts, lifecycle, leases, tasks, evidence, changes, pushes, packets, mind, followUps)
 
 export const shiftProjection: Projection<Shift> = {
   name: 'shift',

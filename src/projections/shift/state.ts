@@ -5,6 +5,7 @@ import type { ChangeStatus, HeartReading, LeftOut, PullRequest, Reading, SealedC
 import type { Alarm, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
 import type { Refusal, RefusalCode } from '../../events/refusals.js'
+import type { Returned } from '../../events/review.js'
 import type { Exit, Usage } from '../../events/session.js'
 import type { HostSettings } from '../../events/shift.js'
 import type { Task } from '../../events/task.js'
@@ -12,6 +13,7 @@ import type { FailureCause, Head, ProcessId, Revocation } from '../../events/val
 import type { DataOf } from '../../events/vocabulary.js'
 import type { LineOf, ReviewFinding } from '../../events/worker-line.js'
 import type { Peers } from '../hosts/fold.js'
+import type { Word } from '../review/words.js'
 
 /** Everything that a shift's ledger says. Times are ISO strings, as in the events. */
 export interface Shift {
@@ -164,6 +166,10 @@ export interface TaskRecord {
   undone?: string
   /** A person said no to it. Its phase is then `abandoned`. */
   dropped?: { text: string | null }
+  /** The parts of `due.remark`, which a person can still replace. */
+  unread?: Word[]
+  returned?: Returned
+  revertReason?: string
   ideas: string[]
   /** The newest few. */
   notes: string[]
@@ -304,6 +310,10 @@ export interface Draft {
   task: string
   line: LineOf<'draft'>
   approved: boolean | null
+  /** Set when it is a person's follow-up to that task: what they asked for. */
+  remark?: string
+  /** The lease that proposed it. */
+  lease?: string
   /** Where the Mind has it. */
   path: string | null
 }

@@ -81,8 +81,12 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
   const known = shift.tasks.get(task.id)
   if (!entry || (known && isDeepStrictEqual([known.document, known.repos], [task, entry.repos]))) return []
   const { repos, source, reason } = entry
-  const { decisions = [], undone } = earlier.get(task.id) ?? {}
-  const inherited = { ...(decisions.length > 0 && { decisions }), ...(undone && { undone }) }
+  const { decisions = [], undone, returned } = earlier.get(task.id) ?? {}
+  const inherited = {
+    ...(decisions.length > 0 && { decisions }),
+    ...(undone && { undone }),
+    ...(returned && { returned }),
+  }
   return [{ type: 'task.recorded', data: { task: task.id, document: task, repos, source, reason, ...inherited } }]
 }
 

@@ -1,6 +1,7 @@
 import type { Brief } from '../../events/brief.js'
 import type { PlanEntry } from '../../events/plan.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
+import type { Returned } from '../../events/review.js'
 import { type Lane, promptPlaceholder, type Task, taskIdOf } from '../../events/task.js'
 import { clip } from '../../text/printable.js'
 
@@ -16,6 +17,7 @@ export interface Earlier {
   decisions: string[]
   /** How a person once undid its work. */
   undone?: string | undefined
+  returned?: Returned | undefined
 }
 
 /** What a plan is made from, besides the shift's own ledger. */

@@ -1,26 +1,34 @@
 import { isDropped, isMerged, isReverted } from '../../projections/shift/lookups.js'
-import type { Shift, TaskRecord } from '../../projections/shift/state.js'
-import { isComplete } from '../../projections/shift/task-status.js'
+import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
 import { refuseOnCluster } from './send-back.js'
 
-export type Offer = 'merge' | 'keep' | 'revert' | 'answer' | 'retry'
+export const offers = ['merge', 'keep', 'revert', 'follow-up', 'answer', 'retry', 'drop'] as const
+export type Offer = (typeof offers)[number]
+
+function cannotMerge({ seen }: Change): boolean {
+  return !!seen && (seen.state === 'closed' || seen.conflicts.length > 0 || !!seen.unpushed)
+}
 
 function actsOnFinished(task: TaskRecord): Offer[] {
-  const changes = task.result?.changes ?? []
-  if (isMerged(task)) return ['keep', 'revert']
-  if (changes.length === 0) return ['keep', 'retry']
+  if (isMerged(task)) return ['keep', 'revert', 'follow-up']
+  if (isComplete(task)) return ['keep', 'retry']
+  if (!task.result) return ['retry', 'drop']
+  const { changes } = task.result
+  if (changes.length === 0) return ['keep', 'retry', 'drop']
   // Of a task's several repos, only some may hold its merge.
-  const undo: Offer[] = changes.some(({ merge }) => merge && !merge.reverted) ? ['revert'] : []
-  return isReverted(task) ? ['retry', ...undo] : ['merge', 'retry', ...undo]
+  const no = changes.some(({ merge }) => merge && !merge.reverted) ? 'revert' : 'drop'
+  return isReverted(task) || unmergedOf(task).some(cannotMerge) ? ['retry', no] : ['merge', 'retry', no]
 }
 
 /** What a person can do with a task: nothing while the shift still has it in hand. */
 export function actsOn(shift: Shift, task: TaskRecord): Offer[] {
   if (task.lease || task.rechecker || refuseOnCluster(shift, task)) return []
   if (task.phase === 'finished') return actsOnFinished(task)
-  if (task.phase === 'parked') return ['answer']
+  if (task.phase === 'parked') return ['answer', 'drop']
+  if (isDropped(task)) return ['retry']
   const isSentOn = task.phase === 'due' && (!shift.closed || ['answer', 'retry', 'packet'].includes(task.due.cause))
-  return isSentOn ? [] : ['retry']
+  return isSentOn ? [] : ['retry', 'drop']
 }
 
 function isDecided(task: TaskRecord): boolean {

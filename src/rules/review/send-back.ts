@@ -1,9 +1,11 @@
 import { type Refusal, type RefusalCode, refusal } from '../../events/refusals.js'
 import { taskCommand } from '../../projections/review/commands.js'
+import { unreadWords, type Word } from '../../projections/review/words.js'
 import { isMerged } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { mayStart, planOf } from '../../projections/shift/task-status.js'
 import { refuseRevoked } from '../shift/autonomy.js'
+import { decideFollowUp } from './follow-up.js'
 import { type Ruling, refuseLeased, refuseUnknownTask } from './verdicts.js'
 
 export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undefined {
@@ -12,12 +14,19 @@ export function refuseOnCluster(shift: Shift, task: TaskRecord): Refusal | undef
   return refusal('on-cluster', 'it waits for its cluster job, and goes on when that ends')
 }
 
+/** The answer or the remark that no worker has had, which another replaces. */
+export function unreadOf(task: TaskRecord, kind: 'answer' | 'remark'): Word | undefined {
+  return unreadWords(task).findLast((word) => word.kind === kind)
+}
+
 export function decideAnswer(shift: Shift, id: string, text: string): Ruling {
   const task = shift.tasks.get(id)
   if (!task) return refuseUnknownTask(shift, id)
   if (text.trim() === '') return refusal('no-answer', 'the answer is empty')
   if (task.phase === 'parked')
     return refuseOnCluster(shift, task) ?? [{ type: 'task.answered', data: { task: id, text } }]
+  const unread = unreadOf(task, 'answer')
+  if (unread) return unread.text === text ? [] : [{ type: 'task.answered', data: { task: id, text } }]
   const remark = task.phase === 'due' ? task.due.remark : shift.leases.get(task.workLease ?? '')?.remark
   if (remark?.endsWith(`The answer: ${text}`)) return []
   const retry = `\`${taskCommand(shift, 'retry', id)}\` with a text tells its next worker something`
@@ -45,10 +54,10 @@ export function decideRetry(shift: Shift, id: string, text: string | null): Ruli
   const task = shift.tasks.get(id)
   if (!task) return refuseUnknownTask(shift, id)
   if (isSentBack(task, text)) return []
-  if (isMerged(task))
-    return refusal('merged', `it is merged. \`${taskCommand(shift, 'revert', id)}\` undoes that first`)
+  if (isMerged(task)) return decideFollowUp(shift, task, text)
   const refused = refuseWhileMerging(shift, task) ?? refuseLeased(shift, task) ?? refuseOnCluster(shift, task)
-  return refused ?? [{ type: 'task.retried', data: { task: id, text } }]
+  const replaces = text !== null && unreadOf(task, 'remark') && { replaces: true }
+  return refused ?? [{ type: 'task.retried', data: { task: id, text, ...replaces } }]
 }
 
 export function decideLaunch(shift: Shift, id: string): Ruling {

@@ -1,6 +1,6 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import { runnerOf } from '../../projections/shift/lookups.js'
+import { isReverted, runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { taskStatusesOf, unmergedOf } from '../../projections/shift/task-status.js'
 
@@ -51,6 +51,14 @@ export function decideReading(shift: Shift, id: string, action: Reading): Ruling
   return task.reviewed === action || task.reviewed === 'kept'
     ? []
     : [{ type: 'task.reviewed', data: { task: id, action } }]
+}
+
+/** A revert takes back a keep. Its reason may come later, as after a revert by hand, or replace an earlier one. */
+export function decideReverted(shift: Shift, id: string, text: string | null): Ruling {
+  const task = shift.tasks.get(id)
+  if (!task) return refuseUnknownTask(shift, id)
+  if (!isReverted(task) || (task.reviewed === 'reverted' && (text === null || text === task.revertReason))) return []
+  return [{ type: 'task.reviewed', data: { task: id, action: 'reverted', ...(text && { text }) } }]
 }
 
 export function decideMinutes(shift: Shift, minutes: number): Ruling {

@@ -1,10 +1,13 @@
+import { reachContexts } from '../../commands/hosts/roster.js'
 import { dropTask } from '../../commands/review/drop.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
+import { reviewQueue } from '../../commands/review/queue.js'
 import type { Outcome } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
 import { answerTask, launchTask, retryTask } from '../../commands/review/send-back.js'
 import { decideDraft, judgePush, markReviewed, recordMinutes } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
+import { queueOf } from '../../rules/review/queue.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
 import { refuseWrite } from '../guards.js'
 import type { BodyOf, ParamsOf } from '../route.js'
@@ -36,12 +39,17 @@ function act<R extends Act>(route: R, work: (context: ShiftContext, input: Given
 }
 
 export const reviewEndpoints: Endpoint[] = [
+  endpoint(routes.queue, async ({ ports, subject, sources }) => {
+    if (subject) return { items: await reviewQueue(await reachContexts(ports, subject)) }
+    const [slot = ''] = (await sources.list()).slots
+    return { items: queueOf([await (await sources.find(slot)).journal.state()]) }
+  }),
   act(routes.answer, (context, { task, text }) => answerTask(context, task, text)),
   act(routes.retry, (context, { task, text }) => retryTask(context, task, text)),
   act(routes.drop, (context, { task, text }) => dropTask(context, task, text)),
   act(routes.launch, (context, { task }) => launchTask(context, task)),
   act(routes.merge, (context, { task, heads, anyway }) => mergeTask(context, task, heads, anyway)),
-  act(routes.revert, (context, { task }) => revertTask(context, task)),
+  act(routes.revert, (context, { task, text }) => revertTask(context, task, text)),
   act(routes.reviewed, (context, { task, action }) => markReviewed(context, task, action)),
   act(routes.draft, (context, { draft, approved }) => decideDraft(context, draft, approved)),
   act(routes.push, (context, { cause, needed }) => judgePush(context, cause, needed)),

@@ -1,12 +1,20 @@
 import { expect, test } from 'vitest'
+import { decideDrop } from '../../../src/rules/review/drop.js'
 import { refuseRevert, requestMerge } from '../../../src/rules/review/merge.js'
 import { actsOn, offersFor } from '../../../src/rules/review/offers.js'
 import { decideAnswer, decideLaunch, decideRetry } from '../../../src/rules/review/send-back.js'
-import { decideMinutes, decideOnDrafts, decideOnPush, decideReading } from '../../../src/rules/review/verdicts.js'
+import {
+  decideMinutes,
+  decideOnDrafts,
+  decideOnPush,
+  decideReading,
+  decideReverted,
+} from '../../../src/rules/review/verdicts.js'
 import {
   event,
   finished,
   given,
+  granted,
   holder,
   host,
   judged,
@@ -28,6 +36,8 @@ const stopped = event('shift.stopped', { host, by: 'command', kill: false })
 const merged = [mergeable('a'), landed('a')]
 const reverted = [...merged, event('merge.reverted', { ...on, commit: 'undo', pullRequest: null })]
 const parked = [working('a'), said('a', 'a1', { kind: 'question', text: 'Which?' }), reaped('a', 'a1', 'parked')]
+const dropped = [mergeable('a'), event('task.dropped', { task: 'a', text: null })]
+const kept = [...merged, event('task.reviewed', { task: 'a', action: 'kept' })]
 const unchanged = [finished('a', { witness: null }), event('work.sealed', { task: 'a', heads: [], changes: [] })]
 const [sealed] = published('a')
 const inTwoRepos = event('work.sealed', {
@@ -46,6 +56,9 @@ const rules = {
   revert: (shift) => refuseRevert(shift, 'a'),
   answer: (shift) => decideAnswer(shift, 'a', 'That one'),
   retry: (shift) => decideRetry(shift, 'a', 'Again'),
+  'bare retry': (shift) => decideRetry(shift, 'a', null),
+  drop: (shift) => decideDrop(shift, 'a', 'No'),
+  reason: (shift) => decideReverted(shift, 'a', 'Too slow'),
   launch: (shift) => decideLaunch(shift, 'a'),
   keep: (shift) => decideReading(shift, 'a', 'kept'),
   approve: (shift) => decideOnDrafts(shift, ['tabs', 'tabs'], true),
@@ -67,7 +80,11 @@ test.each([
   ['answer', 'no-question', [mergeable('a')]],
   ['answer', 'leased', [working('a')]],
   ['retry', 'leased', [working('a')]],
-  ['retry', 'merged', merged],
+  ['bare retry', 'merged', merged],
+  ['drop', 'merged', merged],
+  ['drop', 'leased', [working('a')]],
+  ['drop', 'in-line', [mergeable('a'), reserved('a')]],
+  ['merge', 'dropped', dropped],
   ['retry', 'in-line', [mergeable('a'), reserved('a')]],
   ['launch', 'not-needed', []],
   ['launch', 'expired', [revoked, closed]],
@@ -97,6 +114,11 @@ test('no cap, tier, witness, check, STOP or close binds a person’s merge', () 
 test.each([
   ['answer', 'task.answered', parked],
   ['retry', 'task.retried', reverted],
+  ['retry', 'task.retried', dropped],
+  ['retry', 'task.followed', kept],
+  ['drop', 'task.dropped', parked],
+  ['drop', 'task.dropped', reverted],
+  ['reason', 'task.reviewed', [...kept, reverted.at(-1)]],
   ['launch', 'task.launched', [revoked]],
   ['keep', 'task.reviewed', merged],
   ['approve', 'draft.decided', drafted],
@@ -117,17 +139,46 @@ test('a retry keeps an answer that no worker has had', () => {
   expect(remark).toBe('You asked: Which?\nThe answer: That one\n\nA person sent this task back: Again')
 })
 
+test('an answer or a remark is replaced until a worker has it', () => {
+  const story = [open, ...parked]
+  const say = (rule, text) => story.push(rule(given(...story), 'a', text))
+  say(decideAnswer, 'This one')
+  say(decideRetry, 'Hurry')
+  say(decideAnswer, 'That one')
+  say(decideRetry, 'Take care')
+  const { due, returned } = given(...story).tasks.get('a')
+
+  expect(due.remark).toBe('You asked: Which?\nThe answer: That one\n\nA person sent this task back: Take care')
+  expect(returned.remark).toBe('That one (asked: Which?)\nTake care')
+  expect(decideAnswer(given(...story, granted('a', 'a2', due)), 'a', 'A third').code).toBe('leased')
+})
+
+test.each([
+  ['before', ['reason', 'retry']],
+  ['after', ['retry', 'reason']],
+])('the reason for a revert reaches the next worker, if given %s the retry', (_when, acts) => {
+  const story = [open, ...reverted]
+  for (const act of acts) story.push(rules[act](given(...story)))
+
+  expect(given(...story).tasks.get('a').due.remark).toBe(
+    'A person reverted its merge, and said why: Too slow\n\nA person sent this task back: Again',
+  )
+})
+
 test.each([
   ['running', [], [working('a')]],
-  ['parked', ['answer'], parked],
-  ['held', ['merge', 'retry'], [mergeable('a')]],
-  ['merged', ['keep', 'revert'], merged],
+  ['parked', ['answer', 'drop'], parked],
+  ['held', ['merge', 'retry', 'drop'], [mergeable('a')]],
+  ['in conflict', ['retry', 'drop'], [mergeable('a'), seen('a', { conflicts: ['x'] })]],
+  ['not yet sealed', ['retry', 'drop'], [finished('a'), closed]],
+  ['dropped', [], dropped],
+  ['merged', ['keep', 'revert', 'follow-up'], merged],
   ['merged and kept', [], [...merged, event('task.reviewed', { task: 'a', action: 'kept' })]],
   ['merged into one repo of two', ['merge', 'retry', 'revert'], [finished('a'), inTwoRepos, landed('a')]],
-  ['reverted by hand', ['retry'], reverted],
+  ['reverted by hand', ['retry', 'drop'], reverted],
   ['finished with no change', ['keep', 'retry'], unchanged],
   ['crashed, in an open shift', [], [working('a'), reaped('a', 'a1', 'dead')]],
-  ['crashed, in a closed shift', ['retry'], [working('a'), reaped('a', 'a1', 'dead'), closed]],
+  ['crashed, in a closed shift', ['retry', 'drop'], [working('a'), reaped('a', 'a1', 'dead'), closed]],
 ])('for a task that is %s, a review offers %j', (_state, offers, story) => {
   const shift = given(open, ...story)
   expect(offersFor(shift, shift.tasks.get('a'))).toEqual(offers)

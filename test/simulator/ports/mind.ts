@@ -89,6 +89,7 @@ export function simulatedMind(sim, proc) {
     branch: async () => undefined,
     hasLeft: async () => false,
     write,
+    advanceCheckout: async () => null,
     traces: (_config, slot) =>
       proc.risky('mind.fetch', () => ({ anchors: anchorsOf(sim.mind, slot), workerEdits: [] })),
     copies: () =>

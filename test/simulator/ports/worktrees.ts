@@ -54,6 +54,7 @@ export function simulatedWorktrees(sim, proc) {
       proc.risky('worktrees.inspect', () => ({ from, ...filesOf(sim.repos.get(name).commits.get(head)) }), 10),
     removeIfClean: () => proc.risky('worktrees.removeIfClean', () => true, 10),
     discard: () => proc.risky('worktrees.discard', () => undefined, 10),
+    diffSince: () => proc.risky('worktrees.diff', () => ''),
     diff: () => proc.risky('worktrees.diff', () => ''),
     pinSettings: async () => [],
     unpinSettings: async () => undefined,
