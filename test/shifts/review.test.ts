@@ -34,11 +34,11 @@ test('a review takes its answers from a pipe, stops where they end, and goes on 
   })
   await ok(shop, 'run', 'night')
 
-  const first = await review(shop, 'k', 'what?', 'merge', 'Use JSON')
+  const first = await review(shop, 'what?', 'merge', 's', 'Use JSON', 's', 'k')
 
   expect(first.code, first.stderr + first.stdout).toBe(0)
   expect(first.stdout).toMatch(
-    /Witness passed[\s\S]*\+\+\+ b\/a\.txt[\s\S]*Type one of[\s\S]*Merged b into main[\s\S]*Stopped\./,
+    /Type one of[\s\S]*Merged b into main[\s\S]*Witness passed[\s\S]*\+\+\+ b\/a\.txt[\s\S]*Stopped\./,
   )
   expect(await shop.states()).toEqual({ a: 'merged', b: 'merged', c: 'waiting', d: 'done' })
   expect(onMain(shop.mind, 'autonomy_log.md')).toContain('| kept | watcher | yes |')
@@ -46,7 +46,7 @@ test('a review takes its answers from a pipe, stops where they end, and goes on 
   const second = await review(shop, '', 'a', 'y', '')
 
   expect(second.stdout).toMatch(/1 of 4: task d[\s\S]*Left for you:[\s\S]*shiftledger merge d --shift night/)
-  expect(shop.data('task.reviewed').map(({ action }) => action)).toEqual(['kept', 'merged', 'skipped'])
+  expect(shop.data('task.reviewed').map(({ action }) => action)).toEqual(['merged', 'skipped', 'kept'])
   expect(shop.data('push.judged')).toMatchObject([{ needed: true }])
   expect(onMain(shop.mind, 'draft/proposed/cover_tabs.md')).toContain('Unattended: ready')
   expect((await ok(shop, 'stats')).total).toMatchObject({ merges: 2, unattendedMerges: 1, reviewMinutesActual: 1 })
@@ -58,7 +58,7 @@ test('an interrupted review keeps and commits what was done', async () => {
   await ok(shop, 'run', 'night')
   const { child, output, ended } = shop.start('review')
   child.stdin.write('s\n')
-  await expect.poll(() => output.stdout).toContain('b (done)')
+  await expect.poll(() => output.stdout).toContain('b (ready to merge)')
 
   child.kill('SIGINT')
 
