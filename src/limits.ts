@@ -86,6 +86,13 @@ export const limits = {
   /** The check of a base by `doctor`. */
   doctorCheckMs: 5 * minute,
   updatesPerChange: 5,
+  /** The unmerged changes in one chain of a stack, and those that one task may start on. */
+  stackDepth: 5,
+  stackParents: 8,
+  /** Updates of a stacked change from its parents. */
+  restacksPerChange: 25,
+  /** How long a person’s merge waits for the forge’s checks on a stacked change that it has updated. */
+  restackWaitMs: 30 * minute,
   /** The least time between a head's publication and trusting that a forge's green checks are all of them. */
   checksSettleMs: 15 * second,
   failuresPerStep: 3,

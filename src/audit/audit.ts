@@ -10,6 +10,7 @@ import { checkIntents, checkMind } from './mind.js'
 import { checkPackets } from './packets.js'
 import { checkRedispatch } from './redispatch.js'
 import { checkScope } from './scope.js'
+import { checkStacks } from './stacks.js'
 
 export interface Finding {
   /** One of `auditRules`, unless the caller joined in findings of its own. */
@@ -36,6 +37,7 @@ const families = [
   checkEvidence,
   checkHeart,
   checkMerges,
+  checkStacks,
   checkIntents,
   checkPackets,
 ]

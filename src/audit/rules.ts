@@ -28,6 +28,7 @@ export const auditRules = {
   review: 'A merge was reserved against the reviewer’s objection, or before a configured one had read it.',
   'stray-result': 'A control’s result was taken from something other than a live lease that gathers it.',
   heart: 'A merge was reserved against Heart’s verdict, or without one.',
+  stack: 'A merge of a stacked change began before the changes under it had merged.',
   'merge-serial': 'A merge began while another into the same repo was open.',
   'merge-cap': 'An unattended merge was reserved, or landed, past `merge-cap`.',
   'worker-merge': 'A worker merged its own change.',

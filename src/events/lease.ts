@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { gathersSchema } from './evidence.js'
 import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
 import { exitSchema, pricesSchema, resumptionSchema, troubleSchema, usageSchema } from './session.js'
+import { parentSchema } from './stack.js'
 import { countSchema, failureSchema, processSchema, timeSchema, usdSchema } from './values.js'
 import { identifier } from './verbatim.js'
 import { findingPlaceSchema, workerLineSchema } from './worker-line.js'
@@ -69,6 +70,8 @@ const grantSchema = z.object({
   resumes: resumptionSchema.optional(),
   /** The commits that a witness or a check is to judge. */
   heads: headsSchema,
+  /** The heads of the changes that a worker's task is stacked on. */
+  parents: z.array(parentSchema).optional(),
   /** What the worker is told about its last attempt. */
   remark: z.string().nullable(),
 })

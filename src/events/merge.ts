@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { briefSchema } from './brief.js'
 import { headsSchema } from './lease.js'
 import { standingRefusalSchema } from './refusals.js'
+import { parentSchema, stackStatusSchema } from './stack.js'
 import { taskSchema } from './task.js'
 import { countSchema, failureSchema, processSchema, timeSchema } from './values.js'
 import { identifier } from './verbatim.js'
@@ -73,6 +74,9 @@ const changeStatusSchema = z.object({
   droppedHistory: z.enum(['present', 'undone']).optional(),
   /** Why the task's own work cannot be parted from those, with the mend. */
   obstacle: z.string().optional(),
+  stack: stackStatusSchema.optional(),
+  /** The head, or the landing, that each of its parents was taken to have. */
+  askedOn: z.array(identifier).optional(),
   labels: z.array(identifier),
   /** Files of the Mind that the change edits. */
   mindFiles: z.array(identifier),
@@ -119,8 +123,8 @@ export const changeEvents = {
     .object({ ...onChange, head: identifier, remote: identifier.nullable(), pullRequest: pullRequestSchema.nullable() })
     .describe('The branch is published. In a repo with no remote it stays a local branch.'),
   'branch.updated': z
-    .object({ ...onChange, head: identifier })
-    .describe('The base was merged into the branch, whose new head needs its own witness.'),
+    .object({ ...onChange, head: identifier, parents: z.array(parentSchema).optional() })
+    .describe('The base, or its `parents`, were merged into the branch, whose new head needs its own witness.'),
   'change.seen': z.object({ ...onChange, ...changeStatusSchema.shape }).describe('What the forge said of a change.'),
   'repo.surveyed': z
     .object({ repo: identifier, host: identifier, changed: z.array(identifier) })

@@ -85,6 +85,7 @@ export const refusalsByStep = {
     'base-red': lasting('person', 'It is red only where its base is red'),
     'proves-nothing': lasting('worker', 'It is a bug or a feature, and its witness passes on the old code too'),
     'reviewer-objects': lasting('worker', 'The reviewer has a finding'),
+    'parent-unmerged': lasting('review', 'It is stacked on a change that has not merged, or was dropped or reverted'),
     'needs-human': lasting('review', 'Its tier is `judge`'),
     release: lasting('review', 'It has `Type: release`'),
     'several-repos': lasting('review', 'It changes more than one repo'),

@@ -2,6 +2,7 @@ import * as z from 'zod'
 import { briefSchema } from './brief.js'
 import { planEntrySchema } from './plan.js'
 import { returnedSchema } from './review.js'
+import { parentSchema } from './stack.js'
 import { laneSchema, taskSchema } from './task.js'
 import { countSchema, processSchema, revocationSchema, timeSchema, timingSchema } from './values.js'
 import { identifier, verbatim } from './verbatim.js'
@@ -76,6 +77,8 @@ export const lifecycleEvents = {
       /** How a person undid its work in an earlier shift. */
       undone: z.string().optional(),
       returned: returnedSchema.optional(),
+      /** The unmerged changes that it is stacked on. */
+      parents: z.array(parentSchema).optional(),
     })
     .describe(
       'A task as it read when it was leased, why it was chosen, and what its workers decided in earlier shifts.',

@@ -9,6 +9,7 @@ import { changeEvents } from './merge.js'
 import { orchestratorEvents } from './orchestrator.js'
 import { reviewEvents } from './review.js'
 import { lifecycleEvents } from './shift.js'
+import { stackEvents } from './stack.js'
 import { countSchema } from './values.js'
 import { identifier } from './verbatim.js'
 
@@ -30,6 +31,7 @@ export const eventSchemas = {
   ...leaseEvents,
   ...evidenceEvents,
   ...changeEvents,
+  ...stackEvents,
   ...orchestratorEvents,
   ...reviewEvents,
   ...hostEvents,

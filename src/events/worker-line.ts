@@ -7,6 +7,17 @@ const optional = z.string().optional()
 export const pushClassSchema = z.enum(['data-loss', 'runaway', 'blocked', 'security'])
 export type PushClass = z.infer<typeof pushClassSchema>
 
+export const proofLineSchema = z.object({
+  kind: z.literal('proof'),
+  claim: optional,
+  before: optional,
+  after: optional,
+  figure: optional,
+  witness: optional,
+  output: optional,
+  notChecked: optional,
+})
+
 /** A line as the ledger stores it. The first release must be able to read each, so no kind may be added. */
 export const workerLineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('note'), text }),
@@ -14,16 +25,7 @@ export const workerLineSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('question'), text }),
   z.object({ kind: z.literal('idea'), text }),
   z.object({ kind: z.literal('usage'), tokens: countSchema }),
-  z.object({
-    kind: z.literal('proof'),
-    claim: optional,
-    before: optional,
-    after: optional,
-    figure: optional,
-    witness: optional,
-    output: optional,
-    notChecked: optional,
-  }),
+  proofLineSchema,
   z.object({
     kind: z.literal('draft'),
     title: text,

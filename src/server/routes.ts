@@ -104,6 +104,7 @@ export const routes = {
         .array(z.object({ repo: z.string(), head: z.string() }))
         .optional()
         .describe('The `diffs` that were read. A branch that has moved since is refused.'),
+      stack: z.boolean().optional().describe('First merge every change that it is stacked on, in order.'),
       anyway: z.boolean().optional().describe('Merge it though its base has moved since its evidence was gathered.'),
     }),
     reply,

@@ -6,9 +6,11 @@ import { carriedTree, commitUndoing, findDropped, isCarriedOver } from '../git/d
 import { cleanMergeTree, isAncestor, log } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
 import { pushLfs } from '../git/lfs.js'
+import { follow, footingOf, forkOf } from '../git/stack.js'
 import { readRecord } from '../git/worktree-state.js'
 import { commitTree } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
+import { formerBaseOf } from './stack-status.js'
 
 /** Returns the remote that now has the head. */
 export async function publishBranch(repo: Repo, change: ChangeRef): Promise<string | null> {
@@ -29,15 +31,21 @@ export async function publishBranch(repo: Repo, change: ChangeRef): Promise<stri
   )
 }
 
-async function isUpdateOf(cwd: string, commit: string, head: string, base: string): Promise<boolean> {
+async function isUpdateOf(cwd: string, commit: string, change: ChangeRef, tips: Tips): Promise<boolean> {
   const [parents = ''] = (await log(cwd, ['%P'], ['-1', commit])).flat()
   const [first, second] = parents.split(' ')
-  return first === head && second !== undefined && isAncestor(cwd, second, base)
+  if (first !== change.head || second === undefined) return false
+  return isAncestor(cwd, second, await forkOf(cwd, tips, change.parents, commit))
 }
 
-async function buildUpdate(cwd: string, { branch, from, head }: ChangeRef, tips: Tips): Promise<string> {
-  const { base, baseName } = tips
-  const dropped = await findDropped(cwd, tips, head, from)
+async function buildUpdate(cwd: string, change: ChangeRef, tips: Tips): Promise<string> {
+  const [{ branch, head, parents }, { base, baseName }] = [change, tips]
+  const footing = await footingOf(cwd, tips, parents, head)
+  const followed = footing && (await follow(cwd, tips, head, footing))
+  if (followed && 'head' in followed) return followed.head
+  if (followed)
+    throw new Failure('conflict', `Merging its parents into ${branch} conflicts in ${followed.conflicts.join(', ')}.`)
+  const dropped = await findDropped(cwd, tips, head, formerBaseOf(change))
   if (dropped && !isCarriedOver(dropped))
     return commitUndoing(cwd, tips, head, await carriedTree(cwd, tips, head, dropped), dropped)
   if (await isAncestor(cwd, base, head)) return head
@@ -48,11 +56,11 @@ async function buildUpdate(cwd: string, { branch, from, head }: ChangeRef, tips:
 export async function updateBranch(repo: Repo, change: ChangeRef): Promise<string> {
   const { branch, head } = change
   const tips = await fetchTips(repo, change)
-  const { remote, base, published, local } = tips
+  const { remote, published, local } = tips
   const moved = new Failure('head-moved', `${branch} is no longer at ${head}, so it was not updated.`)
   if (published !== head) {
     // An earlier call may have had its effect and lost its answer.
-    if (published !== undefined && (await isUpdateOf(repo.path, published, head, base))) return published
+    if (published !== undefined && (await isUpdateOf(repo.path, published, change, tips))) return published
     throw moved
   }
   const updated = await buildUpdate(repo.path, change, tips)

@@ -7,7 +7,9 @@ import { findPartialLanding, hasLost, unpushedTip } from '../git/by-hand.js'
 import { carryOver, type Dropped, findDropped, isCarriedOver, mendByHand } from '../git/dropped.js'
 import { changedFiles, isAncestor, log, mergeBase, mergeTree } from '../git/history.js'
 import { beforeLanding, findLanding, findRevert, holds } from '../git/landing.js'
+import { type Footing, footingOf } from '../git/stack.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
+import { formerBaseOf, stackStatus } from './stack-status.js'
 
 interface Landing {
   head: string
@@ -110,6 +112,34 @@ async function openStatus(repo: Repo, head: string, tips: Tips): Promise<ChangeS
   return { ...open, behind, behindBy, conflicts, ...(partlyLanded && { partlyLanded }) }
 }
 
+/** Until its parents have landed, it is compared with them and not with the base. */
+async function stackedStatus(repo: Repo, head: string, tips: Tips, footing: Footing): Promise<ChangeStatus> {
+  const [{ stack, conflicts, unchecked }, unpushed] = await Promise.all([
+    stackStatus(repo, tips, head, footing),
+    unpushedTip(repo.path, tips),
+  ])
+  const hasLanded = unchecked && footing.landed.length > 0
+  const onBase = hasLanded ? await commitsSince(repo, await mergeBase(repo.path, tips.base, head), tips.base) : []
+  return {
+    ...unremarkable,
+    state: 'open',
+    head,
+    stack,
+    conflicts,
+    behind: stack.outdated,
+    ...(unchecked && { behindBy: [...onBase, ...unchecked] }),
+    mindFiles: await mindFilesBetween(repo, stack.from, head),
+    ...(unpushed && { unpushed }),
+  }
+}
+
+async function unstackedStatus(repo: Repo, change: ChangeRef, head: string, tips: Tips): Promise<ChangeStatus> {
+  const dropped = await findDropped(repo.path, tips, head, formerBaseOf(change))
+  if (!dropped) return openStatus(repo, head, tips)
+  if (!isCarriedOver(dropped)) return rewrittenStatus(repo, change, head, tips, dropped)
+  return { ...(await openStatus(repo, head, tips)), droppedHistory: 'undone' }
+}
+
 export async function isMergeDropped(repo: Repo, { merge }: ChangeRef, { base }: Tips): Promise<boolean> {
   return !!merge && hasLost(repo.path, base, merge.commit)
 }
@@ -121,10 +151,12 @@ export async function statusInGit(repo: Repo, change: ChangeRef, tips: Tips): Pr
   if (await isMergeDropped(repo, change, tips))
     return { ...unremarkable, state: 'closed', head: change.head, mergeDropped: true }
   if (tips.published === undefined) return { ...unremarkable, state: 'closed', head: change.head }
-  const dropped = await findDropped(repo.path, tips, tips.published, change.from)
-  if (!dropped) return openStatus(repo, tips.published, tips)
-  if (!isCarriedOver(dropped)) return rewrittenStatus(repo, change, tips.published, tips, dropped)
-  return { ...(await openStatus(repo, tips.published, tips)), droppedHistory: 'undone' }
+  const footing = await footingOf(repo.path, tips, change.parents, tips.published)
+  if (footing) return stackedStatus(repo, tips.published, tips, footing)
+  const seen = await unstackedStatus(repo, change, tips.published, tips)
+  if (!change.parents?.length) return seen
+  const from = await mergeBase(repo.path, tips.base, tips.published)
+  return { ...seen, stack: { from, target: tips.baseName, outdated: false, lacks: [], clash: [] } }
 }
 
 /** Why the change, as it was just seen, is not the one that was asked to be merged. */
@@ -133,6 +165,8 @@ export function refuseByStatus(change: ChangeRef, seen: ChangeStatus, upToDate: 
   // safeguard: merge: the forge has the same head
   if (seen.head !== change.head) return `${change.branch} has moved to ${seen.head}`
   if (seen.obstacle) return seen.obstacle
+  if (!seen.merge && change.parents?.some(({ landing }) => landing === null)) return 'a change under it has not merged'
+  if (seen.stack?.outdated) return 'it has not followed the changes under it'
   if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
   if (upToDate && seen.behind) return `it is behind ${change.base}`
   return undefined

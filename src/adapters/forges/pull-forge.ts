@@ -1,4 +1,5 @@
 // What the forges that have pull requests do alike.
+
 import type { PullRequest } from '../../events/merge.js'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
@@ -13,6 +14,7 @@ import { refuseByStatus } from './change-status.js'
 import { withPacket } from './pull-body.js'
 import { fitTitle, type PullHost } from './pull-host.js'
 import { findPull, pollPull } from './pull-poll.js'
+import { baseForPull, updatePull } from './pull-stack.js'
 import { revertOnBase } from './revert.js'
 
 interface Description {
@@ -48,7 +50,7 @@ const publish: Hosted<'publish'> = async (host, repo, change, description) => {
   }
   const { base, published = change.head } = await fetchTips(repo, change)
   if (await isAncestor(repo.path, published, base)) return { remote, pullRequest: null }
-  return { remote, pullRequest: await open(host, change.branch, change.base, description) }
+  return { remote, pullRequest: await open(host, change.branch, await baseForPull(repo, change), description) }
 }
 
 const merge: Hosted<'merge'> = async (host, repo, change, { title, body = '', upToDate }) => {
@@ -96,7 +98,8 @@ export function pullForge(summary: string, hostOf: (repo: Repo) => Promise<PullH
     publish: async (repo, ...rest) => publish(await hostOf(repo), repo, ...rest),
     describe: async (repo, { number }, body) => describe(await hostOf(repo), number, { title: '', body }),
     poll: async (repo, change) => (await pollPull(await hostOf(repo), repo, change)).seen,
-    update: updateBranch,
+    update: async (repo, change) =>
+      change.parents?.length ? updatePull(await hostOf(repo), repo, change) : updateBranch(repo, change),
     close: async (repo, branch) => close(await hostOf(repo), branch),
     merge: async (repo, ...rest) => merge(await hostOf(repo), repo, ...rest),
     revert: async (repo, ...rest) => revert(await hostOf(repo), repo, ...rest),

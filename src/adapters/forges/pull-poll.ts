@@ -1,16 +1,21 @@
 import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { isoTime } from '../../text/wording.js'
-import { fetchTips, type Tips } from '../git/branches.js'
+import { branchPrefix, fetchTips, type Tips } from '../git/branches.js'
 import { commitOf, isAncestor } from '../git/history.js'
 import { write } from '../git/write.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 import { isMergeDropped, mergedStatus, statusInGit } from './change-status.js'
 import type { Pull, PullHost } from './pull-host.js'
 
+/** A stacked change's may be against a parent's branch, even one that it no longer builds on. */
+function isOurs({ baseRefName }: Pull, { base, parents }: ChangeRef): boolean {
+  return baseRefName === base || (!!parents?.length && baseRefName.startsWith(branchPrefix))
+}
+
 /** A finished pull request counts only if it held this head. Any other belongs to an earlier round of the task. */
 export async function findPull(host: PullHost, repo: Repo, change: ChangeRef): Promise<Pull | undefined> {
-  const pulls = (await host.list(change.branch)).filter((pull) => pull.baseRefName === change.base)
+  const pulls = (await host.list(change.branch)).filter((pull) => isOurs(pull, change))
   for (const state of ['MERGED', 'OPEN', 'CLOSED']) {
     for (const pull of pulls.filter((candidate) => candidate.state === state)) {
       if (state === 'OPEN' || (await isAncestor(repo.path, change.head, pull.headRefOid).catch(() => false)))
@@ -51,8 +56,11 @@ async function pullStatus(
     return mergedPullStatus(repo, change, pull, tips)
   const seen = await statusInGit(repo, change, tips)
   if (seen.state !== 'open') return seen
-  if (!isForBase) return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }
-  return pull.state === 'OPEN' ? host.judge(seen, pull) : { ...seen, state: 'closed' }
+  if (!isOurs(pull, change))
+    return { ...seen, state: 'closed', detail: `its pull request now targets ${pull.baseRefName}` }
+  if (pull.state !== 'OPEN') return { ...seen, state: 'closed' }
+  if (!seen.stack || seen.stack.target === pull.baseRefName) return host.judge(seen, pull)
+  return host.judge({ ...seen, behind: true, stack: { ...seen.stack, outdated: true } }, pull)
 }
 
 /** The host is asked first, so that the fetch brings every commit that it names. */

@@ -7,7 +7,7 @@ import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
 import { ensureFolder, readOrEmpty } from '../files.js'
-import type { Repo } from '../ports/repos.js'
+import type { Repo, Stack } from '../ports/repos.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
 import { withoutDropped } from './dropped.js'
@@ -19,6 +19,7 @@ import { discard } from './remove.js'
 import { claimBranch, resumePoint } from './resume.js'
 import { git } from './run.js'
 import { setUpWorktree } from './set-up.js'
+import { startOnParents } from './stack.js'
 import { movedSubmodules, moveWorktree } from './submodules.js'
 import {
   blankRecord,
@@ -61,17 +62,27 @@ async function reclaim(repo: Repo, branch: string, holder: string, path: string)
   await moveWorktree(repo.path, holder, path)
 }
 
+async function startOf(repo: Repo, tips: Tips, stack?: Stack): Promise<string> {
+  return startOnParents(repo, tips, await resumePoint(repo.path, tips), stack)
+}
+
 /** Brings a worktree that is on its branch up to date, unless that could disturb what is in it. */
-async function catchUp(repo: Repo, path: string, branch: string, tips: Tips): Promise<void> {
+async function catchUp(repo: Repo, path: string, branch: string, tips: Tips, stack?: Stack): Promise<void> {
   if ((await currentBranch(path)) !== branch || (await unfinishedOperation(path))) return
-  const start = await resumePoint(repo.path, tips)
+  const start = await startOf(repo, tips, stack)
   if (start === tips.local?.commit) return
   if (await isAncestor(path, 'HEAD', start)) await fastForward(path, start)
   else if ((await sortLeftovers(path, false)).work.length === 0)
     await tryWrite(path, ['reset', '--quiet', '--keep', start])
 }
 
-async function prepareOne(path: string, branch: string, repo: Repo, signal: AbortSignal): Promise<Checkout> {
+async function prepareOne(
+  path: string,
+  branch: string,
+  repo: Repo,
+  signal: AbortSignal,
+  stack?: Stack,
+): Promise<Checkout> {
   if (await isHalfMade(path)) await discard(repo, path)
   const tips = await fetchTips(repo, { branch }, signal)
   if (!tips.local && !tips.published) await refuseObstacles(repo, tips, signal)
@@ -81,8 +92,8 @@ async function prepareOne(path: string, branch: string, repo: Repo, signal: Abor
   const exists = (await gitFolderOf(path)) !== undefined
   const moved = (await readRecord(path)) ? await movedSubmodules(path) : []
   if (exists) await notePassedOver(path)
-  if (exists) await catchUp(repo, path, branch, tips)
-  const start = exists ? await git(path, ['rev-parse', 'HEAD']) : await resumePoint(repo.path, tips)
+  if (exists) await catchUp(repo, path, branch, tips, stack)
+  const start = exists ? await git(path, ['rev-parse', 'HEAD']) : await startOf(repo, tips, stack)
   if (!exists) await addWorktree(repo, path, ['--no-track', '-B', branch], start, signal)
   await fill(path, signal, moved)
   const record = (await readRecord(path)) ?? { ...blankRecord, branch }
@@ -100,11 +111,18 @@ function refuseSharedBranch(repos: Repo[]): void {
   }
 }
 
-export async function prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal): Promise<Checkout[]> {
+export async function prepare(
+  folder: string,
+  task: string,
+  repos: Repo[],
+  signal: AbortSignal,
+  stack?: Stack,
+): Promise<Checkout[]> {
   refuseSharedBranch(repos)
   await ensureFolder(folder)
   const checkouts: Checkout[] = []
-  for (const repo of repos) checkouts.push(await prepareOne(join(folder, repo.name), branchOf(task), repo, signal))
+  for (const repo of repos)
+    checkouts.push(await prepareOne(join(folder, repo.name), branchOf(task), repo, signal, stack))
   return checkouts
 }
 

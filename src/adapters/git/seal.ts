@@ -4,6 +4,7 @@ import type { Checkout } from '../../events/lease.js'
 import type { Debris, SealedChange } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import type { ParentRef } from '../../projections/merge/stack.js'
 import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
 import type { Repo, Sealed } from '../ports/repos.js'
@@ -12,10 +13,11 @@ import { commitStaged } from './commit.js'
 import { judgeCommitted } from './committed.js'
 import { mendByHand, withoutDropped } from './dropped.js'
 import { stampedAs } from './furnished.js'
-import { changedFiles, commitOf, currentBranch, isAncestor, log, mergeBase, split } from './history.js'
+import { changedFiles, commitOf, currentBranch, isAncestor, log, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
 import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
 import { git } from './run.js'
+import { forkOf } from './stack.js'
 import {
   hasCommittedSince,
   isCommit,
@@ -205,7 +207,12 @@ async function changeOf(repo: Repo, branch: string, tips: Tips, span: Span, land
   return { repo: repo.name, branch, base: tips.baseName, ...span, ...size, checkedBy: checkerOf(repo), landed }
 }
 
-export async function seal(repo: Repo, { path, branch, start }: Checkout, message: string): Promise<Sealed> {
+export async function seal(
+  repo: Repo,
+  { path, branch, start }: Checkout,
+  message: string,
+  parents?: ParentRef[],
+): Promise<Sealed> {
   if (branch === null) throw new Failure('unsealable', `${path} is a detached checkout, with no branch to seal.`)
   if ((await readRecord(path))?.branch !== branch) return sealLost(repo, path, branch, start)
   const { tips, head, leftOut } = await gather(repo, path, branch, start, message)
@@ -213,7 +220,7 @@ export async function seal(repo: Repo, { path, branch, start }: Checkout, messag
   const kept = leftOut.length > 0 && {
     leftOut: { repo: repo.name, folder: path, count: leftOut.length, files: leftOut.slice(0, limits.listedFiles) },
   }
-  const span = { from: await mergeBase(repo.path, base, head), head }
+  const span = { from: await forkOf(repo.path, tips, parents, head), head }
   const change = await changeOf(repo, branch, tips, span, false)
   if (change.files === 0) {
     const own = base === start ? undefined : await selfLanded(path, ['HEAD', `refs/heads/${branch}`], start, base)

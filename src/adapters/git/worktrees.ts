@@ -4,7 +4,7 @@ import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
 import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
-import { log, mergeBase, mergeTree, split } from './history.js'
+import { log, mergeTree, split } from './history.js'
 import { inspectChange } from './inspect.js'
 import { diagnoseObstacles } from './obstacles.js'
 import { checkOut, prepare } from './prepare.js'
@@ -12,6 +12,7 @@ import { discard, removeIfClean } from './remove.js'
 import { isRepoRoot, repoRootOf } from './repo-root.js'
 import { git } from './run.js'
 import { seal } from './seal.js'
+import { forkOf } from './stack.js'
 import { pinSettings, unpinSettings } from './watch.js'
 
 function named<Item extends { name: string }>(items: Item[], name: string): Item | undefined {
@@ -71,8 +72,8 @@ async function diffSince(repo: Repo, seen: string, to: string, base: string): Pr
   return patch(repo, update ? (await mergeTree(repo.path, seen, update)).tree : seen, to)
 }
 
-const inspect: Worktrees['inspect'] = async (repo, { base, head }, settings) => {
-  const from = await mergeBase(repo.path, (await fetchTips(repo, { base })).base, head)
+const inspect: Worktrees['inspect'] = async (repo, { base, head, parents }, settings) => {
+  const from = await forkOf(repo.path, await fetchTips(repo, { base }), parents, head)
   const tree = (await git(repo.path, ['rev-parse', `${head}^{tree}`])).trim()
   return { from, tree, ...(await inspectChange(repo.path, { from, head }, settings)) }
 }

@@ -3,6 +3,7 @@ import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
 import type { ChangeStatus, LeftOut, PullRequest, SealedChange } from '../../events/merge.js'
 import type { DataOf } from '../../events/vocabulary.js'
+import type { ParentRef } from '../../projections/merge/stack.js'
 import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
 
 export interface Repo extends RepoConfig {
@@ -28,6 +29,13 @@ export interface Sealed {
   leftOut?: LeftOut
 }
 
+/** What a stacked task's session starts on. */
+export interface Stack {
+  parents: (ParentRef & { repo: string })[]
+  /** It may also need work that is in the base, and not in its parents. */
+  hasMergedBlockers: boolean
+}
+
 /** Local git. Every method throws a Failure that says what went wrong and how to mend it. */
 export interface Worktrees {
   /** The configured repo of that name in any letter case, else the git repo of that name beside the Mind. */
@@ -37,15 +45,15 @@ export interface Worktrees {
    * is, an existing branch is resumed, and a new one starts from the freshly fetched base. `copy` and `setup` prepare
    * each new one. With no repo it makes the empty folder.
    */
-  prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal): Promise<Checkout[]>
+  prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal, stack?: Stack): Promise<Checkout[]>
   /** A new, prepared, detached checkout at FOLDER/REPO of a commit or, with `merged`, of its merge into the base. */
   checkOut(folder: string, repo: Repo, commit: string, merged: boolean, signal: AbortSignal): Promise<Checkout>
   /**
    * Commits what a worker left, apart from debris and the `copy` files, and measures the branch. `change` is undefined when the
    * task changed nothing; work that the worker itself got into the base is still a change. Safe to repeat.
    */
-  seal(repo: Repo, checkout: Checkout, message: string): Promise<Sealed>
-  /** Sorts the files that a published head changes. `from` is the newest commit of its base that it holds. */
+  seal(repo: Repo, checkout: Checkout, message: string, parents?: ParentRef[]): Promise<Sealed>
+  /** Sorts the files that a published head changes. `from` is the newest commit of its base, or its parents, that it holds. */
   inspect(
     repo: Repo,
     change: ChangeRef,
@@ -84,6 +92,8 @@ export interface Worktrees {
 
 export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' | 'landed'> & {
   pullRequest: PullRequest | null
+  /** The changes that it is stacked on. */
+  parents?: ParentRef[]
   /** Its merge, if that is on record. */
   merge?: { commit: string } | null
 }
@@ -107,7 +117,7 @@ export interface Forge extends ForgeKind {
   poll(repo: Repo, change: ChangeRef): Promise<ChangeStatus>
   /** Read-only. Those of many changes of which a poll may say something new, found in a few calls. */
   survey?(repo: Repo, changes: Watched[]): Promise<Watched[]>
-  /** Merges the base into exactly this head, publishes the result, and returns it. */
+  /** Merges the base, or else the parents that it has yet to follow, into exactly this head, publishes the result, and returns it. */
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**
    * Merges exactly this head. With `upToDate`, it refuses if the head is behind the base. `refused` means that

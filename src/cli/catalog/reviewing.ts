@@ -38,7 +38,11 @@ export const reviewing: CommandSpec[] = [
     summary: "Merge a finished task's work yourself. No cap counts it.",
     audience: 'Review',
     example: 'merge fix_parser',
-    options: { ...onTask, '--anyway': 'if its base has moved, do not gather its evidence again first' },
+    options: {
+      ...onTask,
+      '--stack': 'first merge every change that it is stacked on, in order',
+      '--anyway': 'if its base has moved, do not gather its evidence again first',
+    },
     load: verb(tasks, 'merge'),
   },
   {

@@ -2,6 +2,7 @@ import { knownEvents } from '../../commands/audit.js'
 import { diffOf } from '../../commands/review/diff-of.js'
 import { dropTask } from '../../commands/review/drop.js'
 import { mergeRechecked } from '../../commands/review/merge-rechecked.js'
+import { mergeStack } from '../../commands/review/merge-stack.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
@@ -91,9 +92,11 @@ function onTask(verb: string, act: (context: ShiftContext, task: string, text: s
 }
 
 export const merge: Handler = (call) =>
-  onTask('merge', (context, task) =>
-    call.options.anyway ? mergeTask(context, task, undefined, true) : mergeRechecked(context, task, interruption),
-  )(call)
+  onTask('merge', (context, task) => {
+    const anyway = !!call.options.anyway
+    if (call.options.stack) return mergeStack(context, task, { anyway, interruption })
+    return anyway ? mergeTask(context, task, undefined, true) : mergeRechecked(context, task, interruption)
+  })(call)
 
 export const keep = onTask('keep', (context, task) => markReviewed(context, task, 'kept'))
 

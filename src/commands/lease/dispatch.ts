@@ -6,6 +6,7 @@ import { admit } from '../../rules/lease/admit.js'
 import { reapUnspawned } from '../../rules/lease/reap.js'
 import type { Planned } from '../../rules/plan/eligibility.js'
 import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan/plan.js'
+import { stackOf } from '../../rules/plan/stack.js'
 import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
 import { actorOf } from '../ports.js'
@@ -32,7 +33,8 @@ async function jobOf(
   const repos = await Promise.all(names.map((name) => repoNamed(context, config, name)))
   // A task with no repo has only its folder to be judged by.
   const isInPlace = lease.role === 'work' || task?.repos.length === 0
-  const place = { repos, workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout') }
+  const workspace = isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout')
+  const place = { repos, workspace, ...(task?.parents && { stack: stackOf(shift, task) }) }
   if (!lease.agent) return evidenceJob(config, task, lease, place)
   const role = lease.gathers === 'review' ? 'review' : lease.role
   const agent = agentFor(config, shift.brief, role)
@@ -87,7 +89,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
       return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried, checked }, now)
     })
     const granted = events.find((event) => event.type === 'lease.granted')?.data
-    if (!granted) return false
+    if (!granted) return events.some((event) => event.type === 'task.carried')
     // A repo beside the Mind is not known until its first lease.
     await watchSettings(locked, config)
     if (!(await launch(locked, config, lease))) tried.add(granted.task)

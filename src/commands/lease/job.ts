@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import { committerEnv } from '../../adapters/environment.js'
-import type { Repo } from '../../adapters/ports/repos.js'
+import type { Repo, Stack } from '../../adapters/ports/repos.js'
 import type { AgentConfig, Config } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
 import type { Timing } from '../../events/values.js'
@@ -18,9 +18,11 @@ export interface Job {
   /** Where its checkouts go. */
   workspace: string
   timing: Timing
+  /** Set while its task is stacked on others. */
+  stack?: Stack
 }
 
-export type Place = Pick<Job, 'repos' | 'workspace'>
+export type Place = Pick<Job, 'repos' | 'workspace' | 'stack'>
 
 /** An agent may write its session's own folder, and the whole of each checkout, wherever in one it starts. */
 export function agentJob(

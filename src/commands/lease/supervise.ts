@@ -109,13 +109,14 @@ const firstContact = 20 * second
 
 async function checkOut({ context: { ports }, lease, job, signal }: LeaseContext): Promise<Checkout[]> {
   if (lease.role === 'work' || job.repos.length === 0)
-    return ports.worktrees.prepare(job.workspace, lease.task, job.repos, signal)
+    return ports.worktrees.prepare(job.workspace, lease.task, job.repos, signal, job.stack)
   const checkouts: Checkout[] = []
+  // A stacked change is checked on its parents, which its head holds, and not on the base.
+  const isStacked = job.stack?.parents.some(({ landing }) => landing === null)
+  const isMerged = lease.role === 'check' && !lease.gathers && !isStacked
   for (const [index, repo] of job.repos.entries()) {
     const head = lease.heads[index]?.head ?? ''
-    checkouts.push(
-      await ports.worktrees.checkOut(job.workspace, repo, head, lease.role === 'check' && !lease.gathers, signal),
-    )
+    checkouts.push(await ports.worktrees.checkOut(job.workspace, repo, head, isMerged, signal))
   }
   return checkouts
 }

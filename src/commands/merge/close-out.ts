@@ -6,6 +6,7 @@ import { causeOf, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { commitMessageOf, textOf } from '../../projections/merge/message.js'
+import { parentHeadsOf, parentRefsOf, withParents } from '../../projections/merge/stack.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import type { Act } from '../../rules/merge/moves.js'
 import { clip } from '../../text/printable.js'
@@ -15,6 +16,7 @@ import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 import { look, mergeUnattended } from './land.js'
+import { seeStack } from './stack.js'
 import { surveyRepo } from './survey.js'
 
 /** Appends what a step found, unless a worker has had the task since the step began. */
@@ -42,6 +44,7 @@ export async function seal(context: ShiftContext, config: Config, task: TaskReco
       repo,
       checkout,
       textOf(commitMessageOf(task, repo.message)),
+      parentRefsOf(await context.journal.state(), task, checkout.repo),
     )
     heads.push({ repo: checkout.repo, head })
     if (change) changes.push(change)
@@ -63,7 +66,9 @@ export async function publish(
     body: proofPacketOf(await journal.state(), task, { isPublic: true }),
   }
   const { head } = change
-  const published = await ports.forge(repo).publish(repo, change, description)
+  const published = await ports
+    .forge(repo)
+    .publish(repo, withParents(await journal.state(), task.id, change), description)
   return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]
 }
 
@@ -101,8 +106,20 @@ export async function update(
   change: Change,
 ): Promise<NewEvent[]> {
   const repo = await repoNamed(context, config, change.repo)
-  const head = await context.ports.forge(repo).update(repo, change)
-  return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head } }]
+  const shift = await context.journal.state()
+  const followed = change.seen?.stack?.outdated && { parents: parentHeadsOf(shift, task) }
+  const head = await context.ports.forge(repo).update(repo, withParents(shift, task.id, change))
+  return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head, ...followed } }]
+}
+
+export async function inspectHead(
+  context: ShiftContext,
+  config: Config,
+  task: TaskRecord,
+  change: Change,
+): Promise<NewEvent[]> {
+  const repo = await repoNamed(context, config, change.repo)
+  return [await inspect(context.ports, repo, task, withParents(await context.journal.state(), task.id, change))]
 }
 
 async function perform(locked: LockedTick, config: Config, id: string, act: Act): Promise<void> {
@@ -114,12 +131,11 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
       )
       return recordStep(locked, id, (task) => tidy(locked, config, task))
     case 'inspect':
-      return recordStep(locked, id, async (task) => [
-        await inspect(locked.ports, await repoNamed(locked, config, act.change.repo), task, act.change),
-      ])
+      return recordStep(locked, id, (task) => inspectHead(locked, config, task, act.change))
     case 'update':
       return recordStep(locked, id, (task) => update(locked, config, task, act.change))
     case 'poll':
+      await seeStack(locked, config, id, 'foreign')
       return look(locked, config, { task: id, repo: act.change.repo })
     case 'survey':
       return surveyRepo(locked, config, act.change.repo)

@@ -2,7 +2,9 @@ import type { Repo } from '../../adapters/ports/repos.js'
 import type { Config } from '../../documents/config.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { commitMessageOf } from '../../projections/merge/message.js'
+import { commitsOf, withParents } from '../../projections/merge/stack.js'
 import { changeOf } from '../../projections/shift/lookups.js'
+import type { Shift } from '../../projections/shift/state.js'
 import { isLeftBehind, type OnChange, recordMerge, recordPoll, reserveMerge } from '../../rules/merge/land.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
@@ -12,6 +14,12 @@ import { readTerms } from '../shift/terms.js'
 import { isGone, type LockedTick } from '../shift/tick-lock.js'
 import { reread } from './reread.js'
 
+/** None of a task that a later shift has carried. */
+function changeToAsk(shift: Shift, on: OnChange): ReturnType<typeof withParents> | undefined {
+  const change = changeOf(shift, on)
+  return change && !shift.tasks.get(on.task)?.takenUpIn ? withParents(shift, on.task, change) : undefined
+}
+
 /**
  * Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. One who is
  * acting on the change's intent settles that itself.
@@ -20,7 +28,7 @@ export async function poll(context: ShiftContext, config: Config, on: OnChange, 
   const { ports, journal } = context
   const { seq, change, intent } = await journal.copy((shift) => ({
     seq: shift.head.seq,
-    change: changeOf(shift, on),
+    change: changeToAsk(shift, on),
     intent: shift.merging.get(on.repo),
   }))
   if (!change) return
@@ -29,7 +37,8 @@ export async function poll(context: ShiftContext, config: Config, on: OnChange, 
     intent !== undefined &&
     (isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder)))
   const repo = await repoNamed(context, config, on.repo)
-  const polled = await ports.forge(repo).poll(repo, change)
+  const askedOn = change.parents.length > 0 && { askedOn: commitsOf(change.parents) }
+  const polled = { ...(await ports.forge(repo).poll(repo, change)), ...askedOn }
   await journal.transact(actorOf(ports, 'closeout'), (latest, now) =>
     recordPoll(latest, { ...on, polled, seq, head: change.head, actorGone }, now),
   )
@@ -47,7 +56,7 @@ export async function carryOut(
   const by = intent.type === 'merge.reserved' ? 'watcher' : 'person'
   const { task, change } = await journal.copy((shift) => ({
     task: shift.tasks.get(intent.data.task),
-    change: changeOf(shift, intent.data),
+    change: changeToAsk(shift, intent.data),
   }))
   // safeguard: second look at STOP: a merge
   const isStopped = async (): Promise<boolean> => by === 'watcher' && !!(await checkForStop(context))

@@ -13,6 +13,7 @@ import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
 import { poll } from './land.js'
+import { seeStack } from './stack.js'
 import { survey, type WatchedChange, watched } from './survey.js'
 import { withdrawMerges } from './withdraw.js'
 
@@ -78,9 +79,9 @@ async function refreshAll(shifts: { context: ShiftContext; config: Config }[]): 
   const due = await worthPolling(looks)
   for (const { context, config } of shifts) {
     for (const { task, repo } of due.filter((look) => look.context === context).map(({ change }) => change)) {
-      await poll(context, config, { task, repo }).catch((error) =>
-        context.ports.warn(`Could not look at ${task}: ${messageOf(error)}`),
-      )
+      await seeStack(context, config, task, 'none')
+        .then(() => poll(context, config, { task, repo }))
+        .catch((error) => context.ports.warn(`Could not look at ${task}: ${messageOf(error)}`))
     }
     await withdrawMerges(context)
     await pollPackets(context, config)

@@ -12,6 +12,7 @@ import { remarksOn } from '../../rules/merge/repair.js'
 import { issueOf } from '../../rules/plan/blockers.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
 import { planTasks } from '../../rules/plan/plan.js'
+import { earlierStackOf } from '../../rules/plan/stack.js'
 import { isRetryDue, since } from '../../rules/shift/retry.js'
 import { clip, oneLine } from '../../text/printable.js'
 import { reachContexts } from '../hosts/roster.js'
@@ -32,6 +33,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     decisions,
     undone: task.undone,
     returned: task.returned,
+    stack: earlierStackOf(shift, task),
   })
   if (isComplete(task)) return left('complete', null)
   if (isDropped(task)) return left('dropped', null)
@@ -61,7 +63,7 @@ export async function earlierWork(
         decisions: [],
       })
     for (const task of shift.tasks.values()) {
-      const everRan = task.folder !== null || task.checkouts.length > 0 || isDropped(task)
+      const everRan = task.folder !== null || task.checkouts.length > 0 || !!task.result || isDropped(task)
       if (everRan) earlier.set(task.id, leftAs(shift, task))
     }
   }

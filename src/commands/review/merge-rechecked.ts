@@ -1,3 +1,4 @@
+import type { Heads } from '../../events/lease.js'
 import { Failure, hasCode } from '../../failure.js'
 import { whyStale } from '../../projections/evidence/lookups.js'
 import { refuseRechecked } from '../../rules/review/recheck.js'
@@ -11,10 +12,11 @@ export async function mergeRechecked(
   context: ShiftContext,
   id: string,
   interruption: () => AbortSignal,
+  reviewed?: Heads,
 ): Promise<Outcome> {
   const { ports, journal } = context
   try {
-    return await mergeTask(context, id)
+    return await mergeTask(context, id, reviewed)
   } catch (stale) {
     if (!hasCode(stale, 'stale-evidence')) throw stale
     ports.warn(`${whyStale(taskNow(journal.lastKnown(), id))}. Gathering it again, which \`--anyway\` would skip.`)

@@ -7,7 +7,13 @@ import { changeOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import type { OnChange } from '../../rules/merge/land.js'
-import { refusePersonsMerge, refuseStale, refuseUnfinished, requestMerge } from '../../rules/review/merge.js'
+import {
+  refuseAlone,
+  refusePersonsMerge,
+  refuseStale,
+  refuseUnfinished,
+  requestMerge,
+} from '../../rules/review/merge.js'
 import { decideReading, refuseUnknownTask } from '../../rules/review/verdicts.js'
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
@@ -16,6 +22,7 @@ import { carryOut, poll } from '../merge/land.js'
 import { propagate } from '../merge/refresh.js'
 import type { ShiftContext } from '../shift/context.js'
 import { isGone } from '../shift/tick-lock.js'
+import { followLanded } from './follow-landed.js'
 import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from './request.js'
 
 /** A task that the shift is known to have. */
@@ -80,14 +87,18 @@ async function mergeChanges(
     context,
     `merge ${id}`,
     (shift) =>
-      refusePersonsMerge(shift, id, reviewed) ?? (anyway ? undefined : refuseStale(shift, taskNow(shift, id))) ?? [],
+      refuseAlone(shift, id) ??
+      refusePersonsMerge(shift, id, reviewed) ??
+      (anyway ? undefined : refuseStale(shift, taskNow(shift, id))) ??
+      [],
   )
   const task = taskNow(context.journal.lastKnown(), id)
   const changed = unmergedOf(task).length > 0
   const stale = whyStale(task)
   const lines: string[] = []
-  for (const { repo } of task.result?.changes ?? [])
-    lines.push(await mergeChange(context, config, { task: id, repo }, reviewed))
+  const repos = task.result?.changes.map(({ repo }) => repo) ?? []
+  const heads = await followLanded(context, config, id, reviewed)
+  for (const repo of repos) lines.push(await mergeChange(context, config, { task: id, repo }, heads))
   if (stale) lines.push(`Note that ${stale}: nothing has checked the two together.`)
   if (changed) await request(context, `merge ${id}`, (shift) => decideReading(shift, id, 'merged'))
   return { changed, message: lines.join('\n') }

@@ -1,6 +1,7 @@
 import type { Config } from '../../documents/config.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { groundOf } from '../../projections/merge/stack.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { runnerOf } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -18,11 +19,9 @@ import {
 } from '../../rules/review/recheck.js'
 import { commandLine } from '../../text/shell.js'
 import { capital } from '../../text/wording.js'
-import { inspect } from '../evidence/job.js'
 import { launch } from '../lease/dispatch.js'
-import { repoNamed } from '../lease/job.js'
 import { awaitEnd, endRecheck, reapLeases } from '../lease/reap.js'
-import { recordStep, update } from '../merge/close-out.js'
+import { inspectHead, recordStep, update } from '../merge/close-out.js'
 import { describeChange } from '../merge/describe.js'
 import { propagate } from '../merge/refresh.js'
 import { actorOf } from '../ports.js'
@@ -55,15 +54,13 @@ async function updateAndInspect(context: ShiftContext, config: Config, id: strin
   const { ports, journal } = context
   const unmerged = () => journal.copy((shift) => unmergedOf(taskNow(shift, id)))
   for (const change of (await unmerged()).filter(({ seen }) => seen?.behind)) {
-    ports.warn(`Updating ${change.branch} from ${change.base}.`)
+    ports.warn(`Updating ${change.branch} from ${groundOf(change)}.`)
     await recordStep(context, id, (task) => update(context, config, task, change))
   }
   await pollTask(context, config, id)
   if ((await journal.state()).policy < 2) return
-  for (const change of await unmerged()) {
-    const repo = await repoNamed(context, config, change.repo)
-    await recordStep(context, id, async (task) => [await inspect(ports, repo, task, change)])
-  }
+  for (const change of await unmerged())
+    await recordStep(context, id, (task) => inspectHead(context, config, task, change))
 }
 
 async function gather(

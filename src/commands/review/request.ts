@@ -11,6 +11,7 @@ import { capital } from '../../text/wording.js'
 import { reapLeases } from '../lease/reap.js'
 import { poll } from '../merge/land.js'
 import { propagate } from '../merge/refresh.js'
+import { seeStack } from '../merge/stack.js'
 import type { Committed } from '../mind/commit.js'
 import { actorOf } from '../ports.js'
 import { knownMind } from '../registry.js'
@@ -85,6 +86,7 @@ export async function reapEnded(context: ShiftContext, id: string): Promise<void
 export async function pollTask(context: ShiftContext, config: Config, id: string): Promise<void> {
   const task = await context.journal.copy(({ tasks }) => tasks.get(id))
   if (task?.phase !== 'finished') return
+  await seeStack(context, config, id, 'all')
   for (const { repo, publishedAt } of task.result?.changes ?? []) {
     if (publishedAt) await poll(context, config, { task: id, repo })
   }

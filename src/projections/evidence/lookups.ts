@@ -75,7 +75,10 @@ export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
 
 export function whyStale(task: TaskRecord): string | undefined {
   const change = task.result?.changes.find((it) => uncheckedCommits(task, it).length > 0)
-  return change && `${change.base} has moved since its evidence was gathered, so that is stale`
+  return (
+    change &&
+    `${change.seen?.stack?.outdated ? 'what it is stacked on' : change.base} has moved since its evidence was gathered, so that is stale`
+  )
 }
 
 /** A person who merges several of a shift's tasks in a row knows what moved the base, and is only reminded. */

@@ -4,7 +4,7 @@ import { kebabCase } from '../../text/names.js'
 type BriefKey = keyof Brief
 
 /** The keys of a brief that decide whether a task is in the plan. */
-export const planKeys: BriefKey[] = ['tasks', 'backlog', 'scoped', 'exclude', 'lanes', 'reviewMinutes']
+export const planKeys: BriefKey[] = ['tasks', 'backlog', 'scoped', 'exclude', 'lanes', 'reviewMinutes', 'stack']
 
 const keysByCode = new Map<string, BriefKey[]>([
   ['max-workers', ['maxWorkers']],

@@ -191,8 +191,11 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'worktree.removed': (it) => `its clean worktree of ${it.repo} was removed`,
   'branch.pushed': ({ repo, remote, pullRequest }) =>
     clauses(`its branch of ${repo} ${remote ? `was pushed to ${remote}` : 'stays local'}`, pullRequest?.url),
-  'branch.updated': (it) => `its branch of ${it.repo} took in the base, so ${shortCommit(it.head)} needs a new witness`,
+  'branch.updated': (it) =>
+    `its branch of ${it.repo} took in ${it.parents ? 'its parents' : 'the base'}, so ${shortCommit(it.head)} needs a new witness`,
   'change.seen': seen,
+  'task.seen': (it) => `in ${it.slot}, it ${it.why}`,
+  'task.carried': (it) => `carried from ${it.slot} with no worker, to follow the changes under it`,
   'repo.surveyed': ({ repo, changed }) => `of the waiting changes to ${repo}, ${changed.length} may have news`,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
   'task.reread': ({ edits, briefs, problems }) =>

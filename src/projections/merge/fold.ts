@@ -45,6 +45,7 @@ function moveHead(shift: Shift, task: string, change: Change, head: string, at: 
   change.head = head
   change.publishedAt = at
   change.check = null
+  change.updatedFrom &&= []
 }
 
 function intend(
@@ -116,10 +117,13 @@ export const changes: Handlers<Shift> = {
     if (!change) return
     const result = shift.tasks.get(data.task)?.result
     const review = result?.evidence.findLast(({ kind, heads }) => kind === 'review' && sameHeads(heads, result.heads))
+    const updatedFrom = [...(change.updatedFrom ?? []), change.head]
     moveHead(shift, data.task, change, data.head, at)
+    change.updatedFrom = updatedFrom
     // The reviewer read the task's own diff, which an update leaves as it was.
     if (review) result?.evidence.push({ ...review, heads: result.heads })
-    change.updates += 1
+    if (data.parents) change.restacks = (change.restacks ?? 0) + 1
+    else change.updates += 1
     change.stale = true
     clearFailures(shift, data.task, 'update')
   },

@@ -6,6 +6,7 @@ import { leases } from '../lease/fold.js'
 import { packets } from '../lease/packets.js'
 import { tasks } from '../lease/tasks.js'
 import { changes } from '../merge/fold.js'
+import { stacks } from '../merge/stack-fold.js'
 import { mind } from '../mind/fold.js'
 import { evolveBy, type Projection } from '../projection.js'
 import { followUps } from '../review/follow-up.js'
@@ -54,6 +55,7 @@ const bookkeeping = new Set<EventType>([
   'repo.surveyed',
   'heart.read',
   'task.reread',
+  'task.seen',
   'packet.polled',
   'ledger.repaired',
   'mind.committed',
@@ -63,7 +65,19 @@ const bookkeeping = new Set<EventType>([
   'digest.failed',
 ])
 
-const evolveParts = evolveBy(hosts, lifecycle, leases, tasks, evidence, changes, pushes, packets, mind, followUps)
+const evolveParts = evolveBy(
+  hosts,
+  lifecycle,
+  leases,
+  tasks,
+  evidence,
+  changes,
+  stacks,
+  pushes,
+  packets,
+  mind,
+  followUps,
+)
 
 export const shiftProjection: Projection<Shift> = {
   name: 'shift',

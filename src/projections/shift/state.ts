@@ -8,6 +8,7 @@ import type { Refusal, RefusalCode } from '../../events/refusals.js'
 import type { Returned } from '../../events/review.js'
 import type { Exit, Usage } from '../../events/session.js'
 import type { HostSettings } from '../../events/shift.js'
+import type { Parent, ParentStatus } from '../../events/stack.js'
 import type { Task } from '../../events/task.js'
 import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
@@ -50,6 +51,8 @@ export interface Shift {
   /** By task and then by host, the latest last: why it was refused a lease there, until it gets one. */
   refusals: Map<string, Map<string, Refusal>>
   launched: Set<string>
+  /** By task: the members of this shift's stacks on which another shift has the last word. */
+  elsewhere?: Map<string, ParentStatus>
   /** By `Repo#123`. */
   blockers: Map<string, { closed: boolean; at: string; failure?: RetryState }>
   leases: Map<string, Lease>
@@ -146,6 +149,10 @@ export interface TaskRecord {
   /** Where its work is, while any is left in a worktree or a plain folder. */
   folder: string | null
   checkouts: Checkout[]
+  /** Every head that it has been given of the changes that it is stacked on, the latest last. */
+  parents?: Parent[]
+  /** The later shift that has carried it. */
+  takenUpIn?: string
   deaths: number
   repairs: number
   /** The refusals that it was repaired for, since a person last sent it back. */
@@ -243,6 +250,10 @@ export interface Change extends SealedChange {
   /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
   seenOpen: boolean
   updates: number
+  /** Its updates from its parents, which `updates` leaves out. */
+  restacks?: number
+  /** The earlier heads from which nothing but updates led to this one. */
+  updatedFrom?: string[]
   /** What it was behind by when its `check` began, which runs on its merge with that. */
   checkedWith?: string[]
   /** It may be about a head that has since moved. */

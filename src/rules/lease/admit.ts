@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import { baseTask } from '../../events/evidence.js'
+import type { Grant } from '../../events/lease.js'
 import type { Refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { isBaseCheck } from '../../projections/evidence/base.js'
+import { parentHeadsOf } from '../../projections/merge/stack.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -13,6 +15,8 @@ import { isKeptByPeer } from '../hosts/peers.js'
 import { movesOf } from '../merge/moves.js'
 import type { Earlier, Planned } from '../plan/eligibility.js'
 import { dispatchOrder } from '../plan/plan.js'
+import { carry, isCarried, parentsAtStart, recordForeignParents, whyNoParent } from '../plan/stack.js'
+import { refuseAction } from '../shift/grant.js'
 import { holdsLock } from '../shift/tick-lock.js'
 import { reservationsOf } from './budget.js'
 import { type AgentRef, type Request, refuseLease } from './guards.js'
@@ -42,6 +46,9 @@ const pausesBeforeYielding = 3
 
 function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[] {
   return dispatchOrder(shift, plan).flatMap((entry) => {
+    // A parent may have been sent back since the plan was made.
+    if (!shift.tasks.has(entry.id) && entry.parents?.some((id) => whyNoParent(shift, earlier, id, entry.repos)))
+      return []
     const { cause, remark } = shift.tasks.get(entry.id)?.due ?? { cause: 'first', remark: null }
     const inherited = cause === 'first' ? (earlier.get(entry.id)?.remark ?? null) : remark
     const request: Request = { task: entry.id, role: 'work', cause, remark: inherited, heads: [], session: true }
@@ -87,13 +94,36 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
     ...(undone && { undone }),
     ...(returned && { returned }),
   }
-  return [{ type: 'task.recorded', data: { task: task.id, document: task, repos, source, reason, ...inherited } }]
+  const parents = known ? [] : parentsAtStart(shift, earlier, task.id, entry.parents)
+  const data = { task: task.id, document: task, repos, source, reason, ...inherited }
+  return [
+    ...recordForeignParents(shift, earlier, parents),
+    { type: 'task.recorded', data: { ...data, ...(parents.length > 0 && { parents }) } },
+  ]
+}
+
+/** The heads that a worker's task is stacked on. */
+function parentsFor(shift: Shift, { request, entry }: Candidate, { earlier }: Admission): Pick<Grant, 'parents'> {
+  const known = shift.tasks.get(request.task)
+  if (request.role !== 'work') return {}
+  const parents = known ? parentHeadsOf(shift, known) : parentsAtStart(shift, earlier, request.task, entry?.parents)
+  return parents.length > 0 ? { parents } : {}
+}
+
+/** Stacked work that an earlier shift finished takes no lease, and so no place under a cap. */
+function carryOver(shift: Shift, admission: Admission, now: number): NewEvent[] {
+  const { earlier, host } = admission
+  if (refuseAction(shift, host, now)) return []
+  const candidate = workCandidates(shift, admission).find(({ task }) => isCarried(shift, earlier, task.id))
+  return candidate ? [...recordTask(shift, candidate, admission), ...carry(earlier, candidate.task.id, host)] : []
 }
 
 /** Grants the first lease that every guard allows. When there is none, it records the refusals that are news. */
 export function admit(shift: Shift, admission: Admission, now: number): NewEvent[] {
   const { host, tick, lease, agents, tried } = admission
   if (!holdsLock(shift, host, tick, now)) return []
+  const carried = carryOver(shift, admission, now)
+  if (carried.length > 0) return carried
   const refusals: NewEvent[] = []
   for (const candidate of candidatesOf(shift, admission, now).filter(({ task }) => !tried.has(task.id))) {
     const { session, ...request } = candidate.request
@@ -103,6 +133,7 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
       // A task asks for its base's check, and is told of a refusal, but the result is every task's.
       const grant = {
         ...request,
+        ...parentsFor(shift, candidate, admission),
         task: isBaseCheck(request) ? baseTask : request.task,
         lease,
         host,

@@ -3,6 +3,7 @@ import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/lookups.js'
 import { listDebris } from '../../projections/merge/left-out.js'
+import { groundOf, refuseUnmergedParents } from '../../projections/merge/stack.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -28,7 +29,7 @@ export function refuseBroken(task: TaskRecord, change: Change): Refusal | undefi
   const conflicts = change.seen?.conflicts ?? []
   // safeguard: merge: no conflict
   if (conflicts.length > 0)
-    return refusal('conflict', clip(`it conflicts with ${change.base} in ${conflicts.join(', ')}`, 300))
+    return refusal('conflict', clip(`it conflicts with ${groundOf(change)} in ${conflicts.join(', ')}`, 300))
   // safeguard: merge: no check is red
   if (checksOf(task, change) !== 'red') return undefined
   return refusal(
@@ -80,6 +81,7 @@ function refuseForeign(shift: Shift, { debris = [], seen }: Change): Refusal | u
 /** Why no witness and no check could make this change merge unattended. */
 export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
   const persons =
+    refuseUnmergedParents(shift, task) ??
     refuseForeign(shift, change) ??
     refuseKindOfTask(task.document, task.result?.changes.length ?? 0) ??
     // safeguard: merge: nothing stricter was said since

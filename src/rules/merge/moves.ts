@@ -13,6 +13,7 @@ import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable
 import { refuseOutOfTurn } from './line.js'
 import { isAtRest, needsPoll } from './polls.js'
 import { type Fault, faultOf, hookFault, repairRequest } from './repair.js'
+import { followParents } from './stack.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
@@ -146,8 +147,10 @@ function moveFor(position: Position): Move | undefined {
   const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
   const rejected = refuseRejected(task)
   if (rejected) return { kind: 'hold', refusal: rejected }
-  if (uninspected) return attempt(position, 'seal', { kind: 'inspect', change: uninspected })
   if (task.result.changes.length > 0 && unmerged.length === 0) return undefined
+  const stacked = task.parents && followParents(shift, task, !refuseAction(shift, position.host, position.now))
+  if (stacked) return stacked.kind === 'update' ? attempt(position, 'update', stacked) : stacked
+  if (uninspected) return attempt(position, 'seal', { kind: 'inspect', change: uninspected })
   const fault = faultOf(shift, task)
   if (fault) return mend(position, fault)
   return unmerged[0] ? advance(position, unmerged[0]) : moveWithNoChange(position)

@@ -1,7 +1,9 @@
 // When the forge is asked about a change: alone, or in one survey of all that nothing is happening to.
+
 import type { NewEvent } from '../../events/vocabulary.js'
 import { minute } from '../../limits.js'
 import { hasGoodEvidence, needsRecheck } from '../../projections/evidence/lookups.js'
+import { awaitsPoll } from '../../projections/merge/stack.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isPollDue } from '../shift/retry.js'
@@ -9,7 +11,7 @@ import { isPollDue } from '../shift/retry.js'
 /** A change that waits for a person is asked about less often than one that may merge at any moment. */
 export function needsPoll(shift: Shift, task: TaskRecord, change: Change, now: number): boolean {
   const { seen, publishedAt } = change
-  if (change.stale || !seen || !publishedAt) return true
+  if (change.stale || !seen || !publishedAt || awaitsPoll(shift, task, change)) return true
   const surveyed = hostOf(shift, task.host ?? '').surveys?.get(change.repo)
   const asked = surveyed && surveyed.seq > seen.seq && isAtRest(shift, task, change) ? surveyed : seen
   if (asked.seq < (shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0)) return true
@@ -22,6 +24,8 @@ export function needsPoll(shift: Shift, task: TaskRecord, change: Change, now: n
 export function isAtRest(shift: Shift, task: TaskRecord, change: Change): boolean {
   const { seen } = change
   if (change.merge) return true
+  // A survey knows nothing of its parents.
+  if (task.parents) return false
   if (change.stale || !seen || shift.merging.get(change.repo)?.task === task.id || shift.mergesInDoubt.has(task.id))
     return false
   const isWaiting = !!shift.closed || task.hold?.waiting === false || task.hold?.code === 'in-line'

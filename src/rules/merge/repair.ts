@@ -23,7 +23,9 @@ const repairedOnce: RefusalCode[] = ['proves-nothing', 'reviewer-objects']
 const disputable: RefusalCode[] = ['witness-failed', 'checks-red', 'proves-nothing']
 
 function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
-  if (code === 'conflict') return `Merge the newest ${change.base} into your branch, and resolve the conflicts.`
+  const parents = change.seen?.stack?.lacks.map(({ branch, head }) => `${branch} (commit ${head})`).join(' and ')
+  if (code === 'conflict')
+    return `Merge the newest ${parents || change.base} into your branch, and resolve the conflicts.`
   if (code === 'reviewer-objects') return currentEvidence(task, 'review')?.output ?? ''
   if (code === 'proves-nothing')
     return `Add a test that the witness runs, and that fails on ${change.base} without your code. If there can be none, report a decision.`

@@ -37,6 +37,22 @@ export function openBlockers(tasks: Task[], isClosed: (blocker: string) => boole
   )
 }
 
+/** Lists, for a task, every open one in an earlier phase of its epic. `openBlockers` names only one of them. */
+export function phasesOf(open: Task[]): (task: Task) => Generator<string> {
+  const epics = new Map<string, Task[]>()
+  const phased = open.filter((task) => task.epic !== null && task.phase !== null)
+  for (const task of phased.sort((a, b) => Number(a.phase) - Number(b.phase))) {
+    const epic = String(task.epic).toLowerCase()
+    if (!epics.get(epic)?.push(task)) epics.set(epic, [task])
+  }
+  return function* earlierPhases({ epic, phase }) {
+    for (const other of epics.get(String(epic).toLowerCase()) ?? []) {
+      if (phase === null || Number(other.phase) >= phase) return
+      yield other.id
+    }
+  }
+}
+
 /** For each task found on a cycle of blockers, that cycle. It walks each edge once, with no recursion. */
 export function cyclesIn(blockers: Map<string, string[]>): Map<string, string[]> {
   const cycles = new Map<string, string[]>()

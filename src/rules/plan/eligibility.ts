@@ -4,6 +4,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Returned } from '../../events/review.js'
 import { type Lane, promptPlaceholder, type Task, taskIdOf } from '../../events/task.js'
 import { clip } from '../../text/printable.js'
+import type { EarlierStack } from './stack.js'
 
 /** Where an earlier shift left a task. */
 export interface Earlier {
@@ -18,6 +19,7 @@ export interface Earlier {
   /** How a person once undid its work. */
   undone?: string | undefined
   returned?: Returned | undefined
+  stack?: EarlierStack
 }
 
 /** What a plan is made from, besides the shift's own ledger. */
@@ -41,6 +43,8 @@ export interface Planned extends PlanEntry {
   /** Undefined when no file reads as this task. */
   task: Task | undefined
   repos: string[]
+  /** The unmerged blockers that it would start on. */
+  parents?: string[]
 }
 
 const settled = /^(done|complete|shipped|superseded)/

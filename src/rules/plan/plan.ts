@@ -7,7 +7,7 @@ import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isComplete, mayStart } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
-import { cyclesIn, openBlockers } from './blockers.js'
+import { cyclesIn, openBlockers, phasesOf } from './blockers.js'
 import {
   backlogMatch,
   type PlanFacts,
@@ -17,6 +17,7 @@ import {
   refuseTask,
   reposOf,
 } from './eligibility.js'
+import { isCarried, isStacking, stackOn, whyNoParent } from './stack.js'
 
 /** For a task with no `Review-minutes`. Counting it as nothing would let any number of them in. */
 const usualMinutes: Record<Tier, number> = { notify: 1, glance: 3, judge: 10 }
@@ -73,9 +74,12 @@ function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['sour
     repos: Array.isArray(repos) ? repos : [],
   }
   const hasBegun = shift.tasks.has(task.id) || facts.earlier.has(task.id)
+  const carried = isCarried(shift, facts.earlier, task.id)
+  if (carried)
+    entry.reason = `finished in ${facts.earlier.get(task.id)?.slot}; it follows the changes under it, with no worker`
   const obstacle =
     refuseTask(brief, task, facts) ??
-    (shift.tasks.has(task.id) ? undefined : refuseByHistory(brief, task, facts)) ??
+    (shift.tasks.has(task.id) || carried ? undefined : refuseByHistory(brief, task, facts)) ??
     (hasBegun || (shift.openedAt && shift.policy < 2) ? undefined : refusePlaceholder(task)) ??
     (Array.isArray(repos) ? undefined : repos)
   return obstacle ? refused(entry, obstacle) : entry
@@ -104,13 +108,21 @@ function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Pla
     )
   })
   const cycles = cyclesIn(blockers)
+  const earlierPhases = phasesOf(isStacking(shift) ? tasks.filter(({ id }) => blockers.has(id)) : [])
   const inThisShift = new Set(entries.filter((entry) => entry.eligible).map((entry) => entry.id))
   return entries.map((entry) => {
     const open = blockers.get(entry.id) ?? []
     if (!entry.eligible || open.length === 0 || shift.tasks.has(entry.id)) return entry
+    if (isCarried(shift, facts.earlier, entry.id)) return entry
     const cycle = cycles.get(entry.id)
     if (cycle) return refused(entry, refuseCycle(cycle))
-    return refused(entry, refuseBlocked(open, inThisShift, facts))
+    if (!entry.task || !isStacking(shift)) return refused(entry, refuseBlocked(open, inThisShift, facts))
+    const stacked = stackOn(shift, facts.earlier, [open, earlierPhases(entry.task)], entry.repos)
+    if ('parents' in stacked)
+      return { ...entry, ...stacked, reason: `${entry.reason}; stacked on ${stacked.parents.join(', ')}` }
+    const unmet = open.filter((id) => whyNoParent(shift, facts.earlier, id, entry.repos))
+    const { code, reason } = refuseBlocked(unmet.length > 0 ? unmet : [stacked.blocker], inThisShift, facts)
+    return refused(entry, refusal(code, stacked.why ? `${reason}; ${stacked.blocker} ${stacked.why}` : reason))
   })
 }
 
@@ -173,7 +185,7 @@ export function countUnlisted(whole: Planned[], listed: Planned[]): number {
 }
 
 export function recordPlan(shift: Shift, host: string, listed: Planned[], unlisted: number): NewEvent[] {
-  const entries = listed.map(({ task: _task, repos: _repos, ...entry }) => entry)
+  const entries = listed.map(({ task: _task, repos: _repos, parents: _parents, ...entry }) => entry)
   if (isDeepStrictEqual(entries, [...hostOf(shift, host).plan.values()]) && unlisted === hostOf(shift, host).unlisted)
     return []
   return [{ type: 'plan.made', data: { host, entries, unlisted } }]

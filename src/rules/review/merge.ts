@@ -3,6 +3,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import { needsRecheck, whyStale } from '../../projections/evidence/lookups.js'
+import { groundOf, parentsOf, refuseUnmergedParents } from '../../projections/merge/stack.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { changeOf, isDropped, isReverted } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -19,6 +20,8 @@ const unfinished = { due: 'waiting for a worker', working: 'running', parked: 'p
 export function refuseUnfinished(shift: Shift, id: string): Refusal | undefined {
   const task = shift.tasks.get(id)
   if (!task) return refuseUnknownTask(shift, id)
+  if (task.takenUpIn)
+    return refusal('taken-up', `${task.takenUpIn} has taken it up since. Use --shift ${task.takenUpIn}`)
   const leased = refuseLeased(shift, task)
   if (leased || task.phase === 'finished') return leased
   if (isDropped(task))
@@ -35,7 +38,7 @@ function refuseChange(shift: Shift, task: TaskRecord, change: Change, reviewed: 
     const moved = `${change.branch} has moved from ${shortCommit(read)} to ${shortCommit(change.head)}`
     return refusal('head-moved', `${moved} since it was shown. Read what is new, then merge again`)
   }
-  if (conflicts) return refusal('conflict', `it conflicts with ${change.base} in ${conflicts}. ${retry}`)
+  if (conflicts) return refusal('conflict', `it conflicts with ${groundOf(change)} in ${conflicts}. ${retry}`)
   return refuseUnpushed(change)
 }
 
@@ -51,6 +54,17 @@ export function refusePersonsMerge(shift: Shift, id: string, reviewed: Heads): R
   return refused
 }
 
+/** Not even a person merges a change before those under it: its branch would bring their work along. */
+export function refuseAlone(shift: Shift, id: string): Refusal | undefined {
+  const task = shift.tasks.get(id)
+  const refused = task && unmergedOf(task).length > 0 && refuseUnmergedParents(shift, task)
+  if (!refused) return undefined
+  const mend = parentsOf(shift, task).some(({ state }) => state === 'undone')
+    ? 'Have that done again with `retry`, or drop this one'
+    : `\`${taskCommand(shift, 'merge', id)} --stack\` merges it with all that is under it`
+  return refusal(refused.code, `${refused.reason}. ${mend}`)
+}
+
 export function refuseStale(shift: Shift, task: TaskRecord): Refusal | undefined {
   if (!needsRecheck(shift, task)) return undefined
   const [recheck, merge] = [taskCommand(shift, 'recheck', task.id), taskCommand(shift, 'merge', task.id)]
@@ -59,7 +73,7 @@ export function refuseStale(shift: Shift, task: TaskRecord): Refusal | undefined
 }
 
 export function requestMerge(shift: Shift, on: OnChange, reviewed: Heads, holder: ProcessId): Ruling {
-  const refused = refusePersonsMerge(shift, on.task, reviewed)
+  const refused = refuseAlone(shift, on.task) ?? refusePersonsMerge(shift, on.task, reviewed)
   const [change, rival] = [changeOf(shift, on), shift.merging.get(on.repo)]
   if (refused) return refused
   if (!change || change.merge) return []

@@ -1,5 +1,6 @@
 import { reachContexts } from '../../commands/hosts/roster.js'
 import { dropTask } from '../../commands/review/drop.js'
+import { mergeStack } from '../../commands/review/merge-stack.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import { reviewQueue } from '../../commands/review/queue.js'
 import type { Outcome } from '../../commands/review/request.js'
@@ -48,7 +49,9 @@ export const reviewEndpoints: Endpoint[] = [
   act(routes.retry, (context, { task, text }) => retryTask(context, task, text)),
   act(routes.drop, (context, { task, text }) => dropTask(context, task, text)),
   act(routes.launch, (context, { task }) => launchTask(context, task)),
-  act(routes.merge, (context, { task, heads, anyway }) => mergeTask(context, task, heads, anyway)),
+  act(routes.merge, (context, { task, heads, anyway, stack }) =>
+    stack ? mergeStack(context, task, { heads, anyway }) : mergeTask(context, task, heads, anyway),
+  ),
   act(routes.revert, (context, { task, text }) => revertTask(context, task, text)),
   act(routes.reviewed, (context, { task, action }) => markReviewed(context, task, action)),
   act(routes.draft, (context, { draft, approved }) => decideDraft(context, draft, approved)),
