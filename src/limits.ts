@@ -69,6 +69,8 @@ export const limits = {
   // safeguard: cap: deaths of a task
   deathsPerTask: 2,
   refusedSpawns: 3,
+  /** The outages in a row that a resumed session may meet before a new one is started. */
+  resumedOutages: 3,
   /** How far back the files of a resumed session's subagents are looked for. */
   resumedDays: 31,
   repairsPerTask: 2,

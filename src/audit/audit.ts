@@ -3,7 +3,7 @@ import { checkAuthority, checkRevocations } from './authority.js'
 import { checkCaps } from './caps.js'
 import { checkEvidence } from './evidence.js'
 import { learn, noFacts } from './facts.js'
-import { checkLeases, checkOutboxes } from './leases.js'
+import { checkLeases, checkOutboxes, checkResumes } from './leases.js'
 import { checkHeart, checkMergeGuards } from './merge-guards.js'
 import { checkMerges } from './merges.js'
 import { checkIntents, checkMind } from './mind.js'
@@ -33,6 +33,7 @@ const families = [
   checkLeases,
   checkRedispatch,
   checkOutboxes,
+  checkResumes,
   checkMergeGuards,
   checkEvidence,
   checkHeart,

@@ -1,6 +1,6 @@
 import type { Brief } from '../events/brief.js'
 import type { Grant } from '../events/lease.js'
-import type { Usage } from '../events/session.js'
+import { resumeFailed, type Usage } from '../events/session.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
 import type { Check, Report } from './facts.js'
 
@@ -68,7 +68,9 @@ function post(totals: Totals, account: Account, sign: 1 | -1): void {
   }
 }
 
-function isFree({ unserved, metered }: Account, { outcome }: LedgerEvent<'lease.reaped'>['data']): boolean {
+function isFree(account: Account, { outcome, code }: LedgerEvent<'lease.reaped'>['data']): boolean {
+  const { grant, unserved, metered } = account
+  if (grant.resumes && code === resumeFailed) return tokensOf(account) === 0
   return outcome === 'refused' || (outcome === 'paused' && unserved && !metered?.tokens)
 }
 

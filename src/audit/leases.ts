@@ -1,3 +1,4 @@
+import { resumeFailed } from '../events/session.js'
 import type { LedgerEvent } from '../events/vocabulary.js'
 import type { Check, Facts } from './facts.js'
 
@@ -44,6 +45,20 @@ export function checkLeases(): Check {
     const [rival] = live
     if (rival !== undefined) report('one-lease', `${task} was leased while its lease ${rival} was live`)
     liveOfTask.set(task, live.add(lease))
+  }
+}
+
+/** A failed resume costs neither an attempt nor a session, so only a new session after it bounds the task. */
+export function checkResumes(): Check {
+  const mustStartFresh = new Set<string>()
+  return ({ type, data }, _facts, report) => {
+    if (type === 'lease.reaped' && data.code === resumeFailed) mustStartFresh.add(data.task)
+    if (type !== 'lease.granted') return
+    if (data.role !== 'work') {
+      if (data.resumes) report('resume', `the ${data.gathers ?? data.role} of ${data.task} resumed a session`)
+    } else if (mustStartFresh.delete(data.task) && data.resumes) {
+      report('resume', `${data.task} resumed a session again, after that had failed`)
+    }
   }
 }
 

@@ -10,6 +10,7 @@ export const auditRules = {
   'max-sessions': 'A grant took the sessions past `max-sessions`.',
   'token-budget': 'A session started that `token-budget` had no room for.',
   'cost-budget': 'A session started that `cost-budget` had no room for, or whose cost could not be known.',
+  resume: 'A witness or a reviewer resumed a session, or a worker one that had just failed to resume.',
   'one-lease': 'A task was given a second live lease.',
   'lease-order': 'A lease was granted, accepted, spawned or reaped twice, or out of order.',
   deaths: 'A task was dispatched after its second death, with no retry.',

@@ -24,6 +24,9 @@ export const resumptionSchema = z.object({
 })
 export type Resumption = z.infer<typeof resumptionSchema>
 
+/** The `code` of a `lease.reaped` whose session could not be resumed. */
+export const resumeFailed = 'resume-failed'
+
 /** A fault of the agent's account or service, which no task is to blame for. `login` is any that needs a person. */
 export const troubleSchema = z.object({
   kind: z.enum(['usage-limit', 'login', 'outage']),

@@ -63,6 +63,7 @@ import {
   requested,
   reservedAnew,
   reservedUnder,
+  resumes,
   retried,
   revoked,
   stopped,
@@ -209,6 +210,15 @@ export const breaches = {
       leased('a', {}, priced(0.5)),
       metered('a', 900_000, { costUsd: 0.2 }),
       leased('b', {}, priced(0.51)),
+    ],
+  },
+  resume: {
+    'the witness of a resumed': [open(), recorded('a'), granted('a', 'w', { role: 'witness', resumes })],
+    'after that had failed': [
+      open(),
+      leased('a', {}, { resumes }),
+      reaped('a', 'a1', 'interrupted', { code: 'resume-failed' }),
+      granted('a', 'a2', { resumes }),
     ],
   },
   'one-lease': { 'a1 was live': [open(), leased('a'), granted('a', 'w', { role: 'witness' })] },

@@ -54,6 +54,7 @@ import {
   requested,
   reservedAnew,
   reservedUnder,
+  resumes,
   retried,
   revoked,
   stopped,
@@ -159,6 +160,12 @@ export const honest = {
     metered('a', 5, { costUsd: 0.1 }),
     reaped('a', 'a1', 'released'),
     leased('b', {}, priced(0.2)),
+  ],
+  'a new session, in the place of one that could not be resumed': [
+    open({ maxSessions: 1 }),
+    leased('a', {}, { resumes }),
+    reaped('a', 'a1', 'interrupted', { code: 'resume-failed' }),
+    granted('a', 'a2'),
   ],
   'two deaths, a retry and one more': [
     open(),

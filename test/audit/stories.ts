@@ -69,6 +69,7 @@ export const suspended = event('brief.suspended', { host, reason: 'line 3' })
 
 export const metered = (task, tokens, more = {}) =>
   event('worker.metered', { task, lease: `${task}1`, tokens, cacheReadTokens: null, costUsd: null, ...more })
+export const resumes = { session: 's', used: { tokens: 5, cacheReadTokens: null, costUsd: null } }
 export const priced = (reservedUsd = 0) => ({
   agent: { ...agent, prices: { input: 1, output: 5, cacheRead: 0.5 } },
   reservedUsd,

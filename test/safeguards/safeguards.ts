@@ -30,6 +30,7 @@ const listed = {
     'the sync before acting on what was read',
   ],
   'git settings': ['the git settings that a shift opened with'],
+  resumes: ['a failed resume is not tried again', 'a witness or a reviewer starts fresh'],
   prices: ['cap: an agent of unknown cost'],
   'merge rules': [
     ['cap: a merge in doubt', '[]'],

@@ -38,3 +38,19 @@ test('ten tasks and an expired login: dispatch pauses, one push, nothing abandon
   await shop.cli('resume')
   expect((await shop.json('run')).tasks[0]).toMatchObject({ id: 'a', state: 'done' })
 })
+
+test('a cost-budget is refused until the agent has prices, and then ends the dispatch', async () => {
+  const worker = { command: ['sh', '-c', 'shiftledger report usage --tokens 300000; shiftledger report done'] }
+  const shop = workshop({ tasks: { a: {}, b: {} }, brief: { 'cost-budget': '$2.50' }, config: { agents: { worker } } })
+  const mend = /prices: .* to agents.worker/
+  expect((await shop.json('brief', 'check')).errors).toMatchObject([{ message: expect.stringMatching(mend) }])
+  expect(JSON.stringify(await shop.json('run'))).toMatch(mend)
+
+  shop.setConfig({ agents: { worker: { ...worker, prices: { input: 1, output: 10, cache_read: 0.1 } } } })
+  expect(await shop.json('run')).toMatchObject({
+    tasks: [{ state: 'done' }, { reason: expect.stringContaining('the budget of $2.50 is spent') }],
+    caps: { costUsd: { used: 3, limit: 2.5 } },
+  })
+  expect((await shop.cli('status')).stdout).toContain('cost $3.00/$2.50')
+  expect(await shop.json('audit')).toMatchObject({ ok: true })
+})

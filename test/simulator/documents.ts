@@ -9,13 +9,19 @@ export const acknowledged = 'the docs build is slow'
 /** A long shift has time for everything. A short one expires with work under way. */
 export const windows = { long: 100 * hour, short: 5 * second }
 
+export const tokensPerDollar = 1000
+const agent = `{ command: [agent], prices: { input: 0, output: ${1e6 / tokensPerDollar}, cache_read: 0 } }`
+
 const allowance = (packets) => `  - ral-allowance:
     - packets: ${packets}
     - partition: short
     - cpu-hours: 3
 `
 
-export function briefText({ window, issue, maxWorkers, maxSessions, mergeCap, tokenBudget, packets }, named) {
+export function briefText(
+  { window, issue, maxWorkers, maxSessions, mergeCap, tokenBudget, costBudget, packets },
+  named,
+) {
   return `# Batch
 - dispatched: ${isoTime(epoch - 5 * minute)}
 - review-at: ${isoTime(epoch + windows[window])}
@@ -27,7 +33,7 @@ ${named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
   - max-workers: ${maxWorkers}
   - max-sessions: ${maxSessions}
   - merge-cap: ${mergeCap}
-${tokenBudget ? `  - token-budget: ${tokenBudget}\n` : ''}${packets ? allowance(packets) : ''}`
+${tokenBudget ? `  - token-budget: ${tokenBudget}\n` : ''}${costBudget ? `  - cost-budget: $${costBudget}\n` : ''}${packets ? allowance(packets) : ''}`
 }
 
 export function taskText({ id, type, repos, tier, witness, blockedBy }) {
@@ -44,7 +50,7 @@ Do ${id}.
 }
 
 export function configText({ heart, reviewer }) {
-  return `agents: { worker: { command: [agent] }${reviewer ? ', reviewer: { command: [agent] }' : ''} }
+  return `agents: { worker: ${agent}${reviewer ? `, reviewer: ${agent}` : ''} }
 repos: { app: { check: [check] }, lib: { forge: github } }
 timing: { grace: 1s, timeout: 4s, stall: 3s, late: 2s, kill: 1s }
 ${heart ? 'heart: { command: [heart] }' : ''}

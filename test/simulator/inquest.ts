@@ -90,6 +90,13 @@ const questions = {
     }
   },
 
+  *'tokens counted once'({ sim, shift }) {
+    for (const { lease, tokens = 0 } of sim.referee.sessions) {
+      const counted = shift.leases.get(lease)?.metered?.tokens ?? 0
+      if (counted > tokens) yield `${lease} used ${tokens} tokens, and the ledger has ${counted}`
+    }
+  },
+
   *outbox({ sim, shift, events }) {
     const heard = events.filter(({ type, data }) => /^worker\.re(port|ject)ed/.test(type) && data.end > data.offset)
     for (const { lease, host } of shift.leases.values()) {

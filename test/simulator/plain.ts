@@ -1,6 +1,6 @@
 /** A scenario written by hand: whatever is left out is as mild as can be. */
 export function plainScenario({ brief = {}, tasks = [{}], faults = [], ...rest } = {}) {
-  const caps = { maxWorkers: 2, maxSessions: 8, mergeCap: 1, tokenBudget: null, packets: 1 }
+  const caps = { maxWorkers: 2, maxSessions: 8, mergeCap: 1, tokenBudget: null, costBudget: null, packets: 1 }
   const task = { type: 'bug', repos: ['app'], tier: 'glance', witness: 'command', attempts: [], verdicts: [] }
   return {
     brief: { window: 'long', issue: true, ...caps, ...brief },

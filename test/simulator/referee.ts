@@ -1,11 +1,12 @@
 // Judges each act on the world as it is made, by what is really so. It never consults the ledger.
 import { limits, second } from '../../src/limits.js'
-import { acknowledged, slot, windows } from './documents.js'
+import { acknowledged, slot, tokensPerDollar, windows } from './documents.js'
 import { isCheat } from './evidence.js'
 import { epoch } from './machine.js'
 
 /** Time for a supervisor to notice, and to kill what will not end. */
 const givingWay = 10 * second
+export const tokensPerRun = 300
 
 export function openReferee(sim) {
   const sessions = []
@@ -13,6 +14,8 @@ export function openReferee(sim) {
   const [witnessed, checked, decided] = [new Set(), new Set(), new Set()]
   /** The diffs that a reviewer passed, and the tasks whose witness passed with no change. */
   const [approved, rightAsItWas] = [new Set(), new Set()]
+  /** The totals of each session that an agent could resume. */
+  const conversations = new Map()
   const lastDecisions = new Map()
   let [merges, closedAt] = [0, 0]
   const must = (holds, rule, message) => holds || sim.fail(rule, message)
@@ -33,6 +36,31 @@ export function openReferee(sim) {
   function declaredOver(lease) {
     const isRunning = sessions.some((session) => session.lease === lease && session.child.alive)
     must(!isRunning, 'left running', `the lease ${lease} was reaped while its session ran`)
+    Object.assign(sessionOf(lease) ?? {}, { isOver: true })
+  }
+
+  const sessionOf = (lease) => sessions.find((session) => session.lease === lease)
+
+  function worksOn(lease, resumed) {
+    const session = Object.assign(sessionOf(lease), { hasWorked: true })
+    const isItsOwn =
+      session.role === 'work' && sessionOf(resumed)?.role === 'work' && sessionOf(resumed).task === session.task
+    must(!resumed || isItsOwn, 'resume', `the ${session.role} of ${session.task} resumed another's session`)
+  }
+
+  function bill(lease, conversation) {
+    sessionOf(lease).tokens = tokensPerRun
+    return conversations.set(conversation, (conversations.get(conversation) ?? 0) + tokensPerRun).get(conversation)
+  }
+
+  /** A fault may lose what an agent printed, and with it the only word of its use. */
+  function heedsBudgets({ task }) {
+    const { tokenBudget, costBudget } = sim.scenario.brief
+    const spent = sessions.reduce((sum, { isOver, tokens = 0 }) => sum + (isOver ? tokens : 0), 0)
+    if (sim.scenario.faults.length > 0) return
+    must(!tokenBudget || spent < tokenBudget, 'token-budget', `${task} got a session after ${spent} tokens`)
+    const usd = spent / tokensPerDollar
+    must(!costBudget || usd < costBudget, 'cost-budget', `${task} got a session after $${usd}`)
   }
 
   /** Only a fault excuses hunks that stay in the way of other work. */
@@ -40,6 +68,7 @@ export function openReferee(sim) {
     const { task, code } = decision
     const decidedAt = sim.kernel.time
     lastDecisions.set(task, decision)
+    if (decision.agent) heedsBudgets(decision)
     if (code !== 'max-workers' && code !== 'leased') return
     sim.kernel.after(givingWay, () => {
       if (lastDecisions.get(task) !== decision || sim.outages.size > 0) return
@@ -78,7 +107,7 @@ export function openReferee(sim) {
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
     if (role !== 'base') heedsBlocker(task)
     sessions.push({ task, lease, role, isAgent, child, startedAt: sim.kernel.time })
-    const agents = sessions.filter((session) => session.isAgent).length
+    const agents = sessions.filter((session) => session.isAgent && (session.hasWorked || session.child.alive)).length
     must(!isAgent || agents <= maxSessions, 'max-sessions', `${agents} sessions started, of ${maxSessions}`)
     child.heads = supervisor.knows.heads ?? []
   }
@@ -132,6 +161,9 @@ export function openReferee(sim) {
     decided,
     approved,
     rightAsItWas,
+    conversations,
+    worksOn,
+    bill,
     leaseDecided,
     sessionStarts,
     declaredOver,

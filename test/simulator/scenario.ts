@@ -94,6 +94,7 @@ const brief = record({
   maxSessions: oneOf(8, 8, 5, 3, 2),
   mergeCap: oneOf(1, 1, 1, 2, 2, 3, 0),
   tokenBudget: oneOf(null, null, null, null, 3000, 1000),
+  costBudget: oneOf(null, null, null, null, 3, 0.9),
   packets: oneOf(0, 1, 2),
   issue: fc.boolean(),
 })

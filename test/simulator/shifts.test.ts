@@ -20,7 +20,8 @@ test('seeded shifts keep every invariant under faults, and close', { timeout: 60
     ...Object.keys(faults).flatMap((kind) => (/branch|by hand|ejects/.test(kind) ? [] : `fault: ${kind}`)),
     ...Object.keys(behaviours).map((behaviour) => `worker: ${behaviour}`),
     ...['merged', 'abandoned', 'parked'].map((state) => `task: ${state}`),
-    ...['max-workers', 'max-sessions', 'token-budget'].map((cap) => `refusal: ${cap}`),
+    ...['max-workers', 'max-sessions', 'token-budget', 'cost-budget'].map((cap) => `refusal: ${cap}`),
+    ...['resumed', 'could not resume'].map((how) => `worker: ${how}`),
     'hold: merge-cap',
     ...['write torn', 'unsynced lines lost'].map((outcome) => `outcome: ${outcome}`),
     ...['log.append', 'log.sync'].map((point) => `failed call: ${point}`),
@@ -37,9 +38,10 @@ test('a seed gives the same ledger every time', async () => {
 })
 
 test("a seed's scenario shrinks to what matters", async () => {
-  const { faults: many } = scenarioOf(3)
+  const seed = [1, 2, 3, 4, 5, 6].find((it) => scenarioOf(it).faults.length > 3)
+  const { faults: many } = scenarioOf(seed)
   const { kind } = many.at(-1)
-  const smallest = await shrink(3, (scenario) => scenario.faults.some((fault) => fault.kind === kind))
+  const smallest = await shrink(seed, (scenario) => scenario.faults.some((fault) => fault.kind === kind))
   expect(many.length).toBeGreaterThan(3)
   expect(smallest).toMatchObject({ faults: [{ kind }], tasks: [{ attempts: [] }] })
 })

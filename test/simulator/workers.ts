@@ -50,6 +50,14 @@ export const behaviours = {
     print({ trouble: { kind: 'usage-limit', message: 'limit', until: isoTime(self.machine.now() + 4000) } })
     return 1
   },
+  'meets an outage before any work'({ print }) {
+    print({ trouble: { kind: 'outage', message: 'down', until: null, unserved: true } })
+    return 1
+  },
+  'loses its session'(worker) {
+    worker.sim.referee.conversations.delete(worker.session)
+    return behaviours['hits its usage limit'](worker)
+  },
   'is logged out'({ print }) {
     print({ trouble: { kind: 'login', message: 'log in', until: null } })
     return 1
@@ -98,20 +106,29 @@ function commit(sim, task, prompt, manner) {
 }
 
 export async function runWorker(sim, self, { command, env }) {
-  const { SHIFTLEDGER_TASK: task, SHIFTLEDGER_ROLE: role } = env
+  const { SHIFTLEDGER_TASK: task, SHIFTLEDGER_ROLE: role, SHIFTLEDGER_LEASE: lease } = env
+  const resumed = command[0] === 'agent' ? command[1] : undefined
   const folder = folderAt(self.machine, dirname(env.SHIFTLEDGER_OUTBOX))
   const worker = {
     sim,
     self,
     task,
     folder,
+    session: resumed ?? lease,
     say: (line) => writeOutbox(folder, JSON.stringify(line)),
     print: (fields) => void folder.stdout.push(JSON.stringify(fields)),
     commit: (manner) => commit(sim, task, folder.prompt, manner),
   }
-  if (role === 'work') worker.say({ kind: 'note', text: 'begun' })
+  if (resumed) sim.count('worker', sim.referee.conversations.has(resumed) ? 'resumed' : 'could not resume')
+  if (resumed && !sim.referee.conversations.has(resumed)) return 1
+  const isServed = role !== 'work' || !sim.tasks.get(task).attempts[0]?.endsWith('before any work')
+  if (isServed) sim.referee.worksOn(lease, resumed)
+  if (isServed && role === 'work') worker.say({ kind: 'note', text: 'begun' })
   await self.sleep(50 + sim.dice.below(role === 'work' ? 1200 : 400))
-  if (command[0] === 'agent') worker.print({ usage: { tokens: 300, cacheReadTokens: null, costUsd: null } })
+  if (isServed && command[0] === 'agent') {
+    const tokens = sim.referee.bill(lease, worker.session)
+    worker.print({ session: worker.session, usage: { tokens, cacheReadTokens: null, costUsd: null } })
+  }
   if (role === 'base') return Number(sim.repos.get('app').isRedAt(Number(self.heads[0].split('-').at(-1))))
   if (gathers(role)) return gather(worker, role)
   if (role !== 'work') return judge(worker, role, command[0] === 'agent')

@@ -94,9 +94,10 @@ function onToolResults(reading: Reading, { message }: ClaudeEvent<'user'>): void
   }
 }
 
-/** Any other failure, such as a crash or too many turns, is the session's own, and its text may be on any subject. */
+/** Any other failure, such as a crash or a failed resume, is the session's own, and its text may be on any subject. */
 function faultIn(reading: Reading, event: ClaudeEvent<'result'>, text: string): Fault | undefined {
   const { api_error_status: status, startup_failure_reason: refusal, terminal_reason: reason } = event
+  if (refusal.startsWith('resume_')) return undefined
   if (reading.fault) return { ...reading.fault, text: text || reading.fault.text }
   const isFault = status > 0 || refusal !== '' || reason === 'api_error' || faults.has(reason)
   return isFault ? faultOf(reading, text || refusal, status, refusal, reason) : undefined

@@ -71,7 +71,7 @@ export function codexReader(mask?: Mask, counted?: Usage): TranscriptReader {
     if (payload?.type === 'token_count') count(thread, payload.info.total_token_usage)
     const reason = payload && 'output' in payload && refusedByHook.exec(payload.output)?.[1]
     // The files of a resumed thread begin with its earlier runs.
-    if (reason && (!counted || usedSince(usageOf([...threads.values()]), counted).tokens !== null))
+    if (reason && (usageOf([...threads.values()]).tokens ?? 0) >= (counted?.tokens ?? 0))
       deny(told, 'A call', summary(reason))
   }
   return {

@@ -4,7 +4,7 @@ import { agendaOf } from '../../projections/digest/agenda.js'
 import { digestOf } from '../../projections/digest/markdown.js'
 import type { Figures } from '../../projections/review/stats.js'
 import { oneLine } from '../../text/printable.js'
-import { grouped } from '../../text/wording.js'
+import { dollars, grouped } from '../../text/wording.js'
 import type { Handler } from '../command.js'
 import { shiftSource } from '../find/ledger.js'
 import { mindRef } from '../find/mind.js'
@@ -36,11 +36,16 @@ const headings = {
   reviewMinutesPlanned: 'min planned',
   reviewMinutesActual: 'min actual',
   tokensPerMergedTask: 'tokens/merged',
+  costUsd: 'cost',
+  costUsdPerMergedTask: 'cost/merged',
 } satisfies Partial<Record<keyof Figures, string>>
 
 function row(name: string, figures: Figures): string[] {
-  const shown = Object.keys(headings).map((key) => figures[key as keyof Figures])
-  return [name, ...shown.map((figure) => (figure === null ? '-' : grouped(figure)))]
+  const cells = Object.keys(headings).map((key) => {
+    const figure = figures[key as keyof Figures]
+    return figure === null ? '-' : key.startsWith('costUsd') ? dollars(figure) : grouped(figure)
+  })
+  return [name, ...cells]
 }
 
 export const statsHandler: Handler = async (call) => {

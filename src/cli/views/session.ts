@@ -1,7 +1,7 @@
 import type { Account, TaskSession } from '../../commands/review/sessions.js'
 import type { Usage } from '../../events/session.js'
 import { oneLine, printable } from '../../text/printable.js'
-import { grouped, plural, shortTime } from '../../text/wording.js'
+import { dollars, grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
 const entriesShown = 40
@@ -17,7 +17,7 @@ function spending({ tokens, cacheReadTokens, costUsd }: Usage): string[] {
   const cached = cacheReadTokens ? ` (and ${grouped(cacheReadTokens)} read from the cache)` : ''
   return [
     tokens === null ? 'tokens not measured' : plural(tokens, 'token') + cached,
-    costUsd === null ? 'cost unknown' : `$${costUsd.toFixed(2)}`,
+    costUsd === null ? 'cost unknown' : dollars(costUsd),
   ]
 }
 
@@ -45,9 +45,9 @@ export function accountView(account: Account | null, usage = account?.usage): st
   ]
 }
 
-function heading({ slot, role, gathers, agent, grantedAt, exited, end }: TaskSession): string {
+function heading({ slot, role, gathers, agent, resumed, grantedAt, exited, end }: TaskSession): string {
   const model = agent?.model ? ` ${agent.model}` : ''
-  const who = agent ? `${agent.name} (${agent.kind}${model})` : 'a plain command'
+  const who = agent ? `${agent.name} (${agent.kind}${model})${resumed ? ', resumed,' : ''}` : 'a plain command'
   const unjudged = exited ? 'it has exited, and is judged when the shift goes on' : 'still running'
   const outcome = end ? `${end.outcome}, ${end.reason}` : unjudged
   return `${paint.bold(oneLine(`${gathers ?? role} by ${who}`))} ${oneLine(`in ${slot}, ${shortTime(grantedAt)}: ${outcome}`)}`

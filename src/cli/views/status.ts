@@ -3,7 +3,7 @@ import { type Standing, type Tone, toneOf } from '../../projections/shift/standi
 import type { Status } from '../../projections/shift/status.js'
 import type { QueueItem } from '../../rules/review/queue.js'
 import { oneLine } from '../../text/printable.js'
-import { grouped, plural, shortTime } from '../../text/wording.js'
+import { dollars, grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
 
 const colourOf: Record<Tone, (text: string) => string> = {
@@ -20,8 +20,8 @@ export function standingView(standing: Standing): string {
 
 const skippedShown = 10
 
-function meter(name: string, { used, limit }: Meter): string {
-  return `${name} ${grouped(used)}${limit === null ? '' : `/${grouped(limit)}`}`
+function meter(name: string, { used, limit }: Meter, figure = grouped): string {
+  return `${name} ${figure(used)}${limit === null ? '' : `/${figure(limit)}`}`
 }
 
 export function statusView({ slot, state, reviewAt, tasks, caps, counters, revoked }: Status, width?: number): string {
@@ -31,6 +31,7 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
     .map(({ id, standing, reason }) => [standingView(standing), oneLine(id), oneLine(reason)])
   const tokens =
     counters.tokens === null ? 'tokens not measured' : meter('tokens', { ...caps.tokens, used: counters.tokens })
+  const hasCost = (counters.costUsd ?? caps.costUsd.limit) !== null
   const until = state === 'closed' ? '' : `, review at ${shortTime(reviewAt)}`
   return [
     `${paint.bold(oneLine(slot))} is ${state === 'stopped' ? paint.red(state) : state}${until}`,
@@ -43,6 +44,7 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
       meter('sessions', caps.sessions),
       meter('unattended merges', caps.merges),
       tokens,
+      ...(hasCost ? [meter('cost', { ...caps.costUsd, used: counters.costUsd ?? 0 }, dollars)] : []),
     ].join(' · '),
     ...revoked.map(({ rule, reason }) => paint.red(`The ${rule} rule is revoked: ${oneLine(reason)}.`)),
   ].join('\n')

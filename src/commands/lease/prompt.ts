@@ -1,6 +1,13 @@
 // Gathers what a session's prompt says.
 import { join } from 'node:path'
-import { type AgentRole, type ChangeToReview, type Judging, promptOf } from '../../documents/templates/session.js'
+import {
+  type AgentRole,
+  type ChangeToReview,
+  type Judging,
+  promptOf,
+  resumedPromptOf,
+} from '../../documents/templates/session.js'
+import { resumeFailed } from '../../events/session.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -12,7 +19,8 @@ import type { Job } from './job.js'
 
 function lastAttemptBefore(shift: Shift, current: Lease): { ending: string; output: string } | undefined {
   const last = [...shift.leases.values()].findLast(
-    ({ task, role, end, process }) => task === current.task && role === 'work' && end && process,
+    ({ task, role, end, process }) =>
+      task === current.task && role === 'work' && end && end.code !== resumeFailed && process,
   )
   return last?.end ? { ending: last.end.reason, output: last.exit?.output ?? '' } : undefined
 }
@@ -47,6 +55,7 @@ export async function promptFor(
   role: AgentRole,
   job: Job,
 ): Promise<string> {
+  if (lease.resumes) return resumedPromptOf(lease, shift.brief)
   const task = shift.tasks.get(lease.task)
   return promptOf(role, await mind.read(`batches/templates/${role}.md`), {
     task: task?.document,

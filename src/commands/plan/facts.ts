@@ -8,6 +8,7 @@ import { isDropped, isReverted } from '../../projections/shift/lookups.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { unreadLinesOf } from '../../rules/lease/outbox.js'
+import { resumableOf } from '../../rules/lease/resume.js'
 import { remarksOn } from '../../rules/merge/repair.js'
 import { issueOf } from '../../rules/plan/blockers.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
@@ -34,6 +35,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     undone: task.undone,
     returned: task.returned,
     stack: earlierStackOf(shift, task),
+    resumable: state === 'complete' ? undefined : resumableOf(shift, task),
   })
   if (isComplete(task)) return left('complete', null)
   if (isDropped(task)) return left('dropped', null)

@@ -4,7 +4,7 @@ import type { AgentConfig } from '../../documents/config.js'
 import type { Outcome, Role } from '../../events/lease.js'
 import type { Usage } from '../../events/session.js'
 import { limits } from '../../limits.js'
-import { tokensOf } from '../../projections/shift/spending.js'
+import { costOf, tokensOf } from '../../projections/shift/spending.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { clipStart } from '../../text/printable.js'
 import { leaseFolder } from '../lease/record.js'
@@ -25,6 +25,8 @@ export interface TaskSession {
   gathers?: Lease['gathers']
   /** Null for a plain command. */
   agent: Lease['agent']
+  /** It went on with its agent's earlier session. */
+  resumed: boolean
   grantedAt: string
   /** Its program has ended. Under a STOP, its lease stays live all the same. */
   exited: boolean
@@ -41,10 +43,16 @@ export async function accountOf(
   ports: Ports,
   folder: SessionFolder,
   kind: AgentConfig['kind'],
+  counted?: Usage,
 ): Promise<Account | null> {
   const tail = await folder.tail(4 * limits.outputChars)
   if (!tail) return null
-  const { usage, turns, toolCalls, failures, denials, result } = await openTranscript(ports, folder, kind)(true)
+  const { usage, turns, toolCalls, failures, denials, result } = await openTranscript(
+    ports,
+    folder,
+    kind,
+    counted,
+  )(true)
   // Half-way through a session, the end of the output is only the protocol's own lines.
   const words = result ?? (turns > 0 ? '' : tail)
   return {
@@ -59,20 +67,23 @@ export async function accountOf(
 }
 
 async function sessionOf(context: ShiftContext, lease: Lease): Promise<TaskSession> {
-  const { role, gathers, agent, granted, end, metered } = lease
+  const { role, gathers, agent, granted, end, metered, resumes } = lease
   const folder = leaseFolder(context, lease.lease)
+  const account = await accountOf(context.ports, folder, agent?.kind ?? 'command', resumes?.used)
   return {
     slot: context.claim.slot,
     lease: lease.lease,
     role,
     ...(gathers && { gathers }),
     agent,
+    resumed: !!resumes,
     grantedAt: granted.at,
     exited: !!lease.exit,
     end: end && { outcome: end.outcome, reason: end.reason, at: end.at },
-    usage: { cacheReadTokens: null, costUsd: null, ...metered, tokens: tokensOf(lease) },
+    usage: { cacheReadTokens: null, ...metered, tokens: tokensOf(lease), costUsd: costOf([lease]) },
     folder: folder.path,
-    transcript: await accountOf(context.ports, folder, agent?.kind ?? 'command'),
+    // The agent's own files may since have grown, by a later run of the same session.
+    transcript: account && lease.exit && metered ? { ...account, usage: metered } : account,
   }
 }
 

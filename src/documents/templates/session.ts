@@ -1,5 +1,5 @@
 import type { Brief } from '../../events/brief.js'
-import type { Role } from '../../events/lease.js'
+import type { Grant, Role } from '../../events/lease.js'
 import { type Task, witnessCommandOf } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { fence } from '../../text/markdown.js'
@@ -195,6 +195,20 @@ function historyOf({ remark, lastAttempt }: Briefing): string {
 
 function listOf(heading: string, items: string[]): string {
   return items.length === 0 ? '' : [`## ${heading}`, '', ...items.map((item) => `- ${item}`)].join('\n')
+}
+
+/** Only what is new to a session that has the task, the rules and its own work in its context. */
+export function resumedPromptOf({ cause, remark }: Pick<Grant, 'cause' | 'remark'>, brief: Brief): string {
+  const isNewShift = cause === 'first'
+  const parts = [
+    `Go on with your task, under the same rules.${cause === 'again' ? ' Your session was cut short.' : ''}`,
+    'Your work is in your checkout. It may have been committed, or updated from its base, so look at `git status` first.',
+    remark,
+    isNewShift && listOf('The goals of this shift', brief.goals),
+    isNewShift && reportingFor('work', brief),
+    'What you reported before does not count for this run. End with a new `shiftledger report proof` and `shiftledger report done`, or with a question.',
+  ]
+  return `${parts.filter(Boolean).join('\n\n')}\n`
 }
 
 /** A session's prompt, from the Mind's template if it has one. Values are filled in once, so they stay text. */

@@ -6,6 +6,7 @@ import { actualMinutes, capsOf, countersOf, type Meter } from '../shift/counters
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { isComplete, planOf, type TaskState, type TaskStatus, taskStatusesOf } from '../shift/task-status.js'
 import { type AgendaItem, agendaOf } from './agenda.js'
+import { costOfMerged, costWords } from './cost.js'
 import { crashesOf } from './evidence.js'
 import { findingsOf } from './findings.js'
 import { proofPacketOf } from './proof-packet.js'
@@ -90,11 +91,11 @@ function counterSection(shift: Shift): Section {
   const caps = capsOf(shift)
   const actual = actualMinutes(shift)
   const tokens = counters.tokens === null ? 'not measured' : outOf(counters.tokens, caps.tokens)
-  const cost = counters.costUsd === null ? 'unknown' : `${counters.costUsd.toFixed(2)} USD`
   return listSection('counters', 'Counters', [
     `Merges: ${counters.merges}; unattended: ${outOf(counters.glanceAutoMerges, caps.merges)}; reverts: ${counters.reverts}`,
     `Sessions: ${outOf(counters.sessions, caps.sessions)}; workers crashed: ${counters.workersCrashed}`,
-    `Tokens: ${tokens}; cost: ${cost}`,
+    `Tokens: ${tokens}; cost: ${costWords(shift)}`,
+    ...costOfMerged(shift),
     `Pushes: ${counters.pushes}; drafts filed: ${counters.draftsFiled}; packets sent: ${counters.packetsSent}`,
     `Review minutes: ${grouped(counters.reviewMinutesPlanned)} planned${actual === null ? '' : `, ${grouped(actual)} taken`}`,
   ])

@@ -173,8 +173,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'tick.started': (it) => `A tick began on ${it.holder.host}`,
   'tick.ended': (it) => `A tick ended: ${it.reason}`,
 
-  'lease.granted': ({ role, gathers, cause, agent }) =>
-    `leased to ${runners[gathers ?? role]}${agent?.model ? ` (${agent.model})` : ''}${causes[cause]}`,
+  'lease.granted': ({ role, gathers, cause, agent, resumes }) =>
+    `leased to ${runners[gathers ?? role]}${agent?.model ? ` (${agent.model})` : ''}${causes[cause]}${resumes ? ', in its earlier session' : ''}`,
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,

@@ -125,7 +125,8 @@ export const leases: Handlers<Shift> = {
   },
   'lease.reaped'(shift, event) {
     const lease = touch(shift, event)
-    if (lease) lease.end = { outcome: event.data.outcome, reason: event.data.reason, ...stampOf(event) }
+    const { outcome, reason, code } = event.data
+    if (lease) lease.end = { outcome, reason, ...(code && { code }), ...stampOf(event) }
     shift.live.delete(event.data.lease)
   },
 }

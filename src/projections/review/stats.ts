@@ -1,5 +1,5 @@
 import { actualMinutes, countersOf } from '../shift/counters.js'
-import { sumOfKnown } from '../shift/spending.js'
+import { mergedTaskCosts, sumOfKnown } from '../shift/spending.js'
 import type { Shift } from '../shift/state.js'
 
 export interface Figures {
@@ -24,15 +24,17 @@ export interface Figures {
   costUsd: number | null
   /** All tokens, unmerged work's too, over the merged tasks, in the shifts whose tokens were measured. */
   tokensPerMergedTask: number | null
+  /** The same in dollars. */
+  costUsdPerMergedTask: number | null
 }
 
 export interface Stats {
   /** In the order of their slots. */
-  shifts: (Figures & { slot: string })[]
+  shifts: (Figures & { slot: string; merged: ReturnType<typeof mergedTaskCosts> })[]
   total: Figures
 }
 
-type Counts = Omit<Figures, 'reviewRatio' | 'tokensPerMergedTask'>
+type Counts = Omit<Figures, 'reviewRatio' | 'tokensPerMergedTask' | 'costUsdPerMergedTask'>
 
 function countsOf(shift: Shift): Counts {
   const counters = countersOf(shift)
@@ -40,7 +42,7 @@ function countsOf(shift: Shift): Counts {
     ...counters,
     unattendedMerges: counters.glanceAutoMerges,
     unattendedReverts: shift.merges.filter((merge) => merge.reverted && merge.by !== 'person').length,
-    mergedTasks: new Set(shift.merges.filter((merge) => !merge.reverted).map((merge) => merge.task)).size,
+    mergedTasks: mergedTaskCosts(shift).length,
     reviewMinutesActual: actualMinutes(shift),
   }
 }
@@ -76,11 +78,17 @@ function figuresOf(rows: Counts[]): Figures {
     tokens: sumIfKnown(rows, 'tokens'),
     costUsd: sumIfKnown(rows, 'costUsd'),
     tokensPerMergedTask: tokensEach === null ? null : Math.round(tokensEach),
+    costUsdPerMergedTask: ratio(rows, 'costUsd', 'mergedTasks'),
   }
 }
 
 /** The record of autonomy, shift by shift and in total. */
 export function statsOf(shifts: Shift[]): Stats {
-  const rows = shifts.toSorted((a, b) => (a.slot < b.slot ? -1 : 1)).map((it) => ({ slot: it.slot, ...countsOf(it) }))
-  return { shifts: rows.map((row) => ({ slot: row.slot, ...figuresOf([row]) })), total: figuresOf(rows) }
+  const rows = shifts
+    .toSorted((a, b) => (a.slot < b.slot ? -1 : 1))
+    .map((it) => ({ slot: it.slot, merged: mergedTaskCosts(it), ...countsOf(it) }))
+  return {
+    shifts: rows.map((row) => ({ slot: row.slot, ...figuresOf([row]), merged: row.merged })),
+    total: figuresOf(rows),
+  }
 }

@@ -1,5 +1,6 @@
+import { resumeFailed } from '../../events/session.js'
 import { runningLeases } from './lookups.js'
-import { committed, costBudget, costOf, spent, sumOfKnown, tokenBudget, toUsd } from './spending.js'
+import { committed, costBudget, costOf, spent, sumOfKnown, tokenBudget, tokensOf, toUsd } from './spending.js'
 import type { Lease, Shift } from './state.js'
 import { planOf } from './task-status.js'
 
@@ -28,13 +29,18 @@ export interface Meter {
 
 export type Caps = Record<'workers' | 'sessions' | 'merges' | 'tokens' | 'costUsd' | 'packets' | 'cpuHours', Meter>
 
-function wasFree({ end, exit }: Lease): boolean {
-  return end?.outcome === 'refused' || (end?.outcome === 'paused' && exit?.trouble?.unserved === true)
+/** It met a limit or an outage, or could not be resumed, before its model had answered. */
+export function didNoWork(lease: Lease): boolean {
+  const { end, exit } = lease
+  if (end?.code === resumeFailed) return !tokensOf(lease)
+  return end?.outcome === 'paused' && exit?.trouble?.unserved === true
 }
 
-/** The leases that run an agent, less those whose spawn was refused or whose model never answered. */
+/** The leases that run an agent, less those whose spawn was refused or that did no work. */
 export function sessionsOf(shift: Shift): Lease[] {
-  return [...shift.leases.values()].filter((lease) => lease.agent && !wasFree(lease))
+  return [...shift.leases.values()].filter(
+    (lease) => lease.agent && lease.end?.outcome !== 'refused' && !didNoWork(lease),
+  )
 }
 
 function unattendedMerges(shift: Shift): number {

@@ -49,6 +49,12 @@ export function costOfTask(shift: Shift, id: string): number | null {
   return costOf([...shift.leases.values()].filter(({ task }) => task === id))
 }
 
+/** The tasks with a merge that was not reverted, and what all their sessions in this shift cost. */
+export function mergedTaskCosts(shift: Shift): { id: string; costUsd: number | null }[] {
+  const merged = new Set(shift.merges.filter((merge) => !merge.reverted).map((merge) => merge.task))
+  return [...merged].map((id) => ({ id, costUsd: costOfTask(shift, id) }))
+}
+
 export const tokenBudget: Budget = {
   key: 'token-budget',
   limit: (brief) => brief.tokenBudget,

@@ -127,7 +127,7 @@ export interface Lease extends Grant {
   reportedTokens: number | null
   metered: Usage | null
   exit: (Exit & Stamp) | null
-  end: ({ outcome: Outcome; reason: string } & Stamp) | null
+  end: ({ outcome: Outcome; reason: string; code?: string } & Stamp) | null
 }
 
 export interface TaskRecord {

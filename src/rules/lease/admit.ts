@@ -20,6 +20,7 @@ import { refuseAction } from '../shift/grant.js'
 import { holdsLock } from '../shift/tick-lock.js'
 import { reservationsOf } from './budget.js'
 import { type AgentRef, type Request, refuseLease } from './guards.js'
+import { resumptionOf } from './resume.js'
 
 interface Admission {
   host: string
@@ -140,6 +141,12 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
         tick,
         agent,
         ...(session ? reservationsOf(shift) : { reservedTokens: 0 }),
+        ...resumptionOf(
+          shift,
+          { ...request, host, agent },
+          candidate.task,
+          admission.earlier.get(request.task)?.resumable,
+        ),
       }
       return [...recordTask(shift, candidate, admission), { type: 'lease.granted', data: grant }]
     }

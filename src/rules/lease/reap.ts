@@ -1,5 +1,5 @@
 import type { Outcome } from '../../events/lease.js'
-import type { Ending, Exit } from '../../events/session.js'
+import { type Ending, type Exit, resumeFailed } from '../../events/session.js'
 import type { Timing } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { ReviewFinding } from '../../events/worker-line.js'
@@ -13,6 +13,7 @@ import { mustGiveWay } from '../evidence/idle.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isStopped } from '../shift/stop.js'
 import { isRunaway } from './budget.js'
+import { hasFailedToResume } from './resume.js'
 
 /** An agent gives its final usage after it has said `done`, so even a grace of 0 leaves it this long. */
 const lastWords = 3 * second
@@ -139,11 +140,17 @@ function crash({ code, signal }: Exit): string {
   return `it crashed: ${how} without saying done`
 }
 
+function failedResume({ output, tooLong: what }: Exit): Judgement {
+  const why = what ? tooLong.conversation : clipStart(oneLine(output), 200)
+  return { ...judged('interrupted', `its session could not be resumed${why && ` (${why})`}`), code: resumeFailed }
+}
+
 function judgeExit(shift: Shift, lease: Lease, exit: Exit & Stamp, now: number): Judgement | undefined {
   const completed = completion(shift, lease, exit)
   if (completed) return completed
   if (exit.trouble && hangs.includes(exit.ending))
     return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
+  if (hangs.includes(exit.ending) && hasFailedToResume(lease, exit)) return failedResume(exit)
   if (exit.ending && exit.ending !== 'orphaned') return judged(...endings[exit.ending])
   if (exit.tooLong) return judged('dead', tooLong[exit.tooLong])
   // A person is waiting on a decomposition, and no retry hangs on its outcome.

@@ -4,6 +4,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Returned } from '../../events/review.js'
 import { type Lane, promptPlaceholder, type Task, taskIdOf } from '../../events/task.js'
 import { clip } from '../../text/printable.js'
+import type { Resumable } from '../lease/resume.js'
 import type { EarlierStack } from './stack.js'
 
 /** Where an earlier shift left a task. */
@@ -20,6 +21,7 @@ export interface Earlier {
   undone?: string | undefined
   returned?: Returned | undefined
   stack?: EarlierStack
+  resumable?: Resumable | undefined
 }
 
 /** What a plan is made from, besides the shift's own ledger. */

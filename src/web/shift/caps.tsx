@@ -13,13 +13,14 @@ const names: Record<keyof CapsState, string> = {
   cpuHours: 'CPU-hours',
 }
 
-function Cap({ name, used, limit, isUnknown }: Meter & { name: string; isUnknown: boolean }) {
+function Cap({ cap, used, limit, isUnknown }: Meter & { cap: keyof CapsState; isUnknown: boolean }) {
+  const figure = cap === 'costUsd' ? dollars : compact
   const tone = limit === null || used < limit ? 'busy' : used > limit ? 'bad' : 'yours'
   return (
     <div class={`cap ${tone}`}>
-      <dt>{name}</dt>
+      <dt>{names[cap]}</dt>
       <dd>
-        <b>{isUnknown ? '–' : compact(used)}</b> {limit === null ? 'no limit' : `of ${compact(limit)}`}
+        <b>{isUnknown ? '–' : figure(used)}</b> {limit === null ? 'no limit' : `of ${figure(limit)}`}
         <span class="meter" aria-hidden="true">
           <span style={{ width: percent(limit ? used / limit : 0) }} />
         </span>
@@ -31,20 +32,22 @@ function Cap({ name, used, limit, isUnknown }: Meter & { name: string; isUnknown
 export function Caps({ shiftView: { status, shift } }: { shiftView: ShiftView }) {
   const { caps, counters } = status
   const shown = ['workers', 'sessions', 'merges', 'tokens'] as const
+  const cost = (counters.costUsd ?? caps.costUsd.limit) === null ? [] : (['costUsd'] as const)
   const cluster = shift.brief.ralAllowance ? (['packets', 'cpuHours'] as const) : []
   const reserved = caps.tokens.used - (counters.tokens ?? 0)
+  const reservedUsd = caps.costUsd.used - (counters.costUsd ?? 0)
   const remarks = [
     reserved > 0 && `${compact(reserved)} of the tokens are reserved`,
     counters.tokens === null && counters.sessions > 0 && 'no tokens were measured',
-    counters.costUsd !== null && `${dollars(counters.costUsd)} spent`,
+    reservedUsd > 0 && `${dollars(reservedUsd)} of the cost is reserved`,
   ]
   return (
     <Panel title="Caps" aside={dotted(remarks)}>
       <dl class="caps">
-        {[...shown, ...cluster].map((cap) => (
+        {[...shown, ...cost, ...cluster].map((cap) => (
           <Cap
             key={cap}
-            name={names[cap]}
+            cap={cap}
             {...caps[cap]}
             isUnknown={cap === 'tokens' && counters.tokens === null && reserved === 0}
           />

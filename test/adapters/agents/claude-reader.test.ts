@@ -93,3 +93,19 @@ test.each([
   const init = { type: 'system', subtype: 'init', permissionMode }
   expect(read(init, result({ permission_denials })).denials).toEqual(denials)
 })
+
+test.each([
+  ['include its earlier run, as after an exit or SIGTERM', 1300, 0.75],
+  ['lack it, as after SIGKILL', 300, 0.25],
+])('a resumed session whose totals %s is counted once', (_how, tokens, cost) => {
+  const reader = claudeReader(undefined, { tokens: 1000, inputTokens: 1000, cacheReadTokens: 0, costUsd: 0.5 })
+  const model = { inputTokens: tokens - 90, outputTokens: 90, cacheReadInputTokens: 5000 }
+  for (const event of [said('a'), result({ usage, modelUsage: { model }, total_cost_usd: cost })])
+    reader.read(JSON.stringify(event))
+  expect(reader.transcript().usage).toEqual({ tokens: 300, inputTokens: 210, cacheReadTokens: 5000, costUsd: 0.25 })
+})
+
+test('a session id that could be taken for a flag is not kept', () => {
+  const idOf = (session_id) => read({ type: 'system', subtype: 'init', session_id }).session
+  expect([idOf('1f-2e'), idOf('--continue')]).toEqual(['1f-2e', undefined])
+})

@@ -212,3 +212,23 @@ test.each([
   expect(recordedReviewMinutes(`- merge-cap: many\n- review-minutes-actual: ${written}`)).toBe(minutes)
   expect(briefWith(`- review-minutes-actual: ${written}`).brief?.reviewMinutesActual).toBe(minutes)
 })
+
+test.each([
+  ['20', 20],
+  ['$20', 20],
+  ['`$7.50`', 7.5],
+  ['\\$0.05', 0.05],
+  ['$1,250.50', 1250.5],
+  ['20 USD', 20],
+  ['0', 0],
+  ['20,50', undefined],
+  ['€20', undefined],
+  ['-5', undefined],
+])('a cost-budget of %s is %s dollars', (written, usd) => {
+  const { brief, errors } = briefWith(`- cost-budget: ${written}`)
+  expect([brief?.costBudget, errors.length]).toEqual([usd, Number(usd === undefined)])
+})
+
+test.each(['budget: $20', 'max-cost: 20', 'cost-budgit: 20', 'spend-limit: $5'])('%s is not overlooked', (line) => {
+  expect(briefWith(`- ${line}`).errors).toMatchObject([{ message: expect.stringContaining('cost-budget') }])
+})

@@ -30,6 +30,7 @@ test('the total leaves a shift out of a ratio that it did not measure', () => {
     reviewRatio: 2,
     tokens: 900,
     costUsd: null,
+    costUsdPerMergedTask: null,
     tokensPerMergedTask: 450,
   })
 })
