@@ -134,6 +134,10 @@ export const limits = {
   giteaReplyMs: 2 * minute,
   /** Pages of one list that are read from a forge. */
   forgePages: 100,
+  linearReplyMs: 30 * second,
+  issuesPerImport: 200,
+  /** Of an imported issue's text, and again of its discussion. Both together fit in a task. */
+  issueChars: 36_000,
   githubBodyChars: 65_536,
   /** GitHub takes 256, and a merge’s subject adds the pull request’s number. */
   githubTitleChars: 240,

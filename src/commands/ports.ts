@@ -1,6 +1,7 @@
 import type { Agent } from '../adapters/ports/agents.js'
 import type { Cache, Files } from '../adapters/ports/files.js'
 import type { Home } from '../adapters/ports/home.js'
+import type { Issues } from '../adapters/ports/issues.js'
 import type { Mind } from '../adapters/ports/mind.js'
 import type { Processes } from '../adapters/ports/processes.js'
 import type { Forge, Repo, Tracker, Withdraw, Worktrees } from '../adapters/ports/repos.js'
@@ -37,6 +38,7 @@ export interface Ports {
   forge(repo: Repo): Omit<Forge, 'summary'>
   withdraw: Withdraw
   tracker: Tracker
+  issues: Issues
   notify: Notify
   readHeart: ReadHeart
   cluster: Cluster

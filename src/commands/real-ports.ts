@@ -9,6 +9,7 @@ import { tracker } from '../adapters/forges/tracker.js'
 import { worktrees } from '../adapters/git/worktrees.js'
 import { readHeart } from '../adapters/heart.js'
 import { hostName, openHome } from '../adapters/home/index.js'
+import { issues } from '../adapters/issues/index.js'
 import { files } from '../adapters/mind/files.js'
 import { openMindReader } from '../adapters/mind/reader.js'
 import { openMindWriter } from '../adapters/mind/writer.js'
@@ -95,6 +96,7 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     forge: forgeOf,
     withdraw: withdrawPull,
     tracker,
+    issues,
     notify,
     readHeart,
     cluster: slurm,

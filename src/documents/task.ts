@@ -1,4 +1,4 @@
-import { type Task, type Tier, taskIdOf, tierSchema } from '../events/task.js'
+import { isIssueAddress, type Task, type Tier, taskIdOf, tierSchema } from '../events/task.js'
 import { Failure } from '../failure.js'
 import { limits } from '../limits.js'
 import { oneLine } from '../text/printable.js'
@@ -22,7 +22,8 @@ export function parseTaskFile(path: string, text: string | undefined): Task {
 export function parseTask(path: string, text: string): Task {
   const refusal = refuseText(text, limits.taskBytes, 'Move logs and data to a file that the task names.')
   if (refusal !== undefined) throw new Failure('bad-task', `${path}:1: ${refusal}`)
-  const { title, fields } = headerOf(text)
+  const { title, fields, frontMatterEnd } = headerOf(text)
+  const stated = fields.find(({ key, firstLine }) => key === 'title' && firstLine < frontMatterEnd)
   const written = (key: HeaderKey) => fields.filter((field) => field.key === key)
   const values = (key: HeaderKey) => [...new Set(written(key).map(valueIn))].filter((value) => value !== '')
   const keywords = (key: HeaderKey) => [...new Set(values(key).map((value) => bare(value).toLowerCase()))]
@@ -32,11 +33,13 @@ export function parseTask(path: string, text: string): Task {
       .find((value) => !saysNone(value))
   const witnesses = values('witness').filter((value) => !saysNone(value) && !/^(?:tbd|todo|\?+)$/i.test(value))
   const [target, epic, [type]] = [name('target'), name('epic'), keywords('type')]
+  const origins = values('importedfrom')
+  const importedFrom = origins.find(isIssueAddress)
   const phase = name('phase')?.match(/^(?:phase )?(\d{1,9}(?:\.\d{1,9})?)/i)?.[1]
   return {
     id: taskIdOf(path),
     path,
-    title: oneLine(title?.text.replace(/^#+/, '') ?? '') || taskIdOf(path),
+    title: (stated && valueIn(stated)) || oneLine(title?.text.replace(/^#+/, '') ?? '') || taskIdOf(path),
     type: type === undefined ? null : withoutRemark(type),
     target: target === undefined ? null : bare(target),
     repos: reposOf(written('repos')),
@@ -48,10 +51,11 @@ export function parseTask(path: string, text: string): Task {
     autonomy: autonomyOf(keywords('autonomy')),
     unattended: keywords('unattended').find((value) => value !== 'ready') ?? keywords('unattended')[0] ?? null,
     blockedBy: listOf(written('blockedby')).flatMap(blockersIn),
-    tier: witnesses.length === 1 ? tierOf(keywords('consequence')) : 'judge',
+    tier: witnesses.length === 1 && origins.length === 0 ? tierOf(keywords('consequence')) : 'judge',
     witness: witnesses[0] ?? null,
     reviewMinutes: minutesOf(withoutRemark(keywords('reviewminutes')[0] ?? '')) ?? null,
     lane: [...new Set(keywords('lane').map(laneOf))].join(' and ') || 'any',
+    ...(importedFrom && { importedFrom }),
     text,
   }
 }

@@ -173,6 +173,9 @@ export const changeEvents = {
   'merge.landed': z
     .object({ ...onChange, head: identifier, commit: identifier, by: z.enum(['watcher', 'person', 'worker']) })
     .describe('The change is in its base.'),
+  'issue.closed': z
+    .object({ task: identifier, issue: identifier, failure: z.string().nullable() })
+    .describe('The issue that a merged task was imported from is closed or, with `failure`, could not be.'),
   'merge.failed': z
     .object({ ...onChange, ...failureSchema.shape, assumed: z.boolean().optional() })
     .describe(

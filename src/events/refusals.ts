@@ -44,6 +44,7 @@ export const refusalsByStep = {
     'lane-not-offered': lasting('person', 'This host does not offer its lane'),
     status: lasting('person', 'Its `Status` rules it out'),
     placeholder: lasting('person', 'Its prompt is still the placeholder of `task new`'),
+    'issue-closed': lasting('review', 'The issue that it was imported from has been closed'),
     'no-repo': lasting('person', 'Its repo is unknown'),
     complete: lasting('nobody', 'It is complete'),
     dropped: lasting('nobody', 'A person dropped it'),

@@ -65,7 +65,9 @@ export const lifecycleEvents = {
     .describe('A host’s plan changed. `unlisted` counts the drafts that the brief does not reach.'),
   'blocker.seen': z
     .object({ blocker: identifier, closed: z.boolean(), error: z.string().optional() })
-    .describe('What the forge said of a `Repo#123` that a task waits for. With `error`, it could not be asked.'),
+    .describe(
+      'What its tracker said of an issue that a task waits for, or was imported from. With `error`, it could not be asked.',
+    ),
   'task.recorded': z
     .object({
       task: identifier,

@@ -34,6 +34,8 @@ export const taskSchema = verbatim(
     reviewMinutes: z.number().nonnegative().nullable(),
     /** In lower case. A lane that does not exist is kept, so that the plan can name it. */
     lane: z.string(),
+    /** The address of the issue that it was imported from. Its tier is then `judge`. */
+    importedFrom: z.string().optional(),
     /** The whole file. */
     text: z.string(),
   }),
@@ -43,6 +45,11 @@ export type Task = z.infer<typeof taskSchema>
 /** Where a new task's prompt is yet to be written. */
 export const promptPlaceholder =
   '<!-- This is the prompt. Say what is wrong or wanted, where to look, and what done looks like. -->'
+
+/** An issue's address as an import writes it: one word, with nothing that Markdown or a list would read. */
+export function isIssueAddress(text: string): boolean {
+  return /^https?:\/\/[\w.:/~%-]+\/(?:issues\/|issue\/\w+-)\d+$/.test(text)
+}
 
 /** The id in a task's path, as a brief or a `Blocked-by` writes it. */
 export function taskIdOf(pathOrId: string): string {

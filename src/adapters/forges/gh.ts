@@ -1,6 +1,6 @@
 import * as z from 'zod'
+import type { RepoConfig } from '../../documents/config.js'
 import { Failure } from '../../failure.js'
-import type { Repo } from '../ports/repos.js'
 import { isMissing, type Ran, run } from '../run.js'
 import { hostedRemote, sshHostOf } from './remote.js'
 
@@ -26,7 +26,7 @@ const hostedUrl = /^(?:\w+:\/\/)?(?:[^@/]+@)?(\w[\w.-]*)(?::\d+\/|:\/?|\/)([\w.-
 const onGitHub = /(^|\.)github\.com($|[-_])/
 
 /** Left to itself gh prefers a remote named upstream, which is not where the branch is pushed. */
-export async function targetOf(repo: Repo): Promise<Target> {
+export async function targetOf(repo: RepoConfig): Promise<Target> {
   const { url, host: named, slug } = await hostedRemote(repo, hostedUrl)
   const host = onGitHub.test(named) || url.startsWith('http') ? named : await sshHostOf(named)
   if (onGitHub.test(host)) return { cwd: repo.path, host: 'github.com', slug }

@@ -31,7 +31,17 @@ export async function readCatalog(root: string, config: Config): Promise<TaskCat
       catalog.unreadable.push({ id: taskIdOf(path), path, reason: error.message.replace(`${path}:1: `, '') })
     }
   }
-  return catalog
+  return { ...catalog, tasks: withFullBlockers(catalog.tasks, known.map(taskIdOf)) }
+}
+
+/** Backlog.md names a file `task-4 - Its-title.md`, and a dependency on it `task-4` or `TASK-4`. */
+function withFullBlockers(tasks: Task[], ids: string[]): Task[] {
+  const titled = new Map(ids.filter((id) => id.includes(' - ')).map((id) => [id.split(' - ')[0]?.toLowerCase(), id]))
+  if (titled.size === 0) return tasks
+  const exact = new Set(ids)
+  const fullId = (blocker: string): string =>
+    exact.has(blocker) ? blocker : (titled.get(blocker.toLowerCase()) ?? blocker)
+  return tasks.map((task) => ({ ...task, blockedBy: task.blockedBy.map(fullId) }))
 }
 
 /** What earlier shifts moved, which a checkout that was never pulled does not show. */

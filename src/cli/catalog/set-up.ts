@@ -33,6 +33,19 @@ export const setUp: CommandSpec[] = [
     load: () => import('../handlers/task-new.js'),
   },
   {
+    usage: 'task import [issue...]',
+    summary: 'Make tasks of issues on GitHub, Gitea or Linear, or bring their tasks up to date.',
+    audience: 'Set up',
+    example: 'task import "#42" acme/app#7 ENG-12',
+    options: {
+      '--label <label>': 'take every open issue that has it',
+      '--team <key>': 'look for the label in this team of Linear’s',
+      '--repo <name>': 'the repo that a number or a label means, and that other issues are worked on in',
+      '--witness <text>': 'what would prove each: one backticked command, or prose',
+    },
+    load: () => import('../handlers/task-import.js'),
+  },
+  {
     usage: 'task list',
     summary: 'Show every task and where it stands, across all shifts.',
     audience: 'Set up',

@@ -9,6 +9,7 @@ import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan
 import { stackOf } from '../../rules/plan/stack.js'
 import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
+import { confirmIssues } from '../plan/watch-issues.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import { watchSettings } from '../shift/git-settings.js'
@@ -76,6 +77,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
   if (await suspendOnOtherBranch(locked)) return async () => undefined
   await locked.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
   const tried = new Set<string>()
+  const asked = new Set(answers.map(({ blocker }) => blocker))
 
   async function grant(plan: Planned[]): Promise<boolean> {
     const lease = ports.newId()
@@ -98,6 +100,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
   }
 
   return async () => {
+    await confirmIssues(locked, config, facts, asked)
     let plan: Planned[] = []
     await locked.decide('watcher', (shift) => {
       const whole = planTasks(shift, facts)

@@ -12,6 +12,7 @@ import { commitShift } from '../mind/commit.js'
 import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
+import { closeIssues } from './close-issues.js'
 import { poll } from './land.js'
 import { seeStack } from './stack.js'
 import { survey, type WatchedChange, watched } from './survey.js'
@@ -24,10 +25,12 @@ function isWatched({ merge }: Change, now: number): boolean {
   return !merge || (!merge.reverted && since(merge.at, now) < watchedFor)
 }
 
-/** Passes on what has been added to a shift's ledger from outside a tick: to the revocations, the Mind and the views. */
+/** Passes on what has been added to a shift's ledger from outside a tick: to the revocations, the issues, the Mind and the views. */
 export async function propagate(context: ShiftContext): Promise<Awaited<ReturnType<typeof commitShift>>> {
   await reviewAutonomy(context)
-  const committed = await commitShift(context, await context.mind.config())
+  const config = await context.mind.config()
+  await closeIssues(context, config, true)
+  const committed = await commitShift(context, config)
   await writeViews(context)
   return committed
 }

@@ -1,7 +1,5 @@
 import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
-import { messageOf } from '../../failure.js'
-import { minute } from '../../limits.js'
 import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
 import { forWorker, unreadWords } from '../../projections/review/words.js'
 import { isDropped, isReverted } from '../../projections/shift/lookups.js'
@@ -10,15 +8,12 @@ import { isComplete } from '../../projections/shift/task-status.js'
 import { unreadLinesOf } from '../../rules/lease/outbox.js'
 import { resumableOf } from '../../rules/lease/resume.js'
 import { remarksOn } from '../../rules/merge/repair.js'
-import { issueOf } from '../../rules/plan/blockers.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
-import { planTasks } from '../../rules/plan/plan.js'
 import { earlierStackOf } from '../../rules/plan/stack.js'
-import { isRetryDue, since } from '../../rules/shift/retry.js'
-import { clip, oneLine } from '../../text/printable.js'
 import { reachContexts } from '../hosts/roster.js'
 import type { Ports } from '../ports.js'
 import type { ShiftRef } from '../shift/context.js'
+import { askTrackers } from './watch-issues.js'
 
 function leftAs(shift: Shift, task: TaskRecord): Earlier {
   const { slot } = shift
@@ -36,6 +31,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     returned: task.returned,
     stack: earlierStackOf(shift, task),
     resumable: state === 'complete' ? undefined : resumableOf(shift, task),
+    hasMerged: shift.merges.some((merge) => merge.task === task.id),
   })
   if (isComplete(task)) return left('complete', null)
   if (isDropped(task)) return left('dropped', null)
@@ -74,11 +70,9 @@ export async function earlierWork(
 
 interface GatheredFacts {
   facts: PlanFacts
-  /** What the forge has just said of blockers. */
+  /** What the trackers have just said of issues. */
   answers: DataOf<'blocker.seen'>[]
 }
-
-const askAgainAfter = 10 * minute
 
 async function resolveRepos(
   ports: Ports,
@@ -92,36 +86,6 @@ async function resolveRepos(
     if (repo) repos.set(name, repo.name)
   }
   return repos
-}
-
-/** The forge is asked only about blockers that alone hold a task back, and about each only now and then. */
-async function askForge(
-  ports: Ports,
-  ref: ShiftRef,
-  config: Config,
-  shift: Shift,
-  facts: PlanFacts,
-): Promise<GatheredFacts['answers']> {
-  if (!facts.tasks.some((task) => task.blockedBy.some(issueOf))) return []
-  const held = planTasks(shift, facts).filter(({ code }) => code === 'blocked')
-  const answers: GatheredFacts['answers'] = []
-  for (const blocker of new Set(held.flatMap(({ task }) => task?.blockedBy ?? []))) {
-    const issue = issueOf(blocker)
-    const known = shift.blockers.get(blocker)
-    const now = ports.clock.now()
-    const isDue = known?.failure ? isRetryDue(known.failure, now) : !known || since(known.at, now) >= askAgainAfter
-    if (!issue || known?.closed || !isDue) continue
-    const find = (name: string) => ports.worktrees.find(config, ref.mind, name)
-    // Somebody else's repo is looked for on the host of ours.
-    const neighbour = issue.slug && config.repos.find(({ forge }) => forge !== 'git')
-    const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
-    try {
-      if (repo) answers.push({ blocker, closed: await ports.tracker.isClosed(repo, issue.number, issue.slug) })
-    } catch (error) {
-      answers.push({ blocker, closed: false, error: ports.mask(clip(oneLine(messageOf(error)), 300)) })
-    }
-  }
-  return answers
 }
 
 /** Looks at all that a plan is made from. It changes nothing. */
@@ -146,7 +110,7 @@ export async function gatherPlanFacts(
     unknownIssues: new Map(),
     lanes: config.lanes,
   }
-  const answers = await askForge(ports, ref, config, shift, facts)
+  const answers = await askTrackers(ports, ref.mind, config, shift, facts)
   for (const [blocker, { failure }] of shift.blockers) if (failure) facts.unknownIssues.set(blocker, failure.reason)
   for (const { blocker, closed, error } of answers) {
     if (closed) facts.closedIssues.add(blocker)

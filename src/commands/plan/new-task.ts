@@ -8,7 +8,7 @@ import { parseTaskFile } from '../../documents/task.js'
 import { taskTemplate } from '../../documents/templates/task.js'
 import { type Tier, taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
-import { issueOf } from '../../rules/plan/blockers.js'
+import { isIssue } from '../../rules/plan/blockers.js'
 import { slugOf } from '../../text/names.js'
 import { oneLine } from '../../text/printable.js'
 
@@ -37,7 +37,7 @@ interface NewTask {
 
 const nameFor = (text: string): string => slugOf(text.normalize('NFKC'), 'task')
 
-function onlyRepo(config: Config): string[] {
+export function onlyRepo(config: Config): string[] {
   const names = config.repos.map((repo) => repo.name)
   if (names.length <= 1) return names
   throw new Failure('usage', `This Mind has several repos. Choose with --repo: ${alternatives([...names, 'none'])}.`)
@@ -56,7 +56,7 @@ function freeId(taken: Set<string>, wanted: string): string {
 
 /** A misspelt blocker would hold the task back for ever. */
 function knownBlocker(ids: Set<string>, written: string): string {
-  if (issueOf(written)) return written
+  if (isIssue(written)) return written
   if (ids.has(taskIdOf(written))) return taskIdOf(written)
   const meant = nearest(taskIdOf(written), [...ids])
   const mend = meant ? `Did you mean ${meant}?` : 'Name a task that exists, or an issue as REPO#123.'

@@ -6,6 +6,7 @@ import { pollLostMerges } from '../hosts/losses.js'
 import { prepareDispatch } from '../lease/dispatch.js'
 import { tendPackets } from '../lease/packets.js'
 import { reapLeases, unsupervised } from '../lease/reap.js'
+import { closeIssues } from '../merge/close-issues.js'
 import { closeOut } from '../merge/close-out.js'
 import { describeChange } from '../merge/describe.js'
 import { withdrawMerges } from '../merge/withdraw.js'
@@ -47,6 +48,8 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
         return closeOut(locked, config, step.task, step.act)
       case 'describe':
         return describeChange(locked, config, step)
+      case 'issues':
+        return closeIssues(locked, config)
       case 'packets':
         return tendPackets(locked, config)
       case 'commit':

@@ -1,8 +1,10 @@
+import { oneLine } from '../../text/printable.js'
 import { fieldOf, type Line, linesOf, withoutComment, withoutRemark } from '../markdown.js'
 import { folded, nearest } from '../spelling.js'
+import { type Entry, frontMatterOf } from './front-matter.js'
 
 /** Keys that hold a task back. They count wherever they stand above the first section, however often. */
-const restraints = ['blockedby', 'autonomy', 'unattended', 'consequence', 'lane'] as const
+const restraints = ['blockedby', 'autonomy', 'unattended', 'consequence', 'lane', 'importedfrom'] as const
 const descriptions = [
   'type',
   'target',
@@ -24,6 +26,13 @@ const singulars = new Map([
   ['theme', 'themes'],
 ])
 
+/** What Backlog.md calls them. */
+const frontMatterNames = new Map([
+  ['dependencies', 'blockedby'],
+  ['labels', 'themes'],
+  ['milestone', 'epic'],
+])
+
 export interface Field {
   /** Folded: `blockedby`. */
   key: string
@@ -43,13 +52,22 @@ interface Run {
 interface Header {
   title: Line | undefined
   fields: Field[]
+  /** The line that closes the YAML front matter; 0 when there is none. */
+  frontMatterEnd: number
+}
+
+function fieldFrom({ key, values, firstLine, lastLine }: Entry): Field {
+  const named = frontMatterNames.get(folded(key)) ?? keyFor(folded(key))
+  return { key: named, values: values.map((value) => [oneLine(value)]), firstLine, lastLine }
 }
 
 export function headerOf(text: string): Header {
-  const lines = linesOf(text).filter((line) => line.text !== '')
-  const title = lines.find((line, index) => headingLevel(line) === 1 || (index === 0 && headingLevel(line) > 1))
-  const fields: Field[] = []
-  const seen = new Set<string>()
+  const { entries, end } = frontMatterOf(text) ?? { entries: [], end: 0 }
+  const lines = linesOf(text).filter((line) => line.text !== '' && line.number > end)
+  const isTitle = (line: Line, index: number) => headingLevel(line) === 1 || (index === 0 && headingLevel(line) > 1)
+  const title = entries.some(({ key }) => folded(key) === 'title') ? undefined : lines.find(isTitle)
+  const fields = entries.map(fieldFrom)
+  const seen = new Set(fields.map(({ key }) => key).filter((key) => known.has(key)))
   for (const run of runsOf(lines, title)) {
     if (run.inSection && seen.size > 0) break
     if (!isHeader(run)) continue
@@ -57,7 +75,7 @@ export function headerOf(text: string): Header {
     for (const field of run.fields) if (isRestraint(field) || !seen.has(field.key)) fields.push(field)
     for (const field of run.fields) seen.add(field.key)
   }
-  return { title, fields }
+  return { title, fields, frontMatterEnd: end }
 }
 
 function headingLevel(line: Line): number {

@@ -8,16 +8,27 @@ interface TaskStart {
   witness: string | undefined
   tier: Tier
   blockedBy: string[]
+  importedFrom?: string
   /** Left out, a placeholder asks for it. */
   prompt: string | undefined
 }
 
-export function taskTemplate({ title, type, repos, witness, tier, blockedBy, prompt }: TaskStart): string {
+export function taskTemplate({
+  title,
+  type,
+  repos,
+  witness,
+  tier,
+  blockedBy,
+  importedFrom,
+  prompt,
+}: TaskStart): string {
   const field = (key: string, value: string, comment: string) =>
     `${`${key}: ${oneLine(value)}`.padEnd(24)} # ${comment}`
   return [
     `# ${oneLine(title)}`,
     '',
+    ...(importedFrom ? [field('Imported-from', importedFrom, 'so its tier is always judge')] : []),
     field('Type', type ?? '', 'bug or feature: its witness must fail on the old code; or refactor, docs'),
     field('Repos', repos.join(', ') || 'none', 'names from shiftledger.yaml; none means an empty folder'),
     ...(blockedBy.length > 0 ? [field('Blocked-by', blockedBy.join(', '), 'it waits for these')] : []),

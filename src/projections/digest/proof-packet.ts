@@ -209,6 +209,16 @@ function leadParts(proof: Proof, diffs: { diff: string }[]): string[] {
   ]
 }
 
+/** A forge acts on `Closes` at the first merge, which would be too soon for a task of several repos. */
+function issuePart({ document: { importedFrom }, result }: TaskRecord, isPublic: boolean): string[] {
+  if (!importedFrom) return []
+  if (!isPublic || result?.changes.length !== 1) return [`For the issue ${importedFrom}`]
+  // Gitea closes only what is named in short, which on another server would be another issue.
+  const [, server, slug, number] = /^(.+\/)([^/]+\/[^/]+)\/issues\/(\d+)$/.exec(importedFrom) ?? []
+  const isBeside = server && result.changes[0]?.pullRequest?.url.startsWith(server)
+  return [`Closes ${isBeside ? `${slug}#${number}` : importedFrom}`]
+}
+
 interface Attachments {
   /** Its figure, as Markdown. */
   image?: string
@@ -228,6 +238,7 @@ export function proofPacketOf(
   return [
     `#### ${line(task.document.title.trim() || task.id)}`,
     `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
+    ...issuePart(task, isPublic),
     ...leadParts(proof, diffs),
     part('The worker says', claims(task, image)),
     ...outcomeParts(shift, task, proof, isPublic),

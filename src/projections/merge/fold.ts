@@ -211,6 +211,10 @@ export const changes: Handlers<Shift> = {
     if (change) change.merge = merge
     shift.mergesInDoubt.delete(data.task)
   },
+  'issue.closed'(shift, { data: { task, failure } }) {
+    const result = shift.tasks.get(task)?.result
+    if (result) result.issueClosing = { failure }
+  },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
     const code = data.assumed ? undefined : (data.code ?? 'merge-refused')

@@ -23,13 +23,31 @@ const conventionalTypes = new Map([
 const wrap = (text: string): string => text.replace(/(?=.{73})(.{0,71}\S|\S+) +/g, '$1\n')
 
 /** A commit message has no way to quote, so whatever git or a forge would act on is reworded. */
-function inert(text: string): string {
-  const line = printable(text)
+function reworded(text: string): string {
+  return printable(text)
     .replace(/[\u2028\u2029]/g, '\n')
     .replace(/(#|GH-|\/(?:issues|pull|merge_requests)\/)(?=\d)|(?<![a-z\d])@(?=\w)/gi, '$& ')
     .replace(/\b(reverts\s+)(commit)\b/gi, '$1the $2')
     .replace(/\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]/gi, '($1)')
-  return wrap(line).replace(/^([ \t]*(?:[\w-]+|BREAKING CHANGE))[ \t]*:(?!\/\/) ?/gm, '$1 - ')
+}
+
+function inert(text: string): string {
+  return wrap(reworded(text)).replace(/^([ \t]*(?:[\w-]+|BREAKING CHANGE))[ \t]*:(?!\/\/) ?/gm, '$1 - ')
+}
+
+/**
+ * A stranger's title, fit to be a subject. Gitea reads `!1` and `[WIP]`, Linear `fixes ENG-1`, git `fixup!`, and release
+ * tools whatever stands before a colon.
+ */
+export function inertTitle(title: string): string {
+  const line = reworded(oneLine(title.replace(/[\ufeff\u200b\u2060]/g, '')))
+    .replace(/!(?=\d)/g, '! ')
+    .replace(/\b((?:clos|fix|resolv|complet|implement)\w*\b.*)/i, (rest) => rest.replace(/(?<=\w)-(?=\d)/g, ' '))
+    .replace(/(?<=\/issue\/)(?=\w)/gi, ' ')
+    .replace(/^(?:[#\s]|(?:fixup|squash|amend)!)+/i, '')
+    .replace(/^\[(wip|draft)\]/i, '($1)')
+    .replace(/^([^:]*?)!? ?:(?![:/]) ?/, '$1 - ')
+  return clip(oneLine(line), 120) || 'An issue with no title'
 }
 
 const titleOf = ({ document }: Work): string => clip(oneLine(document.title), 120)

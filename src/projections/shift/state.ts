@@ -218,6 +218,8 @@ export interface Result {
   evidence: Evidence[]
   /** The Mind's latest word on it, once a merge has been tried. */
   reading?: Reading
+  /** The last attempt to close the issue that its task was imported from. */
+  issueClosing?: { failure: string | null }
   /** @deprecated The latest witness in `evidence`. */
   witness: Verdict | null
 }

@@ -7,6 +7,7 @@ import { clip } from '../../text/printable.js'
 import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
+import { refuseWithdrawn } from '../plan/issues.js'
 import { refuseAction } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
@@ -145,7 +146,7 @@ function moveFor(position: Position): Move | undefined {
   }
   if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
   const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
-  const rejected = refuseRejected(task)
+  const rejected = refuseRejected(task) ?? refuseWithdrawn(shift, task.document)
   if (rejected) return { kind: 'hold', refusal: rejected }
   if (task.result.changes.length > 0 && unmerged.length === 0) return undefined
   const stacked = task.parents && followParents(shift, task, !refuseAction(shift, position.host, position.now))

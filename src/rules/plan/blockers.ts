@@ -1,10 +1,14 @@
-import { type Task, taskIdOf } from '../../events/task.js'
+import { isIssueAddress, type Task, taskIdOf } from '../../events/task.js'
 import { isSettled } from './eligibility.js'
 
 /** `app#12`, or `acme/app#12`, whose slug is `acme/app`. */
 export function issueOf(blocker: string): { repo: string; slug?: string; number: number } | undefined {
   const [, owner, repo, number] = blocker.match(/^(?:([\w.-]+)\/)?([\w.-]+)#(\d+)$/) ?? []
   return repo ? { repo, slug: owner && `${owner}/${repo}`, number: Number(number) } : undefined
+}
+
+export function isIssue(blocker: string): boolean {
+  return !!issueOf(blocker) || isIssueAddress(blocker)
 }
 
 /** For each task of an epic, an open task of the nearest earlier phase. The order of phases follows from those. */
@@ -30,7 +34,7 @@ export function openBlockers(tasks: Task[], isClosed: (blocker: string) => boole
   const phases = phaseBlockers(open)
   return new Map(
     open.map((task) => {
-      const stated = task.blockedBy.map((blocker) => (issueOf(blocker) ? blocker : taskIdOf(blocker)))
+      const stated = task.blockedBy.map((blocker) => (isIssue(blocker) ? blocker : taskIdOf(blocker)))
       const phase = phases.get(task.id)
       return [task.id, [...new Set([...stated, ...(phase ? [phase] : [])])].filter(isOpen)]
     }),

@@ -22,6 +22,8 @@ export interface Earlier {
   returned?: Returned | undefined
   stack?: EarlierStack
   resumable?: Resumable | undefined
+  /** That shift merged its work, whatever became of it then. */
+  hasMerged?: boolean
 }
 
 /** What a plan is made from, besides the shift's own ledger. */

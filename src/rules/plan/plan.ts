@@ -17,6 +17,7 @@ import {
   refuseTask,
   reposOf,
 } from './eligibility.js'
+import { refuseWithdrawn } from './issues.js'
 import { isCarried, isStacking, stackOn, whyNoParent } from './stack.js'
 
 /** For a task with no `Review-minutes`. Counting it as nothing would let any number of them in. */
@@ -80,6 +81,7 @@ function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['sour
   const obstacle =
     refuseTask(brief, task, facts) ??
     (shift.tasks.has(task.id) || carried ? undefined : refuseByHistory(brief, task, facts)) ??
+    refuseWithdrawn(shift, task, facts) ??
     (hasBegun || (shift.openedAt && shift.policy < 2) ? undefined : refusePlaceholder(task)) ??
     (Array.isArray(repos) ? undefined : repos)
   return obstacle ? refused(entry, obstacle) : entry
@@ -100,7 +102,9 @@ function refuseBlocked(open: string[], inThisShift: Set<string>, { unknownIssues
 }
 
 function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Planned[]): Planned[] {
+  const withdrawn = new Set(tasks.filter((task) => refuseWithdrawn(shift, task, facts)).map(({ id }) => id))
   const blockers = openBlockers(tasks, (blocker) => {
+    if (withdrawn.has(blocker)) return true
     const record = shift.tasks.get(blocker)
     if (record) return isComplete(record)
     return (

@@ -11,13 +11,14 @@ import { staleDescriptions } from '../merge/describe.js'
 import { recordHolds } from '../merge/holds.js'
 import { type Act, isAct, type Move, movesOf } from '../merge/moves.js'
 import { dueWithdrawals } from '../merge/withdraw.js'
+import { issuesToClose } from '../plan/issues.js'
 import { isExpired, refuseAction, refuseGrant } from './grant.js'
 import { pendingWork, queuedTasks, unknownBlocked, type Wait } from './pending-work.js'
 import { awaitedAnswers, dueAlarms } from './push.js'
 import { isRetryDue } from './retry.js'
 
 export type Step =
-  | { kind: 'withdraw' | 'reap' | 'dispatch' | 'push' | 'packets' | 'commit' | 'hold' }
+  | { kind: 'withdraw' | 'reap' | 'dispatch' | 'push' | 'packets' | 'commit' | 'hold' | 'issues' }
   | { kind: 'close-out'; task: string; act: Act }
   | { kind: 'describe'; task: string; repo: string }
   | { kind: 'close'; reason: string }
@@ -104,6 +105,7 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
       isAct(move) ? [{ kind: 'close-out', task: task.id, act: move }] : [],
     ),
     ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
+    ...when(issuesToClose(shift).length > 0, { kind: 'issues' }),
     ...when(isCommitDue(shift, now), { kind: 'commit' }),
     ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
     ...staleDescriptions(shift, host).map((on): Step => ({ kind: 'describe', ...on })),

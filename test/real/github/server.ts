@@ -9,6 +9,21 @@ import { pathWith } from '../programs.js'
 import { answerGraphQL, fitted } from './graphql.js'
 import { fail, HostedRepo } from './hosted-repo.js'
 
+function pageOf(all, url) {
+  const [size, page] = ['per_page', 'page'].map((name) => Number(url.searchParams.get(name)))
+  return all.slice((page - 1) * size, page * size)
+}
+
+const restIssue = ({ number, title, body, url, state, headRefName, mergedAt }) => ({
+  number,
+  title,
+  body: body || null,
+  html_url: url,
+  user: { login: 'stranger' },
+  state: state === 'OPEN' ? 'open' : 'closed',
+  pull_request: headRefName && { merged_at: mergedAt },
+})
+
 function answerRest(repoNamed, method, url, body) {
   const [, slug, path] = /^\/repos\/([^/]+\/[^/]+)(.*)$/.exec(url.pathname)
   const repo = repoNamed(slug)
@@ -17,15 +32,19 @@ function answerRest(repoNamed, method, url, body) {
     case 'GET /commits/HEAD/check-runs':
       if (!repo.tokenReadsChecks) return [403, { message: 'Resource not accessible by personal access token' }]
       return [200, { total_count: 0, check_runs: [] }]
-    case 'GET /issues/N': {
-      const state = item.state === 'OPEN' ? 'open' : 'closed'
-      return [200, { state, pull_request: item.headRefName && { merged_at: item.mergedAt } }]
+    case 'GET /issues': {
+      const label = url.searchParams.get('labels')
+      const open = repo.items.filter(({ state, labels }) => state === 'OPEN' && labels.includes(label))
+      return [200, pageOf(open.reverse(), url).map(restIssue)]
     }
-    case 'GET /issues/N/comments': {
-      const [size, page] = ['per_page', 'page'].map((name) => Number(url.searchParams.get(name)))
-      const comments = repo.commentsOn(item.number).slice((page - 1) * size, page * size)
-      return [200, comments.map(({ body, url }) => ({ body, html_url: url }))]
-    }
+    case 'GET /issues/N':
+      return [200, restIssue(item)]
+    case 'PATCH /issues/N':
+      return [200, restIssue(Object.assign(item, { state: body.state.toUpperCase() }))]
+    case 'GET /issues/N/dependencies/blocked_by':
+      return [200, pageOf(item.blockedBy ?? [], url).map(restIssue)]
+    case 'GET /issues/N/comments':
+      return [200, pageOf(repo.commentsOn(item.number), url).map(({ body, url }) => ({ body, html_url: url }))]
     case 'PATCH /pulls/N':
       Object.assign(item, { title: fitted(body.title ?? item.title, 256), body: fitted(body.body ?? item.body) })
       if (body.state) item.state = body.state.toUpperCase()

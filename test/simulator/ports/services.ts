@@ -50,3 +50,10 @@ export function simulatedCluster(sim, proc) {
     cancel: (_config, job) => proc.risky('cluster.cancel', () => void Object.assign(jobs[job - 1], { endsAt: 0 }), 30),
   }
 }
+
+export function simulatedIssues(proc) {
+  return {
+    isClosed: () => proc.risky('issues.isClosed', () => false),
+    close: () => proc.risky('issues.close', () => undefined),
+  }
+}

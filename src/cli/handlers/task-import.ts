@@ -1,0 +1,41 @@
+import { type Imported, importTasks } from '../../commands/plan/import-tasks.js'
+import { listTasks } from '../../commands/plan/list-tasks.js'
+import { quoted } from '../../documents/spelling.js'
+import { Failure } from '../../failure.js'
+import { oneLine } from '../../text/printable.js'
+import { commandLine } from '../../text/shell.js'
+import type { Handler } from '../command.js'
+import { mindRef, mindToWriteIn } from '../find/mind.js'
+import { textOption } from '../options.js'
+import { columns } from '../views/layout.js'
+
+const leftAlone: Partial<Record<Imported['change'], string>> = {
+  closed: 'its issue is closed, so it does not run',
+  complete: 'its task is complete',
+}
+
+export const handler: Handler = async (call) => {
+  const [label, repo, linearTeam, witness] = ['label', 'repo', 'team', 'witness'].map((name) => textOption(call, name))
+  if (!label && (call.args.length === 0 || linearTeam))
+    throw new Failure(
+      'usage',
+      'Name issues, as in `task import "#42"` with the quotes, or a --label. --team needs one.',
+    )
+  const [ports, ref] = [await call.ports(), await mindRef(call, (await mindToWriteIn(call)).root)]
+  const imported = await importTasks(ports, ref, { references: call.args, label, repo, linearTeam, witness })
+  const listed = new Map((await listTasks(ports, ref)).map((task) => [task.id, task]))
+  const tasks = imported.map((it) => ({
+    ...listed.get(it.id),
+    ...it,
+    state: it.change === 'closed' ? 'skipped' : listed.get(it.id)?.state,
+    ...(it.change === 'closed' && { standing: 'skipped', reason: leftAlone.closed }),
+  }))
+  const rows = tasks.map(({ id, change, title = '' }) => [change, oneLine(id), leftAlone[change] ?? oneLine(title)])
+  const runnable = tasks.filter(({ change }) => !leftAlone[change]).map(({ id }) => id)
+  const next = [
+    'Others wrote these texts, so read them. They run as they are now, and only you can merge the work.',
+    `Next: ${commandLine('brief', 'new', '--task', runnable.join(','))}`,
+  ]
+  const text = [...columns(rows, process.stdout.columns), ...(runnable.length > 0 ? next : [])].join('\n')
+  return { json: { ok: true, tasks }, text: text || `No open issue has the label ${quoted(label ?? '')}.` }
+}
