@@ -114,6 +114,10 @@ export const limits = {
   tickClaimMs: 10 * minute,
   /** How long a person’s merge waits for another into the same repo. */
   mergeWaitMs: 30 * second,
+  /** How long a write to a Mind on a branch of its own waits for another. */
+  mindLockMs: 2 * minute,
+  /** How long after a close `clean` keeps what its sessions printed. */
+  outputKeptMs: 7 * 24 * hour,
   /** Tries of a git command that loses a race for a lock or a branch. */
   gitAttempts: 12,
   /** Commits of the base, touching a change’s files, in which a squash or a rebase of it is looked for. */

@@ -61,6 +61,10 @@ export async function listPulls(gitea: Gitea, branch: string): Promise<Pull[]> {
   return Promise.all(own.sort((a, b) => b.number - a.number).map((answer) => pullOf(gitea, answer)))
 }
 
+export async function openBases(gitea: Gitea): Promise<string[]> {
+  return (await listGitea(gitea, 'pulls?state=open', pullSchema)).map(({ base }) => base.label)
+}
+
 export async function lastMerged(gitea: Gitea, base: string, count: number): Promise<Pull[]> {
   const merged = (await lastFinished(gitea)).filter((answer) => answer.merged && answer.base.label === base)
   return Promise.all(merged.slice(0, count).map((answer) => pullOf(gitea, answer)))

@@ -5,7 +5,7 @@ import { limits, second } from '../../limits.js'
 import type { Repo } from '../ports/repos.js'
 import { askGitea, type Gitea, giteaFailure, giteaOf, messageIn, tryGitea } from './gitea-api.js'
 import { openPullStatus, viewBranch } from './gitea-poll.js'
-import { bodyOfPull, editPull, listPulls, openPull, viewPull } from './gitea-pulls.js'
+import { bodyOfPull, editPull, listPulls, openBases, openPull, viewPull } from './gitea-pulls.js'
 import { pullForge } from './pull-forge.js'
 import type { MergeOrder, Pull, PullHost } from './pull-host.js'
 
@@ -57,6 +57,7 @@ async function hostOf(repo: Repo): Promise<PullHost> {
   const gitea = await giteaOf(repo)
   return {
     list: (branch) => listPulls(gitea, branch),
+    openBases: () => openBases(gitea),
     view: (number) => viewPull(gitea, number),
     open: (...args) => openPull(gitea, ...args),
     bodyOf: (number) => bodyOfPull(gitea, number),

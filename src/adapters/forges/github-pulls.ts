@@ -35,6 +35,11 @@ export async function listPulls(target: Target, branch: string): Promise<GitHubP
   return pulls.filter((pull) => !pull.isCrossRepository)
 }
 
+export async function openBases(target: Target): Promise<string[]> {
+  const args = ['pr', 'list', '--state', 'open', '--limit', '10000', '--json', 'baseRefName']
+  return (await ghJson(target, args, z.array(z.object({ baseRefName: z.string() })))).map((pull) => pull.baseRefName)
+}
+
 export async function openPull(
   target: Target,
   branch: string,

@@ -100,6 +100,7 @@ export function pullForge(summary: string, hostOf: (repo: Repo) => Promise<PullH
     poll: async (repo, change) => (await pollPull(await hostOf(repo), repo, change)).seen,
     update: async (repo, change) =>
       change.parents?.length ? updatePull(await hostOf(repo), repo, change) : updateBranch(repo, change),
+    openBases: async (repo) => (await hostOf(repo)).openBases(),
     close: async (repo, branch) => close(await hostOf(repo), branch),
     merge: async (repo, ...rest) => merge(await hostOf(repo), repo, ...rest),
     revert: async (repo, ...rest) => revert(await hostOf(repo), repo, ...rest),

@@ -25,6 +25,8 @@ export interface MergeOrder {
 export interface PullHost<Own extends Pull = Pull> {
   /** Those from this branch of the repo itself, in any state, newest first. */
   list(branch: string): Promise<Own[]>
+  /** The bases of all that are open, whoever opened them. */
+  openBases(): Promise<string[]>
   view(number: number): Promise<Own>
   /** If one is open already, returns that. */
   open(branch: string, base: string, text: { title: string; body: string }): Promise<PullRequest>

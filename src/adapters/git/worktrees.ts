@@ -6,6 +6,7 @@ import { fetchTips } from './branches.js'
 import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
 import { log, mergeTree, split } from './history.js'
 import { inspectChange } from './inspect.js'
+import { deleteBranch, mergedBranches } from './merged-branches.js'
 import { diagnoseObstacles } from './obstacles.js'
 import { checkOut, prepare } from './prepare.js'
 import { discard, removeIfClean } from './remove.js'
@@ -86,6 +87,8 @@ export const worktrees: Worktrees = {
   inspect,
   removeIfClean,
   discard,
+  mergedBranches,
+  deleteBranch,
   diff,
   diffSince,
   inScratch,

@@ -6,6 +6,7 @@ import writeFileAtomic from 'write-file-atomic'
 import { hasCode } from '../../failure.js'
 import { readOrEmpty } from '../files.js'
 import type { Home } from '../ports/home.js'
+import { emptyFolders, removeFolders } from './empty-folders.js'
 import { makeFolder } from './folders.js'
 import { sessionFolder } from './session-folder.js'
 
@@ -70,6 +71,8 @@ export function openHome(path: string): Home {
     // A projection can be rebuilt, so it is not worth a wait for the disk.
     write: async (file, text) => writeFileAtomic(await withFolder(resolve(path, file)), text, { fsync: false }),
     appendText: async (file, text) => appendFile(await withFolder(resolve(path, file)), text),
+    emptyFolders,
+    removeFolders,
     async prepare() {
       await makeFolder(path, path)
       await access(path, constants.W_OK)

@@ -45,6 +45,7 @@ export function sessionFolder(home: string, path: string): SessionFolder {
     stderr: join(path, 'stderr.log'),
     supervisorLog: join(path, 'supervisor.log'),
   }
+  const outputs = [files.stdout, files.stderr, files.supervisorLog]
   const jobFile = join(path, 'job.json')
   const exitFile = join(path, 'exit.json')
   // A worker chose the figure's name, so no part of it goes into a path.
@@ -81,6 +82,10 @@ export function sessionFolder(home: string, path: string): SessionFolder {
       ),
     isDiskFull: () => isDiskFull(path),
     tail: (chars, only) => (only ? lastChars(files[only], chars) : tailOfBoth(files.stdout, files.stderr, chars)),
+    outputBytes: () => totalSize(outputs),
+    async removeOutput() {
+      await Promise.all(outputs.map((file) => rm(file, { force: true })))
+    },
     async keepFigure(figure, cwd) {
       const bytes = imageName.test(figure) ? await readFigure(resolve(cwd, figure)) : undefined
       if (bytes !== undefined) await writeFileAtomic(figureFile(figure), bytes)

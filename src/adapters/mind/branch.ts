@@ -3,10 +3,11 @@ import type { FailureCause } from '../../events/values.js'
 import { causeOf } from '../../failure.js'
 import { defaultBase, fetchBranches, readRefs, remoteOf } from '../git/branches.js'
 import { tryGit } from '../git/run.js'
+import { hasOwnBranch, tasksBranch } from './own-branch.js'
 import { despiteStaleLocks } from './stale-locks.js'
 
 /** Where the orchestrator commits in a Mind that has no remote. */
-const ownBranch = 'shiftledger-mind'
+const localBranch = 'shiftledger-mind'
 
 /** Commits that the remote did not take wait under here, one for each slot. */
 export const keptRefs = 'refs/shiftledger/kept'
@@ -35,11 +36,12 @@ function remoteTip(refs: Ref[], config: Config): string | undefined {
 
 /** The refs that hold the orchestrator's commits, as last known here. One git process, and no network. */
 export async function lastKnownTips(root: string, config: Config): Promise<string[]> {
+  if (hasOwnBranch(root)) return []
   const refs = await listRefs(root)
   const pushed = remoteTip(refs, config)
   return refs
     .map((ref) => ref.name)
-    .filter((name) => name === pushed || name === `refs/heads/${ownBranch}` || name.startsWith(`${keptRefs}/`))
+    .filter((name) => name === pushed || name === `refs/heads/${localBranch}` || name.startsWith(`${keptRefs}/`))
 }
 
 /** The Mind's branch, and where it stands. */
@@ -67,22 +69,30 @@ async function tipsOf(root: string, prefix: string, names: string[]): Promise<(s
 async function localTarget(root: string, config: Config): Promise<Target> {
   const usual = await defaultBase({ path: root }, null)
   const named = config.mind.branch ?? usual
-  const [tip, base, start] = await tipsOf(root, 'refs/heads/', [ownBranch, named, usual])
-  return { remote: null, branch: ownBranch, tip, baseName: named, base: base ?? start }
+  const [tip, base, start] = await tipsOf(root, 'refs/heads/', [localBranch, named, usual])
+  return { remote: null, branch: localBranch, tip, baseName: named, base: base ?? start }
+}
+
+/** The branch of a Mind that has its own, as it stands in this clone. */
+export async function ownTarget(root: string): Promise<Target> {
+  const [tip] = await tipsOf(root, 'refs/heads/', [tasksBranch])
+  return { remote: null, branch: tasksBranch, tip, baseName: tasksBranch, base: tip }
 }
 
 /** Fetches, and finds the branch: `mind.branch`, else the remote's default, else main, master or the current one. */
 export async function fetchTarget(root: string, config: Config): Promise<Target> {
   const remote = await remoteOf({ path: root })
-  if (remote === null) return localTarget(root, config)
-  const baseName = await defaultBase({ path: root }, remote).catch(() => defaultBase({ path: root }, null))
-  const branch = config.mind.branch ?? baseName
+  const own = hasOwnBranch(root) ? tasksBranch : undefined
+  if (remote === null) return own ? ownTarget(root) : localTarget(root, config)
+  const baseName = own ?? (await defaultBase({ path: root }, remote).catch(() => defaultBase({ path: root }, null)))
+  const branch = own ?? config.mind.branch ?? baseName
   const names = [...new Set([branch, baseName])]
   const tracking = names.map((name) => `refs/remotes/${remote}/${name}`)
   const fetched = despiteStaleLocks(tracking, () => fetchBranches(root, remote, names))
   const unreachable = await fetched.then(() => undefined, causeOf)
   const [tip, base] = await tipsOf(root, `refs/remotes/${remote}/`, [branch, baseName])
   if (tip || base || unreachable) return { remote, branch, tip, baseName, base, unreachable }
+  if (own) return { ...(await ownTarget(root)), remote }
   // A first commit pushed from here would share no history with the person's, and theirs are not ours to publish.
   return { ...(await localTarget(root, config)), unseeded: remote }
 }

@@ -38,10 +38,10 @@ export async function copiesOf(root: string, config: Config): Promise<MindCopy[]
   const { remote, branch, tip, baseName, base, unreachable } = target
   if (unreachable) throw new Failure(unreachable.code ?? 'unreachable', unreachableReason(target, unreachable.reason))
   const named = (name: string): string => (remote === null ? name : `${remote}/${name}`)
-  const hasOwnBranch = remote !== null && tip && tip !== base
+  const isApart = remote !== null && tip && tip !== base
   return [
     checkoutCopy(root),
     ...(base ? await branchCopy(root, named(baseName), base, ['HEAD']) : []),
-    ...(hasOwnBranch ? await branchCopy(root, named(branch), tip, ['HEAD', base ?? 'HEAD']) : []),
+    ...(isApart ? await branchCopy(root, named(branch), tip, ['HEAD', base ?? 'HEAD']) : []),
   ]
 }

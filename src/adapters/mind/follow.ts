@@ -14,7 +14,7 @@ import { forkOf } from './checkout.js'
 import { anchorsAt } from './history.js'
 
 /** Both sides keep the lines they added to a record or the log. Any other conflict goes to the file's owner. */
-async function mergedTree(root: string, persons: string, ours: string): Promise<string> {
+export async function mergedTree(root: string, persons: string, ours: string): Promise<string> {
   const { tree, conflicts } = await inTemporaryFolder(async (folder) => {
     const attributes = join(folder, 'attributes')
     await writeFile(attributes, `/${shadowLog} merge=union\n/batches/*.md merge=union\n`)

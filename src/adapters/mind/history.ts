@@ -2,9 +2,11 @@ import { mindPaths } from '../../documents/mind-files.js'
 import { type Anchor, anchorsIn, trailerSlot } from '../../projections/mind/trailer.js'
 import { ledgersFolder } from '../../projections/mind/view.js'
 import { committerEnv, leaseOfCommitter } from '../environment.js'
-import { log, split } from '../git/history.js'
+import { commitOf, log, split } from '../git/history.js'
 import { git } from '../git/run.js'
+import { commitTree } from '../git/write.js'
 import type { WorkerEdit } from '../ports/mind.js'
+import { amendTree, entriesOf } from '../git/trees.js'
 
 /**
  * The `Ledger-Head` trailers in some history, oldest first. A merge's message can quote a worker, so one counts only
@@ -36,4 +38,23 @@ export async function workerEditsAt(root: string, revisions: string[]): Promise<
     if (lease) edits.push({ commit, lease, files: split(await git(root, names), '\0') })
   }
   return edits
+}
+
+/** A commit on `tip` that puts back each file which stands as a worker's commit left it. `known` history is not searched. */
+export async function withoutWorkerEdits(root: string, tip: string, known?: string): Promise<string> {
+  const edits = await workerEditsAt(root, known ? [tip, `^${known}`] : [tip])
+  if (edits.length === 0) return tip
+  const original = await git(root, ['rev-parse', `${tip}^{tree}`])
+  let tree = original
+  for (const { commit, files } of edits.reverse()) {
+    const at = (revision: string | undefined) => entriesOf(root, revision, files)
+    const [now, left, before] = await Promise.all([at(tree), at(commit), commitOf(root, `${commit}^`).then(at)])
+    const standing = files.filter((path) => now.get(path)?.id === left.get(path)?.id)
+    tree = await amendTree(
+      root,
+      tree,
+      standing.map((path) => [path, before.get(path)]),
+    )
+  }
+  return tree === original ? tip : commitTree(root, tree, [tip], 'Undo what a worker changed in the Mind')
 }

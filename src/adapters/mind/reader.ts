@@ -13,9 +13,10 @@ import { entriesIn, notes, readText } from './files.js'
 
 export { findMindRoot } from './root.js'
 
-/** `run` asks twice a second, so git is started only where HEAD is no plain file, as in a worktree or under reftable. */
+/** `run` asks twice a second, so git is started only where HEAD is no plain file, as under reftable. */
 export async function checkedOutBranch(root: string): Promise<string | undefined> {
-  const head = readOrEmpty(join(root, '.git', 'HEAD'))
+  const linked = /^gitdir: (.+)/.exec(readOrEmpty(join(root, '.git')))?.[1]
+  const head = readOrEmpty(resolve(root, linked ?? '.git', 'HEAD'))
   if (head !== '' && !head.includes('/.invalid')) return /^ref: refs\/heads\/(.+)/.exec(head)?.[1]
   return (await currentBranch(root).catch(() => '')) || undefined
 }

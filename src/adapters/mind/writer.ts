@@ -5,13 +5,15 @@ import { tryGit } from '../git/run.js'
 import { trySignature } from '../git/write.js'
 import type { MindWrite, MindWriter, Traces } from '../ports/mind.js'
 import { advanceCheckout } from './advance-checkout.js'
-import { fetchTarget, type Target } from './branch.js'
+import { fetchTarget, ownTarget, type Target } from './branch.js'
 import { inTheWay } from './checkout.js'
 import { copiesOf } from './copies.js'
 import { followBase } from './follow.js'
 import { anchorsAt, workerEditsAt } from './history.js'
+import { hasOwnBranch } from './own-branch.js'
 import { deliver, type Published, publish, unreachableReason } from './publish.js'
 import { keep, releaseKept } from './refs.js'
+import { syncOwnBranch, withFolderLock } from './sync.js'
 import { openTip, type TipBuilder } from './tree.js'
 
 type Draft = Parameters<MindWriter['write']>[1]
@@ -22,9 +24,14 @@ interface Progress {
 }
 
 export function openMindWriter(root: string): MindWriter {
+  const isOwn = hasOwnBranch(root)
   return {
-    write: (config, draft) => write(root, config, draft),
-    advanceCheckout: (branch, commit) => advanceCheckout(root, branch, commit),
+    advanceCheckout: async (branch, commit) => (isOwn ? null : advanceCheckout(root, branch, commit)),
+    write: (config, draft) =>
+      isOwn
+        ? withFolderLock(root, () => writeOwnBranch(root, config, draft))
+        : write(root, () => fetchTarget(root, config), draft),
+    sync: async (publish) => (isOwn ? withFolderLock(root, () => syncOwnBranch(root, publish)) : undefined),
     traces: (config, slot) => traces(root, config, slot),
     copies: (config) => copiesOf(root, config),
     diagnose: (config) => diagnose(root, config),
@@ -43,9 +50,25 @@ function rejectionOf({ branch }: Target, result: Exclude<Published, 'advanced'>)
   return 'refused' in result ? ['push-refused', result.refused] : [result.failed.code, result.failed.reason]
 }
 
-async function write(root: string, config: Config, draft: Draft): Promise<MindWrite> {
+/** Where the remote will not have it, the commit is made here, and a later one takes it along. */
+async function writeOwnBranch(root: string, config: Config, draft: Draft): Promise<MindWrite> {
+  const isAlone = (await syncOwnBranch(root)) !== undefined
+  const written = await write(
+    root,
+    () => (isAlone ? ownTarget(root) : fetchTarget(root, config)),
+    async (tree) => {
+      const drafted = await draft(tree)
+      // Nobody pulls here, so an emptied folder needs no placeholder.
+      return drafted && { ...drafted, edits: drafted.edits.filter(({ path }) => !path.endsWith('/.gitkeep')) }
+    },
+  )
+  if (written.outcome === 'rejected' || (written.outcome === 'unchanged' && !isAlone)) return written
+  return { ...written, advice: (await syncOwnBranch(root)) ?? null }
+}
+
+async function write(root: string, findTarget: () => Promise<Target>, draft: Draft): Promise<MindWrite> {
   for (let attempt = 1; ; attempt++) {
-    const fetched = await fetchTarget(root, config)
+    const fetched = await findTarget()
     const start = await followBase(root, fetched)
     const { target, advice } = await catchUp(root, fetched, start)
     const builder = await openTip(root, target, start)

@@ -31,6 +31,9 @@ export interface SessionFolder {
   isDiskFull(): Promise<boolean>
   /** The last characters of both outputs, or of one; undefined when there is no output file. */
   tail(chars: number, only?: 'stdout'): Promise<string | undefined>
+  /** The size of what it and its supervisor printed, and its removal. The prompt and the outbox stay. */
+  outputBytes(): Promise<number>
+  removeOutput(): Promise<void>
   /** Copies a proof's figure here, where it outlives the worktree. One that cannot be read is passed over. */
   keepFigure(figure: string, cwd: string): Promise<void>
   figure(figure: string): Promise<Uint8Array | undefined>
@@ -51,6 +54,10 @@ export interface Home {
   /** Replaces a projection's file atomically. The path starts at the home. */
   write(path: string, text: string): Promise<void>
   appendText(path: string, text: string): Promise<void>
+  /** A folder and those down to `depth` below it that hold no file, innermost first. */
+  emptyFolders(folder: string, depth: number): Promise<string[]>
+  /** Those of them that are still empty. */
+  removeFolders(folders: string[]): Promise<void>
   /** Makes the home if need be, for its owner alone. Throws if it cannot be written. */
   prepare(): Promise<void>
   /** The room on the disk of a home that exists. */

@@ -12,7 +12,7 @@ export interface TaskCatalog {
   complete: Set<string>
 }
 
-/** The person's checkout of the Mind, which is only ever read. */
+/** The person's checkout of the Mind, as it is read. */
 export interface MindReader {
   readonly root: string
   /** Throws a Failure that lists every problem with its line. With no file, the defaults. */
@@ -85,6 +85,11 @@ export interface MindWriter {
   write(config: Config, draft: (tree: MindTree) => Promise<MindCommit | undefined>): Promise<MindWrite>
   /** Brings the person's checkout up to a commit that was pushed to its branch. Returns what is left for them to do. */
   advanceCheckout(branch: string, commit: string): Promise<string | null>
+  /**
+   * For a Mind on a branch of its own: commits what was edited, takes in what other clones pushed and, with `publish`,
+   * pushes. Returns why the remote's branch is not level with it. Any other Mind is its person's to commit and pull.
+   */
+  sync(publish: boolean): Promise<string | undefined>
   /** Fetches first. */
   traces(config: Config, slot: string): Promise<Traces>
   /** The checkout, and each branch of the Mind that has news for it. Fetches first, and throws if it cannot. */

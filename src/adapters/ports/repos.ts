@@ -5,6 +5,7 @@ import type { ChangeStatus, LeftOut, PullRequest, SealedChange } from '../../eve
 import type { DataOf } from '../../events/vocabulary.js'
 import type { ParentRef } from '../../projections/merge/stack.js'
 import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
+import type { FinishedWork } from '../../rules/shift/merged-work.js'
 
 export interface Repo extends RepoConfig {
   /** The repo is the Mind too, so some of its files are not a worker's to change. */
@@ -36,6 +37,17 @@ export interface Stack {
   hasMergedBlockers: boolean
 }
 
+/** A task's branch whose work is in its base, with the tips that it was seen at. */
+export interface MergedBranch {
+  branch: string
+  local?: string
+  remote?: { name: string; tip: string }
+  /** Its merged head, where that is no ancestor of the base. */
+  squashed?: string
+  /** Why it must stay all the same. */
+  kept?: string
+}
+
 /** Local git. Every method throws a Failure that says what went wrong and how to mend it. */
 export interface Worktrees {
   /** The configured repo of that name in any letter case, else the git repo of that name beside the Mind. */
@@ -63,6 +75,10 @@ export interface Worktrees {
   removeIfClean(repo: Repo, path: string): Promise<boolean>
   /** Removes a checkout made by `checkOut`, whatever is in it. */
   discard(repo: Repo, path: string): Promise<void>
+  /** Fetches, and finds the branches that are left of those works which have landed. */
+  mergedBranches(repo: Repo, works: FinishedWork[]): Promise<MergedBranch[]>
+  /** Here and on the remote, unless it has moved since it was seen. */
+  deleteBranch(repo: Repo, branch: MergedBranch): Promise<void>
   /** What a branch changed between two commits, less what it took in from the branch `base`. */
   diff(repo: Repo, from: string, to: string, base: string): Promise<string>
   /** What a branch has changed since its commit `seen`, less what it has taken in from `base` meanwhile. */
@@ -135,6 +151,8 @@ export interface Forge extends ForgeKind {
     change: ChangeRef,
     mergeCommit: string,
   ): Promise<{ commit: string | null; pullRequest: PullRequest | null }>
+  /** The branches that open pull requests, anyone's, are to merge into. */
+  openBases?(repo: Repo): Promise<string[]>
   /** Why the forge could not be used tonight, with the mend. */
   diagnose(repo: Repo): Promise<string | undefined>
 }

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
 import { selfCommand } from '../../adapters/installation.js'
-import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
+import { findRepoRoot, requireMindRoot } from '../../adapters/mind/root.js'
 import type { Handler } from '../../cli/command.js'
 import { requirePerson } from '../../cli/dialogue.js'
 import { pathOption, textOption } from '../../cli/options.js'
@@ -22,7 +22,7 @@ const reports = {
 
 export const hookInstallHandler: Handler = async (call) => {
   requirePerson('install a hook')
-  const file = resolve(call.args[0] ?? join((await findMindRoot('.')) ?? '.', '.claude', 'settings.local.json'))
+  const file = resolve(call.args[0] ?? join((await findRepoRoot('.')) ?? '.', '.claude', 'settings.local.json'))
   const [mind, config] = [textOption(call, 'mind'), pathOption(call, 'config')]
   // An editor has neither the shell's PATH nor its variables.
   const words = [

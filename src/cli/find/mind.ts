@@ -1,9 +1,11 @@
+import { hasOwnBranch } from '../../adapters/mind/own-branch.js'
 import { findMindRoot, requireMindRoot } from '../../adapters/mind/root.js'
 import type { Mind } from '../../adapters/ports/mind.js'
 import type { MindContext } from '../../attention/commands/context.js'
 import { knownMind, registryOf } from '../../commands/registry.js'
 import type { ShiftRef } from '../../commands/shift/context.js'
 import type { Call } from '../command.js'
+import { requirePerson } from '../dialogue.js'
 import { pathOption, textOption } from '../options.js'
 
 /** `--mind`, else a worker's own Mind, else the repo around the working folder, else this home's only Mind. */
@@ -28,7 +30,10 @@ export async function mindFor(call: Call, root?: string): Promise<Mind> {
 
 /** A new file goes where `--mind` or the working folder says, and so never from a worker into the person's checkout. */
 export async function mindToWriteIn(call: Call): Promise<Mind> {
-  return mindFor(call, await requireMindRoot(textOption(call, 'mind') ?? '.'))
+  const root = await requireMindRoot(textOption(call, 'mind') ?? '.')
+  // A worker's worktree leads to this one too.
+  if (hasOwnBranch(root)) requirePerson('write in the Mind')
+  return mindFor(call, root)
 }
 
 export async function mindContextFor(call: Call): Promise<MindContext> {

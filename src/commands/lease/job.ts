@@ -68,10 +68,14 @@ export function environmentOf(
   }
 }
 
+/** Where a Mind's tasks have their folders. */
+export function workFolderOf(home: Ports['home'], mind: string): string {
+  return join(home.path, '_work', `${basename(mind)}-${hash('sha256', mind).slice(0, 6)}`)
+}
+
 /** A task's worktrees outlive the shift, so that the next one can go on in them. */
 export function workspaceOf({ ports, claim }: ShiftContext, task: string): string {
-  const mind = `${basename(claim.mind)}-${hash('sha256', claim.mind).slice(0, 6)}`
-  return join(ports.home.path, '_work', mind, task)
+  return join(workFolderOf(ports.home, claim.mind), task)
 }
 
 export async function repoNamed({ ports, claim }: ShiftContext, config: Config, name: string): Promise<Repo> {

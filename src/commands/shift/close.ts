@@ -10,6 +10,7 @@ import { arePeersWoundUp } from '../../rules/hosts/peers.js'
 import { isPastLate } from '../../rules/lease/reap.js'
 import { pendingWithdrawals } from '../../rules/merge/withdraw.js'
 import { revocationsFrom } from '../../rules/shift/autonomy.js'
+import { cleanAfterClose } from '../clean/clean.js'
 import { postDigest } from '../digest/post.js'
 import { endWorkers, reapLeases } from '../lease/reap.js'
 import { withdrawMerges } from '../merge/withdraw.js'
@@ -46,6 +47,7 @@ async function handOver(locked: LockedTick, config: Config | undefined): Promise
   const { ports, claim } = locked
   if (config) await commitShift(locked, config)
   await postDigest(locked)
+  await cleanAfterClose(locked, config)
   await releaseSettings(locked, config)
   // Another process is still posting. Should it fail, only a shift that is not yet released is ticked again.
   if ((await locked.journal.state()).post.intent) return

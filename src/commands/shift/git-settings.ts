@@ -6,7 +6,7 @@ import type { LockedTick } from './tick-lock.js'
 
 const holderOf = ({ ports, claim }: ShiftContext): string => join(ports.home.path, claim.slot)
 
-/** The Mind, the configured repos, and those beside the Mind that a task was leased in. */
+/** The configured repos, those beside the Mind that a task was leased in, and the Mind, which may be a worktree of one. */
 async function checkoutsOf({ ports, claim, journal }: ShiftContext, config: Config | undefined): Promise<Set<string>> {
   if (!config) return new Set([claim.mind])
   const used = [...(await journal.state()).tasks.values()].flatMap(({ repos }) => repos)
@@ -14,7 +14,7 @@ async function checkoutsOf({ ports, claim, journal }: ShiftContext, config: Conf
   // A repo that cannot be found fails the step that needs it.
   const find = (name: string) => ports.worktrees.find(config, claim.mind, name).catch(() => undefined)
   const repos = await Promise.all([...names].map(find))
-  return new Set([claim.mind, ...repos.flatMap((repo) => repo?.path ?? [])])
+  return new Set([...repos.flatMap((repo) => repo?.path ?? []), claim.mind])
 }
 
 /** Holds a checkout to the git settings that the shift first found there, and records what has changed since. */

@@ -57,6 +57,8 @@ export function simulatedHome(sim, proc) {
     placeStop: (slot) => proc.call('home.placeStop', () => placeStop(sim, proc.machine, slot)),
     removeStop: (slot = '') => proc.call('home.removeStop', () => void stops.delete(slot)),
     session: (...segments) => sessionFolder(proc, [homePath, ...segments].join('/')),
+    emptyFolders: async () => [],
+    removeFolders: async () => undefined,
     write: () => proc.risky('home.write', () => undefined),
     appendText: () => proc.risky('home.appendText', () => undefined),
   }
