@@ -118,6 +118,8 @@ export const limits = {
   mindLockMs: 2 * minute,
   /** How long after a close `clean` keeps what its sessions printed. */
   outputKeptMs: 7 * 24 * hour,
+  /** How long `start --detach` waits for its service to listen, and for the last one to end. */
+  serviceStartMs: 30 * second,
   /** Tries of a git command that loses a race for a lock or a branch. */
   gitAttempts: 12,
   /** Commits of the base, touching a change’s files, in which a squash or a rebase of it is looked for. */

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import { endOf } from '../documents/end-time.js'
 import { wholeNumberOf } from '../documents/numbers.js'
 import { alternatives, quoted, spelled } from '../documents/spelling.js'
 import { timeOf } from '../documents/time.js'
@@ -63,6 +64,14 @@ export function timeOption(call: Given, name: string): number | undefined {
   const read = text === undefined ? undefined : timeOf(text)
   if (read && 'reason' in read) throw new Failure('usage', `--${kebabCase(name)} ${read.reason}`)
   return read && Date.parse(read.time)
+}
+
+/** The end of a grant, as an ISO time. */
+export function endOption(call: Given, name: string, now: number): string | undefined {
+  const text = textOption(call, name)
+  const read = text === undefined ? undefined : endOf(text, now)
+  if (read && 'reason' in read) throw new Failure('usage', `--${kebabCase(name)} ${read.reason}`)
+  return read?.time
 }
 
 /** Every command takes the common flags, so one that has no use for some drops them, and says so. */

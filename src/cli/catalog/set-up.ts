@@ -2,6 +2,29 @@ import { type CommandSpec, verb } from '../command.js'
 
 export const setUp: CommandSpec[] = [
   {
+    usage: 'start [work...]',
+    summary:
+      'Go from a plain repo to a running shift: name titles, issues or tasks, or nothing to go on with what is unfinished. It shows what may happen, and asks once.',
+    audience: 'Set up',
+    example: 'start "Fix the parser" "#42" --until 7am',
+    options: {
+      '--until <time>': 'the end of the grant: 7am, 07:00, 8h or a full time, in your zone',
+      '--agent <name|program>': 'the worker, if not the one that is configured or found',
+      '--witness <command>': 'what proves each new task, which may then merge unattended',
+      '--repo <name,...>': 'the repos of new tasks, in a Mind that has several',
+      '--merge-cap <n>': 'how many changes may merge unattended (the last brief’s, else 0)',
+      '--cost-budget <dollars>': 'the most to spend (the last brief’s, else no limit)',
+      '--token-budget <n>': 'the same, in tokens',
+      '--max-workers <n>': 'agents at once (the last brief’s, else 2)',
+      '--max-sessions <n>': 'agent runs in all (the last brief’s, else enough for the tasks)',
+      '--minutes <n>': 'how long the last review took, in place of what was measured',
+      '--only': 'carry over no unfinished task',
+      '--detach': 'run in the background, and print the page’s address',
+      '-y, --yes': 'agree without being asked',
+    },
+    load: () => import('../handlers/start.js'),
+  },
+  {
     usage: 'demo [dir]',
     summary: 'Run a whole shift with scripted workers, in a scratch folder. It needs no account or network.',
     audience: 'Set up',
@@ -15,6 +38,13 @@ export const setUp: CommandSpec[] = [
     audience: 'Set up',
     example: 'init',
     load: () => import('../handlers/init.js'),
+  },
+  {
+    usage: 'mind',
+    summary: 'Print the folder of the tasks and briefs. On a branch of their own, first save, pull and push them.',
+    audience: 'Set up',
+    example: 'mind',
+    load: () => import('../handlers/mind.js'),
   },
   {
     usage: 'task new <title...>',

@@ -2,21 +2,14 @@ import type { Check } from '../../commands/doctor/check.js'
 import { doctor } from '../../commands/doctor/doctor.js'
 import type { ShiftRef } from '../../commands/shift/context.js'
 import { upcomingShifts } from '../../commands/shift/upcoming.js'
-import { oneLine, printable } from '../../text/printable.js'
 import { plural } from '../../text/wording.js'
 import type { Call, Handler } from '../command.js'
 import { requirePerson } from '../dialogue.js'
 import { mindRef } from '../find/mind.js'
 import { openClaim, shiftRef } from '../find/shift.js'
 import { interruption } from '../signals.js'
+import { checkRows } from '../views/checks.js'
 import { columns, paint } from '../views/layout.js'
-
-const marks = { ok: paint.green('ok'), warning: paint.yellow('warning'), failed: paint.red('FAILED') }
-
-function rowsOf({ name, status, message }: Check): string[][] {
-  const [first = '', ...rest] = printable(message).split('\n')
-  return [[marks[status], oneLine(name), first], ...rest.map((line) => ['', '', line])]
-}
 
 function verdictOf(checks: Check[]): string {
   const count = (wanted: Check['status']): number => checks.filter(({ status }) => status === wanted).length
@@ -41,6 +34,6 @@ export const handler: Handler = async (call) => {
   const options = { trialPush: call.options.trialPush === true, live, signal: interruption() }
   if (live) ports.warn('Each agent is given one tiny task. That spends tokens, and may take some minutes.')
   const checkup = await doctor(ports, ports.mind(mind, config), ref, options)
-  const text = [...columns(checkup.checks.flatMap(rowsOf)), '', verdictOf(checkup.checks)].join('\n')
+  const text = [...columns(checkup.checks.flatMap(checkRows)), '', verdictOf(checkup.checks)].join('\n')
   return { json: checkup, text, exitCode: checkup.ok ? 0 : 1 }
 }

@@ -11,7 +11,7 @@ import { shiftProjection } from '../../projections/shift/fold.js'
 import { statusOf } from '../../projections/shift/status.js'
 import { printable } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
-import type { Handler } from '../command.js'
+import type { Handler, Reply } from '../command.js'
 import { shiftRef } from '../find/shift.js'
 import { interruption } from '../signals.js'
 import { progressView } from '../views/progress.js'
@@ -37,9 +37,10 @@ async function warnAhead(ports: Ports, ref: ShiftRef): Promise<void> {
     ports.warn(`Unless this is mended before it is due, ${ref.slot} will be refused: ${message}`)
 }
 
-export const handler: Handler = async (call) => {
-  const ports = await call.ports()
-  const ref = await shiftRef(call, call.args[0], 'start')
+export const handler: Handler = async (call) => runToEnd(await call.ports(), await shiftRef(call, call.args[0], 'start'))
+
+/** Drives a shift in this terminal, and says how it ended. */
+export async function runToEnd(ports: Ports, ref: ShiftRef): Promise<Reply> {
   const before = await (await findContext(ports, ref))?.journal.state()
   if (before?.closed) ports.warn(closedAlready(ref.slot))
   if (!before && !(await ports.home.stopFile(ref.slot))) await warnAhead(ports, ref)

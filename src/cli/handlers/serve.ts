@@ -68,7 +68,8 @@ export const handler: Handler = async (call) => {
   const { onProgress, end } = progressViews()
   const options = { host, port, token, allowedHosts, readOnly, onProgress, signal: interruption() }
   const { url, link, ended, ...started } = await startService(await call.ports(), subject, options)
-  print(call.options.json ? JSON.stringify({ url, token: started.token, link, readOnly }) : link)
+  const self = readOnly ? undefined : await (await call.ports()).processes.self()
+  print(call.options.json ? JSON.stringify({ url, token: started.token, link, readOnly, process: self }) : link)
   if (host && !/^(localhost|127\.[\d.]+|::1)$/i.test(host))
     warn(`Listening on ${host} without TLS: whoever can watch that network can read the token.`)
   await ended.finally(end)

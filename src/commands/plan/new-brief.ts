@@ -48,9 +48,11 @@ function namedTasks(names: string[], paths: Map<string, string>): string[] {
 }
 
 /** A home holds each slot once, whichever Mind it came from. */
-function freeSlot(slots: string[], claimed: ReadonlyMap<string, unknown>, now: number): string {
-  let slot = slotAfter(slots.at(-1), now)
-  while (claimed.has(slot)) slot = slotAfter(slot, now)
+export async function nextSlot(ports: Ports, mind: Mind): Promise<string> {
+  const now = ports.clock.now()
+  let slot = slotAfter((await mind.slots()).at(-1), now)
+  const { claims } = await registryOf(ports).state()
+  while (claims.has(slot)) slot = slotAfter(slot, now)
   return slot
 }
 
@@ -74,7 +76,7 @@ export async function newBrief(ports: Ports, mind: Mind, request: BriefRequest):
   const paths = new Map(catalog.tasks.map(({ id, path }) => [id, path]))
   const tasks = namedTasks(request.tasks, paths)
   const { claims } = await registryOf(ports).state()
-  const slot = request.slot === undefined ? freeSlot(await mind.slots(), claims, now) : slotNamed(request.slot, claims)
+  const slot = request.slot === undefined ? await nextSlot(ports, mind) : slotNamed(request.slot, claims)
   const earlier = await earlierWork(ports, { mind: mind.root, slot })
   const awaited = [...paths].flatMap(([id, path]) => {
     const work = earlier.get(id)

@@ -72,10 +72,16 @@ async function recordBefore(ports: Ports, ref: ShiftRef, now: number): Promise<s
   return undefined
 }
 
+/** The record before this one, if it lacks its review's minutes. */
+export async function unreviewedBefore(ports: Ports, ref: ShiftRef, now: number): Promise<string | undefined> {
+  const previous = await recordBefore(ports, ref, now)
+  return previous && !(await isReviewed(ports, ref, previous)) ? previous : undefined
+}
+
 /** Why the Mind's past keeps a new shift from opening. */
 export async function refuseByRecord(ports: Ports, ref: ShiftRef, now: number): Promise<Refusal | undefined> {
-  const previous = await recordBefore(ports, ref, now)
-  if (previous && !(await isReviewed(ports, ref, previous))) return refuseUncalibrated(previous)
+  const previous = await unreviewedBefore(ports, ref, now)
+  if (previous) return refuseUncalibrated(previous)
   return refuseRevoked((await knownMind(ports, ref.mind)).revoked, 'shift')
 }
 

@@ -1,0 +1,66 @@
+import { hasOwnBranch, tasksBranch } from '../../adapters/mind/own-branch.js'
+import { agentFor } from '../../commands/lease/agents.js'
+import type { Proposal } from '../../commands/start/propose.js'
+import type { Config } from '../../documents/config.js'
+import { minute } from '../../limits.js'
+import { oneLine, printable } from '../../text/printable.js'
+import { capital, dollars, grouped, plural } from '../../text/wording.js'
+import { checkRows } from './checks.js'
+import { columns, paint } from './layout.js'
+
+function localTime(iso: string): string {
+  const parts = { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const
+  return new Date(iso).toLocaleString('en-GB', { ...parts, day: 'numeric', month: 'short' })
+}
+
+function taskRow({ id, origin, runs, unattended, reason }: Proposal['tasks'][number]): string[] {
+  const outlook = !runs ? 'will not start' : unattended ? 'may merge unattended' : `waits for you to merge: ${reason}`
+  return [oneLine(id), origin, oneLine(outlook)]
+}
+
+function spendingOf({ costBudget, tokenBudget }: Proposal['caps']): string {
+  const inDollars = costBudget === undefined ? [] : [dollars(costBudget)]
+  const budgets = [...inDollars, ...(tokenBudget === null ? [] : [`${grouped(tokenBudget)} tokens`])]
+  return budgets.length > 0 ? `at most ${budgets.join(' and ')}` : 'no cap but the sessions; --cost-budget 20 sets one'
+}
+
+function termRows({ caps, mind }: Proposal, config: Config): string[][] {
+  const agent = agentFor(config, caps, 'work')
+  const program = 'code' in agent ? 'none' : agent.kind === 'command' ? agent.command?.join(' ') : agent.kind
+  const words = (command: string[] | undefined): string => command?.join(' ') ?? 'none'
+  const each = plural(Math.ceil(config.timing.timeout / minute), 'minute')
+  const rows = [
+    ['agent', `${program}`],
+    ...config.repos.map((it) => ['repo', `${it.name} (${it.forge}); setup: ${words(it.setup)}; check: ${words(it.check)}`]),
+    ['sessions', `at most ${caps.maxSessions}, ${caps.maxWorkers} at once, each of up to ${each}`],
+    ['cost', spendingOf(caps)],
+    ['merges', caps.mergeCap === 0 ? 'none without you' : `at most ${caps.mergeCap} without you`],
+    ['pushed', `if there is a remote: each task's branch, and the ledger${hasOwnBranch(mind) ? ` on ${tasksBranch}` : ''}`],
+    ['Mind', mind],
+  ]
+  return rows.map((row) => row.map(oneLine))
+}
+
+function reviewLines({ review }: Proposal, given: number | undefined): string[] {
+  if (!review) return []
+  const source = given !== undefined ? '' : review.minutes > 0 ? ', going by your acts' : ', as its ledger shows no act of yours'
+  return [oneLine(`The review of ${review.slot} will be recorded as ${plural(given ?? review.minutes, 'minute')}${source}.`)]
+}
+
+/** What may happen tonight, and at what most cost. */
+export function proposalView(proposal: Proposal, config: Config, minutes: number | undefined): string[] {
+  const { slot, reviewAt, tasks, checks, errors, warnings } = proposal
+  const troubles = checks.filter(({ status }) => status !== 'ok')
+  return [
+    paint.bold(oneLine(`${slot}: ${plural(tasks.length, 'task')}, until ${localTime(reviewAt)}`)),
+    ...columns(tasks.map(taskRow)),
+    '',
+    ...columns(termRows(proposal, config)),
+    '',
+    `Doctor: ${checks.length - troubles.length} of ${plural(checks.length, 'check')} are fine.`,
+    ...columns(troubles.flatMap(checkRows)),
+    ...warnings.map((message) => `${paint.yellow('warning')}: ${printable(message)}`),
+    ...errors.map((message) => paint.red(printable(capital(message)))),
+    ...reviewLines(proposal, minutes),
+  ]
+}

@@ -1,0 +1,73 @@
+import { existsSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve } from 'node:path'
+import { currentBranch } from '../../adapters/git/history.js'
+import { createOwnFolder, hasOwnBranch, tasksBranch } from '../../adapters/mind/own-branch.js'
+import { holdsMind } from '../../adapters/mind/root.js'
+import { addAgent, projectOf, type Scaffold, scaffoldMind } from '../../adapters/scaffold.js'
+import type { Config } from '../../documents/config.js'
+import { quoted } from '../../documents/spelling.js'
+import { Failure } from '../../failure.js'
+import { slugOf } from '../../text/names.js'
+import { agentNamed } from '../lease/agents.js'
+import type { Ports } from '../ports.js'
+import { registryOf } from '../registry.js'
+import type { MindRef } from '../shift/context.js'
+
+export interface SetUp extends MindRef {
+  /** Of a Mind that was made just now. */
+  made?: Scaffold
+  /** The brief's `worker-backend` that runs the agent which was asked for. Null for the usual worker. */
+  workerBackend?: string | null
+}
+
+/** A program and its arguments, with the files among them found from the working folder. */
+function commandOf(program: string): string[] {
+  const words = existsSync(program) ? [program] : program.trim().split(/\s+/)
+  const isFile = (word: string, index: number): boolean => (index > 0 || word.includes('/')) && existsSync(word)
+  return words.map((word, index) => (isFile(word, index) && /[./]/.test(word) ? resolve(word) : word))
+}
+
+/** Other clones have the repo's files at the same distance from the Mind. */
+function fromMind(root: string, command: string[]): string[] {
+  const top = resolve(root, '../../..')
+  return command.map((word) => (hasOwnBranch(root) && word.startsWith(`${top}/`) ? relative(root, word) : word))
+}
+
+async function backendFor(ports: Ports, ref: MindRef, config: Config, agent: string): Promise<string> {
+  const command = commandOf(agent)
+  const known =
+    agentNamed(config, agent) ?? Object.values(config.agents).find((it) => it.command?.join('\0') === command.join('\0'))
+  if (known) return known.name
+  await ports.processes.require(command[0] ?? '', resolve('.'))
+  const file = ref.config ?? join(ref.mind, 'shiftledger.yaml')
+  let name = config.agents.worker ? slugOf(basename(command[0] ?? '')) : 'worker'
+  while (config.agents[name] || config.readyAgents.includes(name)) name += '_2'
+  await addAgent(file, name, fromMind(dirname(file), command))
+  ports.warn(`Added ${quoted(agent)} to ${file}, as the agent ${name}.`)
+  return name
+}
+
+async function makeMind(ports: Ports, repo: string, readyAgents: string[], agent?: string): Promise<Scaffold> {
+  const program = agent === undefined || readyAgents.includes(agent) ? undefined : commandOf(agent)
+  if (program) await ports.processes.require(program[0] ?? '', resolve('.'))
+  const root = hasOwnBranch(repo) ? repo : await createOwnFolder(repo)
+  const worker = program ? fromMind(root, program) : agent
+  return scaffoldMind(root, null, { project: await projectOf(root), worker })
+}
+
+/** The Mind to start from. A repo that has none gets one on a branch of its own, configured from what is found. */
+export async function setUpMind(ports: Ports, found: MindRef, agent?: string): Promise<SetUp> {
+  if (!hasOwnBranch(found.mind) && (await currentBranch(found.mind)) === tasksBranch) {
+    const mend = 'Switch back to your code: `shiftledger mind` then prints the folder that has this branch.'
+    throw new Failure('checkout-busy', `${found.mind} has ${tasksBranch} checked out. ${mend}`)
+  }
+  const hasRun = [...(await registryOf(ports).state()).claims.values()].some(({ mind }) => mind === found.mind)
+  const isMind = found.config !== null || hasRun || holdsMind(found.mind)
+  const { readyAgents } = await ports.mind(found.mind, found.config).config()
+  const made = isMind ? undefined : await makeMind(ports, found.mind, readyAgents, agent)
+  const ref = { ...found, mind: made?.root ?? found.mind }
+  const setUp = made?.createdConfig ? { ...ref, made } : ref
+  if (agent === undefined) return setUp
+  const name = await backendFor(ports, ref, await ports.mind(ref.mind, ref.config).config(), agent)
+  return { ...setUp, workerBackend: name === 'worker' ? null : name }
+}
