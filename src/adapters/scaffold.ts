@@ -1,12 +1,15 @@
+import { existsSync } from 'node:fs'
 import { mkdir, readdir, realpath, writeFile } from 'node:fs/promises'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import which from 'which'
+import writeFileAtomic from 'write-file-atomic'
 import { isMindFile } from '../documents/mind-files.js'
-import { configTemplate, type StartingRepo } from '../documents/templates/config.js'
+import { configTemplate, type StartingRepo, withAgent } from '../documents/templates/config.js'
 import { Failure, hasCode, messageOf, unwritable } from '../failure.js'
-import { readJson } from './files.js'
+import { readJson, readOrEmpty } from './files.js'
+import { commonFolderOf } from './git/repo-root.js'
 import { git, tryGit } from './git/run.js'
-import { findMindRoot } from './mind/root.js'
+import { findMindRoot, findRepoRoot } from './mind/root.js'
 
 interface Toolchain {
   setup?: string[]
@@ -57,19 +60,33 @@ export interface Scaffold {
   remote: string | null
 }
 
+/** For a Mind on a branch of its own. */
+interface Beside {
+  /** A checkout of the repo whose branch it is. */
+  code: string
+  /** A kind of agent, or a command. Left out, the one that is found. */
+  worker: string | string[] | undefined
+}
+
 /** Makes a Mind of the named folder or, with none named, of the repo around the working folder. */
-export async function scaffoldMind(folder: string | undefined, config: string | null): Promise<Scaffold> {
+export async function scaffoldMind(folder: string | undefined, config: string | null, beside?: Beside): Promise<Scaffold> {
   const wanted = folder ?? (await findMindRoot('.')) ?? '.'
   await ensureFolder(wanted)
-  const root = await realpath(wanted)
-  const createdRepo = (await findMindRoot(root)) !== root
-  if (createdRepo) await git(root, ['init', '--quiet'])
+  const top = await realpath(wanted)
+  const createdRepo = (await findRepoRoot(top)) !== top
+  if (createdRepo) await git(top, ['init', '--quiet'])
+  const root = (await findMindRoot(top)) ?? top
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
   const [agent, remote] = await Promise.all([installedAgent(), remoteOf(root)])
-  const repo = await codeRepo(await projectIn(root, folder), configFile, remote?.url ?? '')
-  const createdConfig = await createFile(configFile, configTemplate({ agent: agent ?? 'claude', repo }))
+  const project = beside ? await lastingProject(beside.code) : await projectIn(root, folder)
+  const repo = beside || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
+  const createdConfig = await createFile(configFile, configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo }))
   await Promise.all(['batches', 'draft'].map((name) => ensureFolder(join(root, name))))
   return { root, configFile, createdRepo, createdConfig, agent, repo: repo ?? null, remote: remote?.name ?? null }
+}
+
+export function addAgent(configFile: string, name: string, command: string[]): Promise<void> {
+  return writeFileAtomic(configFile, withAgent(readOrEmpty(configFile), name, command))
 }
 
 /** Writes a new file. False when the name is taken: nothing is ever overwritten. */
@@ -106,14 +123,24 @@ async function remoteOf(root: string): Promise<{ name: string; url: string } | u
 async function projectIn(root: string, named: string | undefined): Promise<string> {
   let folder = named === undefined ? await realpath('.') : root
   while (folder.startsWith(`${root}/`) && !(await guessToolchain(folder))) folder = dirname(folder)
-  return folder
+  return folder.startsWith(`${root}/`) ? folder : root
+}
+
+/** The same project in the repo's main checkout, which outlasts any other worktree. */
+async function lastingProject(top: string): Promise<string> {
+  const [project, common = ''] = [await projectIn(top, undefined), commonFolderOf(top)]
+  const inMain = join(dirname(common), relative(top, project))
+  return basename(common) === '.git' && existsSync(inMain) ? inMain : project
 }
 
 /** A repo that already has tasks or briefs, and no sign of a toolchain, is only a Mind. */
-async function codeRepo(root: string, configFile: string, url: string): Promise<StartingRepo | undefined> {
+async function holdsCode(root: string): Promise<boolean> {
   const names = (await readdir(root)).filter((name) => !name.startsWith('.'))
+  return (await guessToolchain(root)) !== undefined || (names.length > 0 && !names.some(isMindFile))
+}
+
+async function codeRepo(root: string, configFile: string, url: string): Promise<StartingRepo> {
   const toolchain = await guessToolchain(root)
-  if (!toolchain && (names.length === 0 || names.some(isMindFile))) return undefined
   const forge = /(?:^|[@/])github(\.com|[-_][\w-]+|\.com[-_][\w-]+)[:/]/i.test(url) ? 'github' : 'git'
   return { name: basename(root), path: relative(dirname(configFile), root) || '.', forge, ...toolchain }
 }

@@ -3,7 +3,7 @@ import { basename, dirname, join, relative, resolve } from 'node:path'
 import { currentBranch } from '../../adapters/git/history.js'
 import { createOwnFolder, hasOwnBranch, tasksBranch } from '../../adapters/mind/own-branch.js'
 import { holdsMind } from '../../adapters/mind/root.js'
-import { addAgent, projectOf, type Scaffold, scaffoldMind } from '../../adapters/scaffold.js'
+import { addAgent, type Scaffold, scaffoldMind } from '../../adapters/scaffold.js'
 import type { Config } from '../../documents/config.js'
 import { quoted } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
@@ -52,7 +52,7 @@ async function makeMind(ports: Ports, repo: string, readyAgents: string[], agent
   if (program) await ports.processes.require(program[0] ?? '', resolve('.'))
   const root = hasOwnBranch(repo) ? repo : await createOwnFolder(repo)
   const worker = program ? fromMind(root, program) : agent
-  return scaffoldMind(root, null, { project: await projectOf(root), worker })
+  return scaffoldMind(root, null, { code: root === repo ? resolve(root, '../../..') : repo, worker })
 }
 
 /** The Mind to start from. A repo that has none gets one on a branch of its own, configured from what is found. */

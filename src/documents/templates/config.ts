@@ -1,10 +1,12 @@
-import { stringify } from 'yaml'
+import { parseDocument, stringify } from 'yaml'
 import type { RepoConfig } from '../config.js'
 
 export type StartingRepo = Pick<RepoConfig, 'name' | 'path' | 'forge' | 'setup' | 'check'>
 
 interface ConfigStart {
   agent: 'claude' | 'codex'
+  /** A kind or a command that the person chose in its place. */
+  worker?: string | string[]
   /** The code repo that serves as its own Mind. */
   repo: StartingRepo | undefined
 }
@@ -39,14 +41,24 @@ const exampleRepo = repoLines({
 
 const agentSettings = { claude: '{ kind: claude }', codex: '{ kind: codex, network: true }' }
 
-export function configTemplate({ agent, repo }: ConfigStart): string {
+/** A configuration with one more agent, and its comments kept. */
+export function withAgent(text: string, name: string, command: string[]): string {
+  const document = parseDocument(text)
+  if (!document.get('agents')) document.set('agents', document.createNode({}))
+  document.setIn(['agents', name], document.createNode({ command }, { flow: true }))
+  return document.toString({ lineWidth: 0 })
+}
+
+export function configTemplate({ agent: found, worker, repo }: ConfigStart): string {
+  const agent = worker === 'claude' || worker === 'codex' ? worker : found
+  const own = Array.isArray(worker) && `{ command: [${worker.map((word) => JSON.stringify(word)).join(', ')}] }`
   const other = agent === 'claude' ? 'codex' : 'claude'
   return [
     '# Commands are argument lists, and never pass through a shell.',
     '',
     'agents:',
-    commented(`  worker: ${agentSettings[agent]}`, `or ${agentSettings[other]}, or { command: [./work.sh] }`),
-    ...(agent === 'codex'
+    commented(`  worker: ${own || agentSettings[agent]}`, `or ${agentSettings[other]}, or { command: [./work.sh] }`),
+    ...(agent === 'codex' && !own
       ? ["  # Without the network, Codex's sandbox stops tests that listen on a port or start a child."]
       : []),
     commented(
@@ -57,6 +69,7 @@ export function configTemplate({ agent, repo }: ConfigStart): string {
     'repos:',
     ...(repo ? repoLines(repo) : exampleRepo.map((line) => `  # ${line.slice(2)}`)),
     '',
+    commented('delete_merged_branches: yes', 'when a shift closes, here and on the remote'),
     commented('# mind: { branch: shifts }', 'where ledgers and digests are committed, if main is protected'),
     commented('# notify: [desktop]', 'or { ntfy: URL }, { webhook: URL }, { command: [./notify.sh] }'),
     '# timing: { grace: 2m, timeout: 90m, stall: 20m, late: 45m, kill: 10s }',
