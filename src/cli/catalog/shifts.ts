@@ -77,6 +77,17 @@ export const shifts: CommandSpec[] = [
     load: verb(() => import('../handlers/control.js'), 'commitHandler'),
   },
   {
+    usage: 'clean',
+    summary: 'Remove merged branches, empty folders and old session output. Ledgers and unmerged work stay.',
+    audience: 'Run a shift',
+    example: 'clean --dry-run',
+    options: {
+      '--dry-run': 'only say what would be freed',
+      '--older-than <duration>': 'the age from which a closed shift’s output goes (7d by default)',
+    },
+    load: () => import('../handlers/clean.js'),
+  },
+  {
     usage: 'digest [shift]',
     summary: 'Print the digest, as Markdown.',
     audience: 'Review',

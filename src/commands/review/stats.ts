@@ -23,9 +23,14 @@ export async function journalsOf(ports: Ports, ref: MindRef, most = Number.POSIT
   return journals
 }
 
+/** Those of them that opened, oldest first. */
+export async function shiftsOf(ports: Ports, ref: MindRef, most?: number): Promise<Shift[]> {
+  const journals = await journalsOf(ports, ref, most)
+  const shifts = await Promise.all([...journals.values()].map((journal) => journal.state()))
+  return shifts.filter(({ openedAt }) => openedAt).sort((a, b) => Date.parse(a.openedAt ?? '') - Date.parse(b.openedAt ?? ''))
+}
+
 /** The record of every shift of a Mind. */
 export async function mindStats(ports: Ports, ref: MindRef): Promise<Stats> {
-  const journals = await journalsOf(ports, ref)
-  const shifts = await Promise.all([...journals.values()].map((journal) => journal.state()))
-  return statsOf(shifts.filter(({ openedAt }) => openedAt))
+  return statsOf(await shiftsOf(ports, ref))
 }

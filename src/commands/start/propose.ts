@@ -17,7 +17,7 @@ import { earlierWork } from '../plan/facts.js'
 import { nextSlot } from '../plan/new-brief.js'
 import { readBrief, recordPath } from '../plan/read-brief.js'
 import type { Ports } from '../ports.js'
-import { journalsOf } from '../review/stats.js'
+import { shiftsOf } from '../review/stats.js'
 import type { MindRef, ShiftRef } from '../shift/context.js'
 import { otherOpenShift, refuseWhileOpen } from '../shift/open-guards.js'
 import { type OwedReview, owedReview } from './review-minutes.js'
@@ -58,10 +58,7 @@ export interface Proposal extends ShiftRef {
 
 /** The last brief, and the tasks that earlier shifts left to go on with. */
 async function lookBack(ports: Ports, mind: Mind, ref: ShiftRef): Promise<{ last?: Brief; left: NightTask[] }> {
-  const journals = await journalsOf(ports, ref, limits.shiftsRemembered)
-  const shifts = (await Promise.all([...journals.values()].map((journal) => journal.state())))
-    .filter(({ openedAt }) => openedAt)
-    .sort((a, b) => Date.parse(a.openedAt ?? '') - Date.parse(b.openedAt ?? ''))
+  const shifts = await shiftsOf(ports, ref, limits.shiftsRemembered)
   const record = (await mind.slots()).at(-1)
   const last = shifts.at(-1)?.brief ?? (record ? (await readBrief(mind, recordPath(record), 0)).brief : undefined)
   const unfinished = unfinishedTasks(shifts, last)
