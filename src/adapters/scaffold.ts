@@ -69,7 +69,11 @@ interface Beside {
 }
 
 /** Makes a Mind of the named folder or, with none named, of the repo around the working folder. */
-export async function scaffoldMind(folder: string | undefined, config: string | null, beside?: Beside): Promise<Scaffold> {
+export async function scaffoldMind(
+  folder: string | undefined,
+  config: string | null,
+  beside?: Beside,
+): Promise<Scaffold> {
   const wanted = folder ?? (await findMindRoot('.')) ?? '.'
   await ensureFolder(wanted)
   const top = await realpath(wanted)
@@ -80,7 +84,10 @@ export async function scaffoldMind(folder: string | undefined, config: string | 
   const [agent, remote] = await Promise.all([installedAgent(), remoteOf(root)])
   const project = beside ? await lastingProject(beside.code) : await projectIn(root, folder)
   const repo = beside || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
-  const createdConfig = await createFile(configFile, configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo }))
+  const createdConfig = await createFile(
+    configFile,
+    configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo }),
+  )
   await Promise.all(['batches', 'draft'].map((name) => ensureFolder(join(root, name))))
   return { root, configFile, createdRepo, createdConfig, agent, repo: repo ?? null, remote: remote?.name ?? null }
 }

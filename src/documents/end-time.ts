@@ -36,7 +36,8 @@ function momentOf(written: string, now: number): number | { reason: string } {
  */
 export function endOf(written: string, now: number): { time: string } | { reason: string } {
   const end = momentOf(written.trim(), now)
-  if (typeof end !== 'number') return { reason: `${end.reason} A duration such as 8h works too, and so do 7am and 07:00.` }
+  if (typeof end !== 'number')
+    return { reason: `${end.reason} A duration such as 8h works too, and so do 7am and 07:00.` }
   if (end > now && end <= now + year) return { time: isoTime(Math.ceil(end / second) * second) }
   return { reason: `must be within a year after now (${shortTime(isoTime(now))}), not ${quoted(written)}.` }
 }

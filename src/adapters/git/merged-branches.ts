@@ -28,7 +28,9 @@ export async function mergedBranches(repo: Repo, works: FinishedWork[]): Promise
     const isCovered = async (tip: string | undefined): Promise<boolean> =>
       tip === undefined || (await isAncestor(cwd, tip, work.head)) || isAncestor(cwd, tip, base)
     const hasMoved = !(await isCovered(here?.commit)) || !(await isCovered(there?.commit))
-    const kept = hasMoved ? 'it has moved past what merged' : here?.checkedOutAt && `it is checked out at ${here.checkedOutAt}`
+    const kept = hasMoved
+      ? 'it has moved past what merged'
+      : here?.checkedOutAt && `it is checked out at ${here.checkedOutAt}`
     found.push({
       branch,
       ...(here && { local: here.commit }),

@@ -4,9 +4,9 @@ import { ledgersFolder } from '../../projections/mind/view.js'
 import { committerEnv, leaseOfCommitter } from '../environment.js'
 import { commitOf, log, split } from '../git/history.js'
 import { git } from '../git/run.js'
+import { amendTree, entriesOf } from '../git/trees.js'
 import { commitTree } from '../git/write.js'
 import type { WorkerEdit } from '../ports/mind.js'
-import { amendTree, entriesOf } from '../git/trees.js'
 
 /**
  * The `Ledger-Head` trailers in some history, oldest first. A merge's message can quote a worker, so one counts only

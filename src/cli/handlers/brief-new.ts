@@ -26,7 +26,9 @@ export const handler: Handler = async (call) => {
     ...(tasks.length === 0 ? ['Nothing will start until you name tasks in it, or set its backlog to fill-idle.'] : []),
     ...awaited.map((it) => `${it.id} is ready to go on from ${it.slot}: uncomment its line to name it.`),
     ...(ahead ? [`${ahead.slot} has not run yet either. If this brief replaces it, delete that one.`] : []),
-    hasOwnBranch(mind.root) ? 'Next:' : 'Next, commit and push it with its tasks, so that the shift can move them. Then:',
+    hasOwnBranch(mind.root)
+      ? 'Next:'
+      : 'Next, commit and push it with its tasks, so that the shift can move them. Then:',
     `  shiftledger brief check ${shown}`,
     `  shiftledger run ${shown}`,
   ]

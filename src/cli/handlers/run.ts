@@ -37,7 +37,8 @@ async function warnAhead(ports: Ports, ref: ShiftRef): Promise<void> {
     ports.warn(`Unless this is mended before it is due, ${ref.slot} will be refused: ${message}`)
 }
 
-export const handler: Handler = async (call) => runToEnd(await call.ports(), await shiftRef(call, call.args[0], 'start'))
+export const handler: Handler = async (call) =>
+  runToEnd(await call.ports(), await shiftRef(call, call.args[0], 'start'))
 
 /** Drives a shift in this terminal, and says how it ended. */
 export async function runToEnd(ports: Ports, ref: ShiftRef): Promise<Reply> {

@@ -44,7 +44,9 @@ async function ask({ review }: Proposal): Promise<boolean | number> {
   const dialogue = openDialogue(process.stderr)
   // A pipe has given its answer by now, or never will.
   const patience = process.stdin.isTTY ? undefined : setTimeout(dialogue.close, second)
-  const typed = await dialogue.ask(review ? 'Start? [y/N, or the review’s minutes to start with those]' : 'Start? [y/N]')
+  const typed = await dialogue.ask(
+    review ? 'Start? [y/N, or the review’s minutes to start with those]' : 'Start? [y/N]',
+  )
   clearTimeout(patience)
   dialogue.close()
   if (typed === undefined && !process.stdin.isTTY)
@@ -82,7 +84,8 @@ export const handler: Handler = async (call) => {
   }
   if (consent === false) throw new Failure('declined', 'Nothing was started.')
   const shift = await grantNight(ports, proposal, consent === true ? minutes : consent)
-  if (!hasOwnBranch(ref.mind)) warn(`Wrote ${shift.brief}. Commit and push it with its tasks, so that the shift can move them.`)
+  if (!hasOwnBranch(ref.mind))
+    warn(`Wrote ${shift.brief}. Commit and push it with its tasks, so that the shift can move them.`)
   if (!call.options.detach) return runToEnd(ports, shift)
   const { process: service, ...page } = await serveDetached(ports, shift)
   const lines = [
@@ -90,6 +93,14 @@ export const handler: Handler = async (call) => {
     page.link,
     `\`${commandLine('stop')}\` holds it. The page stays up until the next \`start --detach\`, or \`kill ${service.pid}\`.`,
   ]
-  const json = { ok: true, slot: shift.slot, state: 'open', mind: shift.mind, brief: shift.brief, pid: service.pid, ...page }
+  const json = {
+    ok: true,
+    slot: shift.slot,
+    state: 'open',
+    mind: shift.mind,
+    brief: shift.brief,
+    pid: service.pid,
+    ...page,
+  }
   return { json, text: printable(lines.join('\n')) }
 }

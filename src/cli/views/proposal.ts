@@ -31,11 +31,17 @@ function termRows({ caps, mind }: Proposal, config: Config): string[][] {
   const each = plural(Math.ceil(config.timing.timeout / minute), 'minute')
   const rows = [
     ['agent', `${program}`],
-    ...config.repos.map((it) => ['repo', `${it.name} (${it.forge}); setup: ${words(it.setup)}; check: ${words(it.check)}`]),
+    ...config.repos.map((it) => [
+      'repo',
+      `${it.name} (${it.forge}); setup: ${words(it.setup)}; check: ${words(it.check)}`,
+    ]),
     ['sessions', `at most ${caps.maxSessions}, ${caps.maxWorkers} at once, each of up to ${each}`],
     ['cost', spendingOf(caps)],
     ['merges', caps.mergeCap === 0 ? 'none without you' : `at most ${caps.mergeCap} without you`],
-    ['pushed', `if there is a remote: each task's branch, and the ledger${hasOwnBranch(mind) ? ` on ${tasksBranch}` : ''}`],
+    [
+      'pushed',
+      `if there is a remote: each task's branch, and the ledger${hasOwnBranch(mind) ? ` on ${tasksBranch}` : ''}`,
+    ],
     ['Mind', mind],
   ]
   return rows.map((row) => row.map(oneLine))
@@ -43,8 +49,11 @@ function termRows({ caps, mind }: Proposal, config: Config): string[][] {
 
 function reviewLines({ review }: Proposal, given: number | undefined): string[] {
   if (!review) return []
-  const source = given !== undefined ? '' : review.minutes > 0 ? ', going by your acts' : ', as its ledger shows no act of yours'
-  return [oneLine(`The review of ${review.slot} will be recorded as ${plural(given ?? review.minutes, 'minute')}${source}.`)]
+  const source =
+    given !== undefined ? '' : review.minutes > 0 ? ', going by your acts' : ', as its ledger shows no act of yours'
+  return [
+    oneLine(`The review of ${review.slot} will be recorded as ${plural(given ?? review.minutes, 'minute')}${source}.`),
+  ]
 }
 
 /** What may happen tonight, and at what most cost. */

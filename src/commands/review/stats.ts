@@ -10,7 +10,11 @@ import { contextsOf, type MindRef } from '../shift/context.js'
 import { ledgerCopyOf } from '../shift/open-guards.js'
 
 /** By slot, a Mind's latest shifts: this home's own, those in the store, and the rest from their committed ledgers. */
-export async function journalsOf(ports: Ports, ref: MindRef, most = Number.POSITIVE_INFINITY): Promise<Map<string, Journal<Shift>>> {
+export async function journalsOf(
+  ports: Ports,
+  ref: MindRef,
+  most = Number.POSITIVE_INFINITY,
+): Promise<Map<string, Journal<Shift>>> {
   const mind = ports.mind(ref.mind, ref.config)
   const journals = new Map((await contextsOf(ports, ref.mind, most)).map(({ claim, journal }) => [claim.slot, journal]))
   for (const [slot, visit] of [...(await visitsOf(ports, ref))].slice(-most)) {
@@ -27,7 +31,9 @@ export async function journalsOf(ports: Ports, ref: MindRef, most = Number.POSIT
 export async function shiftsOf(ports: Ports, ref: MindRef, most?: number): Promise<Shift[]> {
   const journals = await journalsOf(ports, ref, most)
   const shifts = await Promise.all([...journals.values()].map((journal) => journal.state()))
-  return shifts.filter(({ openedAt }) => openedAt).sort((a, b) => Date.parse(a.openedAt ?? '') - Date.parse(b.openedAt ?? ''))
+  return shifts
+    .filter(({ openedAt }) => openedAt)
+    .sort((a, b) => Date.parse(a.openedAt ?? '') - Date.parse(b.openedAt ?? ''))
 }
 
 /** The record of every shift of a Mind. */

@@ -30,7 +30,10 @@ async function waitFor<Found>(ports: Ports, look: () => Promise<Found>): Promise
 }
 
 /** Leaves a service to drive the Mind and offer its page. It replaces last evening's, whose environment is stale. */
-export async function serveDetached(ports: Ports, { slot, mind, config }: ShiftRef): Promise<Service & { log: string }> {
+export async function serveDetached(
+  ports: Ports,
+  { slot, mind, config }: ShiftRef,
+): Promise<Service & { log: string }> {
   const log = join(ports.home.path, '_service', `${hash('sha256', mind).slice(0, 12)}.log`)
   const earlier = serviceIn(log)?.process
   if (earlier) {

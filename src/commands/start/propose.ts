@@ -72,14 +72,17 @@ function examine(ports: Ports, mind: Mind, ref: ShiftRef, text: string, signal: 
     const trial = { ...ref, brief: join(folder, `${ref.slot}.md`) }
     await writeFile(trial.brief, text)
     const { checks } = await doctor(ports, mind, trial, { trialPush: false, live: false, signal })
-    return { ...(await checkBrief(ports, trial, ports.clock.now())), checks: checks.filter(({ name }) => name !== 'brief') }
+    return {
+      ...(await checkBrief(ports, trial, ports.clock.now())),
+      checks: checks.filter(({ name }) => name !== 'brief'),
+    }
   })
 }
 
 async function proposeWith(ports: Ports, ref: ShiftRef, request: NightRequest, tasks: NightTask[]): Promise<Proposal> {
   const mind = ports.mind(ref.mind, ref.config)
   const { last, left } = await lookBack(ports, mind, ref)
-  await addAskedFor(ports, mind, request, tasks)
+  await addAskedFor(mind, request, tasks)
   if (request.carryOver !== false) tasks.push(...left.filter((task) => !tasks.some(({ id }) => id === task.id)))
   if (tasks.length === 0) {
     const mend = 'Name some work, as in: shiftledger start "Fix the parser" --until 7am'
@@ -121,7 +124,11 @@ async function proposeWith(ports: Ports, ref: ShiftRef, request: NightRequest, t
 }
 
 /** Writes the new tasks, drafts a brief for them and for the unfinished ones, and tries all that it depends on. */
-export async function proposeNight(ports: Ports, { mind: root, config }: MindRef, request: NightRequest): Promise<Proposal> {
+export async function proposeNight(
+  ports: Ports,
+  { mind: root, config }: MindRef,
+  request: NightRequest,
+): Promise<Proposal> {
   const mind = ports.mind(root, config)
   const unsynced = await mind.sync(false)
   if (unsynced) ports.warn(unsynced)

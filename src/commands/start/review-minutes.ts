@@ -20,11 +20,16 @@ export async function owedReview(ports: Ports, next: ShiftRef): Promise<OwedRevi
   if (slot === undefined) return null
   const journal = (await journalsOf(ports, next, limits.shiftsRemembered)).get(slot)
   const acts: number[] = []
-  for await (const { actor, at } of journal?.log.read() ?? []) if (actor.startsWith('person@')) acts.push(Date.parse(at))
+  for await (const { actor, at } of journal?.log.read() ?? [])
+    if (actor.startsWith('person@')) acts.push(Date.parse(at))
   return { slot, minutes: measuredMinutes(acts) }
 }
 
-export async function recordReview(ports: Ports, { mind, config }: ShiftRef, { slot, minutes }: OwedReview): Promise<void> {
+export async function recordReview(
+  ports: Ports,
+  { mind, config }: ShiftRef,
+  { slot, minutes }: OwedReview,
+): Promise<void> {
   const ref = { mind, config, slot, brief: recordPath(slot) }
   const owner = (await registryOf(ports).state()).claims.get(slot)?.mind ?? mind
   const context = owner === mind ? await reachContext(ports, ref) : undefined

@@ -36,7 +36,8 @@ function fromMind(root: string, command: string[]): string[] {
 async function backendFor(ports: Ports, ref: MindRef, config: Config, agent: string): Promise<string> {
   const command = commandOf(agent)
   const known =
-    agentNamed(config, agent) ?? Object.values(config.agents).find((it) => it.command?.join('\0') === command.join('\0'))
+    agentNamed(config, agent) ??
+    Object.values(config.agents).find((it) => it.command?.join('\0') === command.join('\0'))
   if (known) return known.name
   await ports.processes.require(command[0] ?? '', resolve('.'))
   const file = ref.config ?? join(ref.mind, 'shiftledger.yaml')

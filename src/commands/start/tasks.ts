@@ -1,12 +1,10 @@
 import { join } from 'node:path'
 import { readOrEmpty, remove } from '../../adapters/files.js'
 import type { Mind } from '../../adapters/ports/mind.js'
-import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { refuseStatus } from '../../rules/plan/eligibility.js'
 import { oneLine } from '../../text/printable.js'
 import { newTask } from '../plan/new-task.js'
-import type { Ports } from '../ports.js'
 
 export interface NightTask {
   id: string
@@ -26,7 +24,7 @@ export interface TaskWishes {
   repos?: string[]
 }
 
-async function taskFor(ports: Ports, mind: Mind, word: string, { witness, repos }: TaskWishes): Promise<NightTask> {
+async function taskFor(mind: Mind, word: string, { witness, repos }: TaskWishes): Promise<NightTask> {
   const title = oneLine(word)
   if (title === '') throw new Failure('usage', 'A task needs a title: shiftledger start "Fix the parser" --until 7am.')
   const { tasks, complete } = await mind.catalog(await mind.config())
@@ -34,15 +32,16 @@ async function taskFor(ports: Ports, mind: Mind, word: string, { witness, repos 
     tasks.find(({ id, path }) => title === id || title.endsWith(path)) ??
     tasks.find((task) => task.title === title && !complete.has(task.id))
   if (known) return { id: known.id, path: known.path, origin: 'named' }
-  const proof = witness === undefined ? { tier: 'judge' as const } : { tier: 'glance' as const, witness: `\`${witness}\`` }
+  const proof =
+    witness === undefined ? { tier: 'judge' as const } : { tier: 'glance' as const, witness: `\`${witness}\`` }
   const { id, path, file } = await newTask(mind, { title, repos, ...proof })
   return { id, path, origin: 'new', text: readOrEmpty(file) }
 }
 
 /** Adds the tasks that were asked for to `found`, and writes those that do not exist yet. */
-export async function addAskedFor(ports: Ports, mind: Mind, wishes: TaskWishes, found: NightTask[]): Promise<void> {
+export async function addAskedFor(mind: Mind, wishes: TaskWishes, found: NightTask[]): Promise<void> {
   for (const word of wishes.tasks ?? []) {
-    const task = await taskFor(ports, mind, word, wishes)
+    const task = await taskFor(mind, word, wishes)
     if (!found.some(({ id }) => id === task.id)) found.push(task)
   }
 }

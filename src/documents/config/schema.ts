@@ -110,7 +110,9 @@ export const configSchema = (kinds: Kinds) =>
     repos: named(repoSchema(kinds.forges)).default({}).describe('The repos that tasks may name.'),
     delete_merged_branches: yesOrNo
       .optional()
-      .describe('Whether a close deletes merged tasks’ branches, here and on the remote. `clean` does unless it is `no`.'),
+      .describe(
+        'Whether a close deletes merged tasks’ branches, here and on the remote. `clean` does unless it is `no`.',
+      ),
     mind: mind.prefault({}),
     lanes: list(choice(laneSchema.options)).prefault(['any', 'local-dev']).describe('The lanes that this host offers.'),
     heart: heart.optional().describe('Your health check.'),

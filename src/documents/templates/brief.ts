@@ -11,7 +11,14 @@ interface BriefStart extends Partial<Terms> {
 }
 
 /** The terms that most briefs leave out. */
-function rareTerms({ reviewMinutes, lanes = [], workerMode, workerBackend, exclude, ralAllowance }: BriefStart): string[] {
+function rareTerms({
+  reviewMinutes,
+  lanes = [],
+  workerMode,
+  workerBackend,
+  exclude,
+  ralAllowance,
+}: BriefStart): string[] {
   const bullet = (key: string, value: string | number | null | undefined): string[] =>
     value === '' || value === null || value === undefined ? [] : [`  - ${key}: ${oneLine(`${value}`)}`]
   const group = (key: string, bullets: string[]): string[] =>
@@ -22,8 +29,20 @@ function rareTerms({ reviewMinutes, lanes = [], workerMode, workerBackend, exclu
     ...bullet('lanes', lanes.join() === 'any' ? '' : lanes.join(', ')),
     ...bullet('worker-backend', workerBackend),
     ...bullet('worker-mode', workerMode),
-    ...group('exclude', Object.entries(exclude ?? {}).flatMap(([key, names]) => group(key, names.map((name) => `  - ${oneLine(name)}`)))),
-    ...group('ral-allowance', [...bullet('packets', packets), ...bullet('partition', partition), ...bullet('cpu-hours', cpuHours)]),
+    ...group(
+      'exclude',
+      Object.entries(exclude ?? {}).flatMap(([key, names]) =>
+        group(
+          key,
+          names.map((name) => `  - ${oneLine(name)}`),
+        ),
+      ),
+    ),
+    ...group('ral-allowance', [
+      ...bullet('packets', packets),
+      ...bullet('partition', partition),
+      ...bullet('cpu-hours', cpuHours),
+    ]),
   ]
 }
 
@@ -46,8 +65,14 @@ export function briefTemplate(start: BriefStart): string {
     line(`  - max-workers: ${maxWorkers}`, 'at once'),
     line(`  - max-sessions: ${maxSessions}`, "agent runs in all, a witness's too"),
     line(`  - merge-cap: ${mergeCap}`, 'merges that may happen without you'),
-    line(tokenBudget === null ? '  # - token-budget: 2M' : `  - token-budget: ${tokenBudget}`, 'no limit unless you set one'),
-    line(costBudget === undefined ? '  # - cost-budget: $20' : `  - cost-budget: $${costBudget}`, 'likewise, in dollars'),
+    line(
+      tokenBudget === null ? '  # - token-budget: 2M' : `  - token-budget: ${tokenBudget}`,
+      'no limit unless you set one',
+    ),
+    line(
+      costBudget === undefined ? '  # - cost-budget: $20' : `  - cost-budget: $${costBudget}`,
+      'likewise, in dollars',
+    ),
     ...rareTerms(start),
     line('  - stack: yes', 'a task may build on a finished blocker that has not merged'),
     line('  - shadow: no', 'yes plans and digests, but starts and merges nothing'),
