@@ -37,7 +37,7 @@ export const auditing: CommandSpec[] = [
     summary: 'Show the status as it was at an event or a time.',
     audience: 'Audit',
     example: 'replay --until 42',
-    options: { '--until <seq|time>': 'the last event to replay' },
+    options: { '--until <when>': 'the last event to replay: its seq, or a time' },
     load: verb(() => import('../handlers/ledger.js'), 'replayHandler'),
   },
   {

@@ -8,9 +8,9 @@ export const setUp: CommandSpec[] = [
     audience: 'Set up',
     example: 'start "Fix the parser" "#42" --until 7am',
     options: {
-      '--until <time>': 'the end of the grant: 7am, 07:00, 8h or a full time, in your zone',
-      '--agent <name|program>': 'the worker, if not the one that is configured or found',
-      '--witness <command>': 'what proves each new task, which may then merge unattended',
+      '--until <when>': 'the end of the grant: 7am, 07:00, 8h or a full time, in your zone',
+      '--agent <name>': 'the worker, by its name or as a program, if not the one that is configured or found',
+      '--witness <text>': 'a command that proves each new task, which may then merge unattended',
       '--repo <name,...>': 'the repos of new tasks, in a Mind that has several',
       '--merge-cap <n>': 'how many changes may merge unattended (the last brief’s, else 0)',
       '--cost-budget <dollars>': 'the most to spend (the last brief’s, else no limit)',

@@ -111,7 +111,7 @@ test.each([
   [briefNew, ['taken'], {}, 'exists already'],
   [briefNew, ['../out'], {}, 'A slot is letters'],
   [briefNew, [], { task: 'roundng' }, 'Did you mean rounding?'],
-  [briefNew, [], { reviewAt: '2026-03-02 06:00' }, 'has no time zone'],
+  [briefNew, [], { reviewAt: '02.03.2026 06:00' }, 'is ambiguous'],
   [briefNew, [], { reviewAt: '2026-02-01T06:00Z' }, 'after now'],
   [briefNew, [], { mergeCap: 'two' }, 'whole number'],
   [taskNew, ['Fix it'], {}, 'Choose with --repo: a, b or none'],
