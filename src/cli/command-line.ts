@@ -78,6 +78,16 @@ async function listedFor(catalog: CommandSpec[], args: string[]): Promise<Comman
   return catalog.filter(({ needsStore }) => hasStore || !needsStore)
 }
 
+/** Commander's own `help` reads only one word, and would answer `help automation new` with the group's help. */
+function withHelpFlag(catalog: CommandSpec[], args: string[]): string[] {
+  const [first, ...words] = args
+  const isCommand = catalog.some(
+    (spec) => words.length > 1 && wordsOf(spec)[0] === words[0] && [wordsOf(spec)[1], spec.alias].includes(words[1]),
+  )
+  if (first === 'help' && isCommand) return [...words, '--help']
+  return args.length === 0 ? ['--help'] : args
+}
+
 /** Parses a command line, runs its command, and returns the exit status. */
 export function runCommandLine(catalog: CommandSpec[], args: string[], openPorts = openRealPorts): Promise<number> {
   let chosen: (() => Promise<Reply>) | undefined
@@ -96,7 +106,7 @@ export function runCommandLine(catalog: CommandSpec[], args: string[], openPorts
     const listed = await listedFor(catalog, args)
     program.helpInformation = () => overview(listed)
     try {
-      program.parse(args.length === 0 ? ['--help'] : args, { from: 'user' })
+      program.parse(withHelpFlag(catalog, args), { from: 'user' })
     } catch (error) {
       if (!(error instanceof CommanderError)) throw error
       if (error.exitCode !== 0) throw wrongUsage(error, program)

@@ -16,6 +16,11 @@ test('the help of `report` names every kind of line', async () => {
   expect(stdout.split(/\W+/)).toEqual(expect.arrayContaining(kinds))
 })
 
+test('`help` takes every word of a command', async () => {
+  const { code, stdout } = await workshop().cli('help', 'automation', 'new')
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^Usage: shiftledger automation new/)])
+})
+
 test('a flag takes the same kind of value on every command', () => {
   const flags = [...new Set(catalog.flatMap(({ options = {} }) => Object.keys(options)))]
   const names = flags.map((flag) => flag.split(' ')[0].replace('--no-', '--'))

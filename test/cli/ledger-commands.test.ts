@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { readFileSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { executable, workshop } from '../support/workshop.js'
 
@@ -25,6 +25,15 @@ test('log, status and replay agree with the file', async () => {
   expect(execFileSync('sh', ['-c', `"$0" log "$1" 2>&1 | head -n 1`, executable, shop.ledger()]).toString()).toMatch(
     /^ +1 .*shift\.opened.*\n$/,
   )
+})
+
+test.each(['audit', 'verify'])('%s judges each of several ledgers, even after one that is missing', async (verb) => {
+  const [shop, golden] = [workshop(), resolve('test/golden/shifts')]
+  const [one, other, missing] = ['reviewed', 'two-hosts', 'missing'].map((name) => join(golden, `${name}.jsonl`))
+
+  expect(await shop.json(verb, one, other)).toMatchObject({ ok: true, shifts: [{ shift: one }, { shift: other }] })
+  const { code, stdout } = await shop.cli(verb, missing, one, '--json')
+  expect([code, JSON.parse(stdout)]).toMatchObject([1, { ok: false, shifts: [{ code: 'no-ledger' }, { ok: true }] }])
 })
 
 test('verify names an edited line, and finds a shortened ledger by the head in the Mind', async () => {

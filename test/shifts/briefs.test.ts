@@ -41,6 +41,31 @@ test('brief check, plan and the digest all say why a named task cannot start', a
   expect((await shop.cli('digest')).stdout).toContain(reason)
 })
 
+test('brief check says that what a person must merge holds all that it blocks', async () => {
+  const glance = (more) => ({ Consequence: 'glance', Witness: '`true`', ...more })
+  const tasks = {
+    a: {},
+    b: glance({ 'Blocked-by': 'a' }),
+    c: glance({ 'Blocked-by': 'b' }),
+    d: glance(),
+    e: glance({ 'Blocked-by': 'd' }),
+  }
+  const shop = workshop({ tasks, brief: { 'merge-cap': 5 }, repo: { check: ['true'] } })
+
+  const checked = await shop.json('brief', 'check', 'night')
+
+  expect(Object.fromEntries(checked.tasks.map(({ id, reason }) => [id, reason]))).toEqual({
+    a: 'its tier is judge',
+    b: 'it is blocked by a, which waits for you',
+    c: 'it is blocked by b, which waits for you',
+    d: null,
+    e: null,
+  })
+  expect(checked.warnings.map(({ message }) => message)).toContain(
+    'b will not start until you merge a, which blocks it.',
+  )
+})
+
 test('a shadow shift plans, digests and commits, and starts nothing', async () => {
   const shop = workshop({ brief: { shadow: 'yes' } })
 

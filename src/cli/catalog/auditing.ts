@@ -2,14 +2,14 @@ import { type CommandSpec, verb } from '../command.js'
 
 export const auditing: CommandSpec[] = [
   {
-    usage: 'audit [shift]',
-    summary: 'Check the chain, and every invariant at every event.',
+    usage: 'audit [shifts...]',
+    summary: 'Check the chain, and every invariant at every event, of one shift or of several.',
     audience: 'Audit',
     example: 'audit batches/ledgers/2026-11-04-am.jsonl',
     load: verb(() => import('../handlers/ledger.js'), 'auditHandler'),
   },
   {
-    usage: 'verify [shift]',
+    usage: 'verify [shifts...]',
     summary: 'Check that no line of a ledger was changed or removed.',
     audience: 'Audit',
     example: 'verify batches/ledgers/2026-11-04-am.jsonl',

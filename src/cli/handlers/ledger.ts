@@ -7,8 +7,8 @@ import { describeEvent } from '../../projections/explain/describe.js'
 import { statusOf } from '../../projections/shift/status.js'
 import { follow } from '../../store/follow.js'
 import { verifyLedger } from '../../store/verify.js'
-import { oneLine } from '../../text/printable.js'
-import type { Call, Handler } from '../command.js'
+import { oneLine, printable } from '../../text/printable.js'
+import type { Call, Handler, Reply } from '../command.js'
 import { requirePerson } from '../dialogue.js'
 import { mindRecordOf, shiftSource } from '../find/ledger.js'
 import { shiftContext } from '../find/shift.js'
@@ -54,20 +54,44 @@ function headsIn(text: string | undefined): Head[] {
   return [{ seq: Number(seq), hash: hash.toLowerCase() }]
 }
 
-export const verifyHandler: Handler = async (call) => {
+/** A shell's glob may name many ledgers. Each is judged, even when an earlier one cannot be read. */
+function forEachShift(judge: (call: Call, shift: string | undefined) => Promise<Reply>): Handler {
+  return async (call) => {
+    if (call.args.length < 2) return judge(call, call.args[0])
+    if (call.options.head) throw new Failure('usage', '--head is about one ledger, so name only one.')
+    const [shifts, lines]: [object[], string[]] = [[], []]
+    let ok = true
+    for (const shift of call.args) {
+      const reply = await judge(call, shift).catch((error): Reply => {
+        if (!(error instanceof Failure)) throw error
+        return {
+          json: { ok: false, code: error.code, error: error.message },
+          text: printable(error.message),
+          exitCode: 1,
+        }
+      })
+      ok &&= !reply.exitCode
+      shifts.push(Object.assign({ shift }, reply.json))
+      lines.push(`${paint.bold(oneLine(shift))}: ${reply.text}`)
+    }
+    return { json: { ok, shifts }, text: lines.join('\n'), exitCode: ok ? 0 : 1 }
+  }
+}
+
+export const verifyHandler = forEachShift(async (call, shift) => {
   const noted = headsIn(textOption(call, 'head'))
-  const source = await shiftSource(call, call.args[0])
+  const source = await shiftSource(call, shift)
   const { log } = source.journal
   const { anchors } = await mindRecordOf(call, source)
   const verified = await verifyLedger(log, [...noted, ...anchors])
   return { json: verified, text: verifyView(log.name, verified, anchors.length), exitCode: verified.ok ? 0 : 1 }
-}
+})
 
-export const auditHandler: Handler = async (call) => {
-  const source = await shiftSource(call, call.args[0])
+export const auditHandler = forEachShift(async (call, shift) => {
+  const source = await shiftSource(call, shift)
   const report = await auditLedger(source.journal.log, await mindRecordOf(call, source))
   return { json: report, text: auditView(report), exitCode: report.ok ? 0 : 1 }
-}
+})
 
 function boundOf(call: Call): (event: StoredEvent) => boolean {
   const until = textOption(call, 'until')

@@ -38,7 +38,7 @@ async function record(call: Call, minutes: number): Promise<Reply> {
 function whatIsLeft(shift: Shift, queue: QueueItem[], width?: number): string[] {
   const earlier = queue.filter((item) => item.slot !== shift.slot && needsDecision(item))
   const left = [
-    ...agendaOf(shift).filter(({ next }) => next !== 'done'),
+    ...agendaOf(shift).filter(({ next, task }) => next !== 'done' && !earlier.some(({ id }) => id === task)),
     ...earlier.map(({ id, what, command }) => ({ task: id, what, command })),
   ]
   if (left.length === 0) return ['Nothing is left for you.']

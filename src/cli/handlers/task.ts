@@ -15,6 +15,7 @@ import { Failure } from '../../failure.js'
 import { proofPacketOf } from '../../projections/digest/proof-packet.js'
 import { proofDataOf } from '../../projections/evidence/proof.js'
 import { explainTask } from '../../projections/explain/explain.js'
+import { standingsOf } from '../../projections/shift/standing.js'
 import { waitsOfTask } from '../../rules/shift/next-steps.js'
 import { oneLine } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
@@ -71,7 +72,8 @@ export const explainHandler: Handler = async (call) => {
     paint.dim(`${at.slice(11, 19)}Z`),
     oneLine(text),
   ])
-  const { state, reason } = explained
+  const { reason } = explained
+  const state = standingsOf(await journal.state()).find(({ id }) => id === task)?.standing ?? explained.state
   const verdict = `${paint.bold(oneLine(task))} is ${oneLine(reason.startsWith(`${state} `) ? reason : `${state}: ${reason}`)}`
   const waits = waitsOfTask(await journal.state(), task)
   const next = waits.map(({ what, until }) =>

@@ -8,6 +8,7 @@ import { Failure } from '../../failure.js'
 import { mayStart } from '../../projections/shift/task-status.js'
 import { refuseKindOfTask } from '../../rules/merge/guards.js'
 import { isNamed } from '../../rules/plan/eligibility.js'
+import { attendedBlockers } from '../../rules/plan/forecast.js'
 import { refuseRevoked } from '../../rules/shift/autonomy.js'
 import { refuseWindow } from '../../rules/shift/grant.js'
 import { plural } from '../../text/wording.js'
@@ -126,11 +127,18 @@ async function checkTasks(
       note(found, found.warnings, 'tasks', `${id} is ready to go on from ${slot}. Name it here.`)
   }
   if (running.length === 0) note(found, found.warnings, 'tasks', 'no task would start. `shiftledger plan` says why.')
-  const tasks: BriefCheck['tasks'] = []
-  for (const entry of running) {
-    const reason = await whyAttended(ports, ref, brief, config, entry)
-    tasks.push({ id: entry.id, unattended: reason === undefined, reason: reason ?? null })
+  const forecasts: (Previewed & { why: string | undefined })[] = []
+  for (const entry of running) forecasts.push({ ...entry, why: await whyAttended(ports, ref, brief, config, entry) })
+  // A task with no repo has nothing to merge.
+  const held = attendedBlockers(forecasts.map(({ id, task, repos, why }) => ({ id, task, reason: repos[0] && why })))
+  for (const [id, blocker] of brief.stack ? [] : held) {
+    const message = `${id} will not start until you merge ${blocker}, which blocks it.`
+    found.warnings.push({ line: found.lines.tasks.get(id) ?? 1, message })
   }
+  const tasks = forecasts.map(({ id, why }) => {
+    const reason = why ?? (held.has(id) ? `it is blocked by ${held.get(id)}, which waits for you` : null)
+    return { id, unattended: reason === null, reason }
+  })
   checkSessions(found, brief, config, running, tasks)
   return tasks
 }

@@ -3,6 +3,7 @@ import type { DataOf } from '../../events/vocabulary.js'
 import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
 import { forWorker, unreadWords } from '../../projections/review/words.js'
 import { isDropped, isReverted } from '../../projections/shift/lookups.js'
+import { whyFailing } from '../../projections/shift/standing.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { unreadLinesOf } from '../../rules/lease/outbox.js'
@@ -32,6 +33,7 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
     stack: earlierStackOf(shift, task),
     resumable: state === 'complete' ? undefined : resumableOf(shift, task),
     hasMerged: shift.merges.some((merge) => merge.task === task.id),
+    failure: whyFailing(task),
   })
   if (isComplete(task)) return left('complete', null)
   if (isDropped(task)) return left('dropped', null)

@@ -82,7 +82,12 @@ export async function newBrief(ports: Ports, mind: Mind, request: BriefRequest):
     const work = earlier.get(id)
     return work?.awaited && !tasks.includes(path) ? { id, path, slot: work.slot } : []
   })
-  const open = tasks.length > 0 ? [] : [...paths].flatMap(([id, path]) => (catalog.complete.has(id) ? [] : path))
+  const open =
+    tasks.length > 0
+      ? []
+      : [...paths].flatMap(([id, path]) =>
+          catalog.complete.has(id) || earlier.get(id)?.state === 'dropped' ? [] : path,
+        )
   const candidates = [...new Set([...awaited.map(({ path }) => path), ...open.slice(0, offeredDrafts)])]
   const [path, dispatched] = [recordPath(slot), isoTime(now - (now % minute))]
   const file = join(mind.root, path)

@@ -1,8 +1,10 @@
+import type { Task } from '../../events/task.js'
 import { Failure, messageOf } from '../../failure.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { decideDrop } from '../../rules/review/drop.js'
 import { repoNamed } from '../lease/job.js'
+import { earlierWork } from '../plan/facts.js'
 import type { ShiftContext } from '../shift/context.js'
 import { type Outcome, passOn, reapEnded, request, tryPollTask } from './request.js'
 import { requireLatestShift } from './send-back.js'
@@ -20,6 +22,14 @@ async function closePulls(context: ShiftContext, id: string): Promise<string[]> 
   return closed
 }
 
+/** A task that an earlier shift began is dropped there, where its branch is known. */
+async function unstartedTask({ ports, claim, mind, journal }: ShiftContext, id: string): Promise<Task | undefined> {
+  if ((await journal.state()).tasks.has(id)) return undefined
+  if ((await earlierWork(ports, claim)).has(id)) return undefined
+  const { tasks } = await mind.catalog(await mind.config())
+  return tasks.find((task) => task.id === id)
+}
+
 function wayBack(shift: Shift, { id, checkouts, folder, host }: TaskRecord): string {
   const branch = checkouts.find((checkout) => checkout.branch)?.branch
   const places = [branch && `on the branch ${branch}`, folder && `in ${folder} on ${host}`].filter(Boolean)
@@ -34,7 +44,8 @@ export async function dropTask(context: ShiftContext, id: string, text: string |
   await reapEnded(context, id)
   await tryPollTask(context, id)
   const reason = text?.trim() ? context.ports.mask(text) : null
-  const changed = (await request(context, what, (shift) => decideDrop(shift, id, reason))).length > 0
+  const unstarted = await unstartedTask(context, id)
+  const changed = (await request(context, what, (shift) => decideDrop(shift, id, reason, unstarted))).length > 0
   const shift = await context.journal.state()
   const task = shift.tasks.get(id)
   const [dropped, again] = [`${id} is dropped. ${task ? wayBack(shift, task) : ''}`, taskCommand(shift, 'drop', id)]

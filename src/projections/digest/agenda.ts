@@ -1,4 +1,5 @@
 import type { Rule } from '../../events/values.js'
+import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses, shortTime } from '../../text/wording.js'
 import { leftOutOf } from '../merge/left-out.js'
@@ -12,11 +13,14 @@ export type { AgendaItem, Next }
 
 const order: Next[] = ['merge', 'read', 'answer', 'fix', 'blocked', 'done']
 
+/** More drafts than this share a row, so that the tasks stay on one screen. */
+const draftRows = 2
+
 const revoked: Record<Rule, string> = {
   dispatch: 'Each task needs your own launch',
   merge: 'Nothing merges unattended',
   shift: 'No new shift opens',
-  push: 'No push is sent',
+  push: 'No alert is sent',
 }
 
 function onShift(next: Next, what: string, command: string): AgendaItem {
@@ -47,11 +51,16 @@ function withMindProblems(shift: Shift, items: AgendaItem[]): AgendaItem[] {
 }
 
 function draftItems(shift: Shift): AgendaItem[] {
-  return [...shift.drafts.values()]
-    .filter((draft) => draft.approved === null)
-    .map(({ name, line }) =>
-      onShift('answer', `Proposed draft: ${line.title}`, commandLine('drafts', 'approve', name, '--shift', shift.slot)),
-    )
+  const waiting = [...shift.drafts.values()].filter((draft) => draft.approved === null)
+  if (waiting.length > draftRows) {
+    const titles = clip(waiting.map(({ line }) => line.title).join('; '), 200)
+    return [
+      onShift('answer', `${waiting.length} proposed drafts: ${titles}`, commandLine('drafts', '--shift', shift.slot)),
+    ]
+  }
+  return waiting.map(({ name, line }) =>
+    onShift('answer', `Proposed draft: ${line.title}`, commandLine('drafts', 'approve', name, '--shift', shift.slot)),
+  )
 }
 
 /** A shadow shift starts nothing either, but its plan is there to be read. */

@@ -36,7 +36,7 @@ td { border-top: 1px solid var(--rule); }
 td:first-child, th:first-child { white-space: nowrap; }
 td:last-child { width: 40%; }
 td:last-child code { display: inline-block; -webkit-user-select: all; user-select: all; }
-.merge { color: var(--merge); } .answer { color: var(--answer); } .fix { color: var(--fix); }
+.merge, .read { color: var(--merge); } .answer { color: var(--answer); } .fix { color: var(--fix); }
 .blocked { color: var(--blocked); } .done { color: var(--done); }
 @media (max-width: 40rem) {
   thead { display: none; }

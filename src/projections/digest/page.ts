@@ -29,7 +29,7 @@ function rendererOf(images: string[]): RendererObject {
       return `<h${depth - 1}>${this.parser.parseInline(tokens)}</h${depth - 1}>\n`
     },
     strong: ({ text }) =>
-      /^(Merge|Answer|Fix|Blocked|Done)$/.test(text) && `<strong class="${text.toLowerCase()}">${text}</strong>`,
+      /^(Merge|Read|Answer|Fix|Blocked|Done)$/.test(text) && `<strong class="${text.toLowerCase()}">${text}</strong>`,
   }
 }
 

@@ -15,7 +15,6 @@ import {
 } from '../evidence/lookups.js'
 import { factNames, type Proof, placeOf, proofOf, readingOf } from '../evidence/proof.js'
 import { taskCommand } from '../review/commands.js'
-import { isMerged } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause, keptFilesOf } from './evidence.js'
 
@@ -46,9 +45,9 @@ function withOutput(markdown: string, output: string | undefined): string {
   return output?.trim() ? `${markdown}\n${excerpt(output)}` : markdown
 }
 
-function field(label: string, value: string | undefined): string {
-  if (!value?.trim()) return `${label}: not stated`
-  return value.trim().includes('\n') ? withOutput(`${label}:`, value) : `${label}: ${line(value)}`
+function field(label: string, value: string | undefined): string[] {
+  if (!value?.trim()) return []
+  return [value.trim().includes('\n') ? withOutput(`${label}:`, value) : `${label}: ${line(value)}`]
 }
 
 /** A search by file name, since the prompt moves from draft/ to active/ to complete/ and keeps only that. */
@@ -61,18 +60,16 @@ function promptOf({ brief }: Shift, task: TaskRecord): string {
 }
 
 function proofLines({ proof, summary, workLease }: TaskRecord, image: string | undefined): string[] {
-  if (!proof) return ['No proof packet was filed.', ...(summary ? [`Its last word: ${line(summary)}`] : [])]
-  const ran = proof.witness
-    ? `Its own run: ${span(proof.witness.replace(/^`([^`]+)`$/, '$1'))}`
-    : 'Its own run: not stated'
+  if (!proof) return summary ? [`Its last word: ${line(summary)}`] : []
+  const ran = proof.witness ? ` ${span(proof.witness.replace(/^`([^`]+)`$/, '$1'))}` : ''
   return [
-    ...(proof.lease === workLease ? [] : ['This is from an earlier attempt; the last filed no proof packet.']),
-    field('Claim', proof.claim),
-    field('Before', proof.before),
-    field('After', proof.after),
-    proof.figure ? `Figure: ${span(proof.figure)}${image ? ` ${image}` : ''}` : 'Figure: none',
-    withOutput(ran, proof.output),
-    field('Not checked', proof.notChecked),
+    ...(proof.lease === workLease ? [] : ['This is from an earlier attempt; the last filed no proof.']),
+    ...field('Claim', proof.claim),
+    ...field('Before', proof.before),
+    ...field('After', proof.after),
+    ...(proof.figure ? [`Figure: ${span(proof.figure)}${image ? ` ${image}` : ''}`] : []),
+    ...(ran || proof.output?.trim() ? [withOutput(`Its own run:${ran}`, proof.output)] : []),
+    ...field('Not checked', proof.notChecked),
   ]
 }
 
@@ -129,18 +126,21 @@ function changeLine({ repo, branch, base, files, insertions, deletions, pullRequ
 }
 
 function changeLines(shift: Shift, task: TaskRecord, changes: Change[]): string[] {
-  if (changes.length === 0) return ['None, so there is nothing to revert']
-  const revert = `Revert${isMerged(task) ? '' : ', once merged'}: ${code(taskCommand(shift, 'revert', task.id))}`
   const isHeld = changes.some((change) => !change.merge)
+  const hasMerge = changes.some(({ merge }) => merge && !merge.reverted)
   return [
     ...changes.map(changeLine),
     ...(isHeld && task.hold ? [`Not merged: ${line(task.hold.reason)}`] : []),
-    ...(changes.every((change) => change.merge?.reverted) ? [] : [revert]),
+    ...(hasMerge ? [`Revert: ${code(taskCommand(shift, 'revert', task.id))}`] : []),
   ]
 }
 
 function part(title: string, lines: string[]): string {
   return `**${title}**\n\n${lines.map(bullet).join('\n')}`
+}
+
+function filledPart(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [part(title, lines)] : []
 }
 
 function unfinishedPart(shift: Shift, task: TaskRecord): string {
@@ -166,7 +166,7 @@ function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof, isPublic
       ...(stale ? [`${line(stale)}: ${code(taskCommand(shift, 'recheck', task.id))}`] : []),
       ...facts.flatMap(({ kind, detail }) => (detail ? `${factNames[kind]}: ${line(detail)}` : [])),
     ]),
-    part('The change', changeLines(shift, task, changes)),
+    ...filledPart('The change', changeLines(shift, task, changes)),
     ...(task.result.leftOut ?? []).flatMap(({ folder, files, count }) =>
       listPart(
         `Left out, and kept in ${isPublic ? 'its worktree' : span(folder)}`,
@@ -239,8 +239,9 @@ export function proofPacketOf(
     `#### ${line(task.document.title.trim() || task.id)}`,
     `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
     ...issuePart(task, isPublic),
+    ...(isPublic ? [] : field('You had said', task.returned?.remark ?? undefined)),
     ...leadParts(proof, diffs),
-    part('The worker says', claims(task, image)),
+    ...filledPart('The worker says', claims(task, image)),
     ...outcomeParts(shift, task, proof, isPublic),
   ].join('\n\n')
 }

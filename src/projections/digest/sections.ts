@@ -3,8 +3,10 @@ import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { capital, clauses, grouped, plural, shortTime } from '../../text/wording.js'
 import { actualMinutes, capsOf, countersOf, type Meter } from '../shift/counters.js'
+import { isDropped } from '../shift/lookups.js'
+import { standingsOf, type TaskStanding } from '../shift/standing.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { isComplete, planOf, type TaskState, type TaskStatus, taskStatusesOf } from '../shift/task-status.js'
+import { planOf } from '../shift/task-status.js'
 import { type AgendaItem, agendaOf } from './agenda.js'
 import { costOfMerged, costWords } from './cost.js'
 import { crashesOf } from './evidence.js'
@@ -32,17 +34,28 @@ function listSection(name: Section['name'], title: string, items: string[]): Sec
   return { name, head: `### ${title}\n`, entries: items.map(bullet) }
 }
 
-function headline(shift: Shift, agenda: AgendaItem[], statuses: TaskStatus[]): string {
+function headline(shift: Shift, agenda: AgendaItem[], statuses: TaskStanding[]): string {
   const slot = `Shift ${code(shift.slot)}`
   if (shift.closed) return `${slot} closed at ${shortTime(shift.closed.at)}: ${line(shift.closed.reason)}`
   const listed = new Set(agenda.map((item) => item.task))
-  const underWay = statuses.filter(({ id, state }) => state !== 'skipped' && !listed.has(id)).length
+  const underWay = statuses.filter(
+    ({ id, state, standing }) => state !== 'skipped' && standing !== 'dropped' && !listed.has(id),
+  ).length
   const rest = underWay > 0 ? `, with ${plural(underWay, 'task')} running or waiting` : ''
   return `${slot} is ${shift.stop ? 'stopped' : 'open'}${rest}. Its grant ends at ${shortTime(shift.brief.reviewAt)}`
 }
 
-function agendaSection(shift: Shift, agenda: AgendaItem[], statuses: TaskStatus[]): Section {
-  const opening = headline(shift, agenda, statuses).replace(/\.?$/, '.')
+/** Such as "2 merged, 1 failing". */
+function tallyOf(statuses: TaskStanding[]): string {
+  const begun = statuses.filter(({ state }) => state !== 'skipped').map(({ standing }) => standing)
+  const counts = [...new Set(begun)].map(
+    (standing) => `${grouped(begun.filter((it) => it === standing).length)} ${standing}`,
+  )
+  return begun.length > 1 ? ` Of ${plural(begun.length, 'task')}: ${counts.join(', ')}.` : ''
+}
+
+function agendaSection(shift: Shift, agenda: AgendaItem[], statuses: TaskStanding[]): Section {
+  const opening = headline(shift, agenda, statuses).replace(/\.?$/, '.') + (shift.closed ? tallyOf(statuses) : '')
   if (agenda.length === 0) return { name: 'agenda', head: `${opening}\n`, entries: ['Nothing needs you.'] }
   const rows = agenda.map(({ next, task, what, command }) => [
     `**${capital(next)}**`,
@@ -53,21 +66,15 @@ function agendaSection(shift: Shift, agenda: AgendaItem[], statuses: TaskStatus[
   return { name: 'agenda', head: `${opening}\n\n${header}\n${rule}`, entries }
 }
 
-/** The state `done` only means that a worker finished, which the table's Done would contradict. */
-function progressOf(task: TaskRecord, state: TaskState): string {
-  const word =
-    state === 'done' && !isComplete(task) ? 'finished, not merged' : task.phase === 'due' ? 'unfinished' : state
-  return `${line(task.document.title)} (${clauses(word, crashesOf(task))})`
-}
-
-function workSections(shift: Shift, statuses: TaskStatus[]): Section[] {
+function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
   const plan = planOf(shift)
   const lines = (source: TaskRecord['source']) =>
-    statuses.flatMap(({ id, state, reason }) => {
+    statuses.flatMap(({ id, state, standing, reason }) => {
       const task = shift.tasks.get(id)
       if (state === 'skipped' || (task ?? plan.get(id))?.source !== source) return []
       if (!task) return about(id, `waiting (${reason})`)
-      return `${code(id)}: ${progressOf(task, state)}${source === 'backlog' ? `. Why: ${line(task.reason)}` : ''}`
+      const progress = clauses(standing, task.dropped?.text && line(task.dropped.text), crashesOf(task))
+      return `${code(id)}: ${line(task.document.title)} (${progress})${source === 'backlog' ? `. Why: ${line(task.reason)}` : ''}`
     })
   const goals = shift.brief.goals.map((goal) => `Goal: ${line(goal.replace(/^\d+[.)] /, ''))}`)
   return [
@@ -78,31 +85,42 @@ function workSections(shift: Shift, statuses: TaskStatus[]): Section[] {
 
 function packetSection(shift: Shift, agenda: AgendaItem[], imageOf?: ImageOf): Section {
   const ids = new Set([...agenda.map((item) => item.task), ...shift.tasks.keys()])
-  const tasks = [...ids].flatMap((id) => shift.tasks.get(id ?? '') ?? [])
+  const tasks = [...ids].flatMap((id) => shift.tasks.get(id ?? '') ?? []).filter((task) => !isDropped(task))
   const entries = tasks.map((task) => `\n${proofPacketOf(shift, task, { image: imageOf?.(task) })}`)
-  return { name: 'packets', head: '### Proof packets', entries }
+  return { name: 'packets', head: '### Proofs', entries }
 }
 
 const outOf = (used: number, { limit }: Meter): string =>
   grouped(used) + (limit === null ? '' : ` of ${grouped(limit)}`)
+
+const some = (name: string, count: number): string | false => count > 0 && `${name}: ${grouped(count)}`
 
 function counterSection(shift: Shift): Section {
   const counters = countersOf(shift)
   const caps = capsOf(shift)
   const actual = actualMinutes(shift)
   const tokens = counters.tokens === null ? 'not measured' : outOf(counters.tokens, caps.tokens)
+  const others = clauses(
+    some('alerts', counters.pushes),
+    some('drafts filed', counters.draftsFiled),
+    some('cluster jobs', counters.packetsSent),
+  )
   return listSection('counters', 'Counters', [
-    `Merges: ${counters.merges}; unattended: ${outOf(counters.glanceAutoMerges, caps.merges)}; reverts: ${counters.reverts}`,
-    `Sessions: ${outOf(counters.sessions, caps.sessions)}; workers crashed: ${counters.workersCrashed}`,
+    clauses(
+      `Merges: ${counters.merges}`,
+      `unattended: ${outOf(counters.glanceAutoMerges, caps.merges)}`,
+      some('reverts', counters.reverts),
+    ),
+    clauses(`Sessions: ${outOf(counters.sessions, caps.sessions)}`, some('workers crashed', counters.workersCrashed)),
     `Tokens: ${tokens}; cost: ${costWords(shift)}`,
     ...costOfMerged(shift),
-    `Pushes: ${counters.pushes}; drafts filed: ${counters.draftsFiled}; packets sent: ${counters.packetsSent}`,
+    ...(others ? [capital(others)] : []),
     `Review minutes: ${grouped(counters.reviewMinutesPlanned)} planned${actual === null ? '' : `, ${grouped(actual)} taken`}`,
   ])
 }
 
 /** Tasks that share a reason share a line, since a backlog may hold hundreds. */
-function skippedSection(shift: Shift, statuses: TaskStatus[]): Section {
+function skippedSection(shift: Shift, statuses: TaskStanding[]): Section {
   const lines: { reason: string; names: string[] }[] = []
   const lastByReason = new Map<string, string[]>()
   for (const { id, reason } of statuses.filter(({ state }) => state === 'skipped')) {
@@ -123,15 +141,18 @@ function skippedSection(shift: Shift, statuses: TaskStatus[]): Section {
 /** The digest's parts in reading order. None depends on the ledger's head, a tick or the Mind's layout. */
 export function sectionsOf(shift: Shift, imageOf?: ImageOf): Section[] {
   const agenda = agendaOf(shift)
-  const statuses = taskStatusesOf(shift)
+  const statuses = standingsOf(shift)
   const findings = findingsOf(shift).map(({ task, text }) => about(task, text))
   return [
     agendaSection(shift, agenda, statuses),
     listSection('findings', 'Worth knowing', findings),
     ...workSections(shift, statuses),
-    packetSection(shift, agenda, imageOf),
     counterSection(shift),
-    skippedSection(shift, statuses),
+    skippedSection(
+      shift,
+      statuses.filter(({ id }) => !agenda.some(({ task }) => task === id)),
+    ),
+    packetSection(shift, agenda, imageOf),
   ]
 }
 

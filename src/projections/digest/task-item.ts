@@ -3,12 +3,13 @@ import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses } from '../../text/wording.js'
-import { checksOf, currentStatus, currentWitness, needsRecheck } from '../evidence/lookups.js'
+import { currentWitness, needsRecheck } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isDropped, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
+import { whyFailing } from '../shift/standing.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
-import { awaitsKeeping, isComplete, type TaskStatus, unmergedOf } from '../shift/task-status.js'
+import { awaitsKeeping, isComplete, type TaskStatus } from '../shift/task-status.js'
 import { crashCause, crashesOf, keptFilesOf } from './evidence.js'
 
 export type Next = 'merge' | 'read' | 'answer' | 'fix' | 'blocked' | 'done'
@@ -41,16 +42,6 @@ function itemsFor(shift: Shift, task: string): (next: Next, what: string, verb: 
   return (next, what, verb) => ({ next, task, what, command: verb && taskCommand(shift, verb, task) })
 }
 
-/** A hold names only the first guard that refused, so a judge-tier task may have a failed witness behind it. */
-function faultOf(task: TaskRecord): string | undefined {
-  const changes = unmergedOf(task)
-  if (task.hold && ['worker', 'person'].includes(traitsOf(task.hold.code).next)) return task.hold.reason
-  if (currentWitness(task)?.passed === false) return 'its witness failed'
-  if (changes.some((change) => checksOf(task, change) === 'red')) return 'its checks are red'
-  if (changes.some((change) => currentStatus(change)?.conflicts.length)) return 'it conflicts with its base'
-  return undefined
-}
-
 function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | undefined {
   const item = itemsFor(shift, task.id)
   if (isReverted(task)) {
@@ -63,11 +54,11 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   const isOnTrust = !currentWitness(task) && !task.result?.needsProof
   if (isComplete(task)) return item('done', clauses(reason, isOnTrust ? onTrust : shortProofOf(shift, task)), null)
   if (!shift.closed && !shift.stop && (task.lease || task.hold?.waiting !== false)) return undefined
-  const fault = faultOf(task)
   const isOutside = task.hold && traitsOf(task.hold.code).next === 'person'
+  const fault = isOutside ? task.hold?.reason : whyFailing(task)
   const keep = awaitsKeeping(task) && 'if no change was needed, `keep` completes it and frees any task that it blocks'
   if (fault) return item('fix', clauses(clip(fault, reasonChars), keep), isOutside ? 'explain' : 'retry')
-  if (keep) return item('answer', clauses(reason, keep, keptFilesOf(task)), 'keep')
+  if (keep) return item('read', clauses(reason, keep, keptFilesOf(task)), 'keep')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   const [next, verb] = (task.hold && nextByHold[task.hold.code]) ?? ['merge', 'merge']
   return item(
@@ -132,5 +123,8 @@ export function plannedItem(shift: Shift, entry: PlanEntry, taskStatus: TaskStat
   if (needsLaunch && !shift.closed && !shift.launched.has(entry.id)) return item('blocked', reason, 'launch')
   if (entry.source !== 'named' || taskStatus.state !== 'skipped' || traitsOf(entry.code).next === 'nobody')
     return undefined
+  // Its work is in the shift that did it, which a command finds when none is named.
+  if (entry.code === 'finished-earlier')
+    return { ...item('read', reason, null), command: commandLine('show', entry.id) }
   return entry.eligible && shift.brief.shadow ? undefined : item('blocked', reason, 'explain')
 }

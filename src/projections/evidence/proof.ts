@@ -6,7 +6,16 @@ import { clauses, grouped, plural } from '../../text/wording.js'
 import { hostOf } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { headlineOf } from './excerpt.js'
-import { checksOf, currentEvidence, currentWitness, inspectionOf, runsOf, sameHeads, whyStale } from './lookups.js'
+import {
+  checksOf,
+  currentEvidence,
+  currentStatus,
+  currentWitness,
+  inspectionOf,
+  runsOf,
+  sameHeads,
+  whyStale,
+} from './lookups.js'
 import { doubtOfSummary } from './summaries.js'
 
 export const factNames = {
@@ -67,8 +76,11 @@ function inspectionsOf({ result }: TaskRecord): Inspection[] {
 function obstacleTo(task: TaskRecord): string | undefined {
   if (task.result?.changes.length !== 1) return 'it changes several repos'
   if (inspectionsOf(task).length === 0) return 'its files have not been sorted'
+  if (task.result.changes.some((change) => !change.merge && currentStatus(change)?.conflicts.length))
+    return 'it conflicts with its base'
   const failed = (['check', 'witness'] as const).find((kind) => currentEvidence(task, kind)?.passed === false)
-  return failed && `its ${failed} failed`
+  if (failed) return `its ${failed} failed`
+  return task.result.changes.some((change) => checksOf(task, change) === 'red') ? 'its checks are red' : undefined
 }
 
 function whyNotRun(shift: Shift, task: TaskRecord, step: 'controls' | 'review'): string {

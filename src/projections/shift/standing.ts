@@ -2,6 +2,7 @@
 
 import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { checksOf, currentStatus, currentWitness } from '../evidence/lookups.js'
+import { isDoubtful, proofOf } from '../evidence/proof.js'
 import { isDropped, isMerged, isReverted } from './lookups.js'
 import type { Shift, TaskRecord } from './state.js'
 import { awaitsKeeping, isComplete, type TaskStatus, taskStatusesOf, unmergedOf } from './task-status.js'
@@ -39,6 +40,7 @@ const harmlessHolds: RefusalCode[] = [
   'needs-human',
   'release',
   'several-repos',
+  'decision-taken',
   'merge-cap',
   'revoked',
   'expired',
@@ -69,11 +71,12 @@ function finishedStanding(shift: Shift, task: TaskRecord): Standing {
   if (isComplete(task)) return 'done'
   const isInHand = !shift.closed && !shift.stop && hold?.waiting !== false
   if (isInHand || task.lease || task.rechecker) return 'checking'
-  if (whyFailing(task)) return 'failing'
+  if (hold?.code !== 'base-red' && whyFailing(task)) return 'failing'
   if (awaitsKeeping(task)) return 'changed nothing'
   const changes = unmergedOf(task)
   const isChecked = changes.length > 0 && changes.every((change) => checksOf(task, change) !== 'pending')
-  return isChecked && hold && harmlessHolds.includes(hold.code) ? 'ready to merge' : 'held'
+  const isSound = isChecked && !isDoubtful(proofOf(shift, task))
+  return isSound && hold && harmlessHolds.includes(hold.code) ? 'ready to merge' : 'held'
 }
 
 export function standingOf(shift: Shift, task: TaskRecord): Standing {

@@ -19,6 +19,8 @@ export interface Earlier {
   decisions: string[]
   /** How a person once undid its work. */
   undone?: string | undefined
+  /** Why its finished work is red. */
+  failure?: string | undefined
   returned?: Returned | undefined
   stack?: EarlierStack
   resumable?: Resumable | undefined
@@ -142,7 +144,8 @@ export function refuseByHistory(brief: Brief, task: Task, facts: PlanFacts): Ref
   if (earlier?.state === 'dropped')
     return refusal('dropped', `it was dropped in ${earlier.slot}: \`retry\` brings it back`)
   if (earlier?.state === 'finished') {
-    return refusal('finished-earlier', `it was finished in ${earlier.slot}: merge it, or send it back with \`retry\``)
+    const next = earlier.failure ? `, but ${clip(earlier.failure, 200)}: \`drop\` it` : ': merge it'
+    return refusal('finished-earlier', `it was finished in ${earlier.slot}${next}, or send it back with \`retry\``)
   }
   if (earlier?.state === 'parked')
     return refusal('parked-earlier', `it was parked in ${earlier.slot}: \`answer\` it first`)

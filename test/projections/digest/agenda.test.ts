@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest'
+import { shiftSummaryOf } from '../../../src/attention/projections/shift-summary.js'
 import { agendaOf } from '../../../src/projections/digest/agenda.js'
 import { findingsOf } from '../../../src/projections/digest/findings.js'
+import { digestOf } from '../../../src/projections/digest/markdown.js'
 import * as story from '../../support/story.js'
 import { closed, crashed, delivered, held, merged, passedOver, planned, refused, stopped } from './nights.js'
 
@@ -98,4 +100,43 @@ test('after the close, a STOP and a suspension are history rather than work', ()
     'A STOP was in force from 2026-11-04T08:30Z to the close',
     'The brief was suspended on laptop: bad',
   ])
+})
+
+test('a task that an earlier shift left red has a row when a brief names it, and one that was dropped has none', () => {
+  const named = (code) => [planned([passedOver('a', code, 'why', 'named')]), closed()]
+  expect(rowsOf(...named('finished-earlier'))).toEqual(['read | why | shiftledger show a'])
+  expect(rowsOf(...named('dropped'))).toEqual([])
+  expect(rowsOf(done, event('task.dropped', { task: 'a', text: null }), closed())).toEqual([])
+})
+
+test('what each repair reports again is listed once', () => {
+  const reports = (lease, ending) => [
+    ...story.said('a', lease, { kind: 'decision', text: `Keep the old name${ending}` }),
+    ...story.said('a', lease, { kind: 'draft', title: 'Cover tabs', text: `Seen in ${lease}` }),
+  ]
+  const repairs = ['a2', 'a3'].map((lease) => [...granted('a', lease, { cause: 'repair' }), ...reports(lease, '.')])
+  const shift = given(story.openedForEvidence(), working('a'), reports('a1', ''), ...repairs)
+
+  expect([[...shift.drafts.keys()], shift.tasks.get('a').decisions]).toEqual([['cover_tabs'], ['Keep the old name']])
+})
+
+test('a task that changed nothing is there to read, and the briefing does not call it a question', () => {
+  const unchanged = event('work.sealed', { task: 'a', heads: [], changes: [] })
+  const shift = given(story.openedForEvidence(), story.finished('a'), unchanged, held('a', 'unproven', 'why'))
+
+  expect(agendaOf(shift)).toMatchObject([{ next: 'read', command: 'shiftledger keep a --shift slot' }])
+  expect(shiftSummaryOf(shift).questions).toEqual([])
+})
+
+test('the controls of a change in conflict were not run because of that', () => {
+  const conflicted = [
+    story.finished('a'),
+    story.published('a'),
+    story.inspected('a'),
+    story.seen('a', { conflicts: ['x'] }),
+  ]
+  const digest = digestOf(given(story.openedForEvidence(), ...conflicted, closed()))
+
+  expect(digest).toContain('Old code: not run, as it conflicts with its base')
+  expect(digest).not.toContain('closed first')
 })

@@ -44,6 +44,19 @@ test('ticks, a commit that moves the prompts and a post leave the digest as it w
   expect(digestOf(given(...ordinaryNight, bookkeeping))).toBe(digestOf(given(...ordinaryNight)))
 })
 
+test('a night of twelve tasks has its decisions on one screen, and nothing that is empty', () => {
+  const more = ['merge-cap', 'needs-human', 'guarded-files', 'conflict', 'flaky', 'needs-human'].map((code, index) => [
+    ...delivered(`more_${index}`, {}, [{ kind: 'draft', title: `Idea ${index}` }]),
+    ...held(`more_${index}`, code, code),
+  ])
+  const digest = digestOf(given(...ordinaryNight, ...more))
+  const decisions = digest.slice(0, digest.indexOf('###')).trimEnd().split('\n')
+
+  expect(decisions.filter((line) => /^\| \*\*\w+\*\* \| `/.test(line))).toHaveLength(12)
+  expect(decisions.length).toBeLessThanOrEqual(20)
+  expect(digest).not.toMatch(/not stated|: none$|: 0\b|\*\*\n\n(?!- )/m)
+})
+
 test('the time zone does not change a byte', () => {
   const inZone = (zone) => {
     vi.stubEnv('TZ', zone)
@@ -98,7 +111,7 @@ describe('as a comment', () => {
     expect(comment.length).toBeGreaterThan(63_000)
     expect(comment).toContain('`shiftledger digest slot` prints the whole')
     expect(comment.match(/^\| \*\*Merge/gm)).toHaveLength(80)
-    expect(comment.match(/^#### /gm).length).toBe(comment.match(/^- Revert/gm).length)
+    expect(comment.match(/^#### /gm).length).toBe(comment.match(/^- Not merged/gm).length)
     expect(comment).not.toContain('left_out')
   })
 

@@ -17,7 +17,7 @@ test('a witness of an older commit is not shown as a pass', () => {
 test('a proof from an earlier attempt says so', () => {
   const again = [granted('a', 'a2', { cause: 'repair' }), reaped('a', 'a2', 'released'), published('a')]
   expect(packetOf(delivered('a', {}, [{ kind: 'proof', claim: 'It works' }]), ...again)).toContain(
-    '- This is from an earlier attempt; the last filed no proof packet.\n- Claim: It works',
+    '- This is from an earlier attempt; the last filed no proof.\n- Claim: It works',
   )
 })
 

@@ -120,7 +120,7 @@ test('a packet leads with the lines, the old tests and the guarded files, all as
       '**It changes guarded files**',
       '- `Makefile`: a \\*build\\* file',
       '**Proof:** fails on main, passes here, with guarded files changed; the old tests were not run; 1 of 4 hunks is untested; checks green.',
-      '**The worker says**',
+      '**Checked independently**',
     ].join('\n\n'),
   )
 })
