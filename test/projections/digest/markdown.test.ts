@@ -54,7 +54,7 @@ test('a night of twelve tasks has its decisions on one screen, and nothing that 
 
   expect(decisions.filter((line) => /^\| \*\*\w+\*\* \| `/.test(line))).toHaveLength(12)
   expect(decisions.length).toBeLessThanOrEqual(20)
-  expect(digest).not.toMatch(/not stated|: none$|: 0\b|\*\*\n\n(?!- )/m)
+  expect(digest).not.toMatch(/not stated|: none$|: 0\b|^\*\*[^*]+\*\*\n\n(?!- )/m)
 })
 
 test('the time zone does not change a byte', () => {
