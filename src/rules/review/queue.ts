@@ -1,6 +1,7 @@
 import type { Returned } from '../../events/review.js'
 import { ranNothing } from '../../projections/digest/agenda.js'
 import { leasedItem } from '../../projections/digest/task-item.js'
+import { parentIdsOf } from '../../projections/merge/stack.js'
 import { actualMinutes } from '../../projections/shift/counters.js'
 import { type Standing, standingsOf } from '../../projections/shift/standing.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -88,7 +89,8 @@ function parentsFirst(items: QueueItem[], shifts: Shift[]): QueueItem[] {
     if (met.has(item)) return []
     met.add(item)
     const task = item.kind === 'task' ? shifts.find(({ slot }) => slot === item.slot)?.tasks.get(item.id) : undefined
-    const parents = task?.document.blockedBy.flatMap((id) => undecided.get(id) ?? []) ?? []
+    const under = task ? [...parentIdsOf(task), ...task.document.blockedBy] : []
+    const parents = under.flatMap((id) => undecided.get(id) ?? [])
     return [...parents.flatMap(withParents), item]
   }
   return items.flatMap(withParents)
