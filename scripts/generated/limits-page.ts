@@ -46,6 +46,8 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   failuresPerStep: ['Failures of one step towards a merge, if known to be permanent', 'The change is handed to you.'],
   heartMs: ['Heart’s command', 'It is ended, and Heart is unreadable.'],
   heartAgeMs: ['The age of Heart’s report', 'It is stale.'],
+  mindLockMs: ['A write’s wait for another to a Mind on its own branch', 'It fails, and is tried again.'],
+  serviceStartMs: ['The wait of `start --detach` for its service', 'It names the log. The shift stays granted.'],
   mergeWaitMs: ['Your `merge`’s wait for another into the same repo', 'It is refused.'],
   gitAttempts: ['Tries of a write that loses a race for a lock or a branch', 'The write fails.'],
   newFileBytes: ['A new file that Git LFS does not track', 'It is left out or, if it was committed, the task is held.'],

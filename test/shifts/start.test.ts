@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { committerEnv } from '../../src/adapters/environment.js'
 import { runExecutable, runInProcess } from '../support/command-line.js'
 import { addRemote, clone, commit, git, makeRepo, writeFiles } from '../support/git.js'
+import { startLinear } from '../support/linear/server.js'
 import { scratch } from '../support/scratch.js'
 import { isRunning, scripts, workshop } from '../support/workshop.js'
 
@@ -13,7 +14,7 @@ const mindOf = (repo) => join(repo, '.git/shiftledger/mind')
 const briefsIn = (repo) => readdirSync(join(mindOf(repo), 'batches')).filter((name) => name.endsWith('.md'))
 
 /** A repo that has never seen shiftledger. Its worker writes a file named after its task. */
-function plainRepo(runner = runInProcess) {
+function plainRepo(runner = runInProcess, env = {}) {
   const root = scratch()
   const manifest = JSON.stringify({ scripts: { test: 'true' } })
   const app = makeRepo({ 'package.json': manifest, 'complete/code.txt': 'not a task\n' }, join(root, 'app'))
@@ -22,7 +23,7 @@ function plainRepo(runner = runInProcess) {
   const cliIn =
     (cwd, home = join(root, 'home')) =>
     (args, input = '') =>
-      runner(args, { cwd, env: { ...process.env, SHIFTLEDGER_HOME: home }, input })
+      runner(args, { cwd, env: { ...process.env, ...env, SHIFTLEDGER_HOME: home }, input })
   return { root, app, agent, cliIn, cli: cliIn(app) }
 }
 
@@ -59,15 +60,24 @@ test('one command runs a night, a bare one goes on, and main and the working tre
   expect(second.stdout).toMatch(/sessions +at most 1,[\s\S]*merged +add_a_flag/)
   expect(git(app, 'grep', '-l', 'Call it --loud', branch)).toMatch(/complete\/.*add_a_flag\.md/)
   expect(git(app, 'grep', '-h', 'review.recorded', branch)).toContain('"minutes":4')
-  expect(await cli(['start', '--until', '1h', '--yes'])).toMatchObject({ code: 1, stderr: /none is left to carry/ })
+  expect(await cli(['start', '--until', '1h', '--yes'])).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('none is left'),
+  })
 })
 
 test('a no, no terminal and a failed check each leave nothing that would run, and nothing on the remote', async () => {
-  const { app, agent, cli } = plainRepo()
+  const linear = await startLinear()
+  linear.open({ title: 'Slow search' })
+  const { app, agent, cli } = plainRepo(runInProcess, linear.env)
   const remote = addRemote(app)
-  const start = (input, ...more) => cli(['start', 'Fix it', '--until', '7am', '--agent', agent, ...more], input)
+  const start = (input, ...more) =>
+    cli(['start', 'Fix it', 'ENG-1', '--until', '7am', '--agent', agent, ...more], input)
 
-  expect((await start('n\n')).stderr).toMatch(/Nothing was started\.\n$/)
+  expect(await start('n\n')).toMatchObject({
+    stdout: expect.stringMatching(/eng-1: Slow search +new +waits for you/),
+    stderr: expect.stringMatching(/Nothing was started\.\n$/),
+  })
   expect((await start('')).stderr).toContain('Pass --yes')
   await cli(['stop', '--all'])
   expect((await start('', '--yes')).stderr).toContain('doctor failed at stop')

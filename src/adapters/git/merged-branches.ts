@@ -1,4 +1,5 @@
 import type { FinishedWork } from '../../rules/shift/merged-work.js'
+import { joinBranchOf } from '../forges/stack-status.js'
 import type { MergedBranch, Repo } from '../ports/repos.js'
 import { branchOf, branchPrefix, defaultBase, fetchBranches, readRefs, remoteOf } from './branches.js'
 import { commitOf, isAncestor } from './history.js'
@@ -21,10 +22,12 @@ export async function mergedBranches(repo: Repo, works: FinishedWork[]): Promise
   const shared = remote === null ? 'refs/heads/' : `refs/remotes/${remote}/`
   const refs = await readRefs(cwd, [`refs/heads/${branchPrefix}`, ...[branchPrefix, ...bases].map((it) => shared + it)])
   const found: MergedBranch[] = []
+  const landed: string[] = []
   for (const work of works) {
     const [branch, base] = [branchOf(work.task), refs.get(shared + (work.base ?? usual))?.commit]
     const [here, there] = [refs.get(`refs/heads/${branch}`), remote === null ? undefined : refs.get(shared + branch)]
     if (!(here ?? there) || !base || !(await hasLanded(cwd, work, base))) continue
+    landed.push(work.head)
     const isCovered = async (tip: string | undefined): Promise<boolean> =>
       tip === undefined || (await isAncestor(cwd, tip, work.head)) || isAncestor(cwd, tip, base)
     const hasMoved = !(await isCovered(here?.commit)) || !(await isCovered(there?.commit))
@@ -38,6 +41,11 @@ export async function mergedBranches(repo: Repo, works: FinishedWork[]): Promise
       ...(!(await isAncestor(cwd, work.head, base)) && { squashed: work.head }),
       ...(kept && { kept }),
     })
+  }
+  for (const [name, { commit }] of refs) {
+    if (remote === null || name !== shared + joinBranchOf(commit)) continue
+    const holders = await Promise.all(landed.map((head) => isAncestor(cwd, commit, head)))
+    if (holders.includes(true)) found.push({ branch: joinBranchOf(commit), remote: { name: remote, tip: commit } })
   }
   return found
 }

@@ -3,7 +3,9 @@ import { agentFor } from '../../commands/lease/agents.js'
 import type { Proposal } from '../../commands/start/propose.js'
 import type { Config } from '../../documents/config.js'
 import { minute } from '../../limits.js'
-import { oneLine, printable } from '../../text/printable.js'
+import { runawayFactor } from '../../rules/lease/budget.js'
+import { slugOf } from '../../text/names.js'
+import { clip, oneLine, printable } from '../../text/printable.js'
 import { capital, dollars, grouped, plural } from '../../text/wording.js'
 import { checkRows } from './checks.js'
 import { columns, paint } from './layout.js'
@@ -13,15 +15,18 @@ function localTime(iso: string): string {
   return new Date(iso).toLocaleString('en-GB', { ...parts, day: 'numeric', month: 'short' })
 }
 
-function taskRow({ id, origin, runs, unattended, reason }: Proposal['tasks'][number]): string[] {
+function taskRow({ id, title, origin, runs, unattended, reason }: Proposal['tasks'][number]): string[] {
   const outlook = !runs ? 'will not start' : unattended ? 'may merge unattended' : `waits for you to merge: ${reason}`
-  return [oneLine(id), origin, oneLine(outlook)]
+  // An issue's id says nothing of what it asks for.
+  const name = slugOf(title) === id ? id : `${id}: ${clip(oneLine(title), 40)}`
+  return [oneLine(name), origin, oneLine(outlook)]
 }
 
 function spendingOf({ costBudget, tokenBudget }: Proposal['caps']): string {
   const inDollars = costBudget === undefined ? [] : [dollars(costBudget)]
   const budgets = [...inDollars, ...(tokenBudget === null ? [] : [`${grouped(tokenBudget)} tokens`])]
-  return budgets.length > 0 ? `at most ${budgets.join(' and ')}` : 'no cap but the sessions; --cost-budget 20 sets one'
+  if (budgets.length === 0) return 'no cap but the sessions; --cost-budget 20 sets one'
+  return `${budgets.join(' and ')}; running workers are ended at about ${runawayFactor} times that`
 }
 
 function termRows({ caps, mind }: Proposal, config: Config): string[][] {

@@ -34,6 +34,7 @@ export interface NightRequest extends TaskWishes {
 }
 
 interface Outlook {
+  title: string
   /** Whether it can start tonight. A warning says why not. */
   runs: boolean
   unattended: boolean
@@ -82,7 +83,7 @@ function examine(ports: Ports, mind: Mind, ref: ShiftRef, text: string, signal: 
 async function proposeWith(ports: Ports, ref: ShiftRef, request: NightRequest, tasks: NightTask[]): Promise<Proposal> {
   const mind = ports.mind(ref.mind, ref.config)
   const { last, left } = await lookBack(ports, mind, ref)
-  await addAskedFor(mind, request, tasks)
+  await addAskedFor(ports, ref, request, tasks)
   if (request.carryOver !== false) tasks.push(...left.filter((task) => !tasks.some(({ id }) => id === task.id)))
   if (tasks.length === 0) {
     const mend = 'Name some work, as in: shiftledger start "Fix the parser" --until 7am'
@@ -105,9 +106,15 @@ async function proposeWith(ports: Ports, ref: ShiftRef, request: NightRequest, t
   const errors = checked.errors.map(({ message }) => message).filter((message) => message !== settledByGrant)
   if (!brief) throw new Failure('usage', errors.join('\n'))
   if (errors.length === 0 && checked.tasks.length === 0) errors.push('None of these tasks can start.')
+  const titles = new Map((await mind.catalog(await mind.config())).tasks.map(({ id, title }) => [id, title]))
   const outlookOf = (id: string): Outlook => {
     const found = checked.tasks.find((task) => task.id === id)
-    return { runs: found !== undefined, unattended: found?.unattended ?? false, reason: found?.reason ?? null }
+    return {
+      title: titles.get(id) ?? id,
+      runs: found !== undefined,
+      unattended: found?.unattended ?? false,
+      reason: found?.reason ?? null,
+    }
   }
   return {
     ...ref,

@@ -1,10 +1,14 @@
 import { join } from 'node:path'
 import { readOrEmpty, remove } from '../../adapters/files.js'
 import type { Mind } from '../../adapters/ports/mind.js'
+import { isIssueReference } from '../../documents/issue-reference.js'
 import { Failure } from '../../failure.js'
 import { refuseStatus } from '../../rules/plan/eligibility.js'
 import { oneLine } from '../../text/printable.js'
+import { importTasks } from '../plan/import-tasks.js'
 import { newTask } from '../plan/new-task.js'
+import type { Ports } from '../ports.js'
+import type { MindRef } from '../shift/context.js'
 
 export interface NightTask {
   id: string
@@ -24,25 +28,41 @@ export interface TaskWishes {
   repos?: string[]
 }
 
-async function taskFor(mind: Mind, word: string, { witness, repos }: TaskWishes): Promise<NightTask> {
-  const title = oneLine(word)
+type Found = Pick<NightTask, 'id' | 'path'> & { isNew: boolean }
+
+/** It waits for a person whatever its witness, since others may have written its text. */
+async function imported(ports: Ports, ref: MindRef, issue: string, { witness, repos }: TaskWishes): Promise<Found[]> {
+  const request = { references: [issue], repo: repos?.[0], witness: witness && `\`${witness}\`` }
+  return (await importTasks(ports, ref, request)).flatMap(({ id, path, change }) => {
+    if (path !== null && change !== 'closed') return { id, path, isNew: change === 'created' }
+    ports.warn(`${issue} is left out, as it is ${change}.`)
+    return []
+  })
+}
+
+async function tasksFor(ports: Ports, ref: MindRef, word: string, wishes: TaskWishes): Promise<Found[]> {
+  const [mind, title, { witness, repos }] = [ports.mind(ref.mind, ref.config), oneLine(word), wishes]
   if (title === '') throw new Failure('usage', 'A task needs a title: shiftledger start "Fix the parser" --until 7am.')
   const { tasks, complete } = await mind.catalog(await mind.config())
   const known =
     tasks.find(({ id, path }) => title === id || title.endsWith(path)) ??
     tasks.find((task) => task.title === title && !complete.has(task.id))
-  if (known) return { id: known.id, path: known.path, origin: 'named' }
+  if (known) return [{ ...known, isNew: false }]
+  if (isIssueReference(title)) return imported(ports, ref, title, wishes)
   const proof =
     witness === undefined ? { tier: 'judge' as const } : { tier: 'glance' as const, witness: `\`${witness}\`` }
-  const { id, path, file } = await newTask(mind, { title, repos, ...proof })
-  return { id, path, origin: 'new', text: readOrEmpty(file) }
+  return [{ ...(await newTask(mind, { title, repos, ...proof })), isNew: true }]
 }
 
 /** Adds the tasks that were asked for to `found`, and writes those that do not exist yet. */
-export async function addAskedFor(mind: Mind, wishes: TaskWishes, found: NightTask[]): Promise<void> {
+export async function addAskedFor(ports: Ports, ref: MindRef, wishes: TaskWishes, found: NightTask[]): Promise<void> {
   for (const word of wishes.tasks ?? []) {
-    const task = await taskFor(mind, word, wishes)
-    if (!found.some(({ id }) => id === task.id)) found.push(task)
+    for (const { id, path, isNew } of await tasksFor(ports, ref, word, wishes)) {
+      if (found.some((task) => task.id === id)) continue
+      found.push(
+        isNew ? { id, path, origin: 'new', text: readOrEmpty(join(ref.mind, path)) } : { id, path, origin: 'named' },
+      )
+    }
   }
 }
 

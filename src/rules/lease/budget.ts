@@ -13,7 +13,7 @@ import {
 import type { Lease, Shift } from '../../projections/shift/state.js'
 
 /** Running workers may finish a little over the budget, since ending them would waste what they have spent. */
-const runawayFactor = 1.25
+export const runawayFactor = 1.25
 
 /** A session that was cut short, or that only drafted tasks, says little about what a task takes. */
 function isTypical({ role, end }: Lease): boolean {
