@@ -6,7 +6,7 @@ import { differsInCode, type Footing, restack } from '../git/stack.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
 /** A pull request has one base, so the merge of several parents gets a branch, which never moves. */
-function joinBranchOf(commit: string): string {
+export function joinBranchOf(commit: string): string {
   return `${branchPrefix}base-${shortCommit(commit)}`
 }
 
