@@ -54,3 +54,13 @@ test('a cost-budget is refused until the agent has prices, and then ends the dis
   expect((await shop.cli('status')).stdout).toContain('cost $3.00/$2.50')
   expect(await shop.json('audit')).toMatchObject({ ok: true })
 })
+
+test('Claude Code gives no cost until it ends, and a cost-budget still ends its runaway use', async () => {
+  const sessions = { '*': [[{ tokens: 1_000_000 }, { sh: 'sleep 600' }, done]] }
+  const { shop } = shiftOf({ sessions }, { brief: { 'cost-budget': 1 } })
+
+  expect(await shop.json('run')).toMatchObject({
+    tasks: [{ state: 'abandoned', reason: expect.stringContaining('runaway') }],
+    counters: { costUsd: 6.25 },
+  })
+})

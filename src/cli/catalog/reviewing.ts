@@ -159,7 +159,7 @@ export const reviewing: CommandSpec[] = [
   },
   {
     usage: 'stats',
-    summary: 'Show the record across shifts: unattended merges, reverts, review minutes, tokens.',
+    summary: 'Show the record across shifts: unattended merges, reverts, review minutes, tokens, cost.',
     audience: 'Review',
     example: 'stats',
     load: verb(() => import('../handlers/status.js'), 'statsHandler'),
