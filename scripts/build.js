@@ -44,7 +44,7 @@ await Promise.all([
   // A module that is imported lazily is still not evaluated until then. src/cli/bundle.ts calls the function.
   build({
     ...executable,
-    entryPoints: ['program', 'report', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
+    entryPoints: ['program', 'report', 'confine', 'hooks/pre-tool-use'].map((name) => `src/cli/${name}.ts`),
     external: ['pg', 'undici', 'fs-native-extensions'],
     minifyWhitespace: true,
     minifySyntax: true,

@@ -50,6 +50,8 @@ export const limits = {
   /** The newest tool calls and failures that a transcript keeps. */
   transcriptEntries: 2000,
   denials: 50,
+  /** The hosts, and the paths, that are kept of those which the sandbox refused one command. */
+  sandboxDenials: 10,
   figureBytes: 4 * MiB,
   packetScriptBytes: MiB,
   hookInputMs: 20 * second,

@@ -31,7 +31,7 @@ const overflowed = 'it printed too much'
 const killAfter = 5 * second
 const mostOutput = 100_000_000
 
-const notStarted = (error: string): Ran => ({ exitCode: undefined, stdout: '', stderr: '', error })
+export const notStarted = (error: string): Ran => ({ exitCode: undefined, stdout: '', stderr: '', error })
 
 /** A child that it left behind may hold them open. An immediate comes after pending reads, so none is lost. */
 export function closeOutputsAfterExit(child: ChildProcess): void {

@@ -10,6 +10,7 @@ import { readJson, readOrEmpty } from './files.js'
 import { commonFolderOf } from './git/repo-root.js'
 import { git, tryGit } from './git/run.js'
 import { findMindRoot, findRepoRoot } from './mind/root.js'
+import { whyNoSandbox } from './sandbox/probe.js'
 
 interface Toolchain {
   setup?: string[]
@@ -58,6 +59,8 @@ export interface Scaffold {
   /** The code repo that serves as its own Mind. */
   repo: StartingRepo | null
   remote: string | null
+  /** Why a new configuration could not ask for the sandbox, with the mend. */
+  noSandbox: string | null
 }
 
 /** For a Mind on a branch of its own. */
@@ -81,15 +84,24 @@ export async function scaffoldMind(
   if (createdRepo) await git(top, ['init', '--quiet'])
   const root = (await findMindRoot(top)) ?? top
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
-  const [agent, remote] = await Promise.all([installedAgent(), remoteOf(root)])
+  const [agent, remote, noSandbox = null] = await Promise.all([installedAgent(), remoteOf(root), whyNoSandbox()])
   const project = beside ? await lastingProject(beside.code) : await projectIn(root, folder)
   const repo = beside || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
   const createdConfig = await createFile(
     configFile,
-    configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo }),
+    configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo, sandbox: noSandbox === null }),
   )
   await Promise.all(['batches', 'draft'].map((name) => ensureFolder(join(root, name))))
-  return { root, configFile, createdRepo, createdConfig, agent, repo: repo ?? null, remote: remote?.name ?? null }
+  return {
+    root,
+    configFile,
+    createdRepo,
+    createdConfig,
+    agent,
+    repo: repo ?? null,
+    remote: remote?.name ?? null,
+    noSandbox,
+  }
 }
 
 export function addAgent(configFile: string, name: string, command: string[]): Promise<void> {

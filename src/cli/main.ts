@@ -21,6 +21,7 @@ async function run(args: string[]): Promise<number> {
   if (args.length === 2 && first === 'hook' && second === 'pre-tool-use')
     return loadBundle<typeof import('./hooks/pre-tool-use.js')>('pre-tool-use', command).preToolUse()
   forgiveClosedPipes()
+  if (first === 'confine') return loadBundle<typeof import('./confine.js')>('confine', first).confine(args.slice(1))
   if (command === 'report' && args.length > 1)
     return loadBundle<typeof import('./report.js')>('report', command).report(args.slice(1))
   const status = await loadBundle<typeof import('./program.js')>('program', command).runProgram(args)

@@ -22,6 +22,8 @@ export interface AuditReport {
   /** How many of the Mind's commits the ledger was checked against. */
   anchors: number
   findings: Finding[]
+  /** The leases that ran without the sandbox, if any did. That breaks no rule. */
+  unconfined?: { seq: number; task: string; lease: string }[]
 }
 
 /** The Mind's record of a slot. If it cannot be read, that is said, and the ledger is judged alone. */
@@ -63,10 +65,13 @@ export async function auditLedger(log: Log, { anchors, workerEdits }: MindRecord
   const audit = startAudit()
   const grants = new Map<unknown, number>()
   const accounted = new Set<unknown>()
+  const unconfined: AuditReport['unconfined'] = []
   for await (const event of chain.events > 0 ? log.read() : []) {
     audit.see(event)
     if (event.type === 'lease.granted') grants.set(event.data.lease, event.seq)
     if (event.type === 'mind.overwritten') accounted.add(event.data.commit)
+    if (isKnown(event) && event.type === 'worker.spawned' && event.data.sandbox === null)
+      unconfined.push({ seq: event.seq, task: event.data.task, lease: event.data.lease })
     if (event.seq >= chain.events) break
   }
   const edits = workerEdits.flatMap(({ commit, lease, files }) => {
@@ -76,5 +81,12 @@ export async function auditLedger(log: Log, { anchors, workerEdits }: MindRecord
       : []
   })
   const findings = [...audit.findings(), ...edits, ...faultOf('chain', chain), ...anchored]
-  return { ok: findings.length === 0, events: chain.events, head: chain.head, anchors: anchors.length, findings }
+  return {
+    ok: findings.length === 0,
+    events: chain.events,
+    head: chain.head,
+    anchors: anchors.length,
+    findings,
+    ...(unconfined.length > 0 && { unconfined }),
+  }
 }

@@ -6,7 +6,7 @@ import { systemClock } from '../adapters/clock.js'
 import { withdrawPull } from '../adapters/forges/github-queue.js'
 import { forgeOf } from '../adapters/forges/index.js'
 import { tracker } from '../adapters/forges/tracker.js'
-import { worktrees } from '../adapters/git/worktrees.js'
+import { worktreesOf } from '../adapters/git/worktrees.js'
 import { readHeart } from '../adapters/heart.js'
 import { hostName, openHome } from '../adapters/home/index.js'
 import { issues } from '../adapters/issues/index.js'
@@ -92,7 +92,7 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     mind: (root, config) => ({ ...openMindReader(root, config, warnOnce), ...openMindWriter(root) }),
     automationFiles: openAutomationFiles,
     agent: agentOfKind,
-    worktrees,
+    worktrees: worktreesOf(home),
     forge: forgeOf,
     withdraw: withdrawPull,
     tracker,

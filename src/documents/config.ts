@@ -76,16 +76,18 @@ export function parseConfig(text: string, file: string, kinds: Kinds, mindRoot: 
 }
 
 function located(settings: Settings, folder: string, mindRoot: string): Omit<Config, 'readyAgents'> {
-  const { agents, repos, heart, notify, cluster, attention, ...rest } = settings
+  const { agents, repos, heart, notify, cluster, attention, sandbox, ...rest } = settings
   const locate = <Owner extends object>(owner: Owner): Owner =>
     'command' in owner && Array.isArray(owner.command)
       ? { ...owner, command: commandFrom(folder, owner.command) }
       : owner
   // To git, a colon before any slash makes an address.
   const locateSource = (source: string): string => (/^[^/]+:/.test(source) ? source : pathFrom(folder, source))
+  const paths = (list: string[]): string[] => list.map((path) => pathFrom(folder, path))
   return {
     ...rest,
     folder,
+    ...(sandbox && { sandbox: { ...sandbox, write: paths(sandbox.write), hide: paths(sandbox.hide) } }),
     agents: Object.fromEntries(
       Object.entries(agents).map(([name, { allowed_tools, done_on_exit, ...agent }]) => [
         name,

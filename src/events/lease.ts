@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { gathersSchema } from './evidence.js'
 import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
+import { sandboxSchema } from './sandbox.js'
 import { exitSchema, pricesSchema, resumptionSchema, troubleSchema, usageSchema } from './session.js'
 import { parentSchema } from './stack.js'
 import { countSchema, failureSchema, processSchema, timeSchema, usdSchema } from './values.js'
@@ -84,7 +85,16 @@ export const leaseEvents = {
     .describe('A guard held a task back on one host. Recorded when that host’s reason changes.'),
   'lease.accepted': z.object({ ...onLease, supervisor: processSchema }).describe('A supervisor took the lease.'),
   'worker.spawned': z
-    .object({ ...onLease, process: processSchema, folder: identifier, checkouts: z.array(checkoutSchema) })
+    .object({
+      ...onLease,
+      process: processSchema,
+      folder: identifier,
+      checkouts: z.array(checkoutSchema),
+      sandbox: sandboxSchema
+        .nullable()
+        .optional()
+        .describe('What the sandbox allowed beyond its defaults. Null: it ran without one.'),
+    })
     .describe('The agent exists, and is let through its gate once this is durable.'),
   'worker.reported': z
     .object({

@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import { testCountsSchema } from './evidence.js'
+import { blockedSchema } from './sandbox.js'
 import { countSchema, timeSchema, usdSchema } from './values.js'
 import { identifier } from './verbatim.js'
 
@@ -51,6 +52,7 @@ export const exitSchema = z.object({
   tooLong: z.enum(['prompt', 'conversation']).optional().describe('What did not fit in the context of the model.'),
   /** Tool calls that the agent's permissions refused. */
   denials: z.array(z.string()),
+  blocked: blockedSchema.optional().describe('The hosts and the writes that the sandbox refused.'),
   tests: testCountsSchema.optional(),
   /** Every test that failed, if each has a name. */
   failing: z.array(z.string()).optional(),

@@ -94,6 +94,7 @@ const listed = {
   retries: ['cap: failures of a step'],
   'merge queue': ['merge: it is withdrawn at a STOP', 'merge: it is withdrawn when its head moves'],
   forges: ['merge: the forge has the same head'],
+  sandbox: [['the confined start', 'command'], "our git never runs in a session's private repo"],
   'tick lock': ['the tick lock'],
   'second looks': ['second look at STOP: a merge', 'second look at STOP: a push', 'second look at STOP: a cluster job'],
   durability: [

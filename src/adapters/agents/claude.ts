@@ -1,6 +1,7 @@
 import { codexSandboxes } from '../../documents/config/kinds.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Agent } from '../ports/agents.js'
+import { claudeNeeds } from './claude-needs.js'
 import { claudeReader } from './claude-reader.js'
 import { toolHook, versionOf, whyNotLoggedIn } from './program.js'
 
@@ -33,6 +34,10 @@ export const claude: Agent = {
       ? 'names a sandbox of Codex. For Claude Code, use auto, dontAsk or acceptEdits.'
       : undefined,
   reader: claudeReader,
+  confined: (config) => ({
+    config: { ...config, permissions: config.permissions ?? 'bypassPermissions' },
+    needs: claudeNeeds(process.env),
+  }),
   version: (config) => versionOf(executable(config), '2.1.358'),
   diagnose: (config) => whyNotLoggedIn(executable(config), ['auth', 'status'], 'Run `claude auth login`.'),
 }

@@ -55,7 +55,7 @@ function onError(told: Transcript, message: string): Fault {
   return { kind: faultKind(text), text }
 }
 
-export function codexReader(mask?: Mask, counted?: Usage): TranscriptReader {
+export function codexReader(mask?: Mask, counted?: Usage, stateFolder?: string): TranscriptReader {
   const told = emptyTranscript()
   const calls: Calls = new Map()
   /** The running totals of the session's own thread, and of each subagent's. */
@@ -84,7 +84,7 @@ export function codexReader(mask?: Mask, counted?: Usage): TranscriptReader {
       if (event.type === 'thread.started') {
         root = event.thread_id
         told.session = sessionId.parse(root)
-        readRollouts = followRollouts(root, onRolloutLine)
+        readRollouts = followRollouts(root, onRolloutLine, stateFolder)
       }
       if (event.type === 'turn.started') told.turns += 1
       if ('item' in event) onItem(told, calls, event.item)

@@ -1,14 +1,16 @@
-import { open, readdir } from 'node:fs/promises'
+import { existsSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { hour, limits } from '../../limits.js'
+import { readRange, withRegularFile } from '../home/regular-file.js'
 import { followLines } from '../home/session-output.js'
 import { agentFolders } from './folders.js'
 
 /** Codex files a session under the local date of its start. */
-function folderOf(time: number): string {
+function folderOf(home: string, time: number): string {
   const day = new Date(time)
   const date = [day.getFullYear(), day.getMonth() + 1, day.getDate()].map((part) => String(part).padStart(2, '0'))
-  return join(agentFolders(process.env).codex, 'sessions', ...date)
+  return join(home, 'sessions', ...date)
 }
 
 /** A thread's id is a UUID of version 7, which begins with the time. */
@@ -21,9 +23,9 @@ function daysSince(start: number): number[] {
   return [start, start + 24 * hour, now, ...recent.filter((time) => time > start)]
 }
 
-async function rolloutsSince(start: number): Promise<{ thread: string; path: string }[]> {
+async function rolloutsSince(home: string, start: number): Promise<{ thread: string; path: string }[]> {
   const found = []
-  for (const folder of new Set(daysSince(start).map(folderOf))) {
+  for (const folder of new Set(daysSince(start).map((day) => folderOf(home, day)))) {
     for (const name of await readdir(folder).catch(() => [])) {
       const thread = /([\da-f-]{36})\.jsonl$/.exec(name)?.[1]
       if (thread && startOf(thread) >= start) found.push({ thread, path: join(folder, name) })
@@ -34,13 +36,17 @@ async function rolloutsSince(start: number): Promise<{ thread: string; path: str
 
 /** The first line of a file names the thread at the root of its session. Undefined until it is written. */
 async function rootOf(path: string): Promise<string | undefined> {
-  const file = await open(path)
-  const { buffer, bytesRead } = await file.read().finally(() => file.close())
-  return /"session_id":"([^"]+)"/.exec(buffer.toString('utf8', 0, bytesRead))?.[1]
+  const start = await withRegularFile(path, (file) => readRange(file, 0, 16_384))
+  return /"session_id":"([^"]+)"/.exec(String(start))?.[1]
 }
 
 /** Each call of the result passes on what is new in the files of a thread and of its subagents, as they appear. */
-export function followRollouts(root: string, onLine: (thread: string, line: string) => void): () => Promise<void> {
+export function followRollouts(
+  root: string,
+  onLine: (thread: string, line: string) => void,
+  stateFolder?: string,
+): () => Promise<void> {
+  const home = stateFolder && existsSync(stateFolder) ? stateFolder : agentFolders(process.env).codex
   /** Null for the file of another session. */
   const readers = new Map<string, ReturnType<typeof followLines> | null>()
   async function readOn(thread: string, path: string): Promise<void> {
@@ -52,6 +58,7 @@ export function followRollouts(root: string, onLine: (thread: string, line: stri
   }
   return async () => {
     // The files are Codex's own business, so a session never fails for them.
-    for (const { thread, path } of await rolloutsSince(startOf(root))) await readOn(thread, path).catch(() => undefined)
+    for (const { thread, path } of await rolloutsSince(home, startOf(root)))
+      await readOn(thread, path).catch(() => undefined)
   }
 }

@@ -3,6 +3,7 @@ import type { AgentConfig } from '../../documents/config.js'
 import type { Agent } from '../ports/agents.js'
 import { run } from '../run.js'
 import { credentialsSchema } from './codex-events.js'
+import { codexNeeds } from './codex-needs.js'
 import { codexReader } from './codex-reader.js'
 import { toolHook, versionOf, whyNotLoggedIn } from './program.js'
 import { parseLine } from './transcript.js'
@@ -65,6 +66,12 @@ export const codex: Agent = {
     '-',
   ],
   reader: codexReader,
+  confined(config) {
+    const keepsItsOwn =
+      config.network === false || config.permissions === 'workspace-write' || sandbox(config) === 'read-only'
+    const permissions = keepsItsOwn ? config.permissions : 'danger-full-access'
+    return { config: { ...config, permissions }, needs: codexNeeds(process.env) }
+  },
   caveat: (config) =>
     config.network === undefined && sandbox(config) === 'workspace-write'
       ? `Unless your Codex configuration gives its sandbox the network, tests that listen on a port or start a child fail there. Set agents.${config.name}.network to true, or to false if yours do neither.`

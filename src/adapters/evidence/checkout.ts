@@ -1,4 +1,5 @@
 // One prepared checkout, shared by the variants of a change for as long as what `setup` made fits them.
+
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commands, declaresDependencies } from '../../rules/evidence/classify.js'
@@ -9,6 +10,7 @@ import { fill } from '../git/fill.js'
 import { changedFiles, split } from '../git/history.js'
 import { git } from '../git/run.js'
 import { write } from '../git/write.js'
+import type { Confinement } from '../ports/sandbox.js'
 import { type Outcome, runCommand } from './command.js'
 
 export interface CheckoutPlan extends Commands {
@@ -21,6 +23,7 @@ export interface CheckoutPlan extends Commands {
   copy?: string[]
   /** For each command, `setup` included. */
   timeoutMs: number
+  confinement?: Confinement | undefined
 }
 
 /** What `setup` did, and on which commit. */
@@ -97,7 +100,12 @@ async function fits({ plan, prepared, builds }: SharedCheckout, commit: string):
 /** Runs commands on a variant until one does not pass. The outcome is that of the last to run. */
 export async function runOn(checkout: SharedCheckout, commit: string, commands: string[][]): Promise<Outcome> {
   const { plan, signal } = checkout
-  const options = { cwd: join(plan.cwd, plan.folder ?? ''), timeoutMs: plan.timeoutMs, signal }
+  const options = {
+    cwd: join(plan.cwd, plan.folder ?? ''),
+    timeoutMs: plan.timeoutMs,
+    signal,
+    confinement: plan.confinement,
+  }
   if (!(await fits(checkout, commit))) checkout.prepared = undefined
   if (commit !== checkout.commit) {
     await awaitNextSecond(checkout)

@@ -2,7 +2,9 @@ import { spawn } from 'node:child_process'
 import { constants } from 'node:os'
 import { hasCode } from '../../failure.js'
 import { cleanEnvironment } from '../environment.js'
+import type { Confinement } from '../ports/sandbox.js'
 import { closeOutputsAfterExit } from '../run.js'
+import { confined, reclaimCheckouts } from '../sandbox/confined.js'
 
 const outputBytes = 1 << 20
 /** For each end of the output, leaving room for the notes that are added. */
@@ -52,13 +54,21 @@ function whyUnknown(code: number | null, signal: string | null): string | undefi
   return kill && `it was ended by ${kill}`
 }
 
+interface CommandOptions {
+  cwd: string
+  timeoutMs: number
+  signal?: AbortSignal
+  confinement?: Confinement | undefined
+}
+
 /** Runs a branch's command, and ends whatever it leaves running in its group. */
 export async function runCommand(
-  [program = '', ...args]: string[],
-  { cwd, timeoutMs, signal }: { cwd: string; timeoutMs: number; signal?: AbortSignal },
+  command: string[],
+  { cwd, timeoutMs, signal, confinement }: CommandOptions,
 ): Promise<Outcome> {
   if (signal?.aborted) return { passed: null, output: '[it was cancelled]\n' }
   const env = environment()
+  const [program = '', ...args] = confined(command, confinement)
   const child = spawn(program, args, { cwd, env, detached: true, stdio: ['ignore', 'pipe', 'pipe'] })
   const output = keepEnds()
   let unknown: string | undefined
@@ -80,6 +90,7 @@ export async function runCommand(
   await new Promise((resolve) => child.once('close', resolve))
   clearTimeout(timer)
   signal?.removeEventListener('abort', cancel)
+  await reclaimCheckouts(confinement)
   if (unknown) return { passed: null, output: `${output.text()}\n[${unknown}]\n` }
   return { passed: child.exitCode === 0, output: output.text() }
 }

@@ -2,9 +2,11 @@ import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { excerptOf } from '../../projections/evidence/excerpt.js'
 import { printable } from '../../text/printable.js'
+import type { Repo } from '../ports/repos.js'
 import type { Ran } from '../run.js'
 import { split } from './history.js'
 import { git, gitFailure } from './run.js'
+import { gitWithHooks } from './with-hooks.js'
 import { tryCommit, trySignature, write } from './write.js'
 
 /** A hook that is cut short has refused too: the work may be what made it hang. */
@@ -29,10 +31,10 @@ async function stageRewrites(path: string, parent: string): Promise<boolean> {
  * Commits a worktree's index as a person would: through the repo's hooks, and signed if git is told to. A formatter may
  * rewrite files and then pass or fail; either way the commit is made once more, with what it wrote.
  */
-export async function commitStaged(path: string, message: string): Promise<void> {
+export async function commitStaged(repo: Repo, path: string, message: string): Promise<void> {
   const args = ['commit', '--quiet', '--cleanup=whitespace', '--allow-empty', '--allow-empty-message', '--file=-']
   const commit = (...more: string[]): Promise<Ran> =>
-    tryCommit(path, [...args, ...more], message, { hooks: true, timeout: limits.gitHookMs })
+    tryCommit(path, [...args, ...more], message, { withHooks: gitWithHooks(repo), timeout: limits.gitHookMs })
   let ran = await commit()
   if (ran.exitCode === 0 && (await stageRewrites(path, 'HEAD^'))) ran = await commit('--amend')
   else if (ran.exitCode === 1 && (await stageRewrites(path, 'HEAD'))) ran = await commit()

@@ -6,7 +6,7 @@ import { limits } from '../../limits.js'
 import { ensureFolder, remove } from '../files.js'
 import type { Rehearsal, Repo, Scratch, Worktrees } from '../ports/repos.js'
 import { whyNotRunnable } from '../processes/program.js'
-import { run } from '../run.js'
+import { inCheckout, runConfined } from '../sandbox/confined.js'
 import { branchPrefix, fetchTips } from './branches.js'
 import { hooksFolderOf, hooksIn, hooksMissing, runHooks } from './hooks.js'
 import { checkOut } from './prepare.js'
@@ -92,7 +92,8 @@ export async function diagnose(repo: Repo): Promise<string | undefined> {
   return (await diagnoseGit()) ?? (await diagnoseFiles(repo)) ?? (await diagnoseBranches(repo)) ?? diagnoseSigning(repo)
 }
 
-async function tryCheck(cwd: string, { check }: Repo, signal: AbortSignal): Promise<Rehearsal> {
+async function tryCheck(path: string, repo: Repo, signal: AbortSignal): Promise<Rehearsal> {
+  const [cwd, { check }] = [join(path, repo.folder ?? ''), repo]
   if (!check) return {}
   const problem = await whyNotRunnable(check[0] ?? '', cwd)
   if (problem) return { problem }
@@ -101,7 +102,7 @@ async function tryCheck(cwd: string, { check }: Repo, signal: AbortSignal): Prom
     stdout,
     stderr,
     error = '',
-  } = await run(check, { cwd, signal, group: true, timeout: limits.doctorCheckMs })
+  } = await runConfined(check, inCheckout(repo, path), { cwd, signal, timeout: limits.doctorCheckMs })
   if (exitCode === undefined) return { check: { passed: null, output: error } }
   return { check: { passed: exitCode === 0, output: `${stdout}\n${stderr}`.slice(-limits.runOutputChars) } }
 }
@@ -109,7 +110,7 @@ async function tryCheck(cwd: string, { check }: Repo, signal: AbortSignal): Prom
 export async function rehearse(folder: string, repo: Repo, signal: AbortSignal): Promise<Rehearsal> {
   try {
     return await inScratch(folder, [repo], signal, ({ workspace }) =>
-      tryCheck(join(workspace, repo.name, repo.folder ?? ''), repo, signal),
+      tryCheck(join(workspace, repo.name), repo, signal),
     )
   } catch (error) {
     return {

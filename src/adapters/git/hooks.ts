@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
-import { basename, isAbsolute, join, resolve } from 'node:path'
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import type { Checkout } from '../../events/lease.js'
 import { Failure, hasCode } from '../../failure.js'
 import { limits, minute } from '../../limits.js'
@@ -10,9 +10,11 @@ import type { Repo } from '../ports/repos.js'
 import { hookRefusal } from './commit.js'
 import { commitOf, log, split } from './history.js'
 import { checkOut } from './prepare.js'
+import { withoutUserInfo } from './private/settings.js'
 import { discard } from './remove.js'
 import { git, tryGit } from './run.js'
 import { onTemporaryBranch } from './temporary-branch.js'
+import { gitWithHooks } from './with-hooks.js'
 import { write } from './write.js'
 
 /** What is about to be done with a commit. Each part is put to one hook. */
@@ -49,25 +51,35 @@ export function hooksIn(folder: string): HookName[] {
   return hookNames.filter((name) => isExecutable(join(folder, name)))
 }
 
-async function runHook(cwd: string, file: string, what: string, args: string[] = [], input = ''): Promise<void> {
+/** One hook, in one checkout. */
+interface Hook {
+  repo: Repo
+  path: string
+  file: string
+}
+
+async function runHook({ repo, path, file }: Hook, what: string, args: string[] = [], input = ''): Promise<void> {
   // As an alias it gets a hook's folder and environment. `git hook run` can give it no input before git 2.40.
   const alias = ['-c', `alias.shiftledger-hook=!${shellWord(file)}`, 'shiftledger-hook']
-  const ran = await tryGit(cwd, [...alias, ...args], { input, timeout: limits.gitHookMs, group: true })
+  // `commit-msg` may rewrite the file that it is given.
+  const git = gitWithHooks(repo, basename(file) === 'commit-msg' ? args.map(dirname) : [])
+  const ran = await git(path, [...alias, ...args], { input, timeout: limits.gitHookMs, group: true })
   if (ran.error !== undefined) throw hookRefusal(`the ${basename(file)} hook`, what, ran)
 }
 
-async function preCommit(path: string, file: string, commit: string, from: string): Promise<void> {
+async function preCommit(hook: Hook, commit: string, from: string): Promise<void> {
+  const { path } = hook
   await write(path, ['reset', '--quiet', '--soft', from])
-  await runHook(path, file, 'the change as a whole')
+  await runHook(hook, 'the change as a whole')
   await write(path, ['reset', '--quiet', '--hard', commit])
 }
 
-async function commitMsg(path: string, file: string, messages: string[]): Promise<void> {
+async function commitMsg(hook: Hook, messages: string[]): Promise<void> {
   await inTemporaryFolder(async (folder) => {
     const draft = join(folder, 'COMMIT_EDITMSG')
     for (const message of messages) {
       await writeFile(draft, `${message.trimEnd()}\n`)
-      await runHook(path, file, `the message "${message.split('\n', 1).join('')}"`, [draft])
+      await runHook(hook, `the message "${message.split('\n', 1).join('')}"`, [draft])
     }
   })
 }
@@ -77,11 +89,12 @@ async function unpushedMessages(path: string, commit: string, from: string): Pro
   return (await log(path, ['%B'], ['--no-merges', commit, '--not', from, '--remotes'])).flat()
 }
 
-async function prePush(path: string, file: string, remote: string, { commit, branch }: Submission): Promise<void> {
+async function prePush(hook: Hook, remote: string, { commit, branch }: Submission): Promise<void> {
+  const { repo, path } = hook
   const url = (await tryGit(path, ['remote', 'get-url', '--push', remote])).stdout.trim() || remote
   const theirs = (await commitOf(path, `refs/remotes/${remote}/${branch}`)) ?? '0'.repeat(commit.length)
   const update = `${await git(path, ['symbolic-ref', 'HEAD'])} ${commit} refs/heads/${branch} ${theirs}\n`
-  await runHook(path, file, `the push to ${branch}`, [remote, url], update)
+  await runHook(hook, `the push to ${branch}`, [remote, repo.sandbox ? withoutUserInfo(url) : url], update)
 }
 
 export function hooksMissing(names: string[], folder: string): Failure {
@@ -118,11 +131,10 @@ export async function runHooks(repo: Repo, submission: Submission, signal?: Abor
   const { commit, from, message, remote, branch } = submission
   const messages = async (): Promise<string[]> =>
     message === undefined && from ? unpushedMessages(repo.path, commit, from) : [message ?? '']
-  const steps: Record<HookName, ((path: string, file: string) => Promise<void>) | null> = {
-    'pre-commit': from === undefined ? null : (path, file) => preCommit(path, file, commit, from),
-    'commit-msg':
-      (from ?? message) === undefined ? null : async (path, file) => commitMsg(path, file, await messages()),
-    'pre-push': remote === null ? null : (path, file) => prePush(path, file, remote, submission),
+  const steps: Record<HookName, ((hook: Hook) => Promise<void>) | null> = {
+    'pre-commit': from === undefined ? null : (hook) => preCommit(hook, commit, from),
+    'commit-msg': (from ?? message) === undefined ? null : async (hook) => commitMsg(hook, await messages()),
+    'pre-push': remote === null ? null : (hook) => prePush(hook, remote, submission),
   }
   const hooks = await hooksFolderOf(repo)
   const possible = isAbsolute(hooks) ? hooksIn(hooks) : [...hookNames]
@@ -135,7 +147,7 @@ export async function runHooks(repo: Repo, submission: Submission, signal?: Abor
       await refuseUninstalled(repo, hooks, absent)
       if (!found.some((name) => steps[name])) return found
       await onTemporaryBranch(path, branch, async () => {
-        for (const name of found) await steps[name]?.(path, resolve(path, hooks, name))
+        for (const name of found) await steps[name]?.({ repo, path, file: resolve(path, hooks, name) })
       })
       return found
     } finally {

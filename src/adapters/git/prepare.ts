@@ -8,6 +8,7 @@ import { limits } from '../../limits.js'
 import { shortCommit } from '../../text/wording.js'
 import { ensureFolder, readOrEmpty } from '../files.js'
 import type { Repo, Stack } from '../ports/repos.js'
+import { privateFolderOf, removeAll } from '../sandbox/folders.js'
 import { fastForward } from './advance.js'
 import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips } from './branches.js'
 import { withoutDropped } from './dropped.js'
@@ -15,6 +16,7 @@ import { fill } from './fill.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
 import { notePassedOver, sortLeftovers } from './leftovers.js'
 import { refuseObstacles } from './obstacles.js'
+import { reclaimWorktree } from './private/reclaim.js'
 import { discard } from './remove.js'
 import { claimBranch, resumePoint } from './resume.js'
 import { git } from './run.js'
@@ -51,6 +53,7 @@ async function isHalfMade(path: string): Promise<boolean> {
 async function reclaim(repo: Repo, branch: string, holder: string, path: string): Promise<void> {
   const isGone = !existsSync(holder) || (await readdir(holder)).length === 0
   if (isGone || (await isHalfMade(holder))) return discard(repo, holder)
+  await reclaimWorktree(holder)
   const record = await readRecord(holder)
   if (record === undefined) {
     throw new Failure('branch-in-use', `${repo.name}: ${branch} is checked out at ${holder}. Switch branch there.`)
@@ -60,6 +63,7 @@ async function reclaim(repo: Repo, branch: string, holder: string, path: string)
   await writeRecord(holder, { ...record, furnished: false, inherited })
   await ensureFolder(dirname(path))
   await moveWorktree(repo.path, holder, path)
+  await removeAll(privateFolderOf(holder))
 }
 
 async function startOf(repo: Repo, tips: Tips, stack?: Stack): Promise<string> {
@@ -83,6 +87,7 @@ async function prepareOne(
   signal: AbortSignal,
   stack?: Stack,
 ): Promise<Checkout> {
+  await reclaimWorktree(path)
   if (await isHalfMade(path)) await discard(repo, path)
   const tips = await fetchTips(repo, { branch }, signal)
   if (!tips.local && !tips.published) await refuseObstacles(repo, tips, signal)
@@ -155,6 +160,7 @@ export async function checkOut(
   await obtain(repo, head, signal)
   const tips = merged && (await fetchTips(repo, {}, signal))
   const start = tips ? await mergedIntoBase(repo, head, tips) : head
+  await reclaimWorktree(path)
   if ((await readRecord(path))?.branch) throw new Failure('worktree-in-use', `${path} is a task's own worktree.`)
   if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
   await addWorktree(repo, path, ['--detach'], start, signal)

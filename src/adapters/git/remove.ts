@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { Failure } from '../../failure.js'
-import { remove } from '../files.js'
 import type { Repo } from '../ports/repos.js'
+import { privateFolderOf, removeAll } from '../sandbox/folders.js'
 import { isAncestor } from './history.js'
 import { sortLeftovers } from './leftovers.js'
+import { reclaimWorktree } from './private/reclaim.js'
 import { submoduleWithOwnWork } from './stray-work.js'
 import { readRecord, unfinishedOperation } from './worktree-state.js'
 import { tryWrite } from './write.js'
@@ -12,7 +13,8 @@ import { tryWrite } from './write.js'
 /** `worktree prune` would also forget the person's own worktrees on a disk that is not mounted. */
 export async function discard(repo: Repo, path: string): Promise<void> {
   if (existsSync(join(path, '.git', 'HEAD'))) throw new Failure('not-ours', `${path} is a repo, not a worktree.`)
-  await remove(path)
+  await removeAll(path)
+  await removeAll(privateFolderOf(path))
   await tryWrite(repo.path, ['worktree', 'remove', '--force', '--force', path])
 }
 
@@ -25,6 +27,7 @@ async function branchHoldsAll(path: string): Promise<boolean> {
 }
 
 export async function removeIfClean(repo: Repo, path: string): Promise<boolean> {
+  await reclaimWorktree(path)
   if (existsSync(path) && !(await branchHoldsAll(path))) return false
   await discard(repo, path)
   return true

@@ -1,4 +1,4 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync, realpathSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { readOrEmpty } from '../files.js'
 
@@ -24,4 +24,10 @@ export function commonFolderOf(top: string): string | undefined {
   if (!existsSync(dotGit)) return undefined
   const own = isFolder(dotGit) ? dotGit : resolve(top, readOrEmpty(dotGit).replace('gitdir: ', '').trim())
   return resolve(own, readOrEmpty(join(own, 'commondir')).trim())
+}
+
+/** Whether a checkout's submodule has its files. Behind a link there may be any repo at all. */
+export function isFilled(checkout: string, submodule: string): boolean {
+  const folder = join(realpathSync(checkout), submodule)
+  return isRepoRoot(folder) && realpathSync(folder) === folder
 }

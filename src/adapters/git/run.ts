@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.js'
-import { type Ran, type RunOptions, run } from '../run.js'
+import { notStarted, type Ran, type RunOptions, run } from '../run.js'
+import { hasPrivateRepo } from '../sandbox/folders.js'
 import { asPinned, verbOf } from './pin.js'
 
 export type GitOptions = Omit<RunOptions, 'cwd'>
@@ -8,6 +9,8 @@ export type GitOptions = Omit<RunOptions, 'cwd'>
 const unattended = { GIT_TERMINAL_PROMPT: '0', SSH_ASKPASS_REQUIRE: 'force', SSH_ASKPASS: 'false', LC_ALL: 'C' }
 
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<Ran> {
+  // safeguard: our git never runs in a session's private repo
+  if (hasPrivateRepo(cwd)) return notStarted('a sandbox still has this worktree')
   const pinned = await asPinned(cwd, args)
   return run(['git', ...pinned.args], { ...options, cwd, env: { ...unattended, ...pinned.env, ...options.env } })
 }

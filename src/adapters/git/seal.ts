@@ -16,6 +16,7 @@ import { stampedAs } from './furnished.js'
 import { changedFiles, commitOf, currentBranch, isAncestor, log, split } from './history.js'
 import { findLanding, type Span } from './landing.js'
 import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
+import { reclaimWorktree } from './private/reclaim.js'
 import { git } from './run.js'
 import { forkOf } from './stack.js'
 import {
@@ -67,7 +68,12 @@ async function stageWork(path: string, work: DirtyFile[], excluded: DirtyFile[])
 }
 
 /** Commits what a worker left uncommitted of its work. */
-async function commitLeftovers(path: string, { work, excluded }: Leftovers, message: string): Promise<void> {
+async function commitLeftovers(
+  repo: Repo,
+  path: string,
+  { work, excluded }: Leftovers,
+  message: string,
+): Promise<void> {
   const inside = work.find(({ submodule }) => submodule !== undefined)
   if (inside)
     throw unsealable(
@@ -84,7 +90,7 @@ async function commitLeftovers(path: string, { work, excluded }: Leftovers, mess
   if ((await git(path, ['diff-index', '--cached', '--name-only', 'HEAD', '--'])) === '') return
   const marked = await git(path, ['diff-index', '--cached', '--unified=0', '-G^<<<<<<< ', 'HEAD', '--'])
   if (/^\+<{7} /m.test(marked)) throw unsealable(path, 'conflict markers', 'resolve them, or commit them by hand')
-  await commitStaged(path, message)
+  await commitStaged(repo, path, message)
 }
 
 type Size = Pick<SealedChange, 'files' | 'insertions' | 'deletions'>
@@ -170,7 +176,7 @@ async function gather(repo: Repo, path: string, branch: string, start: string, m
     )
   const hasCommitted = hasCommittedSince(moves, start)
   const leftovers = await sortLeftovers(path, hasCommitted)
-  await commitLeftovers(path, leftovers, message)
+  await commitLeftovers(repo, path, leftovers, message)
   const tips = await fetchTips(repo, { branch })
   const tip = tips.local?.commit ?? start
   await refuseCommitsElsewhere(path, branch, tip, moves)
@@ -214,6 +220,7 @@ export async function seal(
   parents?: ParentRef[],
 ): Promise<Sealed> {
   if (branch === null) throw new Failure('unsealable', `${path} is a detached checkout, with no branch to seal.`)
+  await reclaimWorktree(path)
   if ((await readRecord(path))?.branch !== branch) return sealLost(repo, path, branch, start)
   const { tips, head, leftOut } = await gather(repo, path, branch, start, message)
   const { base, remote, published } = tips

@@ -7,7 +7,8 @@ import { excerptOf } from '../../projections/evidence/excerpt.js'
 import { printable } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
 import type { Repo } from '../ports/repos.js'
-import { isMissing, run } from '../run.js'
+import { isMissing } from '../run.js'
+import { inCheckout, runConfined } from '../sandbox/confined.js'
 import { stampedAs, stampOf } from './furnished.js'
 import { split } from './history.js'
 import { git } from './run.js'
@@ -42,7 +43,11 @@ async function copyIn(repo: Repo, entry: string, path: string, inherited: Set<st
 }
 
 async function setUp(repo: Repo, command: string[], path: string, signal: AbortSignal): Promise<void> {
-  const ran = await run(command, { cwd: join(path, repo.folder ?? ''), signal, timeout: limits.setupMs, group: true })
+  const ran = await runConfined(command, inCheckout(repo, path), {
+    cwd: join(path, repo.folder ?? ''),
+    signal,
+    timeout: limits.setupMs,
+  })
   const { exitCode, stdout, stderr, error } = ran
   if (error === undefined) return
   const streams = [stdout, stderr].map((text) => excerptOf(text, limits.outputChars / 4))

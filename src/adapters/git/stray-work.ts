@@ -4,10 +4,12 @@ import { join } from 'node:path'
 import { Failure } from '../../failure.js'
 import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
+import { privateFolderOf } from '../sandbox/folders.js'
 import { branchPrefix, remoteOf, type Tips } from './branches.js'
 import { rememberBase } from './dropped.js'
 import { commitOf, isAncestor, log, split } from './history.js'
 import { holds } from './landing.js'
+import { isFilled } from './repo-root.js'
 import { git } from './run.js'
 import { write } from './write.js'
 
@@ -45,6 +47,13 @@ export async function refuseStash(path: string, branch: string, moves: Move[]): 
   const [name] =
     stashes.find(([, email = '', subject]) => workers.has(email) || subject?.includes(`n ${branch}: `)) ?? []
   if (name) throw unsealable(path, `changes in ${name}`, `run git stash pop ${name}, or git stash drop ${name}`)
+  const own = 'refs/worktree/stash'
+  if (existsSync(privateFolderOf(path)) && (await commitOf(path, own)))
+    throw unsealable(
+      path,
+      'changes in a stash',
+      `run git stash apply ${own} if you want them, then git update-ref -d ${own}`,
+    )
 }
 
 /** A commit that was amended, reset or deleted with its branch was given up, and one whose changes the head has is safe. */
@@ -56,7 +65,15 @@ export async function refuseCommitsElsewhere(path: string, branch: string, head:
     const { commit } = move
     if (!isCommit(move) || (await isAncestor(path, commit, head))) continue
     const refs = split(
-      await git(path, ['for-each-ref', '--format=%(refname)', '--contains', commit, 'refs/heads', 'refs/tags']),
+      await git(path, [
+        'for-each-ref',
+        '--format=%(refname)',
+        '--contains',
+        commit,
+        'refs/heads',
+        'refs/worktree/heads',
+        'refs/tags',
+      ]),
     )
     const wasDetached = moves[index - 1]?.action.startsWith(`checkout: moving from ${commit}`)
     const isTagged = refs.some((ref) => ref.startsWith('refs/tags/'))
@@ -141,7 +158,7 @@ async function filledSubmodules(path: string): Promise<string[]> {
   const links = split(await git(path, ['ls-files', '--stage', '-z']), '\0').filter((row) => row.startsWith('160000'))
   const found: string[] = []
   for (const name of links.map((link) => link.slice(link.indexOf('\t') + 1))) {
-    if (!existsSync(join(path, name, '.git'))) continue
+    if (!isFilled(path, name)) continue
     found.push(name, ...(await filledSubmodules(join(path, name))).map((inner) => `${name}/${inner}`))
   }
   return found

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { log, split } from './history.js'
+import { isFilled } from './repo-root.js'
 import { git, tryGit } from './run.js'
 import { tryWrite, write } from './write.js'
 
@@ -30,7 +31,7 @@ export async function movedSubmodules(path: string): Promise<string[]> {
   const rows = split(await git(path, ['diff-files', '--raw', '-z', '--ignore-submodules=dirty']), '\0')
   const moved: string[] = []
   for (const name of rows.filter((_, index) => index % 2 === 1 && rows[index - 1]?.startsWith(':160000')))
-    if (!existsSync(join(path, name, '.git')) || !(await isAsFilled(join(path, name)))) moved.push(name)
+    if (!isFilled(path, name) || !(await isAsFilled(join(path, name)))) moved.push(name)
   return moved
 }
 

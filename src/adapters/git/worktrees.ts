@@ -99,3 +99,14 @@ export const worktrees: Worktrees = {
   diagnose: async (repo) => (await diagnoseObstacles(repo)) ?? diagnose(repo),
   diagnoseHooks,
 }
+
+/** The same, where each repo that is found carries the sandbox of its configuration. */
+export function worktreesOf(home: string): Worktrees {
+  return {
+    ...worktrees,
+    async find(config, mind, name) {
+      const repo = await find(config, mind, name)
+      return repo && config.sandbox ? { ...repo, sandbox: { settings: config.sandbox, home, mind } } : repo
+    },
+  }
+}

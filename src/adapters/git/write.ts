@@ -6,8 +6,8 @@ import { fallbackUser } from './pin.js'
 import { type GitOptions, git, gitFailure, tryGit } from './run.js'
 
 export interface WriteOptions extends GitOptions {
-  /** Without it no hook runs: the command is plumbing, and may be run in the person's own checkout. */
-  hooks?: boolean
+  /** Runs it with the repo's hooks. Without it no hook runs: it is plumbing, and may be run in the person's checkout. */
+  withHooks?: typeof tryGit
 }
 
 const noIdentity = /identity unknown|auto-detect|empty ident/
@@ -25,9 +25,9 @@ const contention =
 
 /** Runs a git command that changes a repo which others are changing too. */
 export async function tryWrite(cwd: string, args: string[], options: WriteOptions = {}): Promise<Ran> {
-  const settings = options.hooks ? [] : ['-c', 'core.hooksPath=/dev/null']
+  const settings = options.withHooks ? [] : ['-c', 'core.hooksPath=/dev/null']
   for (let attempt = 1; ; attempt++) {
-    const ran = await tryGit(cwd, [...settings, ...args], options)
+    const ran = await (options.withHooks ?? tryGit)(cwd, [...settings, ...args], options)
     if (!contention.test(ran.error ?? '') || attempt === limits.gitAttempts) return ran
     await sleep(attempt * (20 + Math.random() * 60))
   }
@@ -46,7 +46,7 @@ export async function write(cwd: string, args: string[], options: GitOptions = {
 export async function tryCommit(cwd: string, args: string[], message: string, options: WriteOptions): Promise<Ran> {
   const input = `${message.replaceAll('\0', '').trim()}\n`
   const attempt = (identity = {}): Promise<Ran> =>
-    tryWrite(cwd, args, { ...options, input, group: true, env: { GPG_TTY: '', ...identity } })
+    tryWrite(cwd, args, { ...options, input, group: true, env: { GPG_TTY: '', ...options.env, ...identity } })
   const ran = await attempt()
   return ran.exitCode === 128 && noIdentity.test(ran.stderr) ? attempt(fallbackIdentity) : ran
 }
@@ -56,9 +56,9 @@ export async function signsCommits(cwd: string): Promise<boolean> {
   return (await git(cwd, ['config', '--type=bool', '--default=false', 'commit.gpgSign'])) === 'true'
 }
 
-async function writeCommit(cwd: string, tree: string, parents: string[], message: string, sign: boolean) {
+async function writeCommit(cwd: string, tree: string, parents: string[], message: string, sign: boolean, env = {}) {
   const args = ['commit-tree', ...(sign ? ['--gpg-sign'] : []), tree, ...parents.flatMap((parent) => ['-p', parent])]
-  const { stdout, error } = await tryCommit(cwd, args, message, sign ? { timeout: limits.signingMs } : {})
+  const { stdout, error } = await tryCommit(cwd, args, message, sign ? { env, timeout: limits.signingMs } : { env })
   if (error === undefined) return stdout.trimEnd()
   if (!sign) throw gitFailure(cwd, args, error)
   throw new Failure(
@@ -69,8 +69,14 @@ async function writeCommit(cwd: string, tree: string, parents: string[], message
 }
 
 /** A commit that may be published, signed as git is configured. */
-export async function commitTree(cwd: string, tree: string, parents: string[], message: string): Promise<string> {
-  return writeCommit(cwd, tree, parents, message, await signsCommits(cwd))
+export async function commitTree(
+  cwd: string,
+  tree: string,
+  parents: string[],
+  message: string,
+  identity: Record<string, string> = {},
+): Promise<string> {
+  return writeCommit(cwd, tree, parents, message, await signsCommits(cwd), identity)
 }
 
 /** A commit that no branch will hold, and so needs no signature. */

@@ -1,15 +1,17 @@
 import { hash } from 'node:crypto'
 import { existsSync } from 'node:fs'
-import { readFile, rm, stat, writeFile } from 'node:fs/promises'
+import { readFile, realpath, rm, stat, writeFile } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { exitSchema } from '../../events/session.js'
 import { hasCode } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { readJson } from '../files.js'
 import type { SessionFolder } from '../ports/home.js'
 import { cutMiddle, keepBounded } from './bounded-output.js'
 import { makeFolder } from './folders.js'
 import { readRange, withRegularFile } from './regular-file.js'
+import { sessionFiles } from './session-files.js'
 import { type Follower, lastChars, openFollower, readOutbox, tailOfBoth } from './session-output.js'
 
 const imageName = /\.(png|jpe?g|gif|webp|svg)$/i
@@ -37,14 +39,7 @@ async function isDiskFull(folder: string): Promise<boolean> {
 }
 
 export function sessionFolder(home: string, path: string): SessionFolder {
-  const files = {
-    prompt: join(path, 'prompt.md'),
-    outbox: join(path, 'outbox.jsonl'),
-    done: join(path, 'done'),
-    stdout: join(path, 'stdout.log'),
-    stderr: join(path, 'stderr.log'),
-    supervisorLog: join(path, 'supervisor.log'),
-  }
+  const files = sessionFiles(path)
   const outputs = [files.stdout, files.stderr, files.supervisorLog]
   const jobFile = join(path, 'job.json')
   const exitFile = join(path, 'exit.json')
@@ -67,6 +62,8 @@ export function sessionFolder(home: string, path: string): SessionFolder {
     job: async () => JSON.parse(await readFile(jobFile, 'utf8')),
     outbox: (offset, final) => readOutbox(files.outbox, offset, final),
     hasDoneFile: async () => existsSync(files.done),
+    handedOver: (name) => readOutbox(join(files.handover, name), 0, true),
+    blocked: async () => readJson(files.blocked),
     activity: () => totalSize([files.stdout, files.stderr, files.outbox]),
     follow(onLine) {
       follower = openFollower(files.stdout, onLine)
@@ -87,7 +84,9 @@ export function sessionFolder(home: string, path: string): SessionFolder {
       await Promise.all(outputs.map((file) => rm(file, { force: true })))
     },
     async keepFigure(figure, cwd) {
-      const bytes = imageName.test(figure) ? await readFigure(resolve(cwd, figure)) : undefined
+      // A link may lead to what the sandbox hides.
+      const file = await realpath(resolve(cwd, figure)).catch(() => '')
+      const bytes = imageName.test(figure) && imageName.test(file) ? await readFigure(file) : undefined
       if (bytes !== undefined) await writeFileAtomic(figureFile(figure), bytes)
     },
     figure: (figure) => readFigure(figureFile(figure)),

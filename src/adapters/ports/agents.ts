@@ -1,6 +1,7 @@
 import type { AgentKind } from '../../documents/config/kinds.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Exit, Trouble, Usage } from '../../events/session.js'
+import type { AgentNeeds } from './sandbox.js'
 
 export interface Transcript {
   usage: Usage
@@ -45,9 +46,12 @@ export interface Agent extends AgentKind {
   command(config: AgentConfig, writable: string[], session?: string): string[]
   /**
    * Texts pass through `mask` before they are cut, since half a secret would no longer be recognised. `counted` is what
-   * a resumed session used in its earlier runs, which the transcript's usage must leave out.
+   * a resumed session used in its earlier runs, which the transcript's usage must leave out. `stateFolder` exists
+   * if it ran in the sandbox.
    */
-  reader(mask?: Mask, counted?: Usage): TranscriptReader
+  reader(mask?: Mask, counted?: Usage, stateFolder?: string): TranscriptReader
+  /** How it runs in the sandbox, which takes the place of its own prompts, and what it needs there. */
+  confined?(config: AgentConfig): { config: AgentConfig; needs: AgentNeeds }
   /** What in its settings may hinder some repos' work, with the mend. */
   caveat?(config: AgentConfig): string | undefined
   /** Why the agent could not work tonight, with the mend. It starts no session. */

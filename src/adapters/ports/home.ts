@@ -1,3 +1,4 @@
+import type { Blocked } from '../../events/sandbox.js'
 import type { Exit } from '../../events/session.js'
 import type { Suspend } from './processes.js'
 
@@ -12,7 +13,10 @@ export interface OutboxLine {
 /** The folder of one supervised session: a lease's, or an automation run's. */
 export interface SessionFolder {
   readonly path: string
-  readonly files: Record<'prompt' | 'outbox' | 'done' | 'stdout' | 'stderr' | 'supervisorLog', string>
+  readonly files: Record<
+    'prompt' | 'outbox' | 'done' | 'stdout' | 'stderr' | 'supervisorLog' | 'handover' | 'agentState' | 'blocked',
+    string
+  >
   /** Creates the folder, with the prompt, an empty outbox, and the job for the supervisor. */
   create(job: unknown, prompt: string): Promise<void>
   job(): Promise<unknown>
@@ -22,6 +26,10 @@ export interface SessionFolder {
    */
   outbox(offset: number, final: boolean): Promise<OutboxLine[]>
   hasDoneFile(): Promise<boolean>
+  /** The first lines of a file that a confined session left in `handover`, the one folder here that it can write. */
+  handedOver(name: string): Promise<OutboxLine[]>
+  /** What the sandbox refused it. */
+  blocked(): Promise<Blocked | undefined>
   /** A number that changes whenever the session prints or reports. */
   activity(): Promise<number>
   /** Each call of the result passes on the whole lines of standard output that are new since the last. */

@@ -33,6 +33,8 @@ export interface Processes {
   probe(id: ProcessId): Promise<Liveness>
   /** Throws a Failure, with the mend, unless the program exists and can be run. A relative path starts at `cwd`. */
   require(program: string, cwd: string): Promise<void>
+  /** Why no sandbox can start on this machine, with the mend. */
+  diagnoseSandbox(): Promise<string | undefined>
   /** Starts `shiftledger ARGS` on this home, detached, so that it outlives this process. */
   detach(args: string[], log: string): Promise<void>
   /** Has a detached supervisor take a lease. */

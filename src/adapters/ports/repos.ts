@@ -6,6 +6,7 @@ import type { DataOf } from '../../events/vocabulary.js'
 import type { ParentRef } from '../../projections/merge/stack.js'
 import type { Classification, EvidenceSettings } from '../../rules/evidence/classify.js'
 import type { FinishedWork } from '../../rules/shift/merged-work.js'
+import type { Sandbox } from './sandbox.js'
 
 export interface Repo extends RepoConfig {
   /** The repo is the Mind too, so some of its files are not a worker's to change. */
@@ -14,6 +15,8 @@ export interface Repo extends RepoConfig {
   mind?: string
   /** The project's subfolder, where commands start. `path`, `copy`, `tests` and `guarded` are then from the top. */
   folder?: string
+  /** What its `setup`, `check` and hooks run in. */
+  sandbox?: Sandbox
 }
 
 /** Throwaway checkouts. A file's path starts at the first or, with none, at the workspace. */

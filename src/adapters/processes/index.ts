@@ -1,6 +1,7 @@
 import type { ProcessId } from '../../events/values.js'
 import { Failure } from '../../failure.js'
 import type { Liveness, Processes } from '../ports/processes.js'
+import { whyNoSandbox } from '../sandbox/probe.js'
 import { endFamily, handDown, markOf, signal } from './family.js'
 import { whyNotRunnable } from './program.js'
 import { detach, startGated } from './start.js'
@@ -27,6 +28,7 @@ export function openProcesses(host: string, homePath: string, table: ProcessTabl
     supervise: (slot, lease, log) => detach(homePath, ['supervise', lease, `--shift=${slot}`], log),
     startGated: async (launch) => startGated(homePath, table, { host, boot: await boot() }, launch),
     probe,
+    diagnoseSandbox: whyNoSandbox,
     async require(program, cwd) {
       const reason = await whyNotRunnable(program, cwd)
       if (reason !== undefined) throw new Failure('no-program', reason)

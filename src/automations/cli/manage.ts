@@ -1,3 +1,5 @@
+import { appendFile } from 'node:fs/promises'
+import { join } from 'node:path'
 import type { Handler, Reply } from '../../cli/command.js'
 import { requirePerson } from '../../cli/dialogue.js'
 import { mindRootOf } from '../../cli/find/mind.js'
@@ -8,6 +10,7 @@ import { limits } from '../../limits.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { plural, shortTime } from '../../text/wording.js'
 import { learn as record } from '../commands/edit-manifest.js'
+import { lessonsFile } from '../commands/lessons.js'
 import { type Automation, showAutomation } from '../commands/list.js'
 import { removeAutomation, setEnabled, setShared } from '../commands/manage.js'
 import { slugNamed, subjectOf, timerAdvice } from './find.js'
@@ -78,6 +81,11 @@ export const learn: Handler = async (call) => {
   if (process.env.SHIFTLEDGER_AUTOMATION !== slug)
     requirePerson('write the pattern of an automation that it is not running')
   if (lesson === '' && playbook === undefined) throw new Failure('usage', 'Give a lesson, or a new --playbook.')
+  const { SHIFTLEDGER_HANDOVER: handover } = process.env
+  if (handover) {
+    await appendFile(join(handover, lessonsFile), `${JSON.stringify({ lesson, playbook })}\n`)
+    return { json: { ok: true, slug }, text: `${slug} learns this when the run ends.` }
+  }
   // With no look at the ledger, which a sandboxed run cannot open.
   const ports = await call.ports()
   const learned = await record(ports, ports.mind(await mindRootOf(call), null), slug, { lesson, playbook })

@@ -1,4 +1,5 @@
 import type { Mind } from '../../adapters/ports/mind.js'
+import { confineAgent, sandboxOf } from '../../commands/lease/sandbox.js'
 import { type Finished, runSession } from '../../commands/lease/session.js'
 import { actorOf, type Ports } from '../../commands/ports.js'
 import { registeredMinds } from '../../commands/registry.js'
@@ -13,6 +14,7 @@ import { isRunnable, type Runnable } from '../rules/approval.js'
 import { grantNext } from '../rules/fires.js'
 import { failed, openingSentence, type Verdict } from '../rules/verdict.js'
 import { type Announcement, type Closing, conclude } from './conclude.js'
+import { learnHandedOver } from './lessons.js'
 import { readManifests } from './manifests.js'
 import { passAutomations } from './pass.js'
 import { guardOutput } from './privacy.js'
@@ -45,17 +47,23 @@ async function runAgent(
   // The agent itself may stage and push whatever git does not ignore.
   await guardOutput(ports, mind, slug)
   const timeout = terms.timeoutMinutes * minute
+  const config = await mind.config()
+  const sandbox = sandboxOf(ports, config, mind.root)
+  const nowhere = sandbox && { ...sandbox, checkouts: [], folders: [] }
+  const { config: agent, confinement } = confineAgent(ports, agentOf(terms), nowhere, folder.files.agentState)
   const finished = await runSession(ports, {
     folder,
     kind: terms.agent.kind,
-    command: ports.agent(terms.agent.kind).command(agentOf(terms), [folder.path]),
+    command: ports.agent(terms.agent.kind).command(agent, [folder.path]),
+    confinement,
     cwd: mind.root,
     env: { SHIFTLEDGER_AUTOMATION: slug, SHIFTLEDGER_MIND: mind.root },
-    timing: { timeout, stall: timeout, kill: (await mind.config()).timing.kill },
+    timing: { timeout, stall: timeout, kill: config.timing.kill },
     signal,
     admit: (process) => admit(closing, process),
     observe: async () => ((await ports.home.stopFile()) ? 'stopped' : undefined),
   })
+  await learnHandedOver(ports, mind, slug, folder)
   return finished ?? failed('a STOP or a kill came before it started')
 }
 

@@ -14,7 +14,7 @@ export const handler: Handler = async (call) => {
   return { json: { ok: true, ...made }, text: printable(paragraphs.map((lines) => lines.join('\n')).join('\n\n')) }
 }
 
-function whatWasMade({ root, configFile, createdRepo, createdConfig, agent, repo }: Scaffold): string[] {
+function whatWasMade({ root, configFile, createdRepo, createdConfig, agent, repo, noSandbox }: Scaffold): string[] {
   const mind = `${root} is a Mind${createdRepo ? ', in a new git repo' : ''}: tasks go in draft/, briefs in batches/.`
   if (!createdConfig) return [mind, `Kept ${configFile} as it is.`]
   const command = (words: string[] | undefined) => words?.join(' ') ?? 'none found'
@@ -29,6 +29,7 @@ function whatWasMade({ root, configFile, createdRepo, createdConfig, agent, repo
           `  check   ${command(repo.check)}`,
         ]
       : ['  repos   none yet. Add them there, or keep them beside the Mind.']),
+    `  sandbox ${noSandbox ? `off. ${noSandbox} Then add \`sandbox: on\`.` : 'on'}`,
   ]
 }
 

@@ -31,12 +31,13 @@ function judgeVersion(kind: string, { found, tested, isTested }: AgentVersion): 
   return warning(`${what}, and ${tested} was tested. \`shiftledger doctor --live\` shows whether it works.`)
 }
 
-async function checkAgent({ ports }: DoctorContext, agent: AgentConfig): Promise<Check[]> {
+async function checkAgent({ ports, config }: DoctorContext, agent: AgentConfig): Promise<Check[]> {
   const { name, kind, command } = agent
   const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
   const found = await check(`agent ${name}`, async () => unless(await ports.agent(kind).diagnose(agent), fine))
   const version = await ports.agent(kind).version?.(agent)
-  const caveat = ports.agent(kind).caveat?.(agent)
+  const asRun = (config.sandbox && ports.agent(kind).confined?.(agent).config) || agent
+  const caveat = ports.agent(kind).caveat?.(asRun)
   const checks = caveat ? [found, { name: `sandbox ${name}`, ...warning(caveat) }] : [found]
   if (!version || (!version.found && found.status === 'failed')) return checks
   return [...checks, { name: `version ${name}`, ...judgeVersion(kind, version) }]

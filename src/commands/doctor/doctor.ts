@@ -11,11 +11,13 @@ import { checkLive } from './live.js'
 import { checkMachine, checkStore } from './machine.js'
 import { checkHolds, checkMind } from './mind.js'
 import { checkRepos } from './repos.js'
+import { checkSandbox } from './sandbox.js'
 import { checkCluster, checkHeart, checkNotifiers } from './services.js'
 
 /** In the order that they are shown. */
 const groups: Record<string, CheckGroup> = {
   machine: checkMachine,
+  sandbox: checkSandbox,
   agents: checkAgents,
   repos: checkRepos,
   mind: checkMind,

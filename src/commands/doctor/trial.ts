@@ -10,6 +10,7 @@ import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { shiftProjection } from '../../projections/shift/fold.js'
 import { agentJob, commandJob, environmentOf, type Job, startOf } from '../lease/job.js'
+import { sandboxOf } from '../lease/sandbox.js'
 import { runSession } from '../lease/session.js'
 import type { DoctorContext } from './check.js'
 import { needsControl, type Trial, type TrialSession } from './trial-verdict.js'
@@ -92,7 +93,7 @@ export async function runTrial(context: DoctorContext, agent: AgentConfig, repo:
   await ports.home.prepare()
   return ports.worktrees.inScratch(folder, repos, signal, async (scratch) => {
     const setting = { context, folder, scratch }
-    const place = { repos, workspace: scratch.workspace }
+    const place = { repos, workspace: scratch.workspace, sandbox: sandboxOf(ports, config, context.mind.root) }
     const prompt = await trialPrompt(context, scratch, check)
     const session = await runUnleased(setting, 'work', (own) => agentJob(ports, config, agent, place, own), prompt)
     const trial: Trial = { agent, check: check?.map(ports.mask), session, edited: await scratch.has(trialFile) }

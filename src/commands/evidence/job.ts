@@ -4,6 +4,7 @@ import { join, relative } from 'node:path'
 import { selfCommand } from '../../adapters/installation.js'
 import type { SessionFolder } from '../../adapters/ports/home.js'
 import type { Repo } from '../../adapters/ports/repos.js'
+import type { Confinement } from '../../adapters/ports/sandbox.js'
 import type { Config } from '../../documents/config.js'
 import { type ControlResult, resultSchema } from '../../events/evidence.js'
 import type { Exit } from '../../events/session.js'
@@ -18,7 +19,8 @@ import type { EvidenceSettings } from '../../rules/evidence/classify.js'
 import { controlCommands, isWitnessTheCheck, witnessScopeOf } from '../../rules/evidence/controls.js'
 import { canMatter } from '../../rules/evidence/hunks.js'
 import { shellWord } from '../../text/shell.js'
-import { commandJob, type Job, type Place } from '../lease/job.js'
+import { commandJob, type Job } from '../lease/job.js'
+import { confinementIn, type Place } from '../lease/sandbox.js'
 import type { Ports } from '../ports.js'
 
 /** What `shiftledger gather` reads on its standard input. */
@@ -28,6 +30,7 @@ export interface GatherPlan extends EvidenceSettings {
   head: string
   copy: string[]
   timeoutMs: number
+  confinement: Confinement | undefined
 }
 
 /** A witness starts in its task's first repo, whichever one changed. */
@@ -93,10 +96,11 @@ export function evidenceJob(
     head,
     copy: repo.copy,
     timeoutMs: timeout,
+    confinement: confinementIn(place),
   }
   const timing = { ...config.timing, timeout: commandsPerGathering * timeout }
   const job = commandJob({ ...config, timing }, [...selfCommand, 'gather', lease.gathers], place)
-  return { job, input: JSON.stringify(plan) }
+  return { job: { ...job, confinement: undefined }, input: JSON.stringify(plan) }
 }
 
 function resultIn(line: string): ControlResult | undefined {

@@ -19,6 +19,7 @@ import { agentFor, refOf } from './agents.js'
 import { agentJob, type Job, repoNamed, workspaceOf } from './job.js'
 import { promptFor } from './prompt.js'
 import { leaseFolder } from './record.js'
+import { sandboxOf } from './sandbox.js'
 
 /** A lease's job, and what it gets on its standard input. */
 async function jobOf(
@@ -34,8 +35,13 @@ async function jobOf(
   const repos = await Promise.all(names.map((name) => repoNamed(context, config, name)))
   // A task with no repo has only its folder to be judged by.
   const isInPlace = lease.role === 'work' || task?.repos.length === 0
-  const workspace = isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout')
-  const place = { repos, workspace, ...(task?.parents && { stack: stackOf(shift, task) }) }
+  const place = {
+    repos,
+    workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout'),
+    ...(task?.parents && { stack: stackOf(shift, task) }),
+    isTasksOwn: lease.role === 'work',
+    sandbox: sandboxOf(ports, config, context.claim.mind),
+  }
   if (!lease.agent) return evidenceJob(config, task, lease, place)
   const role = lease.gathers === 'review' ? 'review' : lease.role
   const agent = agentFor(config, shift.brief, role)

@@ -1,7 +1,10 @@
 import { hash } from 'node:crypto'
 import { basename, join } from 'node:path'
 import { committerEnv } from '../../adapters/environment.js'
-import type { Repo, Stack } from '../../adapters/ports/repos.js'
+import { sessionFiles } from '../../adapters/home/session-files.js'
+import type { Repo } from '../../adapters/ports/repos.js'
+import type { Confinement } from '../../adapters/ports/sandbox.js'
+import { privateFolderOf } from '../../adapters/sandbox/folders.js'
 import type { AgentConfig, Config } from '../../documents/config.js'
 import type { Checkout } from '../../events/lease.js'
 import type { Timing } from '../../events/values.js'
@@ -9,20 +12,16 @@ import { Failure, messageOf } from '../../failure.js'
 import type { Lease } from '../../projections/shift/state.js'
 import type { Ports } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
+import { confineAgent, confinementIn, type Place } from './sandbox.js'
 
 /** What a supervisor needs beyond the ledger, so that it never reads the configuration. */
-export interface Job {
+export interface Job extends Place {
   kind: AgentConfig['kind']
   command: string[]
-  repos: Repo[]
-  /** Where its checkouts go. */
-  workspace: string
+  /** What the command runs under. `shiftledger gather` has none, and confines each command that it runs. */
+  confinement?: Confinement | undefined
   timing: Timing
-  /** Set while its task is stacked on others. */
-  stack?: Stack
 }
-
-export type Place = Pick<Job, 'repos' | 'workspace' | 'stack'>
 
 /** An agent may write its session's own folder, and the whole of each checkout, wherever in one it starts. */
 export function agentJob(
@@ -36,8 +35,11 @@ export function agentJob(
   const others = place.repos
     .filter(({ folder }, index) => index > 0 || folder)
     .map(({ name }) => join(place.workspace, name))
-  const command = ports.agent(agent.kind).command(agent, [folder, ...others], session)
-  return { kind: agent.kind, command, ...place, timing: config.timing }
+  // A task's workers share their state, so that one can resume another's session. Nobody else's is kept or shared.
+  const state = place.isTasksOwn ? join(privateFolderOf(place.workspace), agent.kind) : sessionFiles(folder).agentState
+  const { config: inside, confinement } = confineAgent(ports, agent, confinementIn(place), state)
+  const command = ports.agent(agent.kind).command(inside, [folder, ...others], session)
+  return { kind: agent.kind, command, confinement, ...place, timing: config.timing }
 }
 
 /** Where a session starts: at the project in its first checkout, if it has one. */
@@ -47,7 +49,13 @@ export function startOf([first]: Checkout[] = []): string | undefined {
 
 /** A test run may well be silent for long. */
 export function commandJob({ timing }: Config, command: string[], place: Place): Job {
-  return { kind: 'command', command, ...place, timing: { ...timing, stall: timing.timeout } }
+  return {
+    kind: 'command',
+    command,
+    confinement: confinementIn(place),
+    ...place,
+    timing: { ...timing, stall: timing.timeout },
+  }
 }
 
 export function environmentOf(

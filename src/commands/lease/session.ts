@@ -1,10 +1,12 @@
 import type { Transcript, TranscriptReader } from '../../adapters/ports/agents.js'
 import type { SessionFolder } from '../../adapters/ports/home.js'
 import type { Gated, Liveness } from '../../adapters/ports/processes.js'
+import type { Confinement } from '../../adapters/ports/sandbox.js'
+import { confined } from '../../adapters/sandbox/confined.js'
 import type { AgentConfig } from '../../documents/config.js'
 import type { Ending, Exit, Usage } from '../../events/session.js'
 import type { ProcessId, Timing } from '../../events/values.js'
-import { messageOf } from '../../failure.js'
+import { Failure, messageOf } from '../../failure.js'
 import { limits, minute, second } from '../../limits.js'
 import { clip, clipStart } from '../../text/printable.js'
 import type { Ports } from '../ports.js'
@@ -24,7 +26,7 @@ export function openTranscript(
   kind: AgentConfig['kind'],
   counted?: Usage,
 ): (final: boolean) => Promise<Transcript> {
-  const reader: TranscriptReader = ports.agent(kind).reader(ports.mask, counted)
+  const reader: TranscriptReader = ports.agent(kind).reader(ports.mask, counted, folder.files.agentState)
   const readOn = reader.read && folder.follow((line) => reader.read?.(line))
   return async (final) => {
     await readOn?.(final)
@@ -43,9 +45,18 @@ export async function conclude(
   const words = ports.mask(transcript.result ?? (await folder.tail(4 * limits.outputChars)) ?? '')
   const denials = transcript.denials.slice(0, deniedShown).map((denial) => clip(ports.mask(denial), 200))
   const output = clipStart(words.trim(), limits.outputChars)
+  const blocked = await folder.blocked()
   const { trouble, tooLong, session } = transcript
   return {
-    exit: { ...status, trouble, ...(session && { session }), ...(tooLong && { tooLong }), denials, output },
+    exit: {
+      ...status,
+      trouble,
+      ...(session && { session }),
+      ...(tooLong && { tooLong }),
+      denials,
+      ...(blocked && { blocked }),
+      output,
+    },
     transcript,
   }
 }
@@ -78,6 +89,7 @@ interface Session {
   /** What a resumed session used in its earlier runs. */
   counted?: Usage | undefined
   command: string[]
+  confinement?: Confinement | undefined
   cwd: string
   env: Record<string, string>
   timing: Pick<Timing, 'timeout' | 'stall' | 'kill'>
@@ -129,10 +141,13 @@ async function watch(
  * Undefined when it was not admitted.
  */
 export async function runSession(ports: Ports, session: Session): Promise<Finished | undefined> {
-  const { folder, command, cwd, timing } = session
+  const { folder, confinement, cwd, timing } = session
   const { prompt: stdin, stdout, stderr, outbox, done } = folder.files
   const env = { ...session.env, SHIFTLEDGER_OUTBOX: outbox, SHIFTLEDGER_DONE: done }
-  await ports.processes.require(command[0] ?? '', cwd)
+  await ports.processes.require(session.command[0] ?? '', cwd)
+  const obstacle = confinement && (await ports.processes.diagnoseSandbox())
+  if (obstacle) throw new Failure('no-program', obstacle)
+  const command = confined(session.command, confinement && { ...confinement, session: folder.path })
   const child = await ports.processes.startGated({ command, cwd, env, stdin, stdout, stderr })
   const transcript = openTranscript(ports, folder, session.kind, session.counted)
   const exited = new AbortController()

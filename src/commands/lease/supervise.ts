@@ -137,7 +137,14 @@ async function admit(
     return [
       {
         type: 'worker.spawned',
-        data: { task: lease.task, lease: lease.lease, process, folder: job.workspace, checkouts },
+        data: {
+          task: lease.task,
+          lease: lease.lease,
+          process,
+          folder: job.workspace,
+          checkouts,
+          sandbox: job.sandbox?.settings ?? null,
+        },
       },
     ]
   })

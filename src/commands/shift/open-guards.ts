@@ -92,6 +92,8 @@ export function refuseUnknownCost(config: Config, brief: Brief): Refusal | undef
 /** A slot runs once, so it is not spent on a shift whose agent could never start. */
 export async function refuseMissingProgram(ports: Ports, config: Config, brief: Brief): Promise<Refusal | undefined> {
   if (brief.shadow) return undefined
+  const obstacle = config.sandbox && (await ports.processes.diagnoseSandbox())
+  if (obstacle) return refusal('no-program', obstacle.replace(/^T/, 't'))
   const cast = castOf(config, brief)
   for (const agent of new Map(cast.flatMap((it) => ('code' in it ? [] : [[it.name, it] as const]))).values()) {
     try {

@@ -7,6 +7,7 @@ import { channelSchema } from './channels.js'
 import { type Kinds, permissions } from './kinds.js'
 import { pricesSchema } from './prices.js'
 import { choice, command, duration, list, named, section, text, url, yesOrNo } from './values.js'
+import { sandbox } from './sandbox.js'
 
 const agentSettings = {
   command: command
@@ -113,6 +114,9 @@ export const configSchema = (kinds: Kinds) =>
       .describe(
         'Whether a close deletes merged tasks’ branches, here and on the remote. `clean` does unless it is `no`.',
       ),
+    sandbox: sandbox.describe(
+      '`on`, `off`, or what to add to the defaults of the [sandbox](sandbox.md). Off by default.',
+    ),
     mind: mind.prefault({}),
     lanes: list(choice(laneSchema.options)).prefault(['any', 'local-dev']).describe('The lanes that this host offers.'),
     heart: heart.optional().describe('Your health check.'),

@@ -9,6 +9,7 @@ interface ConfigStart {
   worker?: string | string[]
   /** The code repo that serves as its own Mind. */
   repo: StartingRepo | undefined
+  sandbox?: boolean
 }
 
 const scalar = (text: string) => stringify(text, { lineWidth: 0, blockQuote: false }).trimEnd()
@@ -49,7 +50,7 @@ export function withAgent(text: string, name: string, command: string[]): string
   return document.toString({ lineWidth: 0 })
 }
 
-export function configTemplate({ agent: found, worker, repo }: ConfigStart): string {
+export function configTemplate({ agent: found, worker, repo, sandbox }: ConfigStart): string {
   const agent = worker === 'claude' || worker === 'codex' ? worker : found
   const own = Array.isArray(worker) && `{ command: [${worker.map((word) => JSON.stringify(word)).join(', ')}] }`
   const other = agent === 'claude' ? 'codex' : 'claude'
@@ -70,6 +71,7 @@ export function configTemplate({ agent: found, worker, repo }: ConfigStart): str
     ...(repo ? repoLines(repo) : exampleRepo.map((line) => `  # ${line.slice(2)}`)),
     '',
     commented('delete_merged_branches: yes', 'when a shift closes, here and on the remote'),
+    commented(`${sandbox ? '' : '# '}sandbox: on`, 'or { network: [], write: [], hide: [], env: [] }, to add to it'),
     commented('# mind: { branch: shifts }', 'where ledgers and digests are committed, if main is protected'),
     commented('# notify: [desktop]', 'or { ntfy: URL }, { webhook: URL }, { command: [./notify.sh] }'),
     '# timing: { grace: 2m, timeout: 90m, stall: 20m, late: 45m, kill: 10s }',

@@ -1,10 +1,12 @@
 import prettyMs from 'pretty-ms'
+import type { Blocked } from '../../events/sandbox.js'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
 import { isBaseCheck } from '../evidence/base.js'
 import { headlineOf, namesFailure } from '../evidence/excerpt.js'
 import { runnerOf } from '../shift/lookups.js'
 import type { Lease, Merge, Packet, Push, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause } from './evidence.js'
+import { describeBlocked, describeUnconfined } from './sandbox.js'
 
 /** From the gravest to the slightest, which is the order that they are listed in. */
 const kinds = [
@@ -26,6 +28,7 @@ const kinds = [
   'pause',
   'sleep',
   'heart',
+  'unconfined',
   'shadow',
   'idea',
   'note',
@@ -142,6 +145,19 @@ function ofLosses({ company }: Shift): Finding[] {
   ])
 }
 
+/** What was blocked is said once for each task, however many of its leases met it. */
+function ofSandbox({ leases }: Shift): Finding[] {
+  const all = [...leases.values()]
+  const denied = [...new Set(all.flatMap(({ task, exit }) => (exit?.blocked ? task : [])))].flatMap((id) => {
+    const own = all.filter(({ task }) => task === id)
+    const merged = (key: keyof Blocked): string[] => [...new Set(own.flatMap(({ exit }) => exit?.blocked?.[key] ?? []))]
+    const text = describeBlocked({ network: merged('network'), write: merged('write') })
+    const isBase = own.some(isBaseCheck)
+    return found('denied', isBase ? null : id, text && `${isBase ? 'The check of the base' : 'it'} ${text}`)
+  })
+  return [...denied, ...found('unconfined', null, describeUnconfined(all))]
+}
+
 function ofGrant({ hosts, brief }: Shift): Finding[] {
   const heartless = [...hosts.values()].some((host) => host.settings?.heart === false)
   return [
@@ -156,6 +172,7 @@ export function findingsOf(shift: Shift): Finding[] {
   const sent = pushes.filter((push) => push.state === 'sent').length
   const findings = [
     ...ofGrant(shift),
+    ...ofSandbox(shift),
     ...shift.merges.flatMap(ofMerge),
     ...shift.overwrites.flatMap(({ lease, commit, files }) => {
       const text = `a worker’s commit ${shortCommit(commit)} changed the Mind’s ${files.join(', ')}`

@@ -84,6 +84,7 @@ export const leases: Handlers<Shift> = {
     lease.process = event.data.process
     lease.spawnedAt = event.at
     lease.checkouts = event.data.checkouts
+    if (event.data.sandbox !== undefined) lease.confined = event.data.sandbox !== null
   },
   'worker.reported'(shift, event) {
     const lease = touch(shift, event)
@@ -117,6 +118,7 @@ export const leases: Handlers<Shift> = {
         ...(session && { session }),
         ...(tooLong && { tooLong }),
         denials,
+        ...(event.data.blocked && { blocked: event.data.blocked }),
         output,
         ...(tests && { tests }),
         ...(failing && { failing }),

@@ -114,6 +114,8 @@ export interface Lease extends Grant {
   supervisor: ProcessId | null
   process: ProcessId | null
   spawnedAt: string | null
+  /** Whether it ran in the sandbox. Earlier versions did not say. */
+  confined?: boolean
   checkouts: Checkout[]
   /** How much of the outbox is recorded. `keys` has the seq of each line that was posted with one. */
   outbox: { offset: number; lines: number; rejected: number; lastRejection: string | null; keys: Map<string, number> }

@@ -44,6 +44,8 @@ function sessionFolder(proc, path) {
     keepFigure: () => proc.call('home.keepFigure', () => undefined),
     figure: () => proc.call('home.figure', () => undefined),
     leaveExit: (exit) => proc.risky('home.leaveExit', () => void Object.assign(held, { exit })),
+    handedOver: async () => [],
+    blocked: async () => undefined,
     leftExit: () => proc.call('home.leftExit', () => held.exit),
   }
 }

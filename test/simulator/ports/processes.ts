@@ -50,6 +50,7 @@ export function simulatedProcesses(sim, proc) {
   return {
     self: () => proc.call('processes.self', () => proc.id),
     probe: (id) => proc.risky('processes.probe', () => livenessOf(id)).catch(() => 'unknown'),
+    diagnoseSandbox: async () => undefined,
     require: () => proc.risky('processes.require', () => undefined),
     detach,
     supervise: (slot, lease) => detach(['supervise', lease, `--shift=${slot}`]),
