@@ -31,6 +31,8 @@ export interface AgentConfig {
   prices?: Prices
   /** Take exit 0 as `done`. */
   doneOnExit: boolean
+  /** Set as it is started in the sandbox. */
+  isConfined?: boolean
 }
 
 export interface RepoConfig {

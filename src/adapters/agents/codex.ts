@@ -42,6 +42,8 @@ function settings(config: AgentConfig): string[] {
     // A session reads no memories, and none are later drawn from it.
     'features.memories=false',
     'memories.generate_memories=false',
+    // The sandbox would refuse their hosts, and report that for every session.
+    ...(config.isConfined ? ['features.plugins=false', 'analytics.enabled=false'] : []),
     ...hookSettings(config),
   ]
 }
@@ -70,7 +72,7 @@ export const codex: Agent = {
     const keepsItsOwn =
       config.network === false || config.permissions === 'workspace-write' || sandbox(config) === 'read-only'
     const permissions = keepsItsOwn ? config.permissions : 'danger-full-access'
-    return { config: { ...config, permissions }, needs: codexNeeds(process.env) }
+    return { config: { ...config, permissions, isConfined: true }, needs: codexNeeds(process.env) }
   },
   caveat: (config) =>
     config.network === undefined && sandbox(config) === 'workspace-write'

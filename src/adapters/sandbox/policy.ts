@@ -55,13 +55,16 @@ export function policyOf(confinement: Confinement, places: Places, env: NodeJS.P
   const opened = real([...settings.write, ...(agent ? loginOf(agent) : [])])
   const stores = real([...credentialStores(env), ...places.hide]).filter((path) => !opened.includes(path))
   const repos = [mind, ...checkouts.map(({ project }) => project)]
+  const own = real([...worktrees, ...folders, ...places.write])
+  const isInHome = (path: string): boolean => real([home]).some((folder) => path.startsWith(`${folder}/`))
   const { seccomp, javaAgent } = vendored()
   return {
     network: { allowedDomains: hostsOf(confinement, env), deniedDomains: [], allowLocalBinding: true },
     filesystem: {
       denyRead: [...real([home, ...settings.hide]), ...stores],
-      allowRead: real([join(home, '_bin'), ...places.read, ...repos.filter((path) => path.startsWith(`${home}/`))]),
-      allowWrite: [...real([...worktrees, ...folders, ...places.write]), ...opened],
+      // On macOS, a path that may be written is not thereby readable.
+      allowRead: real([join(home, '_bin'), ...places.read, ...repos, ...own]).filter(isInHome),
+      allowWrite: [...own, ...opened],
       denyWrite: real([...sharedByDefault(), ...[...worktrees, ...repos].map((path) => join(path, '.git'))]),
     },
     allowPty: true,

@@ -2,8 +2,8 @@ import * as z from 'zod'
 import { booleanOf } from '../numbers.js'
 import { converted, list, section, text } from './values.js'
 
-/** The variables through which gh, Gitea's clients and ssh would act as the person. */
-export const forgeCredential = /^((GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITEA_TOKEN(_.*)?|SSH_AUTH_SOCK)$/
+/** The variables through which a session would act as the person at a forge or a tracker. */
+export const forgeCredential = /^((GH|GITHUB)(_ENTERPRISE)?_TOKEN|GITEA_TOKEN(_.*)?|LINEAR_API_KEY|SSH_AUTH_SOCK)$/
 
 const host = converted('a host, such as example.com, *.example.com or localhost:5432', (written) =>
   /^((\*\.)?[\w-]+(\.[\w-]+)*|\[[\da-f:]+\])(:[1-9]\d{0,4})?$/i.test(written) ? written.toLowerCase() : undefined,

@@ -6,8 +6,8 @@ import { alternatives } from '../spelling.js'
 import { channelSchema } from './channels.js'
 import { type Kinds, permissions } from './kinds.js'
 import { pricesSchema } from './prices.js'
-import { choice, command, duration, list, named, section, text, url, yesOrNo } from './values.js'
 import { sandbox } from './sandbox.js'
+import { choice, command, duration, list, named, section, text, url, yesOrNo } from './values.js'
 
 const agentSettings = {
   command: command
