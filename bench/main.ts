@@ -15,6 +15,7 @@ import { postgres } from './cases/postgres.js'
 import { processes } from './cases/processes.js'
 import { replay } from './cases/replay.js'
 import { reports } from './cases/reports.js'
+import { sandbox } from './cases/sandbox.js'
 import { startUp } from './cases/start-up.js'
 import { streams } from './cases/streams.js'
 import { type Case, meets, type Row } from './measure.js'
@@ -31,6 +32,7 @@ const cases: Record<string, Case> = {
   replay,
   briefing,
   'start-up': startUp,
+  sandbox,
   'long-ledger': longLedger,
   plan,
   reports,

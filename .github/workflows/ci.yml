@@ -19,10 +19,12 @@ jobs:
         node: ["20", current]
     runs-on: ubuntu-latest
     # Debian, for its Chromium and PostgreSQL; the capabilities let the soak mount a small filesystem to fill, and
-    # give the real programs a network of their own.
+    # give the real programs a network of their own. The sandbox needs user namespaces and a /proc of its own.
     container:
       image: node:${{ matrix.node }}-bookworm
-      options: --init --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined
+      options: >-
+        --init --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined
+        --security-opt seccomp=unconfined --security-opt systempaths=unconfined
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v4

@@ -103,6 +103,9 @@ describe.each(Object.entries(users))('as %s', (_name, uid) => {
 
       expect(status).toMatchObject({ tasks: [{ state: 'merged' }], counters: { tokens: model.bill.tokens } })
       expect(owner.allowed.heard).toEqual(['worker: '])
+      expect(shop.data('worker.exited').flatMap(({ blocked }) => blocked?.network ?? [])).toEqual([
+        owner.forbidden.host,
+      ])
       expect(shop.data('lease.granted').filter(({ resumes }) => resumes)).toHaveLength(1)
       expect(git(shop.app, 'log', '--format=%s', 'main')).toContain('My own commit')
       expect(JSON.stringify(model.conversations('The claim to test')[0].requests.at(-1))).not.toContain(
@@ -112,7 +115,7 @@ describe.each(Object.entries(users))('as %s', (_name, uid) => {
       expect(
         shop
           .data('worker.exited')
-          .slice(1)
+          .filter(({ blocked }) => !blocked?.network.includes(owner.forbidden.host))
           .flatMap(({ blocked }) => blocked ?? []),
       ).toEqual([])
     },

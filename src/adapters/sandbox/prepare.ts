@@ -1,4 +1,5 @@
 // Makes the folders, repos and variables that one confined command gets.
+import { existsSync } from 'node:fs'
 import { symlink, writeFile } from 'node:fs/promises'
 import { basename, join } from 'node:path'
 import { ensureFolder, remove } from '../files.js'
@@ -71,7 +72,8 @@ export async function prepare(confinement: Confinement): Promise<Prepared> {
   const [temporary, cache] = ['tmp', 'cache'].map((name) => join(ownFolderOf(confinement), name)) as [string, string]
   await reclaimCheckouts(confinement)
   await removeAll(temporary)
-  await Promise.all([temporary, cache, emptyFolderOf(confinement)].map(ensureFolder))
+  const missing = confinement.settings.write.filter((path) => !existsSync(path))
+  await Promise.all([temporary, cache, emptyFolderOf(confinement), ...missing].map(ensureFolder))
   const ownLoopback = 'localhost,127.0.0.1,::1'
   const parts: Partial<Prepared>[] = [
     {

@@ -72,7 +72,7 @@ test('denials of either system become a line that the configuration reads', () =
   expect(read(describeBlocked(blocked).split('yaml: ')[1])).toEqual({
     ...settings,
     network: ['example.com'],
-    write: [folder],
+    write: [`${folder}/new`, folder],
   })
 })
 
