@@ -55,6 +55,10 @@ export const limits = {
   figureBytes: 4 * MiB,
   packetScriptBytes: MiB,
   hookInputMs: 20 * second,
+  /** How long an ACP agent has to exit once its input has ended. */
+  acpExitMs: 3 * second,
+  /** How often a session of one is told why a call was refused, and to go on. */
+  acpRefusalsTold: 20,
   notifyMs: 15 * second,
   heartMs: 2 * minute,
   /** An older report of Heart's is stale. */

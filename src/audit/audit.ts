@@ -1,4 +1,5 @@
 import { isKnown, type StoredEvent } from '../events/vocabulary.js'
+import { checkAgents } from './agents.js'
 import { checkAuthority, checkRevocations } from './authority.js'
 import { checkCaps } from './caps.js'
 import { checkEvidence } from './evidence.js'
@@ -29,6 +30,7 @@ const families = [
   checkAuthority,
   checkRevocations,
   checkScope,
+  checkAgents,
   checkCaps,
   checkLeases,
   checkRedispatch,

@@ -5,6 +5,7 @@ export const auditRules = {
   stopped: 'A lease or a merge was granted under a STOP, or by a host whose brief was suspended.',
   fence: 'A lease or a merge was granted by a tick that did not hold its host’s lock.',
   revoked: 'A task was dispatched, a merge reserved or a push reserved while that autonomy was revoked.',
+  agent: 'Work went to another agent than its task names, or to a fallback while its agent was not paused.',
   scope: 'A lease was granted outside the brief’s scope, exclusions or lanes.',
   'max-workers': 'A grant took the live leases past `max-workers`.',
   'max-sessions': 'A grant took the sessions past `max-sessions`.',

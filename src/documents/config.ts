@@ -19,7 +19,7 @@ export interface AgentConfig {
   /** Its key under `agents`. */
   name: string
   kind: string
-  /** For `command`, the whole command line. For the others, the executable, when it is not the usual one. */
+  /** For `command` and `acp`, the whole command line. For the others, the executable, when it is not the usual one. */
   command?: string[]
   model?: string
   effort?: string
@@ -29,6 +29,8 @@ export interface AgentConfig {
   network?: boolean
   allowedTools: string[]
   prices?: Prices
+  /** The agent that takes its sessions while it is paused. */
+  fallback?: string
   /** Take exit 0 as `done`. */
   doneOnExit: boolean
   /** Set as it is started in the sandbox. */
@@ -73,7 +75,7 @@ export function parseConfig(text: string, file: string, kinds: Kinds, mindRoot: 
   if ('problems' in read) {
     throw new Failure('bad-config', describeProblems(file, read.problems), { file, errors: read.problems })
   }
-  const readyAgents = Object.keys(kinds.agents).filter((kind) => kind !== 'command')
+  const readyAgents = Object.keys(kinds.agents).filter((kind) => !kinds.agents[kind]?.exampleCommand)
   return { ...located(read.value, resolve(dirname(file)), resolve(mindRoot)), readyAgents }
 }
 

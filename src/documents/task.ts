@@ -35,6 +35,7 @@ export function parseTask(path: string, text: string): Task {
   const [target, epic, [type]] = [name('target'), name('epic'), keywords('type')]
   const origins = values('importedfrom')
   const importedFrom = origins.find(isIssueAddress)
+  const agent = bare(withoutRemark(name('agent') ?? ''))
   const phase = name('phase')?.match(/^(?:phase )?(\d{1,9}(?:\.\d{1,9})?)/i)?.[1]
   return {
     id: taskIdOf(path),
@@ -56,6 +57,7 @@ export function parseTask(path: string, text: string): Task {
     reviewMinutes: minutesOf(withoutRemark(keywords('reviewminutes')[0] ?? '')) ?? null,
     lane: [...new Set(keywords('lane').map(laneOf))].join(' and ') || 'any',
     ...(importedFrom && { importedFrom }),
+    ...(agent && { agent }),
     text,
   }
 }

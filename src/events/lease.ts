@@ -63,6 +63,8 @@ const grantSchema = z.object({
       kind: identifier,
       model: identifier.nullable(),
       doneOnExit: z.boolean().optional(),
+      /** The paused agent whose fallback it is. */
+      insteadOf: identifier.optional(),
       prices: pricesSchema.optional(),
     })
     .nullable(),

@@ -36,6 +36,8 @@ export const taskSchema = verbatim(
     lane: z.string(),
     /** The address of the issue that it was imported from. Its tier is then `judge`. */
     importedFrom: z.string().optional(),
+    /** The agent that is to work on it, if not the shift's worker. */
+    agent: z.string().optional(),
     /** The whole file. */
     text: z.string(),
   }),

@@ -13,6 +13,7 @@ import {
   judged,
   landed,
   mergeable,
+  openedForEvidence,
   published,
   ran,
   reaped,
@@ -152,6 +153,13 @@ export const breaches = {
     'dispatch rule': [open(), revoked('dispatch'), event('task.launched', { task: 'b' }), leased('a')],
     'merge rule': [open(), revoked('merge'), mergeable('a'), reserved('a')],
     'push rule': [open(), revoked('push'), push],
+  },
+  agent: {
+    'its Agent is cheap': [openedForEvidence({ tasks: ['a'] }), leased('a', { agent: 'cheap' })],
+    'in place of main, which was not paused': [
+      openedForEvidence({ tasks: ['a'] }),
+      leased('a', {}, { agent: { ...agent, insteadOf: 'main' } }),
+    ],
   },
   scope: {
     'neither names it': [open(), leased('z')],

@@ -7,7 +7,7 @@ import { execa } from 'execa'
 import which from 'which'
 
 const pinned = {
-  npm: { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3' },
+  npm: { '@anthropic-ai/claude-code': '2.1.358', '@openai/codex': '0.177.3', 'opencode-ai': '1.19.5' },
   conda: { gh: '2.102.0', gitea: '1.25.5', ntfy: '2.21.0' },
 }
 
@@ -28,8 +28,8 @@ export async function installPrograms({ newest = false } = {}) {
   mkdirSync(join(folder, 'npm'), { recursive: true })
   writeFileSync(
     join(folder, 'npm', 'package.json'),
-    // Claude Code's install script links the binary for this platform into place.
-    JSON.stringify({ private: true, allowScripts: { '@anthropic-ai/claude-code': true } }),
+    // Their install scripts link the binary for this platform into place.
+    JSON.stringify({ private: true, allowScripts: { '@anthropic-ai/claude-code': true, 'opencode-ai': true } }),
   )
   const run = execa({ cwd: join(folder, 'npm'), stdout: 'ignore', stderr: 'inherit' })
   await Promise.all([

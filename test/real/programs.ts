@@ -9,6 +9,7 @@ if (!folder) throw new Error('Run these tests with `npm run test:real`, which gi
 export const programs = {
   claude: join(folder, 'npm/node_modules/.bin/claude'),
   codex: join(folder, 'npm/node_modules/.bin/codex'),
+  opencode: join(folder, 'npm/node_modules/.bin/opencode'),
   gh: join(folder, 'conda/bin/gh'),
   gitea: join(folder, 'conda/bin/gitea'),
   ntfy: join(folder, 'conda/bin/ntfy'),

@@ -81,6 +81,7 @@ const listed = {
   ],
   pushes: ['cap: pushes'],
   packets: ['cap: packets', 'cap: cpu-hours'],
+  'choice of agent': ['a fallback only while its agent is paused'],
   'lease rules': [
     ['cap: deaths of a task', '9'],
     ['cap: refused spawns', 'true'],

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path'
 import { afterAll, vi } from 'vitest'
 
 const shadowed =
-  'claude codex gh systemctl systemd-run systemd-inhibit caffeinate launchctl crontab sbatch sacct squeue scancel'
+  'claude codex opencode gemini gh systemctl systemd-run systemd-inhibit caffeinate launchctl crontab sbatch sacct squeue scancel'
 const before = { env: { ...process.env }, cwd: process.cwd() }
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'shiftledger-test-')))
 

@@ -1,11 +1,13 @@
 import type { Agent } from '../ports/agents.js'
 import { whyNotRunnable } from '../processes/program.js'
+import { acp } from './acp.js'
 import { claude } from './claude.js'
 import { codex } from './codex.js'
 import { emptyTranscript } from './transcript.js'
 
 /** Any program. What it prints is only text: it tells of its tokens and its result through the outbox. */
 export const command: Agent = {
+  exampleCommand: '[./work.sh]',
   command: (config) => config.command ?? [],
   reader: () => ({ transcript: emptyTranscript }),
   async diagnose(config) {
@@ -19,6 +21,7 @@ export const agents: Record<string, Agent> = {
   command,
   claude,
   codex,
+  acp,
 }
 
 /** A ledger may name a kind that this version lacks. What that printed is only text. */

@@ -32,6 +32,15 @@ export const watcher: CommandSpec[] = [
     internal: true,
     load: () => import('../handlers/gather.js'),
   },
+  {
+    usage: 'acp <verb> <plan>',
+    summary:
+      'Be the client of an ACP agent: `run` the prompt on standard input, or only `greet` it. A supervisor starts this.',
+    audience: 'Workers',
+    example: 'acp run "$PLAN" < prompt.md',
+    internal: true,
+    load: () => import('../handlers/acp.js'),
+  },
 ]
 
 export const shifts: CommandSpec[] = [

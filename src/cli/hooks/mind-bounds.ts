@@ -3,6 +3,7 @@ import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, relative, resolve } from 'node:path'
 import { agentFolders } from '../../adapters/agents/folders.js'
 import { isMindFile } from '../../documents/mind-files.js'
+import type { ToolContext } from '../../rules/tools/policy.js'
 
 const mostLinks = 40
 
@@ -59,4 +60,13 @@ export function leadsIntoMind(path: string, cwd: string, env: NodeJS.ProcessEnv)
 export function leadsIntoMemory(path: string, cwd: string, env: NodeJS.ProcessEnv): boolean {
   const folders = Object.values(agentFolders(env)).map(real)
   return landings(path, cwd).some((file) => folders.some((folder) => trespasses(file, folder, env)))
+}
+
+export function toolContext(allowed: string[], cwd: string, env: NodeJS.ProcessEnv): ToolContext {
+  return {
+    isAutomation: Boolean(env.SHIFTLEDGER_AUTOMATION),
+    allowed,
+    leadsIntoMind: (path) => leadsIntoMind(path, cwd, env),
+    leadsIntoMemory: (path) => leadsIntoMemory(path, cwd, env),
+  }
 }

@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { refuseTool } from '../../rules/tools/policy.js'
-import { leadsIntoMemory, leadsIntoMind } from './mind-bounds.js'
+import { toolContext } from './mind-bounds.js'
 
 async function reasonToBlock(): Promise<string | undefined> {
   // The agent would let the tool run once its own, longer, timeout had passed.
@@ -15,12 +15,7 @@ async function reasonToBlock(): Promise<string | undefined> {
   const cwd = resolve(call.cwd ?? '.')
   return refuseTool(
     { tool: call.tool_name, input: call.tool_input ?? {} },
-    {
-      isAutomation: Boolean(env.SHIFTLEDGER_AUTOMATION),
-      allowed: env.SHIFTLEDGER_ALLOWED_TOOLS?.split(',') ?? [],
-      leadsIntoMind: (path) => leadsIntoMind(path, cwd, env),
-      leadsIntoMemory: (path) => leadsIntoMemory(path, cwd, env),
-    },
+    toolContext(env.SHIFTLEDGER_ALLOWED_TOOLS?.split(',') ?? [], cwd, env),
   )?.reason
 }
 

@@ -33,7 +33,8 @@ function judgeVersion(kind: string, { found, tested, isTested }: AgentVersion): 
 
 async function checkAgent({ ports, config }: DoctorContext, agent: AgentConfig): Promise<Check[]> {
   const { name, kind, command } = agent
-  const fine = kind === 'command' ? `${command?.[0]} can be run` : `${kind} is found and logged in`
+  const answers = kind === 'acp' ? 'answers; `doctor --live` tries its login' : 'can be run'
+  const fine = ports.agent(kind).exampleCommand ? `${command?.[0]} ${answers}` : `${kind} is found and logged in`
   const found = await check(`agent ${name}`, async () => unless(await ports.agent(kind).diagnose(agent), fine))
   const version = await ports.agent(kind).version?.(agent)
   const asRun = (config.sandbox && ports.agent(kind).confined?.(agent).config) || agent

@@ -1,8 +1,12 @@
+import { fallbackNames } from '../../documents/config/fallbacks.js'
 import { assumedPrices } from '../../documents/config/prices.js'
 import type { AgentConfig, Config } from '../../documents/config.js'
+import { quoted, suggestion } from '../../documents/spelling.js'
 import type { Brief } from '../../events/brief.js'
 import type { Role } from '../../events/lease.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
+import type { Task } from '../../events/task.js'
+import type { Cast } from '../../rules/lease/choice.js'
 import type { AgentRef } from '../../rules/lease/guards.js'
 
 export function isUnguarded(permissions: string | undefined): boolean {
@@ -28,11 +32,16 @@ function refuseUnpriced({ name, kind }: AgentConfig): Refusal {
   return refusal('unknown-cost', `cost-budget cannot bound the agent ${name} (${kind}), whose cost is unknown: ${mend}`)
 }
 
-/** The agent that a shift runs in a role, or why it has none. */
-export function agentFor(config: Config, brief: Requests, role: Role | 'review'): AgentConfig | Refusal {
+/** The agent that a shift runs in a role, or why it has none. `chosen` names another than the role's usual one. */
+export function agentFor(
+  config: Config,
+  brief: Requests,
+  role: Role | 'review',
+  chosen?: string,
+): AgentConfig | Refusal {
   const own = role === 'witness' ? config.agents.witness : role === 'review' ? config.agents.reviewer : undefined
-  const name = brief.workerBackend ?? 'worker'
-  const found = own ?? agentNamed(config, name)
+  const name = chosen ?? own?.name ?? brief.workerBackend ?? 'worker'
+  const found = agentNamed(config, name)
   if (!found)
     return refusal('no-agent', `no agent "${name}" is configured: add it under \`agents\` in shiftledger.yaml`)
   const permissions = (own ? undefined : brief.workerMode) ?? found.permissions
@@ -56,10 +65,51 @@ export function agentFor(config: Config, brief: Requests, role: Role | 'review')
   )
 }
 
+function fallbacksFor(config: Config, brief: Requests, role: Role | 'review', name: string): (AgentConfig | Refusal)[] {
+  return fallbackNames(config.agents, name).map((fallback) => agentFor(config, brief, role, fallback))
+}
+
+/** A task chooses among the configured agents alone, since a worker or an issue may have written it. */
+function agentOfTask(config: Config, brief: Requests, written: string): AgentConfig | Refusal {
+  const names = Object.keys(config.agents)
+  const name = names.find((it) => it === written) ?? names.find((it) => it.toLowerCase() === written.toLowerCase())
+  if (name) return agentFor(config, brief, 'work', name)
+  const mend = `add it under \`agents\`. ${names.length > 0 ? suggestion(written, names) : ''}`.trimEnd()
+  return refusal('no-agent', `its Agent, ${quoted(written)}, is not in shiftledger.yaml: change that line, or ${mend}`)
+}
+
+/** Why each agent that one of these tasks names, or a fallback of it, could not run. */
+export function unusableAgents(config: Config, brief: Requests, tasks: Task[]): Map<string, Refusal> {
+  const unusable = new Map<string, Refusal>()
+  for (const name of new Set(tasks.flatMap(({ agent }) => agent ?? []))) {
+    const own = agentOfTask(config, brief, name)
+    const refused = 'code' in own ? own : fallbacksFor(config, brief, 'work', own.name).find((it) => 'code' in it)
+    if (refused) unusable.set(name, refused)
+  }
+  return unusable
+}
+
 /** The agents that a shift would run on its tasks, or why it could not. */
 export function castOf(config: Config, brief: Requests): (AgentConfig | Refusal)[] {
   const roles = ['work', 'witness', ...(config.agents.reviewer ? (['review'] as const) : [])] as const
-  return roles.map((role) => agentFor(config, brief, role))
+  return roles.flatMap((role) => {
+    const own = agentFor(config, brief, role)
+    return 'code' in own ? own : [own, ...fallbacksFor(config, brief, role, own.name)]
+  })
+}
+
+/** The same and those that tasks may name, as the lease rules see them. */
+export function castForLeases(config: Config, brief: Requests): Cast {
+  return {
+    work: refOf(agentFor(config, brief, 'work')),
+    witness: refOf(agentFor(config, brief, 'witness')),
+    review: refOf(agentFor(config, brief, 'review')),
+    named: (name) => refOf(agentOfTask(config, brief, name)),
+    fallbacksOf: (name, role) =>
+      fallbacksFor(config, brief, role, name)
+        .map(refOf)
+        .filter((it): it is AgentRef => !('code' in it)),
+  }
 }
 
 export function refOf(agent: AgentConfig | Refusal): AgentRef | Refusal {

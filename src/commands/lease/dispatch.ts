@@ -15,7 +15,7 @@ import type { ShiftContext } from '../shift/context.js'
 import { watchSettings } from '../shift/git-settings.js'
 import { suspendOnOtherBranch } from '../shift/terms.js'
 import type { LockedTick } from '../shift/tick-lock.js'
-import { agentFor, refOf } from './agents.js'
+import { agentFor, castForLeases } from './agents.js'
 import { agentJob, type Job, repoNamed, workspaceOf } from './job.js'
 import { promptFor } from './prompt.js'
 import { leaseFolder } from './record.js'
@@ -44,10 +44,10 @@ async function jobOf(
   }
   if (!lease.agent) return evidenceJob(config, task, lease, place)
   const role = lease.gathers === 'review' ? 'review' : lease.role
-  const agent = agentFor(config, shift.brief, role)
+  const agent = agentFor(config, shift.brief, role, lease.agent.name)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
   const job = agentJob(ports, config, agent, place, folder, lease.resumes?.session)
-  await ports.processes.require(job.command[0] ?? '', config.folder)
+  await ports.processes.require(agent.command?.[0] ?? job.command[0] ?? '', config.folder)
   return { job, input: role === 'check' ? '' : await promptFor(context, shift, lease, role, job) }
 }
 
@@ -88,11 +88,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
   async function grant(plan: Planned[]): Promise<boolean> {
     const lease = ports.newId()
     const events = await locked.decide('watcher', (shift, now) => {
-      const agents = {
-        work: refOf(agentFor(config, shift.brief, 'work')),
-        witness: refOf(agentFor(config, shift.brief, 'witness')),
-        review: refOf(agentFor(config, shift.brief, 'review')),
-      }
+      const agents = castForLeases(config, shift.brief)
       const checked = config.repos.filter(({ check }) => check).map(({ name }) => name)
       return admit(shift, { host, tick, lease, plan, earlier: facts.earlier, agents, tried, checked }, now)
     })

@@ -12,6 +12,7 @@ import { remarksOn } from '../../rules/merge/repair.js'
 import type { Earlier, PlanFacts } from '../../rules/plan/eligibility.js'
 import { earlierStackOf } from '../../rules/plan/stack.js'
 import { reachContexts } from '../hosts/roster.js'
+import { unusableAgents } from '../lease/agents.js'
 import type { Ports } from '../ports.js'
 import type { ShiftRef } from '../shift/context.js'
 import { askTrackers } from './watch-issues.js'
@@ -108,6 +109,7 @@ export async function gatherPlanFacts(
     earlier,
     repos: await resolveRepos(ports, config, ref.mind, names),
     onlyRepo: config.repos.length === 1 ? config.repos[0]?.name : undefined,
+    unusableAgents: unusableAgents(config, shift.brief, tasks),
     closedIssues: new Set([...shift.blockers].filter(([, { closed }]) => closed).map(([blocker]) => blocker)),
     unknownIssues: new Map(),
     lanes: config.lanes,

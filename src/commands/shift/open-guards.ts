@@ -97,7 +97,10 @@ export async function refuseMissingProgram(ports: Ports, config: Config, brief: 
   const cast = castOf(config, brief)
   for (const agent of new Map(cast.flatMap((it) => ('code' in it ? [] : [[it.name, it] as const]))).values()) {
     try {
-      await ports.processes.require(ports.agent(agent.kind).command(agent, [])[0] ?? '', config.folder)
+      await ports.processes.require(
+        (agent.command ?? ports.agent(agent.kind).command(agent, []))[0] ?? '',
+        config.folder,
+      )
     } catch (error) {
       if (!hasCode(error, 'no-program')) throw error
       return refusal('no-program', `the agent ${agent.name} cannot start: ${messageOf(error)}`)

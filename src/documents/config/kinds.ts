@@ -2,6 +2,8 @@ import type * as z from 'zod'
 import { choice } from './values.js'
 
 export interface AgentKind {
+  /** Set for a kind that has no program of its own, and so needs a `command`. */
+  exampleCommand?: string
   /** Why it cannot take these `permissions`. The message reads on from the key's name. */
   refusePermissions?(permissions: string): string | undefined
 }

@@ -4,6 +4,7 @@ import { limits, minute, second } from '../../limits.js'
 import { templateProblem } from '../../projections/merge/message.js'
 import { alternatives } from '../spelling.js'
 import { channelSchema } from './channels.js'
+import { checkFallbacks } from './fallbacks.js'
 import { type Kinds, permissions } from './kinds.js'
 import { pricesSchema } from './prices.js'
 import { sandbox } from './sandbox.js'
@@ -12,7 +13,9 @@ import { choice, command, duration, list, named, section, text, url, yesOrNo } f
 const agentSettings = {
   command: command
     .optional()
-    .describe('For `command`, the whole command line. For the others, the executable, if it is not the usual one.'),
+    .describe(
+      'For `command` and `acp`, the whole command line. For the others, the executable, if it is not the usual one.',
+    ),
   model: text.optional().describe('The model, as the agent names it.'),
   effort: text.optional().describe('The reasoning effort, as the agent names it.'),
   permissions: permissions
@@ -25,18 +28,20 @@ const agentSettings = {
   prices: pricesSchema
     .optional()
     .describe('For the [cost](agents.md#what-a-session-costs) of a session that gives none.'),
+  fallback: text.optional().describe('Another agent, which [takes over](agents.md#several-agents) while it is paused.'),
   done_on_exit: yesOrNo.prefault('false').describe('Take exit status 0 as `done`.'),
 }
 
 function agentSchema(agents: Kinds['agents']) {
   const names = Object.keys(agents)
-  const ways = [...names.filter((name) => name !== 'command').map((name) => `kind: ${name}`), 'command: [./work.sh]']
+  const readyKinds = names.filter((name) => !agents[name]?.exampleCommand).map((name) => `"kind: ${name}"`)
   const meaning = `${alternatives(names.map((name) => `\`${name}\``))}.`
   return section({ kind: choice(names).prefault('command').describe(meaning), ...agentSettings })
-    .refine(
-      ({ kind, command }) => kind !== 'command' || command !== undefined,
-      `has nothing to run. Add ${alternatives(ways.map((way) => `"${way}"`))}.`,
-    )
+    .superRefine(({ kind, command }, context) => {
+      const example = command ? undefined : agents[kind]?.exampleCommand
+      const ways = [...(kind === 'command' ? readyKinds : []), `"command: ${example}"`]
+      if (example) context.addIssue({ code: 'custom', message: `has nothing to run. Add ${alternatives(ways)}.` })
+    })
     .superRefine(({ kind, permissions }, context) => {
       const message = permissions && agents[kind]?.refusePermissions?.(permissions)
       if (message) context.addIssue({ code: 'custom', path: ['permissions'], message })
@@ -104,6 +109,7 @@ const cluster = section({
 export const configSchema = (kinds: Kinds) =>
   section({
     agents: named(agentSchema(kinds.agents))
+      .superRefine(checkFallbacks)
       .default({})
       .describe(
         '`worker` does tasks. `witness` checks them, and defaults to `worker`. `reviewer`, if set, reads each diff and may object.',

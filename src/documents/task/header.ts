@@ -16,6 +16,7 @@ const descriptions = [
   'status',
   'witness',
   'reviewminutes',
+  'agent',
 ] as const
 export type HeaderKey = (typeof restraints)[number] | (typeof descriptions)[number]
 

@@ -66,6 +66,16 @@ function agendaSection(shift: Shift, agenda: AgendaItem[], statuses: TaskStandin
   return { name: 'agenda', head: `${opening}\n\n${header}\n${rule}`, entries }
 }
 
+/** Who worked on a task, unless that was the shift's usual worker alone. */
+function workersOf({ leases }: Shift, { id, document }: TaskRecord): string | undefined {
+  const agents = [...leases.values()].flatMap(
+    ({ task, role, agent }) => (task === id && role === 'work' && agent) || [],
+  )
+  if (!agents.some(({ insteadOf }) => insteadOf ?? document.agent)) return undefined
+  const names = agents.map(({ name, insteadOf }) => (insteadOf ? `${name} while ${insteadOf} was paused` : name))
+  return line(`by ${[...new Set(names)].join(', then ')}`)
+}
+
 function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
   const plan = planOf(shift)
   const lines = (source: TaskRecord['source']) =>
@@ -73,7 +83,7 @@ function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
       const task = shift.tasks.get(id)
       if (state === 'skipped' || (task ?? plan.get(id))?.source !== source) return []
       if (!task) return about(id, `waiting (${reason})`)
-      const progress = clauses(standing, task.dropped?.text && line(task.dropped.text), crashesOf(task))
+      const progress = clauses(standing, task.dropped?.text && line(task.dropped.text), workersOf(shift, task), crashesOf(task))
       return `${code(id)}: ${line(task.document.title)} (${progress})${source === 'backlog' ? `. Why: ${line(task.reason)}` : ''}`
     })
   const goals = shift.brief.goals.map((goal) => `Goal: ${line(goal.replace(/^\d+[.)] /, ''))}`)

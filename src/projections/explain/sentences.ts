@@ -141,6 +141,13 @@ function gathered({ kind, passed, output, hunks }: DataOf<'evidence.found'>): st
   return `${controls[kind]} ${passed === null ? 'gave no answer' : 'failed'}: ${headlineOf(output) || 'no output'}`
 }
 
+function agentRemark(agent: DataOf<'lease.granted'>['agent']): string {
+  const remarks = [agent?.model, agent?.insteadOf && `${agent.name}, while ${agent.insteadOf} is paused`].filter(
+    Boolean,
+  )
+  return remarks.length > 0 ? ` (${remarks.join('; ')})` : ''
+}
+
 export function describePause({ agent, until, reason }: DataOf<'agent.paused'>): string {
   return `Agent ${agent} is paused until ${until ? shortTime(until) : 'resumed'}: ${reason}`
 }
@@ -174,7 +181,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'tick.ended': (it) => `A tick ended: ${it.reason}`,
 
   'lease.granted': ({ role, gathers, cause, agent, resumes }) =>
-    `leased to ${runners[gathers ?? role]}${agent?.model ? ` (${agent.model})` : ''}${causes[cause]}${resumes ? ', in its earlier session' : ''}`,
+    `leased to ${runners[gathers ?? role]}${agentRemark(agent)}${causes[cause]}${resumes ? ', in its earlier session' : ''}`,
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,

@@ -1,7 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { baseTask } from '../../events/evidence.js'
 import type { Grant } from '../../events/lease.js'
-import type { Refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { isBaseCheck } from '../../projections/evidence/base.js'
@@ -19,7 +18,8 @@ import { carry, isCarried, parentsAtStart, recordForeignParents, whyNoParent } f
 import { refuseAction } from '../shift/grant.js'
 import { holdsLock } from '../shift/tick-lock.js'
 import { reservationsOf } from './budget.js'
-import { type AgentRef, type Request, refuseLease } from './guards.js'
+import { type Cast, chooseAgent } from './choice.js'
+import { type Request, refuseLease } from './guards.js'
 import { resumptionOf } from './resume.js'
 
 interface Admission {
@@ -29,7 +29,7 @@ interface Admission {
   lease: string
   plan: Planned[]
   earlier: Map<string, Earlier>
-  agents: Record<'work' | 'witness' | 'review', AgentRef | Refusal>
+  agents: Cast
   /** Tasks whose spawn this tick has already seen refused. */
   tried: Set<string>
   /** The repos that have a `check`. */
@@ -128,7 +128,7 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
   const refusals: NewEvent[] = []
   for (const candidate of candidatesOf(shift, admission, now).filter(({ task }) => !tried.has(task.id))) {
     const { session, ...request } = candidate.request
-    const agent = session ? agents[request.role === 'work' ? 'work' : request.gathers ? 'review' : 'witness'] : null
+    const agent = session ? chooseAgent(shift, agents, { ...candidate, host }, now) : null
     const refused = refuseLease(shift, { ...candidate, host, agent }, now)
     if (!refused && !(agent && 'code' in agent)) {
       // A task asks for its base's check, and is told of a refusal, but the result is every task's.

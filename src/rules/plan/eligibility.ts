@@ -38,6 +38,8 @@ export interface PlanFacts {
   /** Each name that the tasks use and that is a repo, to that repo's own name. */
   repos: Map<string, string>
   onlyRepo: string | undefined
+  /** Each name in a task's `Agent` that this host cannot run, and why. */
+  unusableAgents?: Map<string, Refusal>
   /** The `Repo#123` blockers that are known to be closed. */
   closedIssues: Set<string>
   /** Those that the forge could not be asked about, and why. */

@@ -7,6 +7,7 @@ import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isComplete, mayStart } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
+import { agentAskedBy } from '../lease/choice.js'
 import { cyclesIn, openBlockers, phasesOf } from './blockers.js'
 import {
   backlogMatch,
@@ -63,13 +64,15 @@ function tasksById(shift: Shift, facts: PlanFacts): { tasks: Map<string, Task>; 
 function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['source']): Planned {
   const { brief } = shift
   const repos = reposOf(task, facts)
+  const agent = agentAskedBy(shift, task)
+  const why = source === 'named' ? 'named in the brief' : `${task.priority} priority; ${backlogMatch(brief, task)}`
   const entry: Planned = {
     id: task.id,
     path: task.path,
     source,
     eligible: true,
     code: source === 'named' ? 'named' : 'picked',
-    reason: source === 'named' ? 'named in the brief' : `${task.priority} priority; ${backlogMatch(brief, task)}`,
+    reason: agent ? `${why}; its agent is ${agent}` : why,
     minutes: task.reviewMinutes ?? usualMinutes[task.tier],
     task,
     repos: Array.isArray(repos) ? repos : [],
@@ -83,6 +86,7 @@ function judge(shift: Shift, facts: PlanFacts, task: Task, source: Planned['sour
     (shift.tasks.has(task.id) || carried ? undefined : refuseByHistory(brief, task, facts)) ??
     refuseWithdrawn(shift, task, facts) ??
     (hasBegun || (shift.openedAt && shift.policy < 2) ? undefined : refusePlaceholder(task)) ??
+    (agent ? facts.unusableAgents?.get(agent) : undefined) ??
     (Array.isArray(repos) ? undefined : repos)
   return obstacle ? refused(entry, obstacle) : entry
 }

@@ -44,10 +44,10 @@ export interface NextSteps {
 
 /** Whether what last held a task back, if anything did, is over. */
 function couldLease(shift: Shift, host: string, task: string, now: number): boolean {
-  const code = refusalOn(shift, host, task)?.code
+  const { code, reason } = refusalOn(shift, host, task) ?? {}
   if (code === 'leased') return !isLeased(shift, task)
   if (code === 'max-workers') return busyWorkers(shift) < shift.brief.maxWorkers
-  if (code === 'agent-paused') return pausesOn(shift, host, now).length === 0
+  if (code === 'agent-paused') return !pausesOn(shift, host, now).some((pause) => pause.reason === reason)
   if (code === 'spawn-refused') return !refuseFailedStarts(shift, host, task, now)
   return code === undefined || (traitsOf(code).transient === true && traitsOf(code).next === 'watcher')
 }

@@ -69,7 +69,8 @@ function waitForLease(shift: Shift, task: string): Wait[] {
   if (host === undefined) return []
   const refused = refusalOn(shift, host, task)
   if (refused?.code === 'spawn-refused') return [{ task, what: 'another try to start it', until: null }]
-  const [pause] = refused?.code === 'agent-paused' ? hostOf(shift, host).pauses.values() : []
+  const pauses = refused?.code === 'agent-paused' ? [...hostOf(shift, host).pauses.values()] : []
+  const pause = pauses.find(({ reason }) => reason === refused?.reason)
   return [{ task, what: pause ? `the agent ${pause.agent}` : 'a worker', until: pause?.until ?? null }]
 }
 

@@ -18,7 +18,7 @@ interface ToolCall {
   input: Record<string, unknown>
 }
 
-interface ToolContext {
+export interface ToolContext {
   /** An automation's work may be to edit the Mind, or to push. */
   isAutomation: boolean
   /** The names in the agent's `allowed_tools`. */

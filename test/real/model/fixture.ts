@@ -22,6 +22,12 @@ export const project = {
 export function agentEnvironment(kind, { url }, { subscription = false } = {}) {
   const folder = scratch()
   const PATH = pathWith(kind)
+  if (kind === 'opencode') {
+    const settings = { provider: { anthropic: { options: { baseURL: `${url}/v1` } } } }
+    writeFiles(folder, { 'config/opencode/opencode.json': JSON.stringify(settings) })
+    const folders = ['config', 'data', 'state', 'cache'].map((it) => [`XDG_${it.toUpperCase()}_HOME`, join(folder, it)])
+    return { PATH, ...Object.fromEntries(folders), ANTHROPIC_API_KEY: 'dummy' }
+  }
   if (kind === 'claude') {
     // Only a subscription has usage limits, and only a key is billed for the classifier of `auto` mode.
     const login = { [subscription ? 'CLAUDE_CODE_OAUTH_TOKEN' : 'ANTHROPIC_API_KEY']: 'dummy' }

@@ -1,4 +1,4 @@
-// Anthropic's Messages API, as far as Claude Code uses it.
+// Anthropic's Messages API, as far as Claude Code and OpenCode use it.
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
 import { commandOf, limitSeconds, price } from './script.js'
@@ -12,6 +12,10 @@ const error = (status, type, message, headers = {}) => ({
 })
 
 function blockOf(step, body) {
+  if (body.tools?.some(({ name }) => name === 'bash')) {
+    if (commandOf(step)) return call('bash', { command: commandOf(step), description: 'A step' })
+    if (step.write) return call('write', { filePath: step.write, content: step.text })
+  }
   if (commandOf(step)) return call('Bash', { command: commandOf(step) })
   if (step.write) {
     const [, cwd] = /working directory: ([^\\"]+)/i.exec(JSON.stringify(body))
@@ -47,7 +51,8 @@ function reply(step, body) {
 
 export const messages = {
   path: '/v1/messages',
-  conversation: (headers) => `${headers['x-claude-code-session-id']} ${headers['x-claude-code-agent-id']}`,
+  conversation: (headers) =>
+    headers['x-opencode-session-id'] ?? `${headers['x-claude-code-session-id']} ${headers['x-claude-code-agent-id']}`,
   prompt: (body) => textOf(body.messages[0].content),
   /** `auto` mode asks a classifier about a call, with no tools on offer. */
   aside: (body) => (body.tools?.length ? undefined : { say: '<block>no</block>' }),
