@@ -20,6 +20,7 @@ test('OpenCode works under the rules, is resumed after a red check, and its cost
       remotes: true,
     },
   )
+  git(shop.app, 'push', '--quiet')
   model.rescript({
     'Do a.': [
       [

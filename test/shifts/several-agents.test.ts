@@ -23,7 +23,7 @@ test('each task goes to its own ACP agent, or to the fallback of one that is at 
   expect(shop.data('agent.paused')).toMatchObject([{ agent: 'worker', kind: 'usage-limit' }])
   expect(git(shop.app, 'show', 'shiftledger/b:made.txt')).toBe('allow_once')
   const { stdout: digest } = await shop.cli('digest')
-  for (const words of ['by spare while worker was paused', 'by cheap', 'git push', 'cheep'])
+  for (const words of ['then spare while worker was paused', 'by cheap', 'git push', 'cheep'])
     expect(digest).toContain(words)
   expect((await shop.cli('session', 'b')).stdout).toMatch(/cheap \(acp\).*git push.*made\.txt.*Done, with allow_once/s)
   expect(await shop.json('audit')).toMatchObject({ ok: true })

@@ -24,7 +24,7 @@ const wordings: [Fault['kind'], RegExp][] = [
   ['unknown-model', /model.not.found|model \S+ does not exist|model is not supported/i],
   [
     'login',
-    /not logged in|run \/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) api key|401 unauthorized|status:? 401|token could not be refreshed|missing environment variable/i,
+    /not logged in|run \/login\b|(log|sign)(ging|ing)? in again|(session|token) (has |is )?expired|(invalid|incorrect) (x-)?api.key|api key (not valid|is missing)|401 unauthorized|status:? 401|token could not be refreshed|missing environment variable/i,
   ],
 ]
 
