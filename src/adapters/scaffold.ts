@@ -4,7 +4,13 @@ import { basename, dirname, join, relative, resolve } from 'node:path'
 import which from 'which'
 import writeFileAtomic from 'write-file-atomic'
 import { isMindFile } from '../documents/mind-files.js'
-import { configTemplate, type StartingRepo, withAgent } from '../documents/templates/config.js'
+import {
+  configTemplate,
+  type KnownAgent,
+  knownAgents,
+  type StartingRepo,
+  withAgent,
+} from '../documents/templates/config.js'
 import { Failure, hasCode, messageOf, unwritable } from '../failure.js'
 import { readJson, readOrEmpty } from './files.js'
 import { commonFolderOf } from './git/repo-root.js'
@@ -55,7 +61,9 @@ export interface Scaffold {
   /** False when there was one already, which is left as it is. */
   createdConfig: boolean
   /** The agent that was found on the PATH. */
-  agent: 'claude' | 'codex' | null
+  agent: KnownAgent | null
+  /** Any others that were. The configuration offers them in comments. */
+  otherAgents: KnownAgent[]
   /** The code repo that serves as its own Mind. */
   repo: StartingRepo | null
   remote: string | null
@@ -84,12 +92,13 @@ export async function scaffoldMind(
   if (createdRepo) await git(top, ['init', '--quiet'])
   const root = (await findMindRoot(top)) ?? top
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
-  const [agent, remote, noSandbox = null] = await Promise.all([installedAgent(), remoteOf(root), whyNoSandbox()])
+  const [found, remote, noSandbox = null] = await Promise.all([installedAgents(), remoteOf(root), whyNoSandbox()])
+  const [agent = null, ...otherAgents] = found
   const project = beside ? await lastingProject(beside.code) : await projectIn(root, folder)
   const repo = beside || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
   const createdConfig = await createFile(
     configFile,
-    configTemplate({ agent: agent ?? 'claude', worker: beside?.worker, repo, sandbox: noSandbox === null }),
+    configTemplate({ found, worker: beside?.worker, repo, sandbox: noSandbox === null }),
   )
   await Promise.all(['batches', 'draft'].map((name) => ensureFolder(join(root, name))))
   return {
@@ -98,6 +107,7 @@ export async function scaffoldMind(
     createdRepo,
     createdConfig,
     agent,
+    otherAgents,
     repo: repo ?? null,
     remote: remote?.name ?? null,
     noSandbox,
@@ -127,9 +137,9 @@ async function ensureFolder(path: string): Promise<void> {
   })
 }
 
-async function installedAgent(): Promise<Scaffold['agent']> {
-  if (await which('claude', { nothrow: true })) return 'claude'
-  return (await which('codex', { nothrow: true })) ? 'codex' : null
+async function installedAgents(): Promise<KnownAgent[]> {
+  const paths = await Promise.all(knownAgents.map((name) => which(name, { nothrow: true })))
+  return knownAgents.filter((_name, index) => paths[index])
 }
 
 async function remoteOf(root: string): Promise<{ name: string; url: string } | undefined> {

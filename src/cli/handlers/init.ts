@@ -14,14 +14,24 @@ export const handler: Handler = async (call) => {
   return { json: { ok: true, ...made }, text: printable(paragraphs.map((lines) => lines.join('\n')).join('\n\n')) }
 }
 
-function whatWasMade({ root, configFile, createdRepo, createdConfig, agent, repo, noSandbox }: Scaffold): string[] {
+function whatWasMade({
+  root,
+  configFile,
+  createdRepo,
+  createdConfig,
+  agent,
+  otherAgents,
+  repo,
+  noSandbox,
+}: Scaffold): string[] {
   const mind = `${root} is a Mind${createdRepo ? ', in a new git repo' : ''}: tasks go in draft/, briefs in batches/.`
   if (!createdConfig) return [mind, `Kept ${configFile} as it is.`]
   const command = (words: string[] | undefined) => words?.join(' ') ?? 'none found'
   return [
     mind,
     `Wrote ${configFile}:`,
-    `  worker  ${agent ?? 'claude, though neither it nor codex is on your PATH. Install one, or give a command.'}`,
+    `  worker  ${agent ?? 'claude, though no agent is on your PATH. Install one, or give a command.'}`,
+    ...(otherAgents.length > 0 ? [`  also    ${otherAgents.join(', ')}: uncomment one there to use it`] : []),
     ...(repo
       ? [
           `  repo    ${repo.path === '.' ? 'this one' : repo.path} (forge: ${repo.forge})`,

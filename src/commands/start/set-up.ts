@@ -6,6 +6,7 @@ import { holdsMind } from '../../adapters/mind/root.js'
 import { addAgent, type Scaffold, scaffoldMind } from '../../adapters/scaffold.js'
 import type { Config } from '../../documents/config.js'
 import { quoted } from '../../documents/spelling.js'
+import { acpCommands } from '../../documents/templates/config.js'
 import { Failure } from '../../failure.js'
 import { slugOf } from '../../text/names.js'
 import { agentNamed } from '../lease/agents.js'
@@ -22,7 +23,7 @@ export interface SetUp extends MindRef {
 
 /** A program and its arguments, with the files among them found from the working folder. */
 function commandOf(program: string): string[] {
-  const words = existsSync(program) ? [program] : program.trim().split(/\s+/)
+  const words = acpCommands.get(program) ?? (existsSync(program) ? [program] : program.trim().split(/\s+/))
   const isFile = (word: string, index: number): boolean => (index > 0 || word.includes('/')) && existsSync(word)
   return words.map((word, index) => (isFile(word, index) && /[./]/.test(word) ? resolve(word) : word))
 }

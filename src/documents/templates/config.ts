@@ -3,8 +3,19 @@ import type { RepoConfig } from '../config.js'
 
 export type StartingRepo = Pick<RepoConfig, 'name' | 'path' | 'forge' | 'setup' | 'check'>
 
+/** The programs that are looked for on the PATH. The first that is found becomes the worker. */
+export const knownAgents = ['claude', 'codex', 'opencode', 'gemini'] as const
+export type KnownAgent = (typeof knownAgents)[number]
+
+/** How those that speak the Agent Client Protocol are made to. */
+export const acpCommands = new Map([
+  ['opencode', ['opencode', 'acp']],
+  ['gemini', ['gemini', '--acp']],
+])
+
 interface ConfigStart {
-  agent: 'claude' | 'codex'
+  /** Those on the PATH. */
+  found: KnownAgent[]
   /** A kind or a command that the person chose in its place. */
   worker?: string | string[]
   /** The code repo that serves as its own Mind. */
@@ -40,32 +51,49 @@ const exampleRepo = repoLines({
   check: ['npm', 'test'],
 })
 
-const agentSettings = { claude: '{ kind: claude }', codex: '{ kind: codex, network: true }' }
+function settingsOf(agent: KnownAgent): string {
+  const command = acpCommands.get(agent)
+  if (command) return `{ kind: acp, command: [${command.join(', ')}] }`
+  return agent === 'codex' ? '{ kind: codex, network: true }' : '{ kind: claude }'
+}
+
+const acpAgentOf = (command: string[]): KnownAgent | undefined =>
+  knownAgents.find((agent) => acpCommands.get(agent)?.join(' ') === command.join(' '))
 
 /** A configuration with one more agent, and its comments kept. */
 export function withAgent(text: string, name: string, command: string[]): string {
   const document = parseDocument(text)
   if (!document.get('agents')) document.set('agents', document.createNode({}))
-  document.setIn(['agents', name], document.createNode({ command }, { flow: true }))
+  document.setIn(
+    ['agents', name],
+    document.createNode({ ...(acpAgentOf(command) && { kind: 'acp' }), command }, { flow: true }),
+  )
   return document.toString({ lineWidth: 0 })
 }
 
-export function configTemplate({ agent: found, worker, repo, sandbox }: ConfigStart): string {
-  const agent = worker === 'claude' || worker === 'codex' ? worker : found
-  const own = Array.isArray(worker) && `{ command: [${worker.map((word) => JSON.stringify(word)).join(', ')}] }`
+export function configTemplate({ found, worker, repo, sandbox }: ConfigStart): string {
+  const chosen = Array.isArray(worker) ? acpAgentOf(worker) : knownAgents.find((known) => known === worker)
+  const agent = chosen ?? found[0] ?? 'claude'
+  const own =
+    Array.isArray(worker) && !chosen && `{ command: [${worker.map((word) => JSON.stringify(word)).join(', ')}] }`
   const other = agent === 'claude' ? 'codex' : 'claude'
   return [
     '# Commands are argument lists, and never pass through a shell.',
     '',
     'agents:',
-    commented(`  worker: ${own || agentSettings[agent]}`, `or ${agentSettings[other]}, or { command: [./work.sh] }`),
+    commented(`  worker: ${own || settingsOf(agent)}`, `or ${settingsOf(other)}, or { command: [./work.sh] }`),
     ...(agent === 'codex' && !own
       ? ["  # Without the network, Codex's sandbox stops tests that listen on a port or start a child."]
       : []),
     commented(
-      `  # witness: ${agentSettings[other]}`,
+      `  # witness: ${settingsOf(other)}`,
       "checks finished work; by default the worker's agent, in a new session",
     ),
+    ...found
+      .filter((name) => own || name !== agent)
+      .map((name) =>
+        commented(`  # ${name}: ${settingsOf(name)}`, `found too: for \`Agent: ${name}\`, or as a fallback`),
+      ),
     '',
     'repos:',
     ...(repo ? repoLines(repo) : exampleRepo.map((line) => `  # ${line.slice(2)}`)),

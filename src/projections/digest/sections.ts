@@ -83,7 +83,12 @@ function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
       const task = shift.tasks.get(id)
       if (state === 'skipped' || (task ?? plan.get(id))?.source !== source) return []
       if (!task) return about(id, `waiting (${reason})`)
-      const progress = clauses(standing, task.dropped?.text && line(task.dropped.text), workersOf(shift, task), crashesOf(task))
+      const progress = clauses(
+        standing,
+        task.dropped?.text && line(task.dropped.text),
+        workersOf(shift, task),
+        crashesOf(task),
+      )
       return `${code(id)}: ${line(task.document.title)} (${progress})${source === 'backlog' ? `. Why: ${line(task.reason)}` : ''}`
     })
   const goals = shift.brief.goals.map((goal) => `Goal: ${line(goal.replace(/^\d+[.)] /, ''))}`)

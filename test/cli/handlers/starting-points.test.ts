@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs'
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, test, vi } from 'vitest'
+import which from 'which'
 import { openCache } from '../../../src/adapters/cache.js'
 import { openHome } from '../../../src/adapters/home/index.js'
 import { files } from '../../../src/adapters/mind/files.js'
@@ -64,6 +65,24 @@ test('init makes and registers a new Mind, in which a new task and brief are val
     errors: [],
     warnings: [],
     brief: { dispatched: '2026-03-01T21:30:00.000Z', tasks: [], goals: [], mergeCap: 0, tokenBudget: null },
+  })
+})
+
+test('init takes the first agent that it finds, and offers the others', async ({ onTestFinished }) => {
+  const [root, bin] = [scratch(), scratch()]
+  symlinkSync(which.sync('git'), join(bin, 'git'))
+  for (const name of ['opencode', 'gemini']) symlinkSync(which.sync('false'), join(bin, name))
+  vi.stubEnv('PATH', bin)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const person = personIn(root)
+
+  const { text, json } = await person.run(init, [root])
+
+  expect(text).toMatch(/worker +opencode\n +also +gemini/)
+  writeFileSync(json.configFile, readFileSync(json.configFile, 'utf8').replace('# gemini:', 'gemini:'))
+  expect((await person.config()).agents).toMatchObject({
+    worker: { kind: 'acp', command: ['opencode', 'acp'] },
+    gemini: { kind: 'acp', command: ['gemini', '--acp'] },
   })
 })
 
