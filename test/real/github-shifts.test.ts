@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { fleet } from '../support/fleet.js'
 import { git, protectMain } from '../support/git.js'
-import { byTask, expectCleanAudit, filesOn, glance, ok, onMain, reasonsOf } from '../support/reviewing.js'
+import { byTask, expectCleanAudit, filesOn, glance, ok, onMain, prepareNext, reasonsOf } from '../support/reviewing.js'
 import { withPostgres } from '../support/with-postgres.js'
 import { scripts } from '../support/workshop.js'
 import { startGitHub } from './github/server.js'
@@ -32,6 +32,19 @@ test('a pull request carries its proof packet and merges once, and the digest is
   expect(filesOn(shop.mindRemote)).toContain('complete/a.md')
   expect(onMain(shop.mindRemote, 'batches/ledgers/night.html')).toContain('src="data:image/png;base64,')
   await expectCleanAudit(shop)
+})
+
+test('a dropped task’s pull request is closed, and the same work gets a new one when it is brought back', async () => {
+  const { app, shop } = await onGitHub({ tasks: { a: {} } })
+  await ok(shop, 'run', 'night')
+
+  expect((await ok(shop, 'drop', 'a')).message).toMatch(/Closed .*\/pull\/\d+/)
+  expect(app.pulls).toMatchObject([{ state: 'CLOSED' }])
+
+  await ok(shop, 'retry', 'a')
+  await prepareNext(shop, {})
+  expect((await ok(shop, 'run', 'second')).tasks).toMatchObject([{ standing: 'ready to merge' }])
+  expect(app.pulls).toMatchObject([{ state: 'CLOSED' }, { state: 'OPEN' }])
 })
 
 test('with no checks reported it waits, then hands over; the person merges, and reverts through a protected base', async () => {

@@ -29,6 +29,11 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   await shop.until('shift.closed')
   expect(await statesOf(api)).toEqual({ a: 'done', ask: 'done' })
 
+  expect((await api.ok('queue')).items).toMatchObject([
+    { id: 'a', standing: 'ready to merge', offers: ['merge', 'retry', 'drop'] },
+    { id: 'ask', standing: 'changed nothing', returned: { remark: 'Take blue (asked: Which colour?)' } },
+    { kind: 'minutes', slot: 'night' },
+  ])
   const { diffs } = await api.ok('diff', { task: 'a' })
   expect(diffs).toMatchObject([{ repo: 'app', diff: expect.stringContaining('+fixed') }])
   expect(await api.call('figure', { task: 'a' })).toMatchObject({
@@ -46,6 +51,7 @@ test('a night and its review happen over HTTP, and the next brief opens once the
   const merges = await Promise.all([1, 2].map(() => api.ok('merge', { task: 'a', body: { heads: diffs } })))
   expect(merges.map(({ changed }) => changed).sort()).toEqual([false, true])
   expect(git(shop.app, 'show', 'main:a.txt')).toBe('fixed')
+  expect(await api.refusal('drop', { task: 'a', body: { text: 'No' } })).toBe('409 merged')
   await api.ok('reviewed', { task: 'ask', body: { action: 'kept' } })
   expect(await api.refusal('push', { body: { cause: 'none', needed: true } })).toBe('404 no-push')
   expect(await api.refusal('launch', { task: 'late' })).toMatch(/^40[49] /)

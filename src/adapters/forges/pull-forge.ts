@@ -38,7 +38,8 @@ async function describe(host: PullHost, number: number, { title, body }: Descrip
 }
 
 const publish: Hosted<'publish'> = async (host, repo, change, description) => {
-  const pull = await findPull(host, repo, change)
+  const found = await findPull(host, repo, change)
+  const pull = found?.state === 'CLOSED' && change.revived ? undefined : found
   const pullRequest = pull ? { number: pull.number, url: pull.url } : null
   // A push now could only bring back a branch that was deleted on purpose.
   if (pull && pull.state !== 'OPEN') return { remote: await remoteOf(repo), pullRequest }

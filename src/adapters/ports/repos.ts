@@ -113,6 +113,8 @@ export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' |
   pullRequest: PullRequest | null
   /** The changes that it is stacked on. */
   parents?: ParentRef[]
+  /** A person brought it back after saying no, so a closed pull request that holds its head belongs to an earlier round. */
+  revived?: boolean
   /** Its merge, if that is on record. */
   merge?: { commit: string } | null
 }

@@ -68,7 +68,7 @@ export async function publish(
   const { head } = change
   const published = await ports
     .forge(repo)
-    .publish(repo, withParents(await journal.state(), task.id, change), description)
+    .publish(repo, { ...withParents(await journal.state(), task.id, change), revived: !!task.undone }, description)
   return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]
 }
 
