@@ -89,5 +89,11 @@ test('what was imported runs, a closed issue withdraws its task, and a merge by 
   expect([first.state, third.state]).toEqual([states.done, states.todo])
   expect(git(shop.app, 'log', '--format=%B', 'main')).not.toContain('#7')
   expect(changes(await shop.json('task', 'import', 'ENG-1'))).toEqual(['eng-1 complete'])
+
+  third.state = states.canceled
+  expect((await shop.json('status', '--refresh')).tasks[2]).toMatchObject({
+    standing: 'held',
+    reason: expect.stringContaining('its issue was closed'),
+  })
   expect(await shop.json('audit')).toMatchObject({ ok: true })
 })

@@ -9,6 +9,7 @@ import { repoNamed } from '../lease/job.js'
 import { pollPackets } from '../lease/packets.js'
 import { endLostRechecks } from '../lease/reap.js'
 import { commitShift } from '../mind/commit.js'
+import { withdrawClosed } from '../plan/watch-issues.js'
 import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
@@ -86,6 +87,7 @@ async function refreshAll(shifts: { context: ShiftContext; config: Config }[]): 
         .then(() => poll(context, config, { task, repo }))
         .catch((error) => context.ports.warn(`Could not look at ${task}: ${messageOf(error)}`))
     }
+    await withdrawClosed(context, config)
     await withdrawMerges(context)
     await pollPackets(context, config)
     const { milestone, committed, commitFailure } = await context.journal.state()

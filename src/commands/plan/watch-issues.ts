@@ -8,11 +8,12 @@ import type { Shift } from '../../projections/shift/state.js'
 import { mayStart } from '../../projections/shift/task-status.js'
 import { isIssue, issueOf } from '../../rules/plan/blockers.js'
 import type { PlanFacts } from '../../rules/plan/eligibility.js'
-import { watchedIssueOf } from '../../rules/plan/issues.js'
+import { awaitedIssues, recordWithdrawn, watchedIssueOf } from '../../rules/plan/issues.js'
 import { dispatchOrder, planTasks } from '../../rules/plan/plan.js'
 import { isRetryDue, since } from '../../rules/shift/retry.js'
 import { clip, oneLine } from '../../text/printable.js'
-import type { Ports } from '../ports.js'
+import { actorOf, type Ports } from '../ports.js'
+import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
 
 type Answer = DataOf<'blocker.seen'>
@@ -55,8 +56,13 @@ export async function askTrackers(
   if (!facts.tasks.some((task) => task.importedFrom || task.blockedBy.some(isIssue))) return []
   const origins = new Map(facts.tasks.map((task) => [task.id, watchedIssueOf(shift, task, facts)]))
   const wanted = planTasks(shift, facts).flatMap((entry) => {
-    if (entry.code !== 'blocked') return (mayStart(entry) && origins.get(entry.id)) || []
-    return entry.task?.blockedBy.flatMap((blocker) => (isIssue(blocker) ? blocker : (origins.get(blocker) ?? []))) ?? []
+    const blockers = entry.task?.blockedBy ?? []
+    // What it is stacked on may have been finished by an earlier shift.
+    const tasks = mayStart(entry) ? [entry.id, ...blockers] : entry.code === 'blocked' ? blockers : []
+    return [
+      ...tasks.flatMap((id) => origins.get(id) ?? []),
+      ...(entry.code === 'blocked' ? blockers.filter(isIssue) : []),
+    ]
   })
   const answers: Answer[] = []
   for (const issue of new Set(wanted)) {
@@ -84,5 +90,14 @@ export async function confirmIssues(
     asked.add(issue)
     const news = (await ask(locked.ports, locked.mind.root, config, issue)).filter((it) => it.closed || it.error)
     await locked.decide('watcher', () => news.map((data) => ({ type: 'blocker.seen', data })))
+  }
+}
+
+/** Outside a tick: withdraws the finished work whose issue has been closed while it waited for a person. */
+export async function withdrawClosed({ ports, mind, journal }: ShiftContext, config: Config): Promise<void> {
+  for (const { task, issue } of await journal.copy(awaitedIssues)) {
+    const [answer] = await ask(ports, mind.root, config, issue)
+    if (answer?.error) ports.warn(`Could not look at ${issue}: ${answer.error}`)
+    if (answer?.closed) await journal.transact(actorOf(ports, 'closeout'), (shift) => recordWithdrawn(shift, task))
   }
 }
