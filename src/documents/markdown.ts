@@ -84,6 +84,9 @@ export function withoutRemark(value: string): string {
   return value.split(/\s(?:\(|[—–]|-{1,2}\s)/, 1)[0]?.trim() ?? ''
 }
 
+/** Backlog.md names its files `task-4 - Its-title.md`, where the dash starts no remark. */
+const titledFile = /^[^.\s]+-\d[\d.]* - \S+\.md(?=\s|$)/i
+
 /** The items of an inline list, with links reduced to their targets and remarks left out. */
 export function itemsOf(value: string): string[] {
   return value
@@ -91,7 +94,7 @@ export function itemsOf(value: string): string[] {
     .replace(/(?<=\s)\([^()]*\)/g, '')
     .replace(/^\[(.*)\]$/, '$1')
     .split(/[,;]/)
-    .map((item) => bare(withoutRemark(item.trim())))
+    .map((item) => titledFile.exec(bare(item.trim()))?.[0] ?? bare(withoutRemark(item.trim())))
     .filter((item) => item !== '')
 }
 

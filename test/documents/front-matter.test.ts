@@ -83,4 +83,6 @@ test('a dependency is the task whose file has that id before its title', async (
   })
   const { tasks } = await shop.json('task', 'list')
   expect(tasks.find(({ id }) => id === 'task-7 - Parser').reason).toBe('blocked by task-2.1 - Lexer')
+  await shop.cli('brief', 'new', 'next', '--task', 'task-2.1 - Lexer')
+  expect((await shop.json('plan', 'next')).tasks[0]).toMatchObject({ id: 'task-2.1 - Lexer', eligible: true })
 })

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
+import { parentStatusOf } from '../../../src/projections/merge/stack.js'
 import { movesOf } from '../../../src/rules/merge/moves.js'
-import { issuesToClose, refuseWithdrawn } from '../../../src/rules/plan/issues.js'
+import { issuesToClose, recordWithdrawn, refuseWithdrawn } from '../../../src/rules/plan/issues.js'
 import { event, given, host, landed, mergeable, openedForEvidence } from '../../support/story.js'
 
 const issue = 'https://github.com/acme/app/issues/4'
@@ -15,6 +16,8 @@ test('finished work whose issue is closed is held, and gets no further session',
   expect(movesOf(shift, host, Date.parse(shift.at))).toMatchObject([
     { move: { kind: 'hold', refusal: { code: 'issue-closed' } } },
   ])
+  const held = shiftOf(recordWithdrawn(shiftOf(), 'a'))
+  expect([parentStatusOf(held, 'a').state, recordWithdrawn(held, 'a')]).toEqual(['undone', []])
 })
 
 test('an issue that its own merge closed does not withdraw the task once that is reverted', () => {
