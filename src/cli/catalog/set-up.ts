@@ -70,7 +70,7 @@ export const setUp: CommandSpec[] = [
     options: {
       '--label <label>': 'take every open issue that has it',
       '--team <key>': 'look for the label in this team of Linear’s',
-      '--repo <name>': 'the repo that a number or a label means, and that other issues are worked on in',
+      '--repo <name,...>': 'the repos to work in, if not the issue’s own; a bare number or a label means the first',
       '--witness <text>': 'what would prove each: one backticked command, or prose',
     },
     load: () => import('../handlers/task-import.js'),

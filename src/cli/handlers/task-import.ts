@@ -6,7 +6,7 @@ import { oneLine } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import type { Handler } from '../command.js'
 import { mindRef, mindToWriteIn } from '../find/mind.js'
-import { textOption } from '../options.js'
+import { listOption, textOption } from '../options.js'
 import { columns } from '../views/layout.js'
 
 const leftAlone: Partial<Record<Imported['change'], string>> = {
@@ -15,14 +15,15 @@ const leftAlone: Partial<Record<Imported['change'], string>> = {
 }
 
 export const handler: Handler = async (call) => {
-  const [label, repo, linearTeam, witness] = ['label', 'repo', 'team', 'witness'].map((name) => textOption(call, name))
+  const [label, linearTeam, witness] = ['label', 'team', 'witness'].map((name) => textOption(call, name))
+  const repos = listOption(call, 'repo')
   if (!label && (call.args.length === 0 || linearTeam))
     throw new Failure(
       'usage',
       'Name issues, as in `task import "#42"` with the quotes, or a --label. --team needs one.',
     )
   const [ports, ref] = [await call.ports(), await mindRef(call, (await mindToWriteIn(call)).root)]
-  const imported = await importTasks(ports, ref, { references: call.args, label, repo, linearTeam, witness })
+  const imported = await importTasks(ports, ref, { references: call.args, label, repos, linearTeam, witness })
   const listed = new Map((await listTasks(ports, ref)).map((task) => [task.id, task]))
   const tasks = imported.map((it) => ({
     ...listed.get(it.id),

@@ -19,8 +19,8 @@ export interface ImportRequest {
   /** `#42`, `app#42`, `acme/app#42`, `ENG-42` or addresses. */
   references: string[]
   label?: string
-  /** The repo that a number or a label means, and that issues from elsewhere are worked on in. */
-  repo?: string
+  /** Where new tasks work, if not in their issues' own repo. A bare number or a label means the first. */
+  repos?: string[]
   /** The label is looked for in this team of Linear's. */
   linearTeam?: string
   /** The person's own, for each of the tasks. */
@@ -64,7 +64,7 @@ async function reposFor(source: Source, reference?: IssueReference): Promise<Rep
   const { config, request } = source
   const isBare = !reference || ('number' in reference && !reference.slug)
   const written = isBare && reference && 'repo' in reference ? reference.repo : undefined
-  const name = written ?? request.repo ?? (isBare ? onlyRepo(config)[0] : undefined)
+  const name = written ?? request.repos?.[0] ?? (isBare ? onlyRepo(config)[0] : undefined)
   return name === undefined ? config.repos : [await repoNamed(source, name), ...config.repos]
 }
 
@@ -100,8 +100,8 @@ function outcomeOf({ config, request }: Source, catalog: TaskCatalog, issue: Iss
   }
   if (idsIn(catalog).has(id))
     throw new Failure('exists', `The id ${id}, which ${url} would get, is another task's. Rename that task, or pull.`)
-  const named = issue.repo ?? request.repo
-  const template = importedTemplate(url, named ? [named] : onlyRepo(config), request.witness)
+  const repos = request.repos ?? (issue.repo ? [issue.repo] : onlyRepo(config))
+  const template = importedTemplate(url, repos, request.witness)
   return { id, url, path: `draft/${id}.md`, change: 'created', text: withIssue(template, issue, issue.blockers) }
 }
 

@@ -32,7 +32,7 @@ type Found = Pick<NightTask, 'id' | 'path'> & { isNew: boolean }
 
 /** It waits for a person whatever its witness, since others may have written its text. */
 async function imported(ports: Ports, ref: MindRef, issue: string, { witness, repos }: TaskWishes): Promise<Found[]> {
-  const request = { references: [issue], repo: repos?.[0], witness: witness && `\`${witness}\`` }
+  const request = { references: [issue], repos, witness: witness && `\`${witness}\`` }
   return (await importTasks(ports, ref, request)).flatMap(({ id, path, change }) => {
     if (path !== null && change !== 'closed') return { id, path, isNew: change === 'created' }
     ports.warn(`${issue} is left out, as it is ${change}.`)
