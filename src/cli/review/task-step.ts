@@ -1,3 +1,4 @@
+import { mergeStack } from '../../commands/review/merge-stack.js'
 import { type Diff, diffOf } from '../../commands/review/diff-of.js'
 import { dropTask } from '../../commands/review/drop.js'
 import { mergeTask, taskNow } from '../../commands/review/merge-task.js'
@@ -46,7 +47,7 @@ async function present(
   return diffs
 }
 
-const labels: Partial<Record<Offer, string>> = { retry: 'back to a worker', 'follow-up': 'follow up' }
+const labels: Partial<Record<Offer, string>> = { 'merge-stack': 'merge the stack', retry: 'back to a worker', 'follow-up': 'follow up' }
 
 function advise({ say }: Dialogue, shift: Shift, task: TaskRecord, offers: Offer[]): void {
   const isUnattended = task.result?.changes.some(({ merge }) => merge && merge.by !== 'person')
@@ -80,6 +81,8 @@ export async function reviewTask(context: ShiftContext, dialogue: Dialogue, id: 
   switch (await dialogue.choose('What now?', choices)) {
     case 'merge':
       return mergeTask(context, id, diffs?.length ? diffs : undefined, isStale)
+    case 'merge the stack':
+      return mergeStack(context, id, { heads: diffs?.length ? diffs : undefined, interruption })
     case 'gather again':
       await recheckTask(context, id, interruption())
       return reviewTask(context, dialogue, id)

@@ -7,6 +7,7 @@ import { briefTemplate } from '../../documents/templates/brief.js'
 import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
 import { minute } from '../../limits.js'
+import { childrenOf } from '../../rules/plan/stack.js'
 import { isoTime } from '../../text/wording.js'
 import type { Ports } from '../ports.js'
 import { registryOf } from '../registry.js'
@@ -74,10 +75,12 @@ export async function newBrief(ports: Ports, mind: Mind, request: BriefRequest):
   const catalog = await mind.catalog(await mind.config())
   // A draft that was never committed stays behind when its task moves, so one id can have two files.
   const paths = new Map(catalog.tasks.map(({ id, path }) => [id, path]))
-  const tasks = namedTasks(request.tasks, paths)
+  const named = namedTasks(request.tasks, paths)
   const { claims } = await registryOf(ports).state()
   const slot = request.slot === undefined ? await nextSlot(ports, mind) : slotNamed(request.slot, claims)
   const earlier = await earlierWork(ports, { mind: mind.root, slot })
+  const children = childrenOf(earlier, named.map(taskIdOf))
+  const tasks = [...named, ...children.flatMap((id) => paths.get(id) ?? [])]
   const awaited = [...paths].flatMap(([id, path]) => {
     const work = earlier.get(id)
     return work?.awaited && !tasks.includes(path) ? { id, path, slot: work.slot } : []

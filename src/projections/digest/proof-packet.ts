@@ -14,6 +14,7 @@ import {
   whyUnwitnessed,
 } from '../evidence/lookups.js'
 import { factNames, type Proof, placeOf, proofOf, readingOf } from '../evidence/proof.js'
+import { whyUnmerged } from '../merge/stack.js'
 import { taskCommand } from '../review/commands.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause, keptFilesOf } from './evidence.js'
@@ -126,11 +127,11 @@ function changeLine({ repo, branch, base, files, insertions, deletions, pullRequ
 }
 
 function changeLines(shift: Shift, task: TaskRecord, changes: Change[]): string[] {
-  const isHeld = changes.some((change) => !change.merge)
+  const why = changes.some((change) => !change.merge) && whyUnmerged(shift, task)
   const hasMerge = changes.some(({ merge }) => merge && !merge.reverted)
   return [
     ...changes.map(changeLine),
-    ...(isHeld && task.hold ? [`Not merged: ${line(task.hold.reason)}`] : []),
+    ...(why ? [`Not merged: ${line(why)}`] : []),
     ...(hasMerge ? [`Revert: ${code(taskCommand(shift, 'revert', task.id))}`] : []),
   ]
 }

@@ -5,6 +5,7 @@ import { commandLine } from '../../text/shell.js'
 import { clauses } from '../../text/wording.js'
 import { currentWitness, needsRecheck } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
+import { isOnSoundParents, tasksUnder } from '../merge/stack.js'
 import { type TaskVerb, taskCommand } from '../review/commands.js'
 import { isDropped, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import { whyFailing } from '../shift/standing.js'
@@ -58,9 +59,12 @@ function finishedItem(shift: Shift, task: TaskRecord, reason: string): AgendaIte
   const fault = isOutside ? task.hold?.reason : whyFailing(task)
   const keep = awaitsKeeping(task) && 'if no change was needed, `keep` completes it and frees any task that it blocks'
   if (fault) return item('fix', clauses(clip(fault, reasonChars), keep), isOutside ? 'explain' : 'retry')
+  if (!isOnSoundParents(shift, task)) return item('blocked', reason, 'show')
   if (keep) return item('read', clauses(reason, keep, keptFilesOf(task)), 'keep')
   if (!task.result?.changes.length) return item('blocked', clauses(reason, keptFilesOf(task)), 'explain')
   const [next, verb] = (task.hold && nextByHold[task.hold.code]) ?? ['merge', 'merge']
+  if (verb === 'merge' && tasksUnder(shift, task).length > 0)
+    return item(next, clauses(reason, shortProofOf(shift, task)), 'merge --stack')
   return item(
     next,
     clauses(reason, shortProofOf(shift, task)),
@@ -95,7 +99,7 @@ function abandonment(shift: Shift, task: TaskRecord, reason: string): string {
 export function leasedItem(shift: Shift, task: TaskRecord, taskStatus: TaskStatus): AgendaItem | undefined {
   const item = itemsFor(shift, task.id)
   const reason = clip(taskStatus.reason, reasonChars)
-  if (isDropped(task)) return undefined
+  if (isDropped(task) || task.takenUpIn) return undefined
   switch (task.phase) {
     case 'working':
       return undefined

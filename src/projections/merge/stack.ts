@@ -1,7 +1,9 @@
 // A stack is a task's change on top of other tasks' unmerged changes, which are its parents.
+
 import { type Refusal, refusal, traitsOf } from '../../events/refusals.js'
 import type { Parent, ParentStatus } from '../../events/stack.js'
 import { witnessCommandOf } from '../../events/task.js'
+import { clauses } from '../../text/wording.js'
 import { checksOf, currentWitness } from '../evidence/lookups.js'
 import { isDropped, isMerged, isReverted } from '../shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
@@ -145,6 +147,21 @@ export function refuseUnmergedParents(shift: Shift, task: TaskRecord): Refusal |
   // safeguard: merge: its parents have merged
   if (parent) return refusal('parent-unmerged', `it is stacked on ${parent.task}, which ${parent.why}${kept}`)
   return undefined
+}
+
+/** Whether every parent has merged, or could. */
+export function isOnSoundParents(shift: Shift, task: TaskRecord): boolean {
+  return parentsOf(shift, task).every(({ state }) => state === 'ready' || state === 'landed')
+}
+
+/** Why finished work has not merged. No hold is recorded after the close, when its parents may yet change. */
+export function whyUnmerged(shift: Shift, task: TaskRecord): string | undefined {
+  const { hold, parents, takenUpIn, result } = task
+  if (takenUpIn) return `it goes on in ${takenUpIn}`
+  if (!parents) return hold?.reason
+  const isOwn = hold?.code !== 'parent-unmerged' || result?.changes.some(({ seen }) => seen?.stack?.clash.length)
+  const reasons = clauses(refuseUnmergedParents(shift, task)?.reason, isOwn ? hold?.reason : undefined)
+  return reasons || 'the changes under it have merged'
 }
 
 /** Keeps the order, but no task comes before one that it is stacked on. */

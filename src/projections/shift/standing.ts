@@ -3,6 +3,7 @@
 import { type RefusalCode, traitsOf } from '../../events/refusals.js'
 import { checksOf, currentStatus, currentWitness } from '../evidence/lookups.js'
 import { isDoubtful, proofOf } from '../evidence/proof.js'
+import { isOnSoundParents } from '../merge/stack.js'
 import { isDropped, isMerged, isReverted } from './lookups.js'
 import type { Shift, TaskRecord } from './state.js'
 import { awaitsKeeping, isComplete, type TaskStatus, taskStatusesOf, unmergedOf } from './task-status.js'
@@ -41,6 +42,7 @@ const harmlessHolds: RefusalCode[] = [
   'release',
   'several-repos',
   'decision-taken',
+  'parent-unmerged',
   'merge-cap',
   'revoked',
   'expired',
@@ -72,6 +74,7 @@ function finishedStanding(shift: Shift, task: TaskRecord): Standing {
   const isInHand = !shift.closed && !shift.stop && hold?.waiting !== false
   if (isInHand || task.lease || task.rechecker) return 'checking'
   if (hold?.code !== 'base-red' && whyFailing(task)) return 'failing'
+  if (!isOnSoundParents(shift, task)) return 'held'
   if (awaitsKeeping(task)) return 'changed nothing'
   const changes = unmergedOf(task)
   const isChecked = changes.length > 0 && changes.every((change) => checksOf(task, change) !== 'pending')

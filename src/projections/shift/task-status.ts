@@ -2,6 +2,7 @@ import type { PlanEntry } from '../../events/plan.js'
 import { traitsOf } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
 import { currentWitness, isUnrepaired, runsOf } from '../evidence/lookups.js'
+import { inStackOrder, whyUnmerged } from '../merge/stack.js'
 import { awaitsReaping, isMerged, isReverted, lastRefusal, runnerOf } from './lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from './state.js'
 
@@ -64,7 +65,7 @@ function finishedStatus(shift: Shift, task: TaskRecord): Omit<TaskStatus, 'id'> 
   if (isReverted(task)) return { state: 'done', reason: 'merged, then reverted' }
   const ended = task.result?.needsProof && task.reviewed === 'kept' ? 'kept by a person' : 'finished'
   if (isComplete(task)) return { state: 'done', reason: `${ended}, with nothing to merge` }
-  return { state: 'done', reason: task.hold?.reason ?? 'finished; its close-out has not run' }
+  return { state: 'done', reason: whyUnmerged(shift, task) ?? 'finished; its close-out has not run' }
 }
 
 function parkedReason(shift: Shift, task: TaskRecord): string {
@@ -124,10 +125,10 @@ function plannedStatus(shift: Shift, entry: PlanEntry): Omit<TaskStatus, 'id'> {
   return { state, reason: `not started: ${refusal ?? shift.closed.reason}` }
 }
 
-/** Every task that was planned or leased, in the order of the plan. */
+/** Every task that was planned or leased, in the order of the plan, but each after those that it is stacked on. */
 export function taskStatusesOf(shift: Shift): TaskStatus[] {
   const plan = planOf(shift)
-  return [...new Set([...plan.keys(), ...shift.tasks.keys()])].flatMap((id) => {
+  return inStackOrder(shift, [...plan.keys(), ...shift.tasks.keys()]).flatMap((id) => {
     const task = shift.tasks.get(id)
     const entry = plan.get(id)
     if (task) return { id, ...leasedStatus(shift, task, entry) }

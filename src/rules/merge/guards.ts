@@ -81,7 +81,6 @@ function refuseForeign(shift: Shift, { debris = [], seen }: Change): Refusal | u
 /** Why no witness and no check could make this change merge unattended. */
 export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change): Refusal | undefined {
   const persons =
-    refuseUnmergedParents(shift, task) ??
     refuseForeign(shift, change) ??
     refuseKindOfTask(task.document, task.result?.changes.length ?? 0) ??
     // safeguard: merge: nothing stricter was said since
@@ -106,6 +105,8 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   if (unread) return refusal('unread-lines', unread)
   // safeguard: merge: it leaves the Mind's files alone
   if (mindFile) return refusal('mind-files', `it changes the Mind's own file ${mindFile}`)
+  const stacked = refuseUnmergedParents(shift, task)
+  if (stacked) return stacked
   // safeguard: merge: the repo has a check
   if (change.checkedBy === 'nobody')
     return refusal('no-checks', `no check ran: the repo ${change.repo} has no \`check\` command`)

@@ -3,7 +3,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import type { ParentStatus } from '../../events/stack.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { limits } from '../../limits.js'
-import { groundOf, parentsOf, refuseUnmergedParents } from '../../projections/merge/stack.js'
+import { groundOf, isOnSoundParents, refuseUnmergedParents } from '../../projections/merge/stack.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
@@ -15,9 +15,9 @@ const hold = (why: Refusal | undefined): StackMove | undefined => why && { kind:
 /** A child follows its parents before anything is gathered or repaired, and only to heads with nothing against them. */
 export function followParents(shift: Shift, task: TaskRecord, mayAct: boolean): StackMove | undefined {
   const changes = unmergedOf(task)
-  const isSound = parentsOf(shift, task).every(({ state }) => state === 'ready' || state === 'landed')
   // With no change of its own, its witness would complete it on work that may never land.
-  if (!isSound || task.result?.changes.length === 0) return hold(refuseUnmergedParents(shift, task))
+  if (!isOnSoundParents(shift, task) || task.result?.changes.length === 0)
+    return hold(refuseUnmergedParents(shift, task))
   const change = changes.find(({ seen }) => seen?.stack?.outdated)
   const [clash = [], conflicts = []] = [change?.seen?.stack?.clash, change?.seen?.conflicts]
   if (!change || conflicts.length > 0) return undefined

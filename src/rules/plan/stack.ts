@@ -59,6 +59,14 @@ export function isCarried(shift: Shift, earlier: Earlier, id: string): boolean {
   return isStacking(shift) && (isNamed(shift.brief, id) || parentIdsOf(stack).some((it) => shift.tasks.has(it)))
 }
 
+/** The finished tasks that are stacked, at any height, on one of these, and that a brief should name with it. */
+export function childrenOf(earlier: Earlier, ids: string[]): string[] {
+  const found = new Set(ids)
+  for (const parent of found)
+    for (const [id, { stack }] of earlier) if (stack?.work && parentIdsOf(stack).includes(parent)) found.add(id)
+  return [...found].filter((id) => !ids.includes(id))
+}
+
 /** Why a task in these repos cannot start on a blocker, in words that follow the blocker's name. */
 export function whyNoParent(shift: Shift, earlier: Earlier, id: string, repos: string[]): string | undefined {
   const status = statusOf(shift, earlier, id)
@@ -87,7 +95,7 @@ export function stackOn(
     }
   }
   const lower = new Set([...ready].flatMap((id) => statusOf(shift, earlier, id)?.under ?? []))
-  const parents = [...ready].filter((id) => !lower.has(id))
+  const parents = [...ready].filter((id) => !lower.has(id)).sort()
   const blocker = parents[limits.stackParents]
   if (blocker === undefined) return { parents }
   return { blocker, why: `is one of ${parents.length} to start on, and the most is ${limits.stackParents}` }

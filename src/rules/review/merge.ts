@@ -57,11 +57,11 @@ export function refusePersonsMerge(shift: Shift, id: string, reviewed: Heads): R
 /** Not even a person merges a change before those under it: its branch would bring their work along. */
 export function refuseAlone(shift: Shift, id: string): Refusal | undefined {
   const task = shift.tasks.get(id)
-  const refused = task && unmergedOf(task).length > 0 && refuseUnmergedParents(shift, task)
+  const refused = task && !task.takenUpIn && unmergedOf(task).length > 0 && refuseUnmergedParents(shift, task)
   if (!refused) return undefined
   const mend = parentsOf(shift, task).some(({ state }) => state === 'undone')
     ? 'Have that done again with `retry`, or drop this one'
-    : `\`${taskCommand(shift, 'merge', id)} --stack\` merges it with all that is under it`
+    : `\`${taskCommand(shift, 'merge --stack', id)}\` merges it with all that is under it`
   return refusal(refused.code, `${refused.reason}. ${mend}`)
 }
 
