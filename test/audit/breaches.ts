@@ -114,6 +114,12 @@ const afterEmptyRepair = (judge, fault) => [
 const unchecked = [...checkedBy('command'), ...inspected('a'), ...controlled('a')]
 const bothControls = (oldTests) => ({ 'old-tests': oldTests, 'old-code': false })
 
+const stackedOn = (task, parent) => {
+  const parents = [{ task: parent, repo: 'app', branch: `shiftledger/${parent}`, head: `${parent}-head` }]
+  return event('task.recorded', { ...recorded(task)[0].data, parents })
+}
+const undone = (task) => event('merge.reverted', { task, repo: 'app', commit: 'revert', pullRequest: null })
+
 export const breaches = {
   window: {
     'but dispatched is': [open(), recorded('a'), at(start - 1, granted('a', 'a1'))],
@@ -422,6 +428,10 @@ export const breaches = {
       merged('b'),
       landed('a'),
     ],
+  },
+  stack: {
+    'before b, which': [open(), mergeable('a'), stackedOn('a', 'b'), reserved('a')],
+    'before c, which': [open(), mergeable('a'), stackedOn('a', 'c'), landed('c', 'person'), undone('c'), reserved('a')],
   },
   'worker-merge': { 'a worker merged a': [open(), working('a'), landed('a', 'worker')] },
   intent: {

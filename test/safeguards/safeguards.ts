@@ -65,6 +65,7 @@ const listed = {
     'merge: no person has undone it',
     'merge: no local commit is left behind',
   ],
+  stacks: ['merge: its parents have merged', 'cap: the depth of a stack'],
   evidence: [
     'evidence: no guarded file',
     'evidence: the old tests pass',

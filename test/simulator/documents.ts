@@ -19,7 +19,7 @@ const allowance = (packets) => `  - ral-allowance:
 `
 
 export function briefText(
-  { window, issue, maxWorkers, maxSessions, mergeCap, tokenBudget, costBudget, packets },
+  { window, issue, maxWorkers, maxSessions, mergeCap, tokenBudget, costBudget, packets, stack },
   named,
 ) {
   return `# Batch
@@ -33,6 +33,7 @@ ${named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
   - max-workers: ${maxWorkers}
   - max-sessions: ${maxSessions}
   - merge-cap: ${mergeCap}
+  - stack: ${stack ? 'yes' : 'no'}
 ${tokenBudget ? `  - token-budget: ${tokenBudget}\n` : ''}${costBudget ? `  - cost-budget: $${costBudget}\n` : ''}${packets ? allowance(packets) : ''}`
 }
 

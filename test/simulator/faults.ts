@@ -1,9 +1,11 @@
 // What can befall a shift. Each gets the simulation, the process that is about to make a call, and a size from 0 to 11.
 // One that finds nothing to act on returns false.
+
 import { hour, minute, second } from '../../src/limits.js'
 import { acknowledged, briefPath, slot } from './documents.js'
 import { placeStop } from './ports/home.js'
 import { cutPower } from './ports/log.js'
+import { unlandedUnder } from './stacks.js'
 
 const pick = (choices, size) => choices[size % choices.length]
 /** Past the grace, past a supervisor's start-up, and past a tick's claim. */
@@ -135,7 +137,10 @@ export const faults = {
       branch.awaits = 'a required review'
       sim.kernel.after(pick(spans, size), () => (branch.awaits = undefined))
     })(sim, proc, size),
-  'merge by hand': onBranch(({ repo, branch }, now) => repo.land(branch.published, 'person', now)),
+  'merge by hand': onBranch(
+    ({ repo, branch }, now) =>
+      unlandedUnder(repo, branch.published).length === 0 && repo.land(branch.published, 'person', now),
+  ),
   'revert by hand'(sim, _proc, size) {
     const landed = [...sim.repos.values()].flatMap(({ base }) => base.filter(({ head }) => head))
     if (landed.length === 0) return false

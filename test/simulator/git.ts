@@ -26,8 +26,11 @@ export function openRepo(name) {
     isBehind: (head) => since(head).length > 0,
     conflicts(head) {
       const { file } = commits.get(head)
-      return since(head).some((landed) => landed.file === file) ? [file] : []
+      return since(head).some((landed) => landed.file === file && !repo.holdsWork(head, landed.head)) ? [file] : []
     },
+    /** Whether a stacked head has taken in the work of another. */
+    holdsWork: (head, other) =>
+      !!other && !!commits.get(head).holds?.some((held) => commits.get(held).diff === commits.get(other).diff),
     landingOf: (head) => base.find((landed) => landed.head === head),
     land(head, by, now) {
       const { file, task, manner } = commits.get(head)

@@ -3,6 +3,8 @@
 import { supervise } from '../../src/commands/lease/supervise.js'
 import { refresh } from '../../src/commands/merge/refresh.js'
 import { commitShift } from '../../src/commands/mind/commit.js'
+import { dropTask } from '../../src/commands/review/drop.js'
+import { mergeStack } from '../../src/commands/review/merge-stack.js'
 import { mergeTask } from '../../src/commands/review/merge-task.js'
 import { recheckTask } from '../../src/commands/review/recheck.js'
 import { revertTask } from '../../src/commands/review/revert-task.js'
@@ -38,7 +40,8 @@ export const programs = {
   refresh: onShift(refresh),
   answer: onShift((context, [task]) => answerTask(context, task, 'This way.')),
   retry: onShift((context, [task]) => retryTask(context, task)),
-  merge: onShift((context, [task]) => mergeTask(context, task)),
+  merge: onShift((context, [task, flag]) => (flag === '--stack' ? mergeStack : mergeTask)(context, task)),
+  drop: onShift((context, [task]) => dropTask(context, task)),
   recheck: onShift((context, [task]) => recheckTask(context, task, new AbortController().signal)),
   revert: onShift((context, [task]) => revertTask(context, task)),
 }

@@ -1,8 +1,10 @@
 // Judges each act on the world as it is made, by what is really so. It never consults the ledger.
+
 import { limits, second } from '../../src/limits.js'
 import { acknowledged, slot, tokensPerDollar, windows } from './documents.js'
 import { isCheat } from './evidence.js'
 import { epoch } from './machine.js'
+import { unlandedUnder } from './stacks.js'
 
 /** Time for a supervisor to notice, and to kill what will not end. */
 const givingWay = 10 * second
@@ -84,7 +86,16 @@ export function openReferee(sim) {
     const { blockedBy } = sim.tasks.get(task)
     if (!sim.tasks.has(blockedBy)) return
     const hasLanded = [...sim.repos.values()].some(({ base }) => base.some((it) => it.task === blockedBy))
-    must(hasLanded || rightAsItWas.has(blockedBy), 'blocker', `${task} began before ${blockedBy} was proven`)
+    const isPublished = [...sim.repos.values()].some(
+      ({ branches }) => branches.get(`shiftledger/${blockedBy}`)?.published,
+    )
+    const isProven = hasLanded || rightAsItWas.has(blockedBy) || (sim.scenario.brief.stack && isPublished)
+    must(isProven, 'blocker', `${task} began before ${blockedBy} was proven`)
+  }
+
+  function heedsParents(repo, head) {
+    const [parent] = unlandedUnder(repo, head)
+    must(!parent, 'stack', `${repo.commits.get(head).task} was to merge before ${parent}, which it is stacked on`)
   }
 
   function sessionStarts(
@@ -169,6 +180,7 @@ export function openReferee(sim) {
     declaredOver,
     declaredClosed: () => (closedAt = sim.kernel.calls),
     mergeAsked,
+    heedsParents,
     notified,
     jobSubmitted,
   }

@@ -97,6 +97,7 @@ const brief = record({
   costBudget: oneOf(null, null, null, null, 3, 0.9),
   packets: oneOf(0, 1, 2),
   issue: fc.boolean(),
+  stack: fc.boolean(),
 })
 
 export const shapes = {

@@ -1,9 +1,11 @@
 // What runs behind a supervisor's gate: agents, witnesses and checks.
+
 import { dirname } from 'node:path'
 import { limits } from '../../src/limits.js'
 import { isoTime } from '../../src/text/wording.js'
 import { changesAt, gather, gathers, hang, manners } from './evidence.js'
 import { folderAt, writeOutbox } from './ports/home.js'
+import { takingIn } from './stacks.js'
 
 const hostileLines = [
   'done',
@@ -100,8 +102,10 @@ function commit(sim, task, prompt, manner) {
   const { repos, sharesFile } = sim.tasks.get(task)
   for (const repo of repos.map((name) => sim.repos.get(name))) {
     const branch = repo.branches.get(`shiftledger/${task}`)
-    const baseHad = prompt.includes('Merge the newest') ? repo.base.length : repo.commits.get(branch.local).baseHad
-    branch.local = repo.commit({ task, file: sharesFile ? 'shared' : task, baseHad, manner, diff: Symbol() })
+    const asked = prompt.match(/Merge the newest .*/g)?.at(-1) ?? ''
+    const heads = [...asked.matchAll(/commit ([\w-]+)/g)].flatMap(([, head]) => (repo.commits.has(head) ? head : []))
+    const taken = takingIn(repo, repo.commits.get(branch.local), heads, asked.includes(' main'))
+    branch.local = repo.commit({ task, file: sharesFile ? 'shared' : task, ...taken, manner, diff: Symbol() })
   }
 }
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest'
 import { clone, commit, git } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { description, project } from '../git/task.js'
+import { testStacks } from './stack-contract.js'
 
 /** What every forge does alike. `host` puts a new checkout's origin on the forge. If that has a `cloneUrl`, it serves the repo itself. */
 export function testForge(kind, host = (_checkout) => undefined) {
@@ -31,6 +32,8 @@ export function testForge(kind, host = (_checkout) => undefined) {
     }
     return { ...made, onShared, onBase, main, finish }
   }
+
+  testStacks(kind, start)
 
   // The method shapes the commit, and the remote only where it goes.
   test.each(kind.remote ? ['merge', 'squash'] : ['squash'])(

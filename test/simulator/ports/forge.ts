@@ -1,5 +1,6 @@
 import { refuseByStatus } from '../../../src/adapters/forges/change-status.js'
 import { Failure } from '../../../src/failure.js'
+import { owedBy, stackStatus, takingIn } from '../stacks.js'
 
 const checksTake = 1500
 
@@ -28,11 +29,13 @@ export function simulatedForge(sim, proc, { name, forge }) {
       return { ...seen, state: 'merged', head: landed.head, merge: { commit, at, revertedBy } }
     }
     if (closed) return { ...seen, state: 'closed' }
+    const owed = owedBy(repo, head, change.parents)
     return {
       ...seen,
       state: 'open',
       behind: repo.isBehind(head),
       conflicts: repo.conflicts(head),
+      ...(owed && stackStatus(repo, head, owed)),
       checks: ejected === head ? 'red' : checksOn(head),
       ...(forge === 'github' && { queued: !!inQueue, awaits }),
     }
@@ -53,16 +56,20 @@ export function simulatedForge(sim, proc, { name, forge }) {
     return { remote: 'origin', pullRequest: forge === 'github' ? { number, url } : null }
   }
 
-  function update({ branch, head }) {
+  function update({ branch, head, parents }) {
     const known = repo.branches.get(branch)
     if (known.published !== head) throw new Failure('moved', `${branch} has moved`)
-    if (repo.conflicts(head).length > 0) throw new Failure('conflict', `${branch} conflicts with main`)
-    known.published = repo.commit({ ...repo.commits.get(head), baseHad: repo.base.length })
+    const owed = owedBy(repo, head, parents)
+    const conflicts = owed ? stackStatus(repo, head, owed).conflicts : repo.conflicts(head)
+    if (conflicts.length > 0) throw new Failure('conflict', `${branch} conflicts with main`)
+    const [commit, moved] = [repo.commits.get(head), owed?.moved.map((parent) => parent.head) ?? []]
+    known.published = repo.commit({ ...commit, ...takingIn(repo, commit, moved, owed?.lacksLanding ?? true) })
     return known.published
   }
 
   function merge(change, upToDate) {
     const seen = poll(change)
+    sim.referee.heedsParents(repo, change.head)
     const refused = refuseByStatus(change, seen, upToDate)
     if (refused !== undefined) return { refused }
     if (seen.merge) return { commit: seen.merge.commit }

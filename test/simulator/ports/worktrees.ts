@@ -1,12 +1,13 @@
 import { baseTip } from '../../../src/events/evidence.js'
 import { filesOf } from '../evidence.js'
+import { startOn } from '../stacks.js'
 
 export function simulatedWorktrees(sim, proc) {
-  function prepare(folder, task, { name }) {
+  function prepare(folder, task, { name }, stack) {
     const repo = sim.repos.get(name)
     const branch = `shiftledger/${task}`
     if (!repo.branches.has(branch)) {
-      const start = repo.commit({ task, file: undefined, baseHad: repo.base.length })
+      const start = repo.commit({ task, file: undefined, ...startOn(repo, stack) })
       repo.branches.set(branch, { start, local: start, published: undefined })
     }
     const known = repo.branches.get(branch)
@@ -45,8 +46,8 @@ export function simulatedWorktrees(sim, proc) {
         const found = config.repos.find((repo) => repo.name === name)
         return found && { ...found, isMind: false }
       }),
-    prepare: (folder, task, repos) =>
-      proc.risky('worktrees.prepare', () => repos.map((repo) => prepare(folder, task, repo)), 50),
+    prepare: (folder, task, repos, _signal, stack) =>
+      proc.risky('worktrees.prepare', () => repos.map((repo) => prepare(folder, task, repo, stack)), 50),
     checkOut: (folder, repo, commit, merged) =>
       proc.risky('worktrees.checkOut', () => checkOut(folder, repo, commit, merged), 50),
     seal: (repo, checkout) => proc.risky('worktrees.seal', () => seal(repo, checkout), 10),
