@@ -80,7 +80,7 @@ test('a stack grows no deeper than its limit, and again once its lowest change h
 
 test('stacks keep every invariant under the faults of many seeds', { timeout: 600_000 }, async () => {
   let stacked = 0
-  for (let seed = 1; seed <= Number(process.env.STACK_SEEDS ?? 12); seed++) {
+  for (let seed = 1; seed <= 12; seed++) {
     const {
       brief,
       tasks: [first, ...others],

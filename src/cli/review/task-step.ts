@@ -1,6 +1,6 @@
-import { mergeStack } from '../../commands/review/merge-stack.js'
 import { type Diff, diffOf } from '../../commands/review/diff-of.js'
 import { dropTask } from '../../commands/review/drop.js'
+import { mergeStack } from '../../commands/review/merge-stack.js'
 import { mergeTask, taskNow } from '../../commands/review/merge-task.js'
 import { recheckTask } from '../../commands/review/recheck.js'
 import type { Outcome } from '../../commands/review/request.js'
@@ -47,7 +47,11 @@ async function present(
   return diffs
 }
 
-const labels: Partial<Record<Offer, string>> = { 'merge-stack': 'merge the stack', retry: 'back to a worker', 'follow-up': 'follow up' }
+const labels: Partial<Record<Offer, string>> = {
+  'merge-stack': 'merge the stack',
+  retry: 'back to a worker',
+  'follow-up': 'follow up',
+}
 
 function advise({ say }: Dialogue, shift: Shift, task: TaskRecord, offers: Offer[]): void {
   const isUnattended = task.result?.changes.some(({ merge }) => merge && merge.by !== 'person')

@@ -1,4 +1,5 @@
 // Gathers what a session's prompt says.
+
 import { join } from 'node:path'
 import {
   type AgentRole,
@@ -9,6 +10,7 @@ import {
 } from '../../documents/templates/session.js'
 import { resumeFailed } from '../../events/session.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
+import { tasksUnder } from '../../projections/merge/stack.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Lease, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
@@ -64,6 +66,7 @@ export async function promptFor(
     folders: job.repos.map(({ name, folder = '' }) => join(job.workspace, name, folder)),
     remark: lease.remark,
     lastAttempt: role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
+    stackedOn: task && role === 'work' ? tasksUnder(shift, task) : undefined,
     judging: task && role === 'work' ? judgingOf(shift, lease, task, job) : undefined,
     changes: task && role === 'review' ? await changesToReview(ports, task, job) : undefined,
   })

@@ -9,6 +9,7 @@ import { mayStart } from '../../projections/shift/task-status.js'
 import { refuseKindOfTask } from '../../rules/merge/guards.js'
 import { isNamed } from '../../rules/plan/eligibility.js'
 import { attendedBlockers } from '../../rules/plan/forecast.js'
+import { childrenOf } from '../../rules/plan/stack.js'
 import { refuseRevoked } from '../../rules/shift/autonomy.js'
 import { refuseWindow } from '../../rules/shift/grant.js'
 import { plural } from '../../text/wording.js'
@@ -73,7 +74,7 @@ async function whyAttended(
   ref: ShiftRef,
   brief: Brief,
   config: Config,
-  { task, repos }: Previewed,
+  { task, repos, parents }: Previewed,
 ): Promise<string | undefined> {
   const repo = repos[0] === undefined ? undefined : await ports.worktrees.find(config, ref.mind, repos[0])
   const { revoked } = await knownMind(ports, ref.mind)
@@ -82,6 +83,7 @@ async function whyAttended(
   if (!repo) return 'it has no repo'
   if (repo.forge === 'git' && !repo.check) return `the repo ${repo.name} has no \`check\` command`
   if (brief.shadow) return 'this is a shadow shift'
+  if (parents) return `it is stacked on ${parents.join(', ')}, which waits for you`
   return brief.mergeCap === 0 ? 'merge-cap is 0' : undefined
 }
 
@@ -126,6 +128,9 @@ async function checkTasks(
     if (awaited && !isNamed(brief, id))
       note(found, found.warnings, 'tasks', `${id} is ready to go on from ${slot}. Name it here.`)
   }
+  const ids = running.map(({ id }) => id)
+  for (const id of brief.stack && brief.backlog === 'none' ? childrenOf(facts.earlier, ids) : [])
+    note(found, found.warnings, 'tasks', `${id} is stacked on a task of this brief. Name it too, to have it follow.`)
   if (running.length === 0) note(found, found.warnings, 'tasks', 'no task would start. `shiftledger plan` says why.')
   const forecasts: (Previewed & { why: string | undefined })[] = []
   for (const entry of running) forecasts.push({ ...entry, why: await whyAttended(ports, ref, brief, config, entry) })

@@ -9,9 +9,14 @@ import type { ShiftContext } from '../shift/context.js'
 import { type Outcome, passOn, reapEnded, request, tryPollTask } from './request.js'
 import { requireLatestShift } from './send-back.js'
 
+/** A task that was carried from an earlier shift has had no checkout in this one. */
+function branchesOf(task: TaskRecord | undefined): { repo: string; branch: string | null }[] {
+  return (task?.checkouts.length ? task.checkouts : task?.result?.changes) ?? []
+}
+
 /** The forge is asked by branch, since an earlier round of the task, or an earlier shift, may have opened one. */
 async function closePulls(context: ShiftContext, id: string): Promise<string[]> {
-  const checkouts = await context.journal.copy(({ tasks }) => tasks.get(id)?.checkouts ?? [])
+  const checkouts = await context.journal.copy(({ tasks }) => branchesOf(tasks.get(id)))
   const config = await context.mind.config()
   const closed: string[] = []
   for (const { repo: name, branch } of checkouts) {
@@ -30,8 +35,9 @@ async function unstartedTask({ ports, claim, mind, journal }: ShiftContext, id: 
   return tasks.find((task) => task.id === id)
 }
 
-function wayBack(shift: Shift, { id, checkouts, folder, host }: TaskRecord): string {
-  const branch = checkouts.find((checkout) => checkout.branch)?.branch
+function wayBack(shift: Shift, task: TaskRecord): string {
+  const { id, folder, host } = task
+  const branch = branchesOf(task).find((checkout) => checkout.branch)?.branch
   const places = [branch && `on the branch ${branch}`, folder && `in ${folder} on ${host}`].filter(Boolean)
   const kept = places.length > 0 ? `Its work stays ${places.join(', and ')}. ` : ''
   return `${kept}\`${taskCommand(shift, 'retry', id)}\` brings it back.`

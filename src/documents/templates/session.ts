@@ -31,6 +31,8 @@ interface Briefing {
   folders: string[]
   remark: string | null
   lastAttempt: { ending: string; output: string } | undefined
+  /** The unmerged tasks whose work its checkouts hold. */
+  stackedOn?: string[] | undefined
   judging?: Judging | undefined
   changes?: ChangeToReview[] | undefined
 }
@@ -143,6 +145,13 @@ function rulesFor(mind: string): string {
 - Never push or merge. Commit if you can; what you leave uncommitted is committed on your branch for you.`
 }
 
+function foldersOf({ folders, stackedOn = [] }: Briefing): string {
+  const stack = `Your branch builds on the unmerged work of ${stackedOn.join(', ')}. That is reviewed apart from yours: do not redo it.`
+  return [listOf('Your checkouts, each on your own branch', folders), ...(stackedOn.length > 0 ? [stack] : [])].join(
+    '\n\n',
+  )
+}
+
 function judgingOf({ task, judging }: Briefing): string {
   if (!task || !judging) return ''
   const { checks, isInspected, claimsNewBehaviour, isReviewed } = judging
@@ -219,7 +228,7 @@ export function promptOf(role: AgentRole, override: string | undefined, briefing
     ['witness', briefing.task?.witness ?? ''],
     ['goals', listOf('The goals of this shift', briefing.brief.goals)],
     ['history', historyOf(briefing)],
-    ['folders', listOf('Your checkouts, each on your own branch', briefing.folders)],
+    ['folders', foldersOf(briefing)],
     ['mind', briefing.mind],
     ['reporting', reportingFor(role, briefing.brief)],
     ['diff', diffOf(briefing)],

@@ -1,19 +1,28 @@
 import type { Brief } from '../../events/brief.js'
 import { taskIdOf } from '../../events/task.js'
 import { minute } from '../../limits.js'
+import { parentIdsOf } from '../../projections/merge/stack.js'
 import { type Standing, standingOf } from '../../projections/shift/standing.js'
 import type { Shift } from '../../projections/shift/state.js'
 
 const goesOn: Standing[] = ['waiting', 'running', 'unfinished', 'sent back', 'abandoned']
+const awaitsMerge: Standing[] = ['ready to merge', 'held', 'failing']
 
 /**
  * The tasks that another night should go on with, in the last brief's order: those that it named and nobody began, and
- * those that a shift left unfinished or a person sent back. `shifts` come oldest first.
+ * those that a shift left unfinished or a person sent back, with the finished work that is stacked on them.
+ * `shifts` come oldest first.
  */
 export function unfinishedTasks(shifts: Shift[], last: Brief | undefined): string[] {
   const isUnfinished = new Map((last?.tasks ?? []).map((path) => [taskIdOf(path), true]))
-  for (const shift of shifts)
-    for (const task of shift.tasks.values()) isUnfinished.set(task.id, goesOn.includes(standingOf(shift, task)))
+  const tasks = new Map(shifts.flatMap((shift) => [...shift.tasks].map(([id, task]) => [id, { shift, task }] as const)))
+  function isToGoOn(id: string): boolean {
+    const { shift, task } = tasks.get(id) ?? {}
+    const standing = shift && task && standingOf(shift, task)
+    if (!task || !standing) return false
+    return goesOn.includes(standing) || (awaitsMerge.includes(standing) && parentIdsOf(task).some(isToGoOn))
+  }
+  for (const id of tasks.keys()) isUnfinished.set(id, isToGoOn(id))
   return [...isUnfinished].flatMap(([id, is]) => (is ? id : []))
 }
 

@@ -1,5 +1,6 @@
 import { whyStale } from '../../projections/evidence/lookups.js'
 import { proofOf } from '../../projections/evidence/proof.js'
+import { tasksUnder } from '../../projections/merge/stack.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { actsOn, offersFor } from '../../rules/review/offers.js'
@@ -77,6 +78,8 @@ function Merge({
   const heads = task.result?.changes.map(({ repo, head }) => ({ repo, head }))
   const isStale = whyStale(task) !== undefined
   const recheck = taskCommand(shift, 'recheck', task.id)
+  const under = tasksUnder(shift, task)
+  const stack = under.length > 0
   const body = (
     <>
       <p>
@@ -84,6 +87,7 @@ function Merge({
           text={`It goes into ${destinationOf(task)}, as your own merge. On record: ${proofOf(shift, task).summary}.`}
         />
       </p>
+      {stack && <p>It is stacked on {under.join(', ')}, which will be merged first.</p>}
       {isFaulty && <Notice tone="bad" text="Something is wrong with it, and the watcher would not merge it." />}
       {isStale && <Notice tone="bad" text={`Its evidence is stale. \`${recheck}\` gathers it again.`} />}
     </>
@@ -91,10 +95,10 @@ function Merge({
   return (
     <Action
       primary={!isFaulty}
-      label="Merge"
+      label={stack ? 'Merge the stack' : 'Merge'}
       about={task.id}
       confirm={{ title: `Merge ${task.id}?`, body }}
-      run={() => call(routes.merge, { slot, task: task.id }, { body: { heads, anyway: isStale } })}
+      run={() => call(routes.merge, { slot, task: task.id }, { body: { heads, anyway: isStale, stack } })}
     />
   )
 }
@@ -133,12 +137,13 @@ export function TaskActions({
 }) {
   const { slot, shift, status } = shiftView
   const [acts, target] = [actsOn(shift, task), { slot, task: task.id }]
+  const canMerge = acts.includes('merge') || acts.includes('merge-stack')
   const question = task.question ?? status.tasks.find(({ id }) => id === task.id)?.reason ?? ''
   return (
     <div class="buttons">
       {acts.includes('answer') && <Answer {...target} question={question} />}
-      {acts.includes('merge') && <Merge shiftView={shiftView} task={task} isFaulty={isFaulty} />}
-      {acts.includes('merge') && !task.reviewed && <Leave {...target} label="Skip" action="skipped" />}
+      {canMerge && <Merge shiftView={shiftView} task={task} isFaulty={isFaulty} />}
+      {canMerge && !task.reviewed && <Leave {...target} label="Skip" action="skipped" />}
       {offersFor(shift, task).includes('keep') && <Leave {...target} label="Keep" action="kept" />}
       {acts.includes('retry') && <Retry {...target} />}
       {acts.includes('revert') && <Revert slot={slot} task={task} />}

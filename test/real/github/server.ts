@@ -48,6 +48,7 @@ function answerRest(repoNamed, method, url, body) {
     case 'PATCH /pulls/N':
       Object.assign(item, { title: fitted(body.title ?? item.title, 256), body: fitted(body.body ?? item.body) })
       if (body.state) item.state = body.state.toUpperCase()
+      if (body.base) item.baseRefName = repo.tipOf(body.base) ? body.base : fail('Proposed base branch was not found')
       return [200, { number: item.number }]
     default:
       return fail('Not Found')
