@@ -39,14 +39,30 @@ test('ten tasks and an expired login: dispatch pauses, one push, nothing abandon
   expect((await shop.json('run')).tasks[0]).toMatchObject({ id: 'a', state: 'done' })
 })
 
-test('a cost-budget is refused until the agent has prices, and then ends the dispatch', async () => {
+test('a cost-budget is refused until every agent has prices, and then ends the dispatch', async () => {
   const worker = { command: ['sh', '-c', 'shiftledger report usage --tokens 300000; shiftledger report done'] }
-  const shop = workshop({ tasks: { a: {}, b: {} }, brief: { 'cost-budget': '$2.50' }, config: { agents: { worker } } })
+  const shop = workshop({
+    tasks: { a: {}, b: { Agent: 'cheap' } },
+    brief: { 'cost-budget': '$2.50' },
+    config: { agents: { worker } },
+  })
   const mend = /prices: .* to agents.worker/
   expect((await shop.json('brief', 'check')).errors).toMatchObject([{ message: expect.stringMatching(mend) }])
   expect(JSON.stringify(await shop.json('run'))).toMatch(mend)
 
-  shop.setConfig({ agents: { worker: { ...worker, prices: { input: 1, output: 10, cache_read: 0.1 } } } })
+  const priced = { ...worker, prices: { input: 1, output: 10, cache_read: 0.1 } }
+  for (const agents of [
+    { worker: priced, cheap: worker },
+    { worker: { ...priced, fallback: 'spare' }, cheap: priced, spare: worker },
+  ]) {
+    shop.setConfig({ agents })
+    const unpriced = `to agents.${agents.spare ? 'spare' : 'cheap'}`
+    expect((await shop.json('brief', 'check')).errors).toMatchObject([{ message: expect.stringContaining(unpriced) }])
+    expect(JSON.stringify(await shop.json('run'))).toContain(unpriced)
+    expect(shop.events('shift.opened')).toEqual([])
+  }
+
+  shop.setConfig({ agents: { worker: priced, cheap: priced } })
   expect(await shop.json('run')).toMatchObject({
     tasks: [{ state: 'done' }, { reason: expect.stringContaining('the budget of $2.50 is spent') }],
     caps: { costUsd: { used: 3, limit: 2.5 } },

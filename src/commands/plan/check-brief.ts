@@ -121,8 +121,9 @@ async function checkTasks(
 ): Promise<BriefCheck['tasks']> {
   const { plan, facts } = await preview(ports, ref, brief, config)
   const running = plan.filter(mayStart)
-  for (const { id, reason } of plan.filter((entry) => entry.source === 'named' && !running.includes(entry))) {
-    found.warnings.push({ line: found.lines.tasks.get(id) ?? 1, message: `${id} will not start: ${reason}.` })
+  for (const { id, code, reason } of plan.filter((entry) => entry.source === 'named' && !running.includes(entry))) {
+    const problems = code === 'unknown-cost' ? found.errors : found.warnings
+    problems.push({ line: found.lines.tasks.get(id) ?? 1, message: `${id} will not start: ${reason}.` })
   }
   for (const [id, { slot, awaited }] of facts.earlier) {
     if (awaited && !isNamed(brief, id))

@@ -12,6 +12,7 @@ import { shellWord } from '../../text/shell.js'
 import { shortTime } from '../../text/wording.js'
 import { reachContext } from '../hosts/roster.js'
 import { castOf } from '../lease/agents.js'
+import { preview } from '../plan/preview.js'
 import { readBrief, recordPath } from '../plan/read-brief.js'
 import type { Ports } from '../ports.js'
 import { knownMind, registryOf } from '../registry.js'
@@ -85,8 +86,19 @@ export async function refuseByRecord(ports: Ports, ref: ShiftRef, now: number): 
   return refuseRevoked((await knownMind(ports, ref.mind)).revoked, 'shift')
 }
 
-export function refuseUnknownCost(config: Config, brief: Brief): Refusal | undefined {
-  return castOf(config, brief).find((agent): agent is Refusal => 'code' in agent && agent.code === 'unknown-cost')
+/** A backlog task whose own agent has no known cost is only passed over. */
+export async function refuseUnknownCost(
+  ports: Ports,
+  ref: ShiftRef,
+  config: Config,
+  brief: Brief,
+): Promise<Refusal | undefined> {
+  if (brief.costBudget === undefined) return undefined
+  const named = (await preview(ports, ref, brief, config)).plan.filter(({ source }) => source === 'named')
+  const found = [...castOf(config, brief).filter((agent) => 'code' in agent), ...named].find(
+    ({ code }) => code === 'unknown-cost',
+  )
+  return found && refusal('unknown-cost', found.reason)
 }
 
 /** A slot runs once, so it is not spent on a shift whose agent could never start. */

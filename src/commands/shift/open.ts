@@ -84,7 +84,9 @@ export async function openShift(ports: Ports, ref: ShiftRef, early = false): Pro
   if (membership && (await reservationOf(membership, ref.slot))) return join(ports, ref, brief)
   if (ranElsewhere) return ranElsewhere
   const refuse = async () =>
-    (await clearTheWay(ports, ref)) ?? refuseUnknownCost(config, brief) ?? refuseMissingProgram(ports, config, brief)
+    (await clearTheWay(ports, ref)) ??
+    (await refuseUnknownCost(ports, ref, config, brief)) ??
+    refuseMissingProgram(ports, config, brief)
   const refused = await (membership ? openInStore(ports, membership, { ...ref, grant: brief }, refuse) : refuse())
   return refused ? noteRefusal(ports, ref, refused) : claimSlot(ports, ref, brief, !!membership)
 }
