@@ -71,10 +71,10 @@ export interface Scaffold {
   noSandbox: string | null
 }
 
-/** For a Mind on a branch of its own. */
+/** What `start` knows better. */
 interface Beside {
-  /** A checkout of the repo whose branch it is. */
-  code: string
+  /** For a Mind on a branch of its own: a checkout of the repo whose branch it is. */
+  code?: string
   /** A kind of agent, or a command. Left out, the one that is found. */
   worker: string | string[] | undefined
 }
@@ -94,8 +94,9 @@ export async function scaffoldMind(
   const configFile = resolve(config ?? join(root, 'shiftledger.yaml'))
   const [found, remote, noSandbox = null] = await Promise.all([installedAgents(), remoteOf(root), whyNoSandbox()])
   const [agent = null, ...otherAgents] = found
-  const project = beside ? await lastingProject(beside.code) : await projectIn(root, folder)
-  const repo = beside || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
+  const project = beside?.code ? await lastingProject(beside.code) : await projectIn(root, folder)
+  const repo =
+    beside?.code || (await holdsCode(project)) ? await codeRepo(project, configFile, remote?.url ?? '') : undefined
   const createdConfig = await createFile(
     configFile,
     configTemplate({ found, worker: beside?.worker, repo, sandbox: noSandbox === null }),

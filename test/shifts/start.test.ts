@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { committerEnv } from '../../src/adapters/environment.js'
@@ -14,12 +14,16 @@ const mindOf = (repo) => join(repo, '.git/shiftledger/mind')
 const briefsIn = (repo) => readdirSync(join(mindOf(repo), 'batches')).filter((name) => name.endsWith('.md'))
 
 /** A repo that has never seen shiftledger. Its worker writes a file named after its task. */
-function plainRepo(runner = runInProcess, env = {}) {
+function plainRepo(runner = runInProcess, more = {}) {
   const root = scratch()
   const manifest = JSON.stringify({ scripts: { test: 'true' } })
   const app = makeRepo({ 'package.json': manifest, 'complete/code.txt': 'not a task\n' }, join(root, 'app'))
   const agent = join(root, 'worker.sh')
   writeFileSync(agent, `#!/bin/sh\n${scripts.change}\n`, { mode: 0o755 })
+  // A sandbox costs a second a session, so only the test with real processes has one that can start.
+  mkdirSync(join(root, 'bin'))
+  if (runner === runInProcess) writeFileSync(join(root, 'bin/bwrap'), '#!/bin/sh\nexit 1\n', { mode: 0o755 })
+  const env = { ...more, PATH: `${join(root, 'bin')}:${process.env.PATH}` }
   const cliIn =
     (cwd, home = join(root, 'home')) =>
     (args, input = '') =>
@@ -93,6 +97,7 @@ test('with no remote, --detach serves the page, and the Mind follows its repo wh
 
   const { url, token, pid, slot } = JSON.parse(started.stdout)
   onTestFinished(() => void (isRunning(pid) && process.kill(pid)))
+  expect(started.stderr).toMatch(/sandbox +on/)
   const headers = { authorization: `Bearer ${token}` }
   expect((await fetch(`${url}/api/shifts/${slot}`, { headers })).status).toBe(200)
   await expect.poll(() => readFileSync(join(root, 'home/ledger.jsonl'), 'utf8')).toContain('shift.released')
@@ -108,7 +113,7 @@ test('with no remote, --detach serves the page, and the Mind follows its repo wh
   expect(git(moved, 'ls-tree', '-r', '--name-only', branch, 'draft', 'active')).toBe('active/fix_it.md\ndraft/later.md')
 })
 
-test('a worker’s commit to the Mind’s branch never reaches its files, here or in a new clone', async () => {
+test('a worker’s commit to the Mind’s branch is undone, here or in a new clone', async () => {
   const { app, agent, cli, cliIn } = plainRepo()
   const remote = addRemote(app)
   await cli(['start', 'Fix it', '--until', '1h', '--agent', agent], 'n\n')
@@ -120,6 +125,7 @@ test('a worker’s commit to the Mind’s branch never reaches its files, here o
   commit(workers, { 'draft/yours.md': '# Yours\n' })
   git(workers, 'push', '-q')
   const fresh = clone(remote)
+  commit(mindOf(app), { 'draft/local.md': '# Mine too\n' }, 'Edit', committerEnv('LEASE'))
 
   for (const repo of [fresh, app]) {
     await cliIn(repo)(['mind'])

@@ -21,10 +21,13 @@ export async function findMindRoot(folderOrFile: string): Promise<string | undef
   return ownFolderOf(top) ?? (holdsMind(top) ? top : ((await restoreOwnFolder(top)) ?? top))
 }
 
-/** Whether a checkout has a configuration or a brief among its files. */
+/** Whether a checkout has a configuration, a brief or a task among its files. */
 export function holdsMind(top: string): boolean {
-  const isBrief = (path: string): boolean => /review.?at/i.test(readOrEmpty(join(top, path)))
-  return existsSync(join(top, 'shiftledger.yaml')) || markdownUnder(top, 'batches').some(isBrief)
+  const has = (folder: string, sign: RegExp): boolean =>
+    markdownUnder(top, folder).some((path) => sign.test(readOrEmpty(join(top, path))))
+  return (
+    existsSync(join(top, 'shiftledger.yaml')) || has('batches', /review.?at/i) || has('draft', /^(repos|witness):/im)
+  )
 }
 
 export async function requireMindRoot(folder: string): Promise<string> {

@@ -8,9 +8,10 @@ import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { oneLine } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
+import { leaseOfCommitter } from '../environment.js'
 import { fastForward, push } from '../git/advance.js'
 import { fetchBranches, remoteOf } from '../git/branches.js'
-import { commitOf, currentBranch, split } from '../git/history.js'
+import { commitOf, currentBranch, log, split } from '../git/history.js'
 import { git } from '../git/run.js'
 import { unfinishedOperation } from '../git/worktree-state.js'
 import { commitTree, scratchCommit, write } from '../git/write.js'
@@ -64,6 +65,17 @@ async function saveEdits(root: string): Promise<string> {
   return commit
 }
 
+/** The latest commit that no worker made. */
+async function lastTrusted(root: string): Promise<string | undefined> {
+  const commits = await log(root, ['%H', '%ce'], ['--first-parent', `-${limits.landingCandidates}`, 'HEAD'])
+  return commits.find(([, committer = '']) => leaseOfCommitter(committer) === undefined)?.[0]
+}
+
+async function moveTo(root: string, head: string, tip: string): Promise<void> {
+  const { error } = tip === head ? { error: undefined } : await fastForward(root, tip)
+  if (error !== undefined) throw new Failure('checkout-busy', error)
+}
+
 async function merged(root: string, head: string, incoming: string): Promise<string> {
   const fork = await forkOf(root, head, incoming)
   if (fork === incoming) return head
@@ -79,8 +91,7 @@ async function takeIn(root: string, remote: string, head: string): Promise<{ tip
   await fetchBranches(root, remote, [tasksBranch])
   const incoming = await commitOf(root, `refs/remotes/${remote}/${tasksBranch}`)
   const tip = incoming ? await merged(root, head, incoming) : head
-  const { error } = tip === head ? { error: undefined } : await fastForward(root, tip)
-  if (error !== undefined) throw new Failure('checkout-busy', error)
+  await moveTo(root, head, tip)
   return { tip, isPushed: tip === incoming }
 }
 
@@ -90,7 +101,9 @@ async function takeIn(root: string, remote: string, head: string): Promise<{ tip
  */
 export async function syncOwnBranch(root: string, publish = true): Promise<string | undefined> {
   await refuseBusy(root)
-  const [remote] = await Promise.all([remoteOf({ path: root }), saveEdits(root)])
+  const [remote, trusted] = await Promise.all([remoteOf({ path: root }), lastTrusted(root)])
+  const saved = await saveEdits(root)
+  if (saved !== trusted) await moveTo(root, saved, await withoutWorkerEdits(root, saved, trusted))
   if (remote === null) return undefined
   const behind = (why: string): string =>
     `${tasksBranch} is saved here, but is not level with ${remote}: ${oneLine(why)} \`shiftledger mind\` tries again.`

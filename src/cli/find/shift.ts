@@ -77,7 +77,11 @@ async function currentRef(call: Call, purpose?: 'start'): Promise<ShiftRef> {
   if (known) return known
   const slot = (await upcomingShifts(ports, mind, config))[0]?.slot ?? (await ports.mind(mind, config).slots()).at(-1)
   const latest = slot === undefined ? all.at(-1) : await refToSlot(call, slot)
-  if (!latest) throw new Failure('no-shift', `${mind} has no brief yet. \`shiftledger brief new\` writes one.`)
+  if (!latest)
+    throw new Failure(
+      'no-shift',
+      `${mind} has no brief yet. \`shiftledger brief new\` writes one, and \`shiftledger start\` runs it too.`,
+    )
   return latest
 }
 

@@ -72,6 +72,7 @@ export const handler: Handler = async (call) => {
   const found = await mindRef(call, await requireMindRoot(textOption(call, 'mind') ?? '.'))
   const { made, workerBackend, ...ref } = await setUpMind(ports, found, textOption(call, 'agent'))
   if (made) warn(`Wrote ${made.configFile}. Edit it if what was found is wrong.`)
+  if (made?.noSandbox) warn(`The sandbox is off: ${made.noSandbox}`)
   warn('Trying all that the night depends on…')
   const proposal = await proposeNight(ports, ref, { ...request, caps: { ...request.caps, workerBackend } })
   const view = proposalView(proposal, await ports.mind(ref.mind, ref.config).config(), minutes)

@@ -35,7 +35,7 @@ export const handler: Handler = async (call) => {
   const runnable = tasks.filter(({ change }) => !leftAlone[change]).map(({ id }) => id)
   const next = [
     'Others wrote these texts, so read them. They run as they are now, and only you can merge the work.',
-    `Next: ${commandLine('brief', 'new', '--task', runnable.join(','))}`,
+    `Next: ${commandLine('start', ...runnable, '--until', '7am')}`,
   ]
   const text = [...columns(rows, process.stdout.columns), ...(runnable.length > 0 ? next : [])].join('\n')
   return { json: { ok: true, tasks }, text: text || `No open issue has the label ${quoted(label ?? '')}.` }

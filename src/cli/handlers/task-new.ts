@@ -54,7 +54,7 @@ export const handler: Handler = async (call) => {
       ? ['It names no repo, so its worker gets an empty folder. Set Repos to change that.']
       : []),
     ...witnessAdvice(witness, tier, type),
-    `Next: ${commandLine('brief', 'new', '--task', id)}`,
+    `Next: ${commandLine('start', id, '--until', '7am')}`,
   ]
   return { json: { ok: true, id, path, file, duplicates }, text: printable(lines.join('\n')) }
 }

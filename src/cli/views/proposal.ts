@@ -40,6 +40,7 @@ function termRows({ caps, mind }: Proposal, config: Config): string[][] {
       'repo',
       `${it.name} (${it.forge}); setup: ${words(it.setup)}; check: ${words(it.check)}`,
     ]),
+    ['sandbox', config.sandbox ? 'on' : 'off: the agent can do whatever you can'],
     ['sessions', `at most ${caps.maxSessions}, ${caps.maxWorkers} at once, each of up to ${each}`],
     ['cost', spendingOf(caps)],
     ['merges', caps.mergeCap === 0 ? 'none without you' : `at most ${caps.mergeCap} without you`],

@@ -31,7 +31,7 @@ async function wayOn({ ports, journal }: ShiftContext, id: string): Promise<stri
   const refused = refuseGrant(shift, ports.host, ports.clock.now())
   if (!refused) return "A worker takes it up at the next tick, within the brief's caps."
   if (refused.code !== 'expired') return `It waits, since ${refused.reason}.`
-  return `${shift.slot} has ended, so name ${id} in the next brief: \`${commandLine('brief', 'new', '--task', id)}\`.`
+  return `${shift.slot} has ended, so name ${id} in the next brief. \`shiftledger start\` does, as does \`${commandLine('brief', 'new', '--task', id)}\`.`
 }
 
 /** Names what a new answer or remark takes the place of, so that nothing goes in silence. */

@@ -23,7 +23,7 @@ export function ledgerCopyOf(mind: Mind, slot: string): Promise<string | undefin
 }
 
 export function closedAlready(slot: string): string {
-  return `${slot} has closed, and a slot runs once. For another shift, run \`shiftledger brief new\`.`
+  return `${slot} has closed, and a slot runs once. For another shift, run \`shiftledger start\` or \`shiftledger brief new\`.`
 }
 
 export async function refuseRanElsewhere(mind: Mind, slot: string): Promise<Refusal | undefined> {

@@ -1,4 +1,5 @@
 import { remove } from '../../adapters/files.js'
+import { hasOwnBranch } from '../../adapters/mind/own-branch.js'
 import { createFile } from '../../adapters/scaffold.js'
 import { Failure } from '../../failure.js'
 import type { Ports } from '../ports.js'
@@ -32,7 +33,7 @@ export async function grantNight(ports: Ports, proposal: Proposal, minutes?: num
     await remove(brief)
     throw error
   }
-  await registerMind(ports, mind, config)
+  if (hasOwnBranch(mind)) await registerMind(ports, mind, config)
   const unsynced = await ports.mind(mind, config).sync(true)
   if (unsynced) ports.warn(unsynced)
   return ref

@@ -67,16 +67,21 @@ async function lookBack(ports: Ports, mind: Mind, ref: ShiftRef): Promise<{ last
   return { last, left: await stillOpen(mind, unfinished, new Set(awaited)) }
 }
 
+/** The brief's problems are listed by themselves, and a worker that `--agent` has replaced stands in nobody's way. */
+function isAboutTonight({ name }: Check, brief: Brief | null): boolean {
+  return name !== 'brief' && !(name === 'agent worker' && brief?.workerBackend && brief.workerBackend !== 'worker')
+}
+
 /** The brief is tried from a temporary folder, since a timer or a service would run one that lay in the Mind. */
 function examine(ports: Ports, mind: Mind, ref: ShiftRef, text: string, signal: AbortSignal) {
   return inTemporaryFolder(async (folder) => {
     const trial = { ...ref, brief: join(folder, `${ref.slot}.md`) }
     await writeFile(trial.brief, text)
-    const { checks } = await doctor(ports, mind, trial, { trialPush: false, live: false, signal })
-    return {
-      ...(await checkBrief(ports, trial, ports.clock.now())),
-      checks: checks.filter(({ name }) => name !== 'brief'),
-    }
+    const checked = await checkBrief(ports, trial, ports.clock.now())
+    const { checks } = checked.brief
+      ? await doctor(ports, mind, trial, { trialPush: false, live: false, signal })
+      : { checks: [] }
+    return { ...checked, checks: checks.filter((check) => isAboutTonight(check, checked.brief)) }
   })
 }
 

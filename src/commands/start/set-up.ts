@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
+import { remove } from '../../adapters/files.js'
 import { currentBranch } from '../../adapters/git/history.js'
 import { createOwnFolder, hasOwnBranch, tasksBranch } from '../../adapters/mind/own-branch.js'
 import { holdsMind } from '../../adapters/mind/root.js'
@@ -11,11 +12,10 @@ import { Failure } from '../../failure.js'
 import { slugOf } from '../../text/names.js'
 import { agentNamed } from '../lease/agents.js'
 import type { Ports } from '../ports.js'
-import { registryOf } from '../registry.js'
 import type { MindRef } from '../shift/context.js'
 
 export interface SetUp extends MindRef {
-  /** Of a Mind that was made just now. */
+  /** What was found, if the configuration was written just now. */
   made?: Scaffold
   /** The brief's `worker-backend` that runs the agent which was asked for. Null for the usual worker. */
   workerBackend?: string | null
@@ -49,24 +49,28 @@ async function backendFor(ports: Ports, ref: MindRef, config: Config, agent: str
   return name
 }
 
-async function makeMind(ports: Ports, repo: string, readyAgents: string[], agent?: string): Promise<Scaffold> {
+/** Writes a configuration from what is found, on a branch of its own unless the repo holds a Mind's files. */
+async function configure(ports: Ports, repo: string, agent?: string): Promise<Scaffold> {
+  const { readyAgents } = await ports.mind(repo, null).config()
   const program = agent === undefined || readyAgents.includes(agent) ? undefined : commandOf(agent)
   if (program) await ports.processes.require(program[0] ?? '', resolve('.'))
-  const root = hasOwnBranch(repo) ? repo : await createOwnFolder(repo)
+  const root = hasOwnBranch(repo) || holdsMind(repo) ? repo : await createOwnFolder(repo)
+  const code = hasOwnBranch(repo) ? resolve(repo, '../../..') : repo
   const worker = program ? fromMind(root, program) : agent
-  return scaffoldMind(root, null, { code: root === repo ? resolve(root, '../../..') : repo, worker })
+  const made = await scaffoldMind(root, null, { worker, ...(hasOwnBranch(root) && { code }) })
+  if (!made.createdConfig || worker || made.agent) return made
+  await remove(made.configFile)
+  throw new Failure('no-agent', 'No coding agent is on your PATH. Install one, or name a program with --agent.')
 }
 
-/** The Mind to start from. A repo that has none gets one on a branch of its own, configured from what is found. */
+/** The Mind to start from. A repo that has none gets one. */
 export async function setUpMind(ports: Ports, found: MindRef, agent?: string): Promise<SetUp> {
   if (!hasOwnBranch(found.mind) && (await currentBranch(found.mind)) === tasksBranch) {
     const mend = 'Switch back to your code: `shiftledger mind` then prints the folder that has this branch.'
     throw new Failure('checkout-busy', `${found.mind} has ${tasksBranch} checked out. ${mend}`)
   }
-  const hasRun = [...(await registryOf(ports).state()).claims.values()].some(({ mind }) => mind === found.mind)
-  const isMind = found.config !== null || hasRun || holdsMind(found.mind)
-  const { readyAgents } = await ports.mind(found.mind, found.config).config()
-  const made = isMind ? undefined : await makeMind(ports, found.mind, readyAgents, agent)
+  const isConfigured = found.config !== null || existsSync(join(found.mind, 'shiftledger.yaml'))
+  const made = isConfigured ? undefined : await configure(ports, found.mind, agent)
   const ref = { ...found, mind: made?.root ?? found.mind }
   const setUp = made?.createdConfig ? { ...ref, made } : ref
   if (agent === undefined) return setUp
