@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { committerEnv } from '../../src/adapters/environment.js'
+import { whyNoSandbox } from '../../src/adapters/sandbox/probe.js'
 import { runExecutable, runInProcess } from '../support/command-line.js'
 import { addRemote, clone, commit, git, makeRepo, writeFiles } from '../support/git.js'
 import { startLinear } from '../support/linear/server.js'
@@ -97,7 +98,7 @@ test('with no remote, --detach serves the page, and the Mind follows its repo wh
 
   const { url, token, pid, slot } = JSON.parse(started.stdout)
   onTestFinished(() => void (isRunning(pid) && process.kill(pid)))
-  expect(started.stderr).toMatch(/sandbox +on/)
+  expect(started.stderr).toMatch((await whyNoSandbox()) ? /sandbox +off/ : /sandbox +on/)
   const headers = { authorization: `Bearer ${token}` }
   expect((await fetch(`${url}/api/shifts/${slot}`, { headers })).status).toBe(200)
   await expect.poll(() => readFileSync(join(root, 'home/ledger.jsonl'), 'utf8')).toContain('shift.released')

@@ -6,6 +6,7 @@ import { briefTemplate } from '../../documents/templates/brief.js'
 import type { Brief } from '../../events/brief.js'
 import { Failure } from '../../failure.js'
 import { limits, minute } from '../../limits.js'
+import { childrenOf } from '../../rules/plan/stack.js'
 import { refuseUncalibrated } from '../../rules/shift/terms.js'
 import { carriedTerms, type Terms, unfinishedTasks } from '../../rules/start/carry-over.js'
 import { isoTime } from '../../text/wording.js'
@@ -63,8 +64,10 @@ async function lookBack(ports: Ports, mind: Mind, ref: ShiftRef): Promise<{ last
   const record = (await mind.slots()).at(-1)
   const last = shifts.at(-1)?.brief ?? (record ? (await readBrief(mind, recordPath(record), 0)).brief : undefined)
   const unfinished = unfinishedTasks(shifts, last)
-  const awaited = [...(await earlierWork(ports, ref))].flatMap(([id, work]) => (work.awaited ? id : []))
-  return { last, left: await stillOpen(mind, unfinished, new Set(awaited)) }
+  const earlier = await earlierWork(ports, ref)
+  const awaited = [...earlier].flatMap(([id, work]) => (work.awaited ? id : []))
+  const ids = [...unfinished, ...awaited]
+  return { last, left: await stillOpen(mind, [...ids, ...childrenOf(earlier, ids)], new Set(awaited)) }
 }
 
 /** The brief's problems are listed by themselves, and a worker that `--agent` has replaced stands in nobody's way. */

@@ -66,11 +66,11 @@ export async function addAskedFor(ports: Ports, ref: MindRef, wishes: TaskWishes
   }
 }
 
-/** Of these ids, the tasks that the Mind still has open. */
+/** Of these ids, the tasks that the Mind still has open. One that a person has sent back is open wherever it was filed. */
 export async function stillOpen(mind: Mind, ids: string[], awaited: Set<string>): Promise<NightTask[]> {
   const { tasks, complete } = await mind.catalog(await mind.config())
   const open = new Map(tasks.filter(({ status }) => !refuseStatus(status)).map(({ id, path }) => [id, path]))
-  return [...new Set([...ids, ...awaited])].flatMap((id) => {
+  return [...new Set(ids)].flatMap((id) => {
     const path = open.get(id)
     return path !== undefined && (awaited.has(id) || !complete.has(id)) ? { id, path, origin: 'carried over' } : []
   })
