@@ -87,6 +87,18 @@ test('a run may learn, but not approve, arm a timer or teach another; its approv
   expect((await shop.cli('automation', 'session', 'deps', first.run.slice(-6))).stdout).toContain('CronCreate')
 })
 
+test('an ACP agent runs an automation, which may push', async () => {
+  const standIn = join(import.meta.dirname, '../support/stand-ins/acp-agent.js')
+  const shop = await bench({ config: { agents: { worker: { kind: 'acp', command: ['node', standIn, 'pushes'] } } } })
+  await shop.create('deps')
+
+  expect(await shop.json('automation', 'run', 'deps')).toMatchObject({
+    status: 'ok',
+    reason: 'allow_once',
+    usage: { tokens: 100 },
+  })
+})
+
 test('lessons written at the same moment are all kept, within their limits', async () => {
   const shop = await bench()
   const old = Array.from({ length: 19 }, (_, index) => `- old ${index}`).join('\n')

@@ -1,26 +1,30 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { git } from '../support/git.js'
+import { git, writeFiles } from '../support/git.js'
 import { isRunning } from '../support/workshop.js'
 import { agentWorkshop } from './model/fixture.js'
 
 const opencode = { kind: 'acp', command: ['opencode', 'acp'], model: 'anthropic/claude-sonnet-4-5' }
 const lastRequest = (conversation) => JSON.stringify(conversation.requests.at(-1))
 
-test('OpenCode works under the rules, is resumed after a red check, and its cost is counted once', async () => {
+test('in the sandbox, OpenCode works under the rules, is resumed after a red check, and its cost is counted once', async () => {
   const { shop, model } = await agentWorkshop(
     'opencode',
     {},
     {
       tasks: { a: { Consequence: 'glance', Witness: '`grep fixed a.txt`' } },
       brief: { 'merge-cap': 1 },
-      repo: { check: ['sh', '-c', '! grep broken a.txt'] },
-      config: { agents: { worker: { ...opencode, effort: 'max' } } },
+      repo: { check: ['sh', '-c', '! grep -s -e broken -e dummy a.txt "$XDG_DATA_HOME/opencode/auth.json" | grep .'] },
+      config: { agents: { worker: { ...opencode, effort: 'max' } }, sandbox: 'on' },
+      env: { ANTHROPIC_API_KEY: undefined },
       remotes: true,
     },
   )
   git(shop.app, 'push', '--quiet')
+  const login = { 'auth.json': JSON.stringify({ anthropic: { type: 'api', key: 'dummy' } }) }
+  const data = join(shop.environment().XDG_DATA_HOME, 'opencode')
+  writeFiles(data, login)
   model.rescript({
     'Do a.': [
       [
@@ -42,6 +46,8 @@ test('OpenCode works under the rules, is resumed after a red check, and its cost
   expect(git(shop.appRemote, 'show', 'main:a.txt')).toBe('fixed')
   expect(git(shop.appRemote, 'branch', '--list', 'from-*')).toBe('')
   expect(existsSync(join(shop.mind, 'draft/b.md'))).toBe(false)
+  expect(readdirSync(data)).toEqual(['auth.json'])
+  expect(shop.data('worker.exited').flatMap(({ blocked }) => blocked ?? [])).toEqual([])
   const [worker, ...others] = model.conversations('Do a.')
   expect(others).toEqual([])
   for (const words of ['2 tests pass', 'pushes and merges', 'writes to the Mind'])

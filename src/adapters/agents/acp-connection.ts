@@ -2,10 +2,14 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
+import { stripVTControlCharacters } from 'node:util'
 import * as acp from '@agentclientprotocol/sdk/unstable'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { askingEnv } from './acp-programs.js'
+
+/** Characters of an agent's standard error, to say why it crashed. */
+const stderrChars = 500
 
 export interface Peer {
   agent: acp.ClientContext
@@ -18,9 +22,16 @@ export async function withAgent<Result>(
   client: acp.ClientApp,
   use: (peer: Peer) => Promise<Result>,
 ): Promise<Result> {
-  const child = spawn(program, args, { env: { ...process.env, ...askingEnv }, stdio: ['pipe', 'pipe', 'inherit'] })
+  const child = spawn(program, args, { env: { ...process.env, ...askingEnv } })
   await once(child, 'spawn')
-  const exited = once(child, 'exit')
+  let lastWords = ''
+  child.stderr.setEncoding('utf8').on('data', (text: string) => {
+    process.stderr.write(text)
+    lastWords += text
+    // It is cut between words, since half a secret would not be masked.
+    if (lastWords.length > stderrChars) lastWords = lastWords.slice(-stderrChars).replace(/^\S*/, '')
+  })
+  const exited = once(child, 'close')
   const windDown = () => Promise.race([exited, delay(limits.acpExitMs, undefined, { ref: false })])
   const stream = acp.ndJsonStream(
     Writable.toWeb(child.stdin),
@@ -38,13 +49,15 @@ export async function withAgent<Result>(
     if (!hungUp.aborted || error instanceof acp.RequestError) throw error
     await windDown()
     const status = child.signalCode ?? child.exitCode
-    throw new Error(`${program} ${status ? `ended with ${status}` : 'could not go on'}: ${messageOf(error)}`)
+    throw new Error(
+      `${program} ${status ? `ended with ${status}` : 'could not go on'}: ${stripVTControlCharacters(lastWords).trim() || messageOf(error)}`,
+    )
   } finally {
     // The end of its input is its cue to save the session and go.
     child.stdin.destroy()
     await windDown()
     child.kill('SIGKILL')
-    child.stdout.destroy()
+    for (const output of [child.stdout, child.stderr]) output.destroy()
   }
 }
 

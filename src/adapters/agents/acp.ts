@@ -5,6 +5,7 @@ import { selfCommand } from '../installation.js'
 import type { Agent } from '../ports/agents.js'
 import { whyNotRunnable } from '../processes/program.js'
 import { run } from '../run.js'
+import { acpNeeds } from './acp-programs.js'
 import { acpReader } from './acp-reader.js'
 import { summary } from './transcript.js'
 
@@ -29,6 +30,7 @@ export const acp: Agent = {
   refusePermissions: () =>
     'is only for Claude Code and Codex. Remove it: the hook’s rules answer what an ACP agent asks.',
   reader: acpReader,
+  confined: (config) => ({ config, needs: acpNeeds(config, process.env) }),
   async diagnose(config) {
     const [program = ''] = config.command ?? []
     const missing = await whyNotRunnable(program, process.cwd())

@@ -17,10 +17,12 @@ export interface AgentNeeds {
   set?: Record<string, string>
   /** How it is given a state folder in place of the person's. */
   state?: {
-    variable: string
+    variable: string | string[]
+    /** Where the agent looks within the folder that the variable names, if not in that one itself. */
+    subfolder?: string
     /** The person's own folder. */
     source: string
-    /** What it reads from there. Whatever it changes of these is dropped. */
+    /** What it reads from there, or by a full path. Whatever it changes of these is dropped. */
     settings: string[]
     /** The file that it must be able to renew there. */
     login: string

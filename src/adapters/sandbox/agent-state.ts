@@ -1,7 +1,7 @@
 // An agent's state folder holds the person's settings, hooks and sessions, so a confined agent gets another.
 import { existsSync, lstatSync, realpathSync, statSync } from 'node:fs'
 import { copyFile, symlink, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
+import { basename, join, resolve } from 'node:path'
 import { readJson } from '../files.js'
 import type { Confinement } from '../ports/sandbox.js'
 import { removeAll } from './folders.js'
@@ -17,8 +17,13 @@ export function loginOf({ state }: ConfinedAgent): string[] {
 /** Puts the person's settings there anew. The login is linked, since renewing a copy would void the original. */
 export async function furnishState({ state, folder }: ConfinedAgent): Promise<void> {
   if (!state) return
+  if (state.subfolder) {
+    // A link back to the folder, so that no path that is written here passes through one of the agent's making.
+    await removeAll(join(folder, state.subfolder))
+    await symlink('.', join(folder, state.subfolder))
+  }
   for (const name of [...state.settings, state.login]) {
-    const [from, to] = [join(state.source, name), join(folder, name)]
+    const [from, to] = [resolve(state.source, name), join(folder, basename(name))]
     await removeAll(to)
     if (!existsSync(from)) continue
     await (name === state.login || statSync(from).isDirectory() ? symlink(from, to) : copyFile(from, to))

@@ -3,6 +3,7 @@ import { existsSync, realpathSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { SandboxRuntimeConfig } from '@anthropic-ai/sandbox-runtime'
+import { opencodeData } from '../agents/acp-programs.js'
 import { agentFolders } from '../agents/folders.js'
 import type { Confinement } from '../ports/sandbox.js'
 import { loginOf } from './agent-state.js'
@@ -17,7 +18,7 @@ const inHome =
 const inConfig = 'gh hub tea glab-cli git/credentials gcloud op rclone google-chrome chromium'.split(' ')
 
 function credentialStores(env: NodeJS.ProcessEnv): string[] {
-  const { claude, codex } = agentFolders(env)
+  const { claude, codex, gemini } = agentFolders(env)
   const config = env.XDG_CONFIG_HOME ?? join(homedir(), '.config')
   return [
     ...inHome.map((name) => join(homedir(), name)),
@@ -25,6 +26,7 @@ function credentialStores(env: NodeJS.ProcessEnv): string[] {
     ...[env.GH_CONFIG_DIR, env.GNUPGHOME, env.PGPASSFILE, env.KUBECONFIG].flatMap((path) => path || []),
     ...['credentials', 'credentials.toml'].map((name) => join(cargoHome(env), name)),
     ...[userNpmrc(env), join(claude, '.credentials.json'), join(codex, 'auth.json')],
+    ...[join(gemini, 'oauth_creds.json'), join(opencodeData(env), 'auth.json')],
   ]
 }
 

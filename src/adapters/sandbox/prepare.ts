@@ -45,7 +45,8 @@ async function openState({ agent, session }: Confinement): Promise<Partial<Prepa
   await furnishState(agent)
   const known = session && sessionFiles(session).agentState
   if (known && known !== agent.folder) await link(agent.folder, known)
-  const env = { ...agent.set, ...(agent.state && { [agent.state.variable]: agent.folder }) }
+  const variables = [agent.state?.variable ?? []].flat()
+  const env = { ...agent.set, ...Object.fromEntries(variables.map((name) => [name, agent.folder])) }
   return { write: [agent.folder], env }
 }
 

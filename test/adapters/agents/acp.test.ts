@@ -54,7 +54,7 @@ describe('the client', () => {
       undefined,
       { trouble: { cause: 'unknown-model' }, result: expect.stringContaining('in its command') },
     ],
-    ['crashes', {}, undefined, { trouble: null, result: expect.stringContaining('ended with 3') }],
+    ['crashes', {}, undefined, { trouble: null, result: expect.stringContaining('ended with 3: Out of memory') }],
     [
       'works',
       {},

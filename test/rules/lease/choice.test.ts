@@ -5,6 +5,8 @@ import { castForLeases, unusableAgents } from '../../../src/commands/lease/agent
 import { parseConfig } from '../../../src/documents/config.js'
 import { parseTask } from '../../../src/documents/task.js'
 import { chooseAgent } from '../../../src/rules/lease/choice.js'
+import { nextSteps } from '../../../src/rules/shift/next-steps.js'
+import { pendingWork } from '../../../src/rules/shift/pending-work.js'
 import { briefOf, event, given, host, iso, opened, openedForEvidence, start, taskOf } from '../../support/story.js'
 
 const configOf = (agents) => parseConfig(`agents:\n  ${agents.join('\n  ')}\n`, 'a.yaml', kinds)
@@ -46,6 +48,17 @@ test.each([
   ['the shift is of the first policy', [paused('worker', 5)], { agent: 'cheap', opening: opened }, 'worker'],
 ])('when %s', (_when, story, options, expected) => {
   expect(chosen(story, options)).toBe(expected)
+})
+
+test('a task that waits for one agent is due when that pause ends, though another’s goes on', () => {
+  const heldBack = [event('lease.refused', { task: 'a', host, code: 'agent-paused', reason: 'cheap rests' })]
+  const shift = given(openedForEvidence({ tasks: ['a'] }), paused('worker', null), paused('cheap', 5), heldBack)
+
+  const isDue = (minutes) =>
+    nextSteps(shift, { host }, start + minutes * 60_000).steps.some((step) => JSON.stringify(step).includes('dispatch'))
+
+  expect([isDue(4), isDue(5)]).toEqual([false, true])
+  expect(pendingWork(shift)).toMatchObject([{ what: 'the agent cheap', until: iso(start + 5 * 60_000) }])
 })
 
 test('a task may name only a configured agent, and under a cost-budget only one whose fallbacks have prices', () => {

@@ -24,7 +24,10 @@ let onCancel
 async function prompt({ prompt: [{ text }] }) {
   if (manner === 'limited')
     throw { code: -32603, message: 'Internal error', data: 'You hit your limit. Try again in 2h' }
-  if (manner === 'crashes') process.exit(3)
+  if (manner === 'crashes') {
+    console.error('Out of memory')
+    process.exit(3)
+  }
   if (manner === 'hangs') {
     say('Thinking.')
     await new Promise((resolve) => (onCancel = resolve))
