@@ -55,7 +55,7 @@ test('a task that waits for one agent is due when that pause ends, though anothe
   const shift = given(openedForEvidence({ tasks: ['a'] }), paused('worker', null), paused('cheap', 5), heldBack)
 
   const isDue = (minutes) =>
-    nextSteps(shift, { host }, start + minutes * 60_000).steps.some((step) => JSON.stringify(step).includes('dispatch'))
+    nextSteps(shift, { host }, start + minutes * 60_000).steps.some(({ kind }) => kind === 'dispatch')
 
   expect([isDue(4), isDue(5)]).toEqual([false, true])
   expect(pendingWork(shift)).toMatchObject([{ what: 'the agent cheap', until: iso(start + 5 * 60_000) }])
