@@ -50,6 +50,7 @@ export interface RepoConfig {
   /** The template of a commit's message. */
   message?: string
   setup?: string[]
+  setup_every_time?: boolean
   copy: string[]
   check?: string[]
   /** Globs, beside each ecosystem's usual names. */

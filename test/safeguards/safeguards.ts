@@ -97,6 +97,11 @@ const listed = {
   'merge queue': ['merge: it is withdrawn at a STOP', 'merge: it is withdrawn when its head moves'],
   forges: ['merge: the forge has the same head'],
   sandbox: [['the confined start', 'command'], "our git never runs in a session's private repo"],
+  'kept checkouts': [
+    ['a kept checkout: its setup still fits', 'true'],
+    'a kept checkout: what setup made is untouched',
+    'a kept checkout: what a run left is removed',
+  ],
   'tick lock': ['the tick lock'],
   'second looks': ['second look at STOP: a merge', 'second look at STOP: a push', 'second look at STOP: a cluster job'],
   durability: [

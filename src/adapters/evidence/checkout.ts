@@ -1,7 +1,6 @@
 // One prepared checkout, shared by the variants of a change for as long as what `setup` made fits them.
 
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Commands, declaresDependencies } from '../../rules/evidence/classify.js'
 import * as conventions from '../../rules/evidence/conventions.js'
 import { byConvention } from '../../rules/evidence/globs.js'
@@ -9,6 +8,7 @@ import { isWithin, resolve } from '../../rules/evidence/tree.js'
 import { fill } from '../git/fill.js'
 import { changedFiles, split } from '../git/history.js'
 import { git } from '../git/run.js'
+import { cleanExcept, switchCheckout } from '../git/switch.js'
 import { write } from '../git/write.js'
 import type { Confinement } from '../ports/sandbox.js'
 import { type Outcome, runCommand } from './command.js'
@@ -41,7 +41,6 @@ export interface SharedCheckout {
   /** `setup` builds from the repo's own files, so every variant needs its own. */
   builds: boolean
   commit: string
-  writtenAt: number
 }
 
 const isInstalled = byConvention(conventions.installed)
@@ -62,33 +61,23 @@ async function notePrepared(checkout: SharedCheckout): Promise<void> {
 
 export async function openCheckout(plan: CheckoutPlan, signal?: AbortSignal): Promise<SharedCheckout> {
   const commit = await git(plan.cwd, ['rev-parse', 'HEAD'])
-  const checkout: SharedCheckout = { plan, signal, prepared: undefined, builds: false, commit, writtenAt: Date.now() }
+  const checkout: SharedCheckout = { plan, signal, prepared: undefined, builds: false, commit }
   if (commit === plan.head) await notePrepared(checkout)
   return checkout
 }
 
 /** Removes what a run left, tracked or not. */
 async function tidy({ plan, prepared }: SharedCheckout): Promise<void> {
-  const kept = [...copiesOf(plan), ...(prepared?.made ?? [])]
-  const exclusions = kept.map((path) => `--exclude=/${path.replace(/[\\*?[ ]/g, '\\$&')}`)
-  await write(plan.cwd, ['clean', '-ffdxq', ...exclusions])
+  await cleanExcept(plan.cwd, [...copiesOf(plan), ...(prepared?.made ?? [])])
   const modified = split(await git(plan.cwd, ['ls-files', '-z', '--modified']), '\0')
   const input = modified.filter((path) => !prepared?.altered.includes(path)).join('\0')
   if (input) await write(plan.cwd, ['checkout-index', '--force', '--index', '-z', '--stdin'], { input: `${input}\0` })
 }
 
 async function switchTo(checkout: SharedCheckout, commit: string): Promise<void> {
-  await write(checkout.plan.cwd, ['checkout', '--quiet', '--force', '--detach', commit])
+  await switchCheckout(checkout.plan.cwd, commit)
   checkout.commit = commit
   await fill(checkout.plan.cwd)
-}
-
-/** Caches outside the checkout, such as Python's, know a file by its size and the whole second of its last change. */
-async function awaitNextSecond({ writtenAt }: SharedCheckout): Promise<void> {
-  const clockLag = 20
-  await sleep(
-    Math.min(Math.max(Math.floor(writtenAt / 1000) * 1000 + 1000 + clockLag - Date.now(), 0), 1000 + clockLag),
-  )
 }
 
 async function fits({ plan, prepared, builds }: SharedCheckout, commit: string): Promise<boolean> {
@@ -107,11 +96,7 @@ export async function runOn(checkout: SharedCheckout, commit: string, commands: 
     confinement: plan.confinement,
   }
   if (!(await fits(checkout, commit))) checkout.prepared = undefined
-  if (commit !== checkout.commit) {
-    await awaitNextSecond(checkout)
-    await switchTo(checkout, commit)
-    checkout.writtenAt = Date.now()
-  }
+  if (commit !== checkout.commit) await switchTo(checkout, commit)
   if (plan.setup && !checkout.prepared) {
     await switchTo(checkout, commit)
     await tidy(checkout)
@@ -144,9 +129,6 @@ export async function closeCheckout(checkout: SharedCheckout): Promise<void> {
     if (checkout.commit === plan.head) await switchTo(checkout, plan.from)
     return
   }
-  if (checkout.commit !== plan.head) {
-    await awaitNextSecond(checkout)
-    await switchTo(checkout, plan.head)
-  }
+  if (checkout.commit !== plan.head) await switchTo(checkout, plan.head)
   await tidy(checkout)
 }

@@ -14,6 +14,7 @@ import { branchOf, branchPrefix, fetchBranches, fetchTips, remoteOf, type Tips }
 import { withoutDropped } from './dropped.js'
 import { fill } from './fill.js'
 import { cleanMergeTree, commitOf, currentBranch, isAncestor } from './history.js'
+import { reuseCheckout, setUpToKeep } from './kept/checkout.js'
 import { notePassedOver, sortLeftovers } from './leftovers.js'
 import { refuseObstacles } from './obstacles.js'
 import { reclaimWorktree } from './private/reclaim.js'
@@ -154,6 +155,7 @@ export async function checkOut(
   commit: string,
   merged: boolean,
   signal: AbortSignal,
+  keep = false,
 ): Promise<Checkout> {
   const path = join(folder, repo.name)
   const head = commit === baseTip ? (await fetchTips(repo, {}, signal)).base : commit
@@ -162,10 +164,14 @@ export async function checkOut(
   const start = tips ? await mergedIntoBase(repo, head, tips) : head
   await reclaimWorktree(path)
   if ((await readRecord(path))?.branch) throw new Failure('worktree-in-use', `${path} is a task's own worktree.`)
-  if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
-  await addWorktree(repo, path, ['--detach'], start, signal)
-  await fill(path, signal)
-  await setUpWorktree(repo, path, blankRecord, signal)
+  // Whatever a run did to a kept checkout, a new one will do.
+  if (!keep || !(await reuseCheckout(repo, path, start).catch(() => false))) {
+    if ((await gitFolderOf(path)) !== undefined) await discard(repo, path)
+    if (keep) await removeAll(folder)
+    await addWorktree(repo, path, ['--detach'], start, signal)
+    await fill(path, signal)
+    await (keep ? setUpToKeep(repo, path, start, signal) : setUpWorktree(repo, path, blankRecord, signal))
+  }
   return {
     repo: repo.name,
     path,

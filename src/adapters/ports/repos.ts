@@ -61,8 +61,18 @@ export interface Worktrees {
    * each new one. With no repo it makes the empty folder.
    */
   prepare(folder: string, task: string, repos: Repo[], signal: AbortSignal, stack?: Stack): Promise<Checkout[]>
-  /** A new, prepared, detached checkout at FOLDER/REPO of a commit or, with `merged`, of its merge into the base. */
-  checkOut(folder: string, repo: Repo, commit: string, merged: boolean, signal: AbortSignal): Promise<Checkout>
+  /**
+   * A prepared, detached checkout at FOLDER/REPO of a commit or, with `merged`, of its merge into the base. With `keep`,
+   * one that an earlier such call left there is used, if it can be made as good as new.
+   */
+  checkOut(
+    folder: string,
+    repo: Repo,
+    commit: string,
+    merged: boolean,
+    signal: AbortSignal,
+    keep?: boolean,
+  ): Promise<Checkout>
   /**
    * Commits what a worker left, apart from debris and the `copy` files, and measures the branch. `change` is undefined when the
    * task changed nothing; work that the worker itself got into the base is still a change. Safe to repeat.

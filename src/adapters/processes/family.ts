@@ -78,6 +78,12 @@ function watchFamily(table: ProcessTable, ancestor: Ancestor, ownsGroup: boolean
   }
 }
 
+/** Whether anything that this process has started still runs. */
+export async function hasDescendants(table: ProcessTable): Promise<boolean> {
+  const self = await table.find(process.pid)
+  return !self || (await watchFamily(table, self, false)()).length > 0
+}
+
 /** Looks at the members, and does `act` to them, until none is left or the time is up. */
 async function endsWithin(living: () => Promise<Row[]>, ms: number, act?: (member: Row) => void): Promise<boolean> {
   const deadline = performance.now() + ms

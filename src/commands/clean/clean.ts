@@ -5,6 +5,7 @@ import { limits } from '../../limits.js'
 import { isDropped } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
+import { discardKeptCheckouts } from '../evidence/checkouts.js'
 import { workFolderOf } from '../lease/job.js'
 import type { Ports } from '../ports.js'
 import { contextsOf, type MindRef, type ShiftContext } from '../shift/context.js'
@@ -26,7 +27,9 @@ async function emptyFoldersOf({ home }: Ports, mind: string | undefined, slots: 
 }
 
 /** What a close leaves no use for. */
-export async function cleanAfterClose({ ports, claim }: ShiftContext, config: Config | undefined): Promise<void> {
+export async function cleanAfterClose(context: ShiftContext, config: Config | undefined): Promise<void> {
+  const { ports, claim } = context
+  await discardKeptCheckouts(context)
   await ports.home.removeFolders(await emptyFoldersOf(ports, claim.mind, [claim.slot]))
   if (!config?.delete_merged_branches || (await ports.home.stopFile(claim.slot))) return
   for (const { branch, kept } of await cleanBranches(ports, claim, config, {

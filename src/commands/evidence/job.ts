@@ -122,10 +122,15 @@ export async function resultsIn(folder: SessionFolder, { task, lease }: Lease): 
 }
 
 /** The exit of a check or a witness command, with its failures in place of its last lines. */
-export async function withTestRun({ mask }: Ports, folder: SessionFolder, exit: Exit): Promise<Exit> {
+export async function withTestRun(
+  { mask }: Ports,
+  folder: SessionFolder,
+  { workspace }: Place,
+  exit: Exit,
+): Promise<Exit> {
   const output = await folder.tail(limits.runOutputChars).catch(() => undefined)
   if (output === undefined) return exit
   const [text, hasFailed] = [mask(output), exit.code !== 0]
-  const failing = hasFailed && failingTestsIn(text, folder.path)
+  const failing = hasFailed && failingTestsIn(text, workspace)
   return { ...exit, ...summarizeRun(text, hasFailed), ...(failing && { failing }) }
 }

@@ -1,4 +1,3 @@
-import { join } from 'node:path'
 import type { Config } from '../../documents/config.js'
 import { causeOf, Failure, messageOf } from '../../failure.js'
 import type { Lease, Shift } from '../../projections/shift/state.js'
@@ -7,6 +6,7 @@ import { reapUnspawned } from '../../rules/lease/reap.js'
 import type { Planned } from '../../rules/plan/eligibility.js'
 import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan/plan.js'
 import { stackOf } from '../../rules/plan/stack.js'
+import { placeOfEvidence } from '../evidence/checkouts.js'
 import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
 import { confirmIssues } from '../plan/watch-issues.js'
@@ -37,7 +37,7 @@ async function jobOf(
   const isInPlace = lease.role === 'work' || task?.repos.length === 0
   const place = {
     repos,
-    workspace: isInPlace ? workspaceOf(context, lease.task) : join(folder, 'checkout'),
+    ...(isInPlace ? { workspace: workspaceOf(context, lease.task) } : placeOfEvidence(context, shift, lease)),
     ...(task?.parents && { stack: stackOf(shift, task) }),
     isTasksOwn: lease.role === 'work',
     sandbox: sandboxOf(ports, config, context.claim.mind),

@@ -13,6 +13,8 @@ export interface Place {
   stack?: Stack
   /** It is a worker's, and outlasts the lease. */
   isTasksOwn?: boolean
+  /** Its checkout is left for a later lease, if this one ends well. */
+  isKept?: boolean
   sandbox?: Sandbox | undefined
 }
 

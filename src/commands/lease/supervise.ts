@@ -116,7 +116,7 @@ async function checkOut({ context: { ports }, lease, job, signal }: LeaseContext
   const isMerged = lease.role === 'check' && !lease.gathers && !isStacked
   for (const [index, repo] of job.repos.entries()) {
     const head = lease.heads[index]?.head ?? ''
-    checkouts.push(await ports.worktrees.checkOut(job.workspace, repo, head, isMerged, signal))
+    checkouts.push(await ports.worktrees.checkOut(job.workspace, repo, head, isMerged, signal, job.isKept))
   }
   return checkouts
 }
@@ -198,10 +198,13 @@ async function carryOut(leaseContext: LeaseContext): Promise<void> {
       if (!(await record.decide((_shift, current) => reapUnspawned(current, messageOf(error), causeOf(error).code))))
         throw error
     })
-  await discardCheckouts(context.ports, lease, job)
+  const hasEndedWell = finished?.exit.code === 0 && !finished.exit.survivors && left === 'gone'
+  if (!job.isKept || !hasEndedWell) await discardCheckouts(context.ports, lease, job)
   if (!finished) return
   const exit =
-    lease.agent || isGathering(lease) ? finished.exit : await withTestRun(context.ports, record.folder, finished.exit)
+    lease.agent || isGathering(lease)
+      ? finished.exit
+      : await withTestRun(context.ports, record.folder, job, finished.exit)
   await recordEnd(leaseContext, { ...finished, exit: withSurvivors(exit, left) })
 }
 

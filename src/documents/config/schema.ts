@@ -75,6 +75,11 @@ const repoSchema = (forges: Kinds['forges']) =>
       .optional()
       .describe('A [template](repos.md#messages) for commit messages. By default, the title and then the summary.'),
     setup: command.optional().describe('Runs in every fresh checkout, before the agent.'),
+    setup_every_time: yesOrNo
+      .optional()
+      .describe(
+        'Never [reuses a checkout](evidence.md#kept-checkouts): for a `setup` that prepares something outside it, such as a database.',
+      ),
     copy: list(text).default([]).describe('Untracked files, such as `.env`, to copy into every fresh checkout.'),
     tests: list(text).optional().describe('Globs of test files, beside the usual names.'),
     guarded: list(text).optional().describe('Globs of files that only a person may merge, beside the usual ones.'),

@@ -3,7 +3,7 @@ import type { WorkerLine } from '../../events/worker-line.js'
 import { limits } from '../../limits.js'
 import { clip } from '../../text/printable.js'
 import type { Handlers } from '../projection.js'
-import { stampOf } from '../shift/lookups.js'
+import { liveLeases, stampOf } from '../shift/lookups.js'
 import type { Lease, Shift } from '../shift/state.js'
 
 /** The lease that an event is about, now marked with that event's seq. */
@@ -34,6 +34,16 @@ function addFinding(lease: Lease, { line, finding }: DataOf<'worker.reported'>):
     lease.findings.push({ ...finding, text: clip(line.text, limits.outputChars) })
 }
 
+/** The lowest number, from 1, that no live lease has for a checkout of this repo. */
+function freeCheckout(shift: Shift, repo: string | undefined): number {
+  const taken = liveLeases(shift).flatMap(({ heads, checkoutNumber }) =>
+    heads[0]?.repo === repo ? checkoutNumber : [],
+  )
+  let number = 1
+  while (taken.includes(number)) number++
+  return number
+}
+
 export const leases: Handlers<Shift> = {
   'lease.granted'(shift, event) {
     const { task, lease, role, cause, host, tick, agent, reservedTokens, heads, remark } = event.data
@@ -51,6 +61,7 @@ export const leases: Handlers<Shift> = {
       ...(event.data.gathers && { gathers: event.data.gathers }),
       ...(event.data.reservedUsd && { reservedUsd: event.data.reservedUsd }),
       ...(event.data.resumes && { resumes: event.data.resumes }),
+      ...(role !== 'work' && heads.length === 1 && { checkoutNumber: freeCheckout(shift, heads[0]?.repo) }),
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,

@@ -109,6 +109,8 @@ export interface Host {
 
 export interface Lease extends Grant {
   granted: Stamp
+  /** Which of the checkouts that a shift keeps of its one repo it may use. */
+  checkoutNumber?: number
   /** The seq of its latest event, which voids what was observed before it. */
   seq: number
   supervisor: ProcessId | null

@@ -106,6 +106,9 @@ export const docs = ['*.{md,markdown,rst,adoc}', '{README,LICENSE,LICENCE,NOTICE
 /** Where a `setup` puts dependencies. Anything else that it makes may be built from the repo's own files. */
 export const installed = ['{node_modules,.venv,venv,.yarn,.bundle,vendor,*.egg-info}{,/**}', '.pnp.*', ...lockfiles]
 
+/** What an installer may look for, beside the guarded files and those that declare dependencies. */
+export const setupInputs = ['.*', '*.{patch,gyp,gypi}', '{requirements,constraints}*.{txt,in}']
+
 /** Made again on demand, and wrong once the source has changed. */
 export const caches = ['{__pycache__,.pytest_cache,.mypy_cache,.ruff_cache}{,/**}', '{*.pyc,.eslintcache}']
 
