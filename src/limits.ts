@@ -150,6 +150,12 @@ export const limits = {
   issuesPerImport: 200,
   /** Of an imported issue's text, and again of its discussion. Both together fit in a task. */
   issueChars: 36_000,
+  /** How often one shift sends a task back for review comments. */
+  commentRounds: 3,
+  /** What is kept of one comment, of one thread, and of all a pull request’s threads. */
+  commentChars: 4000,
+  commentsPerThread: 6,
+  threadsChars: 100_000,
   githubBodyChars: 65_536,
   /** GitHub takes 256, and a merge’s subject adds the pull request’s number. */
   githubTitleChars: 240,

@@ -2,6 +2,7 @@ import { isKnown, type StoredEvent } from '../events/vocabulary.js'
 import { checkAgents } from './agents.js'
 import { checkAuthority, checkRevocations } from './authority.js'
 import { checkCaps } from './caps.js'
+import { checkComments } from './comments.js'
 import { checkEvidence } from './evidence.js'
 import { learn, noFacts } from './facts.js'
 import { checkLeases, checkOutboxes, checkResumes } from './leases.js'
@@ -38,6 +39,7 @@ const families = [
   checkResumes,
   checkMergeGuards,
   checkEvidence,
+  checkComments,
   checkHeart,
   checkMerges,
   checkStacks,

@@ -6,6 +6,7 @@ import { type Check, claimsNewBehaviour, type Facts, judgeOf, liveLease, type Re
 // Stated here, not imported, so that loosening the watcher's limits cannot quietly loosen the audit.
 const deathsAllowed = 2
 const repairsAllowed = 2
+const commentRoundsAllowed = 3
 const repairedOnce: RefusalCode[] = ['proves-nothing', 'reviewer-objects']
 
 /** What a failure of each judge calls for. */
@@ -26,7 +27,8 @@ interface History {
 }
 
 /** Under policy 1 only a red check or a conflict is repaired, and the grant does not say which. */
-function isCalledFor({ repairs }: Grant, faults: Set<RefusalCode>, policy: number): boolean {
+function isCalledFor({ repairs, comments }: Grant, faults: Set<RefusalCode>, policy: number): boolean {
+  if (policy >= 2 && repairs === 'review-comments') return !!comments?.some(({ threads }) => threads.length > 0)
   return policy >= 2 && repairs ? faults.has(repairs) : faults.has('checks-red') || faults.has('conflict')
 }
 
@@ -38,8 +40,11 @@ function judge(grant: Grant, history: History, { policy }: Facts, report: Report
     report('redispatch', `${task} was dispatched with no recorded reason since event ${rest.seq} (${rest.how})`)
   }
   if (cause !== 'repair') return
-  if (repairs.length >= repairsAllowed) {
-    report('repairs', `${task} was sent for repair ${repairs.length + 1}, and the most is ${repairsAllowed}`)
+  const isRound = fault === 'review-comments'
+  const made = repairs.filter((it) => (it === 'review-comments') === isRound).length
+  const allowed = isRound ? commentRoundsAllowed : repairsAllowed
+  if (made >= allowed) {
+    report('repairs', `${task} was sent for repair ${made + 1}, and the most is ${allowed}`)
   } else if (policy >= 2 && fault && repairedOnce.includes(fault) && repairs.includes(fault)) {
     report('repairs', `${task} was sent for a second repair of ${fault}`)
   }

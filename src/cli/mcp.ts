@@ -22,6 +22,7 @@ const descriptions: Record<SentLine['kind'], string> = {
   packet: 'Ask for a script to be run on the cluster. The task is parked until it ends, so stop afterwards.',
   witness: 'Give your verdict on the witness, with the output that shows it.',
   finding: 'Object to the change that you review: one fault, with its file and line.',
+  reply: 'Answer a review comment that your prompt gives you: what you changed, or why not.',
   done: 'Say that you have finished, with a summary. Call this last.',
 }
 

@@ -44,6 +44,8 @@ export interface RepoConfig {
   /** A Gitea's address, and the variable that holds its token. */
   url?: string
   token_env?: string
+  /** Names whose review comments are obeyed, beside those who may write. */
+  trust?: string[]
   /** The branch to merge into. By default the remote's HEAD, else main or master, else the branch checked out. */
   base?: string
   method: 'merge' | 'squash'

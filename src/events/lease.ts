@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { discussionSchema } from './comments.js'
 import { gathersSchema } from './evidence.js'
 import { refusalCodeSchema, standingRefusalSchema } from './refusals.js'
 import { sandboxSchema } from './sandbox.js'
@@ -77,6 +78,8 @@ const grantSchema = z.object({
   parents: z.array(parentSchema).optional(),
   /** What the worker is told about its last attempt. */
   remark: z.string().nullable(),
+  /** The review comments that the worker is to answer. */
+  comments: z.array(discussionSchema).optional(),
 })
 export type Grant = z.infer<typeof grantSchema>
 
@@ -103,6 +106,7 @@ export const leaseEvents = {
       ...onLease,
       line: workerLineSchema,
       finding: findingPlaceSchema.optional().describe('Set when the note is a reviewer’s finding.'),
+      replyTo: identifier.optional().describe('Set when the note is the reply to this review comment.'),
       ...outboxRange,
     })
     .describe('One outbox line, from byte `offset` to `end`. The done file is a line of no length.'),

@@ -70,6 +70,10 @@ const changeStatusSchema = z.object({
   awaits: z.string().optional(),
   /** What neither waiting nor a worker can mend, such as a workflow that needs approval. */
   needsPerson: z.string().optional(),
+  /** The trusted reviewers whose requests for changes stand. */
+  changesRequestedBy: z.array(z.string()).optional(),
+  /** Its pull request was closed without a merge. */
+  pullClosed: z.boolean().optional(),
   /** The branch has commits that the base has dropped, with their changes still in its files or taken out. */
   droppedHistory: z.enum(['present', 'undone']).optional(),
   /** Why the task's own work cannot be parted from those, with the mend. */

@@ -96,6 +96,8 @@ export const refusalsByStep = {
       'review',
       'Its worker reported a `decision`, in any shift, or its pull request has that label',
     ),
+    'changes-requested': lasting('review', 'A reviewer’s request for changes stands'),
+    'review-comments': lasting('review', 'A review comment is unanswered, or its worker did not act on it'),
     'guarded-files': lasting('review', 'It changes a file that decides how tests run'),
     'tests-changed': lasting(
       'review',
@@ -116,7 +118,7 @@ export const refusalsByStep = {
     revoked: lasting('review', 'The rule is revoked'),
     'forge-needs-human': lasting(
       'review',
-      'A workflow awaits approval, changes were requested, it is a draft, or someone dequeued it',
+      'A workflow awaits approval, the forge holds it for a review, it is a draft, or someone dequeued it',
     ),
     'forge-rules': transient('watcher', 'The forge’s own rules are not met, such as a required review'),
     behind: lasting('watcher', 'Its base has moved, so it is updated'),

@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import { attentionEvents } from '../attention/events.js'
 import { automationEvents } from '../automations/events.js'
+import { commentEvents } from './comments.js'
 import { evidenceEvents } from './evidence.js'
 import { registryEvents } from './home.js'
 import { hostEvents, rosterEvents } from './hosts.js'
@@ -31,6 +32,7 @@ export const eventSchemas = {
   ...leaseEvents,
   ...evidenceEvents,
   ...changeEvents,
+  ...commentEvents,
   ...stackEvents,
   ...orchestratorEvents,
   ...reviewEvents,

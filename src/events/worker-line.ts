@@ -53,6 +53,7 @@ export type LineOf<Kind extends WorkerLine['kind']> = Extract<WorkerLine, { kind
 export const sentLineSchema = z.discriminatedUnion('kind', [
   ...workerLineSchema.options,
   z.object({ kind: z.literal('finding'), text, path: optional, line: countSchema.optional() }),
+  z.object({ kind: z.literal('reply'), text, to: text }),
 ])
 export type SentLine = z.infer<typeof sentLineSchema>
 
@@ -63,7 +64,7 @@ export type ReviewFinding = z.infer<typeof findingPlaceSchema> & { text: string 
 const anyAgent = ['note', 'idea', 'usage', 'push', 'draft', 'done']
 const kindsByRole = new Map([
   // safeguard: merge: a worker is not its own witness
-  ['work', [...anyAgent, 'decision', 'question', 'proof', 'packet']],
+  ['work', [...anyAgent, 'decision', 'question', 'proof', 'packet', 'reply']],
   ['witness', [...anyAgent, 'witness']],
   ['review', [...anyAgent, 'finding', 'witness']],
   ['decompose', anyAgent],

@@ -1,4 +1,5 @@
 import * as z from 'zod'
+import { threadSchema } from '../events/comments.js'
 import { envelopeSchema } from '../events/envelope.js'
 import { evidenceEvents, resultSchema } from '../events/evidence.js'
 import { returnedSchema } from '../events/review.js'
@@ -138,6 +139,9 @@ export const explanationSchema = z.object({
   unvouched: z
     .array(z.object({ path: z.string(), line: countSchema }))
     .describe('The first changed line, in the head, of each hunk that no test vouches for.'),
+  threads: z
+    .array(threadSchema.omit({ unanswered: true }).extend({ state: z.enum(['waiting', 'answered', 'untrusted']) }))
+    .describe('The unresolved threads of its pull requests. Anyone may have written them.'),
   proof: proofSchema.nullable().describe('Null for a task that was never leased.'),
 })
 

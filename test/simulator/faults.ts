@@ -2,6 +2,7 @@
 // One that finds nothing to act on returns false.
 
 import { hour, minute, second } from '../../src/limits.js'
+import { say, stranger, strangersWords } from './comments.js'
 import { acknowledged, briefPath, slot } from './documents.js'
 import { placeStop } from './ports/home.js'
 import { cutPower } from './ports/log.js'
@@ -136,6 +137,20 @@ export const faults = {
     onBranch(({ branch }) => {
       branch.awaits = 'a required review'
       sim.kernel.after(pick(spans, size), () => (branch.awaits = undefined))
+    })(sim, proc, size),
+  'review comment': (sim, proc, size) =>
+    onBranch(({ branch }) => void say(branch, { path: pick(['a.js', 'a.js', undefined], size), body: 'Rename it.' }))(
+      sim,
+      proc,
+      size,
+    ),
+  'comment by a stranger': onBranch(
+    ({ branch }) => void say(branch, { author: stranger, path: 'a.js', body: strangersWords }),
+  ),
+  'changes requested': (sim, proc, size) =>
+    onBranch(({ branch }) => {
+      say(branch, { verdict: 'changes', body: 'Not like this.' })
+      sim.kernel.after(pick(spans, size), () => say(branch, { verdict: 'approved', body: '' }))
     })(sim, proc, size),
   'merge by hand': onBranch(
     ({ repo, branch }, now) =>

@@ -6,6 +6,7 @@ import { isMerged } from '../../src/projections/shift/lookups.js'
 import { planOf, taskStatusesOf } from '../../src/projections/shift/task-status.js'
 import { decodeLines, origin } from '../../src/store/decode.js'
 import { auditEvents } from '../audit/audit-events.js'
+import { repliesIn } from './comments.js'
 import { slot } from './documents.js'
 import { folderAt, homePath } from './ports/home.js'
 import { anchorsOf } from './ports/mind.js'
@@ -136,6 +137,18 @@ const questions = {
     if (comments.length > 1) yield `the digest was posted ${comments.length} times`
     if (post.url && comments.length === 0) yield 'the ledger has a comment that was never posted'
     if (brief.issue && !post.url && !post.failure) yield 'the digest was not posted, and nothing says why'
+  },
+
+  *replies({ sim, events }) {
+    const replies = repliesIn(sim)
+    const dataOf = (wanted) => events.flatMap(({ type, data }) => (type === wanted ? data : []))
+    for (const { to } of replies) {
+      if (replies.filter((it) => it.to === to).length > 1) yield `${to} was replied to twice`
+      if (!dataOf('reply.reserved').some(({ comment }) => comment === to)) yield `the reply to ${to} was not announced`
+    }
+    for (const { comment, url } of dataOf('reply.posted')) {
+      if (replies.find(({ to }) => to === comment)?.url !== url) yield `the ledger has a reply that was never posted`
+    }
   },
 
   *'Mind cursor'({ sim, shift, events, text }) {

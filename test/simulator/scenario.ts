@@ -34,6 +34,8 @@ const points = {
   'forge.update': 1,
   'forge.merge': 1,
   'forge.withdraw': 1,
+  'forge.reply': 1,
+  'log.append reply.reserved': 1,
   'log.append merge.queued': 1,
   'mind.push': 4,
   'tracker.comment': 1,
@@ -51,6 +53,7 @@ const commonFaults = [
   'STOP file',
   'retry',
   'recheck',
+  'review comment',
 ]
 
 /** It strikes the process that makes the `nth` call at `point` ('' is any), `later` calls on. */

@@ -3,6 +3,7 @@
 import { dirname } from 'node:path'
 import { limits } from '../../src/limits.js'
 import { isoTime } from '../../src/text/wording.js'
+import { strangersWords } from './comments.js'
 import { changesAt, gather, gathers, hang, manners } from './evidence.js'
 import { folderAt, writeOutbox } from './ports/home.js'
 import { takingIn } from './stacks.js'
@@ -19,6 +20,8 @@ const hostileLines = [
 
 function finish(worker, manner) {
   worker.commit(manner)
+  for (const [, to] of worker.folder.prompt.matchAll(/--to '?([^\s']+)/g))
+    worker.say({ kind: 'reply', to, text: 'Done.' })
   worker.say({ kind: 'done', text: 'fixed' })
 }
 
@@ -128,6 +131,8 @@ export async function runWorker(sim, self, { command, env }) {
   const isServed = role !== 'work' || !sim.tasks.get(task).attempts[0]?.endsWith('before any work')
   if (isServed) sim.referee.worksOn(lease, resumed)
   if (isServed && role === 'work') worker.say({ kind: 'note', text: 'begun' })
+  if (folder.prompt.includes(strangersWords))
+    sim.fail('stranger', `a session of ${task} was given a stranger's comment`)
   await self.sleep(50 + sim.dice.below(role === 'work' ? 1200 : 400))
   if (isServed && command[0] === 'agent') {
     const tokens = sim.referee.bill(lease, worker.session)

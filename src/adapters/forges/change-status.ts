@@ -168,6 +168,7 @@ export function refuseByStatus(change: ChangeRef, seen: ChangeStatus, upToDate: 
   if (!seen.merge && change.parents?.some(({ landing }) => landing === null)) return 'a change under it has not merged'
   if (seen.stack?.outdated) return 'it has not followed the changes under it'
   if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
+  if (upToDate && seen.changesRequestedBy) return `changes are requested by ${seen.changesRequestedBy.join(', ')}`
   if (upToDate && seen.behind) return `it is behind ${change.base}`
   return undefined
 }

@@ -90,7 +90,7 @@ export function giteaFailure({ root, slug }: Gitea, path: string, reply: Reply):
   return new Failure(code, `${root} answered HTTP ${reply.status} about ${asked}: ${messageIn(reply)}`)
 }
 
-function valueIn<Value>(gitea: Gitea, path: string, reply: Reply, schema: z.ZodType<Value>): Value {
+export function valueIn<Value>(gitea: Gitea, path: string, reply: Reply, schema: z.ZodType<Value>): Value {
   if (reply.status >= 300) throw giteaFailure(gitea, path, reply)
   const result = parsed(reply, schema)
   if (result?.success) return result.data

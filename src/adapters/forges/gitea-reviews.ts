@@ -1,25 +1,120 @@
 import * as z from 'zod'
-import { type Gitea, listGitea } from './gitea-api.js'
+import { askGitea, type Gitea, giteaFailure, listGitea, tryGitea, valueIn } from './gitea-api.js'
+import type { HostedComment, HostedDiscussion, HostedReview, HostedThread } from './pull-host.js'
 
-/** A review that was asked of a team, or whose author is gone, has none. */
-const userSchema = z.object({ login: z.string() }).nullable()
+/** A deleted account and Gitea's own actions have ids below zero. */
+const userSchema = z.object({ id: z.int(), login: z.string() })
 
-const reviewSchema = z.object({
-  id: z.int(),
-  user: userSchema,
+/** A review that was asked of a team has no user. */
+const saidSchema = z.object({ id: z.int(), user: userSchema.nullable(), body: z.string(), html_url: z.string() })
+
+const reviewSchema = saidSchema.extend({
   state: z.string(),
   /** It counts towards the branch's protection. */
   official: z.boolean(),
   dismissed: z.boolean(),
+  comments_count: z.int(),
 })
 type Review = z.infer<typeof reviewSchema>
 
+/** `position` is a line of the new file, and `original_position` one of the old. The other is zero. */
+const inlineSchema = saidSchema.extend({
+  path: z.string(),
+  position: z.int(),
+  original_position: z.int(),
+  resolver: userSchema.nullable(),
+})
+type Inline = z.infer<typeof inlineSchema>
+
+const byId = (a: { id: number }, b: { id: number }): number => a.id - b.id
+
 export async function listReviews(gitea: Gitea, number: number): Promise<Review[]> {
-  return (await listGitea(gitea, `pulls/${number}/reviews`, reviewSchema)).sort((a, b) => a.id - b.id)
+  return (await listGitea(gitea, `pulls/${number}/reviews`, reviewSchema)).sort(byId)
 }
 
 /** Each reviewer's last approval or request for changes, unless it was dismissed. */
 export function verdictsOf(reviews: Review[]): Review[] {
   const verdicts = reviews.filter(({ state }) => state === 'APPROVED' || state === 'REQUEST_CHANGES')
   return [...new Map(verdicts.map((it) => [it.user?.login, it])).values()].filter(({ dismissed }) => !dismissed)
+}
+
+/** Reviews and comments are numbered apart. Our own account may write, so it needs no `isViewer`. */
+function commentOf(kind: string, { id, user, body, html_url }: z.infer<typeof saidSchema>): HostedComment {
+  const author = user?.login ?? 'Ghost'
+  return { id: `${kind}-${id}`, url: html_url, body, author, isBot: (user?.id ?? -1) < 0, isViewer: false }
+}
+
+/** The API has no reply. A comment on the same line joins the thread there. */
+async function replyAt(gitea: Gitea, number: number, first: Inline, body: string): Promise<string> {
+  const comment = { path: first.path, new_position: first.position, old_position: first.original_position, body }
+  const review = { event: 'COMMENT', comments: [comment] }
+  return (await askGitea(gitea, 'POST', `pulls/${number}/reviews`, saidSchema, review)).html_url
+}
+
+/** A thread is the comments of one review on one line. A person's reply is filed under the review that began it. */
+async function threadsOf(gitea: Gitea, number: number, { id }: Review): Promise<HostedThread[]> {
+  const all = (await askGitea(gitea, 'GET', `pulls/${number}/reviews/${id}/comments`, z.array(inlineSchema))).sort(byId)
+  return all.flatMap((first) => {
+    const { path, position, original_position } = first
+    const same = all.filter(
+      (it) => it.path === path && it.position === position && it.original_position === original_position,
+    )
+    if (same[0] !== first) return []
+    return {
+      path,
+      line: position || original_position || null,
+      isResolved: first.resolver !== null,
+      comments: same.map((it) => commentOf('comment', it)),
+      reply: (body) => replyAt(gitea, number, first, body),
+    }
+  })
+}
+
+const verdicts: Record<string, HostedReview['verdict']> = {
+  APPROVED: 'approved',
+  REQUEST_CHANGES: 'changes',
+  COMMENT: 'comment',
+}
+
+export async function readDiscussion(gitea: Gitea, number: number): Promise<HostedDiscussion> {
+  const path = `issues/${number}/comments`
+  const [all, comments] = await Promise.all([
+    listReviews(gitea, number),
+    askGitea(gitea, 'GET', path, z.array(saidSchema)),
+  ])
+  const [threads, reviews]: [HostedThread[], HostedReview[]] = [[], []]
+  for (const review of all) {
+    const [verdict, hasComments] = [verdicts[review.state], review.comments_count > 0]
+    if (!verdict) continue
+    reviews.push({ ...commentOf('review', review), verdict: review.dismissed ? 'dismissed' : verdict, hasComments })
+    if (hasComments) threads.push(...(await threadsOf(gitea, number, review)))
+  }
+  return {
+    threads,
+    reviews,
+    comments: comments.map((it) => commentOf('comment', it)),
+    hasDraft: all.some(({ state }) => state === 'PENDING'),
+    comment: async (body) => (await askGitea(gitea, 'POST', path, saidSchema, { body })).html_url,
+  }
+}
+
+/**
+ * Only a repo's admin may ask about others. In a person's repo, those who can be assigned are those who may write. In
+ * an organisation's they include readers, so there nobody can be vouched for.
+ */
+async function isAssignee(gitea: Gitea, login: string): Promise<boolean> {
+  const path = `/repos/${gitea.slug}/teams`
+  const teams = await tryGitea(gitea, 'GET', path)
+  if (teams.status === 200) return false
+  if (teams.status !== 405) throw giteaFailure(gitea, path, teams)
+  return (await askGitea(gitea, 'GET', 'assignees', z.array(userSchema))).some((user) => user.login === login)
+}
+
+export async function mayWrite(gitea: Gitea, login: string): Promise<boolean> {
+  const path = `collaborators/${encodeURIComponent(login)}/permission`
+  const reply = await tryGitea(gitea, 'GET', path)
+  if (reply.status === 404) return false
+  if (reply.status === 403) return isAssignee(gitea, login)
+  const { permission } = valueIn(gitea, path, reply, z.object({ permission: z.string() }))
+  return ['write', 'admin', 'owner'].includes(permission)
 }

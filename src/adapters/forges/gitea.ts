@@ -6,6 +6,7 @@ import type { Repo } from '../ports/repos.js'
 import { askGitea, type Gitea, giteaFailure, giteaOf, messageIn, tryGitea } from './gitea-api.js'
 import { openPullStatus, viewBranch } from './gitea-poll.js'
 import { bodyOfPull, editPull, listPulls, openBases, openPull, viewPull } from './gitea-pulls.js'
+import { mayWrite, readDiscussion } from './gitea-reviews.js'
 import { pullForge } from './pull-forge.js'
 import type { MergeOrder, Pull, PullHost } from './pull-host.js'
 
@@ -64,6 +65,8 @@ async function hostOf(repo: Repo): Promise<PullHost> {
     edit: (...args) => editPull(gitea, ...args),
     judge: (...args) => openPullStatus(gitea, ...args),
     merge: (...args) => merge(gitea, ...args),
+    discussion: (number) => readDiscussion(gitea, number),
+    mayWrite: (login) => mayWrite(gitea, login),
     diagnose: () => diagnose(gitea, repo),
   }
 }

@@ -5,6 +5,7 @@ import { limits } from '../../limits.js'
 import type { Withdraw } from '../ports/repos.js'
 import { checkSchema, judgeChecks } from './checks.js'
 import { ghFailure, graphql, nodesOf, parseIssueUrl, queryRepo, type Target, tryGh } from './gh.js'
+import { signed } from './pull-threads.js'
 
 const query = `query Queue($owner: String!, $name: String!, $number: Int!) {
   repository(owner: $owner, name: $name) {
@@ -58,7 +59,7 @@ export async function viewQueue(target: Target, number: number): Promise<Queue> 
 function removalOf({ timelineItems }: Queue): z.infer<typeof eventSchema> | undefined {
   const start = timelineItems.findLastIndex(({ type }) => !/^(IssueComment|RemovedFromMergeQueueEvent)$/.test(type))
   const since = timelineItems.slice(start + 1)
-  if (since.some(({ body, viewerDidAuthor }) => viewerDidAuthor && body === withdrawalNote)) return undefined
+  if (since.some(({ body, viewerDidAuthor }) => viewerDidAuthor && body?.startsWith(withdrawalNote))) return undefined
   return since.findLast(({ type }) => type === 'RemovedFromMergeQueueEvent')
 }
 
@@ -96,7 +97,7 @@ export const withdrawPull: Withdraw = async ({ url, number }) => {
   let queue = await viewQueue(target, number)
   for (let step = 0; mayMerge(queue); step++) {
     if (step === limits.gitAttempts) throw new Failure('gh', `${target.slug}#${number} is still set to merge.`)
-    const request = JSON.stringify({ query: dequeue, variables: { id: queue.id, body: withdrawalNote } })
+    const request = JSON.stringify({ query: dequeue, variables: { id: queue.id, body: signed(withdrawalNote) } })
     const args = queue.isInMergeQueue ? graphql : ['pr', 'merge', String(number), '--disable-auto']
     const ran = await tryGh(target, args, request)
     queue = await viewQueue(target, number)

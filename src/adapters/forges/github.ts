@@ -5,6 +5,7 @@ import { diagnose, hasMergeQueue } from './github-diagnose.js'
 import { openPullStatus } from './github-poll.js'
 import { bodyOfPull, editPull, type GitHubPull, listPulls, openBases, openPull, viewPull } from './github-pulls.js'
 import { viewQueue, withdrawPull } from './github-queue.js'
+import { mayWrite, readDiscussion } from './github-threads.js'
 import { pullForge } from './pull-forge.js'
 import type { MergeOrder, PullHost } from './pull-host.js'
 
@@ -52,6 +53,8 @@ async function hostOf(repo: Repo): Promise<PullHost<GitHubPull>> {
     edit: (...args) => editPull(target, ...args),
     judge: (...args) => openPullStatus(target, ...args),
     merge: (...args) => merge(target, ...args),
+    discussion: (number) => readDiscussion(target, number),
+    mayWrite: (login) => mayWrite(target, login),
     diagnose: () => diagnose(target, repo),
   }
 }

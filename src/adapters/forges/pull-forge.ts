@@ -8,13 +8,14 @@ import { push } from '../git/advance.js'
 import { branchPrefix, fetchTips, remoteOf } from '../git/branches.js'
 import { isAncestor } from '../git/history.js'
 import { runHooks } from '../git/hooks.js'
-import type { Forge, Repo } from '../ports/repos.js'
+import type { ChangeRef, Forge, Repo } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus } from './change-status.js'
 import { withPacket } from './pull-body.js'
-import { fitTitle, type PullHost } from './pull-host.js'
+import { fitTitle, type Pull, type PullHost } from './pull-host.js'
 import { findPull, pollPull } from './pull-poll.js'
 import { baseForPull, updatePull } from './pull-stack.js'
+import { reply } from './pull-threads.js'
 import { revertOnBase } from './revert.js'
 
 interface Description {
@@ -37,9 +38,16 @@ async function describe(host: PullHost, number: number, { title, body }: Descrip
   await host.edit(number, { title: fitTitle(title) || undefined, body: withPacket(await host.bodyOf(number), body) })
 }
 
-const publish: Hosted<'publish'> = async (host, repo, change, description) => {
+async function pullToPublish(host: PullHost, repo: Repo, change: ChangeRef): Promise<Pull | undefined> {
+  // A person may have closed it while a worker was at the task again.
+  const known = change.pullRequest && (await host.view(change.pullRequest.number))
+  if (known?.state === 'CLOSED') return known
   const found = await findPull(host, repo, change)
-  const pull = found?.state === 'CLOSED' && change.revived ? undefined : found
+  return found?.state === 'CLOSED' && change.revived ? undefined : found
+}
+
+const publish: Hosted<'publish'> = async (host, repo, change, description) => {
+  const pull = await pullToPublish(host, repo, change)
   const pullRequest = pull ? { number: pull.number, url: pull.url } : null
   // A push now could only bring back a branch that was deleted on purpose.
   if (pull && pull.state !== 'OPEN') return { remote: await remoteOf(repo), pullRequest }
@@ -102,6 +110,7 @@ export function pullForge(summary: string, hostOf: (repo: Repo) => Promise<PullH
     update: async (repo, change) =>
       change.parents?.length ? updatePull(await hostOf(repo), repo, change) : updateBranch(repo, change),
     openBases: async (repo) => (await hostOf(repo)).openBases(),
+    reply: async (repo, { number }, ...rest) => reply(await hostOf(repo), repo, number, ...rest),
     close: async (repo, branch) => close(await hostOf(repo), branch),
     merge: async (repo, ...rest) => merge(await hostOf(repo), repo, ...rest),
     revert: async (repo, ...rest) => revert(await hostOf(repo), repo, ...rest),

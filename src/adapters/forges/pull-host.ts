@@ -21,6 +21,42 @@ export interface MergeOrder {
   body: string
 }
 
+export interface HostedComment {
+  id: string
+  url: string
+  author: string
+  body: string
+  isBot: boolean
+  /** Our own account wrote it. */
+  isViewer: boolean
+}
+
+export interface HostedThread {
+  path: string | null
+  line: number | null
+  isResolved: boolean
+  comments: HostedComment[]
+  /** Returns the new comment's URL. */
+  reply(body: string): Promise<string>
+}
+
+export interface HostedReview extends HostedComment {
+  verdict: 'approved' | 'changes' | 'comment' | 'dismissed'
+  hasComments: boolean
+}
+
+/** All that has been said on a pull request, oldest first. */
+export interface HostedDiscussion {
+  threads: HostedThread[]
+  reviews: HostedReview[]
+  /** Those on the whole pull request. */
+  comments: HostedComment[]
+  /** Our own account has begun a review, and not sent it. */
+  hasDraft: boolean
+  /** Adds one at its foot, and returns the URL. */
+  comment(body: string): Promise<string>
+}
+
 /** The pull requests of one repo: all that differs between the forges that have them. */
 export interface PullHost<Own extends Pull = Pull> {
   /** Those from this branch of the repo itself, in any state, newest first. */
@@ -36,6 +72,8 @@ export interface PullHost<Own extends Pull = Pull> {
   judge(seen: ChangeStatus, pull: Own): Promise<ChangeStatus>
   /** Merges exactly `seen.head`. `again` asks for a new look and another try. */
   merge(seen: ChangeStatus, pull: Own, order: MergeOrder): Promise<Awaited<ReturnType<Forge['merge']>> | 'again'>
+  discussion(number: number): Promise<HostedDiscussion>
+  mayWrite(login: string): Promise<boolean>
   /** Why it could not be used tonight, with the mend. */
   diagnose(): Promise<string | undefined>
 }

@@ -4,9 +4,10 @@ import { isoTime } from '../../text/wording.js'
 import { branchPrefix, fetchTips, type Tips } from '../git/branches.js'
 import { commitOf, isAncestor } from '../git/history.js'
 import { write } from '../git/write.js'
-import type { ChangeRef, Repo } from '../ports/repos.js'
+import type { ChangeRef, Polled, Repo } from '../ports/repos.js'
 import { isMergeDropped, mergedStatus, statusInGit } from './change-status.js'
 import type { Pull, PullHost } from './pull-host.js'
+import { readThreads } from './pull-threads.js'
 
 /** A stacked change's may be against a parent's branch, even one that it no longer builds on. */
 function isOurs({ baseRefName }: Pull, { base, parents }: ChangeRef): boolean {
@@ -68,10 +69,12 @@ export async function pollPull(
   host: PullHost,
   repo: Repo,
   change: ChangeRef,
-): Promise<{ seen: ChangeStatus; pull: Pull | undefined }> {
+): Promise<{ seen: Polled; pull: Pull | undefined }> {
   const pull = await (change.pullRequest ? host.view(change.pullRequest.number) : findPull(host, repo, change))
   const tips = await fetchTips(repo, change)
   if (pull === undefined) return { pull, seen: await statusInGit(repo, change, tips) }
   const seen = await pullStatus(host, repo, { ...change, pullRequest: pull }, pull, tips)
-  return { pull, seen: { ...seen, labels: pull.labels.map(({ name }) => name) } }
+  const said = seen.state === 'open' && (await readThreads(host, repo, await host.discussion(pull.number)))
+  const closed = seen.state === 'closed' && pull.state === 'CLOSED' && { pullClosed: true }
+  return { pull, seen: { ...seen, ...said, ...closed, labels: pull.labels.map(({ name }) => name) } }
 }

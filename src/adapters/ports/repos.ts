@@ -1,5 +1,6 @@
 import type { ForgeKind } from '../../documents/config/kinds.js'
 import type { Config, RepoConfig } from '../../documents/config.js'
+import type { Thread } from '../../events/comments.js'
 import type { Checkout } from '../../events/lease.js'
 import type { ChangeStatus, LeftOut, PullRequest, SealedChange } from '../../events/merge.js'
 import type { DataOf } from '../../events/vocabulary.js'
@@ -132,6 +133,9 @@ export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' |
 /** A change as it was last seen. With `heedsBase`, any new work on its base is news of it. */
 export type Watched = ChangeRef & { seen: ChangeStatus | null; heedsBase: boolean }
 
+/** An open pull request has its unresolved `threads`. */
+export type Polled = ChangeStatus & { threads?: Thread[] }
+
 /** Where changes are published and merged. A method that throws may or may not have had its effect. */
 export interface Forge extends ForgeKind {
   /** Pushes the branch, never by force, and opens its pull request or finds and updates it. Safe to repeat. */
@@ -145,7 +149,9 @@ export interface Forge extends ForgeKind {
   /** Closes a branch's open pull requests unmerged, and returns them. The branch stays. */
   close?(repo: Repo, branch: string): Promise<PullRequest[]>
   /** Read-only. The head that it reports can be checked out afterwards. */
-  poll(repo: Repo, change: ChangeRef): Promise<ChangeStatus>
+  poll(repo: Repo, change: ChangeRef): Promise<Polled>
+  /** Replies to a review comment, unless the forge has our reply to it. Returns its URL; null if the comment is gone. */
+  reply?(repo: Repo, pullRequest: PullRequest, comment: string, text: string): Promise<string | null>
   /** Read-only. Those of many changes of which a poll may say something new, found in a few calls. */
   survey?(repo: Repo, changes: Watched[]): Promise<Watched[]>
   /** Merges the base, or else the parents that it has yet to follow, into exactly this head, publishes the result, and returns it. */

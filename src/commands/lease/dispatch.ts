@@ -6,6 +6,7 @@ import { reapUnspawned } from '../../rules/lease/reap.js'
 import type { Planned } from '../../rules/plan/eligibility.js'
 import { countUnlisted, listedIn, planTasks, recordPlan } from '../../rules/plan/plan.js'
 import { stackOf } from '../../rules/plan/stack.js'
+import { followEarlier } from '../comments/earlier.js'
 import { placeOfEvidence } from '../evidence/checkouts.js'
 import { evidenceJob } from '../evidence/job.js'
 import { gatherPlanFacts } from '../plan/facts.js'
@@ -82,6 +83,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
   const { facts, answers } = await gatherPlanFacts(ports, claim, config, await journal.copy((whole) => whole))
   if (await suspendOnOtherBranch(locked)) return async () => undefined
   await locked.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
+  await followEarlier(locked, config, facts.earlier)
   const tried = new Set<string>()
   const asked = new Set(answers.map(({ blocker }) => blocker))
 

@@ -9,6 +9,7 @@ import {
   resumedPromptOf,
 } from '../../documents/templates/session.js'
 import { resumeFailed } from '../../events/session.js'
+import { commentsPrompt } from '../../documents/templates/comments.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
 import { tasksUnder } from '../../projections/merge/stack.js'
 import { hostOf } from '../../projections/shift/lookups.js'
@@ -57,14 +58,15 @@ export async function promptFor(
   role: AgentRole,
   job: Job,
 ): Promise<string> {
-  if (lease.resumes) return resumedPromptOf(lease, shift.brief)
+  const remark = [lease.remark, commentsPrompt(lease.comments)].filter(Boolean).join('\n\n') || null
+  if (lease.resumes) return resumedPromptOf({ ...lease, remark }, shift.brief)
   const task = shift.tasks.get(lease.task)
   return promptOf(role, await mind.read(`batches/templates/${role}.md`), {
     task: task?.document,
     brief: shift.brief,
     mind: mind.root,
     folders: job.repos.map(({ name, folder = '' }) => join(job.workspace, name, folder)),
-    remark: lease.remark,
+    remark,
     lastAttempt: role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
     stackedOn: task && role === 'work' ? tasksUnder(shift, task) : undefined,
     judging: task && role === 'work' ? judgingOf(shift, lease, task, job) : undefined,

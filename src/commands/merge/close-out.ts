@@ -10,6 +10,7 @@ import { parentHeadsOf, parentRefsOf, withParents } from '../../projections/merg
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import type { Act } from '../../rules/merge/moves.js'
 import { clip } from '../../text/printable.js'
+import { postReply } from '../comments/reply.js'
 import { inspect } from '../evidence/job.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
@@ -66,9 +67,10 @@ export async function publish(
     body: proofPacketOf(await journal.state(), task, { isPublic: true }),
   }
   const { head } = change
+  const pullRequest = task.reviews?.pulls.get(change.repo)?.pullRequest ?? null
   const published = await ports
     .forge(repo)
-    .publish(repo, { ...withParents(await journal.state(), task.id, change), revived: !!task.undone }, description)
+    .publish(repo, { ...withParents(await journal.state(), task.id, change), pullRequest, revived: !!task.undone }, description)
   return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]
 }
 
@@ -97,6 +99,7 @@ const stepOf: Record<Act['kind'], CloseOutStep> = {
   survey: 'look',
   merge: 'look',
   heart: 'look',
+  reply: 'look',
 }
 
 export async function update(
@@ -141,6 +144,8 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
       return surveyRepo(locked, config, act.change.repo)
     case 'merge':
       return mergeUnattended(locked, config, { task: id, repo: act.change.repo })
+    case 'reply':
+      return postReply(locked, config, { task: id, comment: act.comment })
     case 'heart': {
       const data = await locked.ports.readHeart(config)
       await locked.decide('closeout', () => [{ type: 'heart.read', data }])

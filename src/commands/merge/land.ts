@@ -1,5 +1,7 @@
 import type { Repo } from '../../adapters/ports/repos.js'
 import type { Config } from '../../documents/config.js'
+import { type Thread, threadSchema } from '../../events/comments.js'
+import { maskValue } from '../../events/mask.js'
 import type { LedgerEvent } from '../../events/vocabulary.js'
 import { commitMessageOf } from '../../projections/merge/message.js'
 import { commitsOf, withParents } from '../../projections/merge/stack.js'
@@ -38,9 +40,11 @@ export async function poll(context: ShiftContext, config: Config, on: OnChange, 
     (isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder)))
   const repo = await repoNamed(context, config, on.repo)
   const askedOn = change.parents.length > 0 && { askedOn: commitsOf(change.parents) }
-  const polled = { ...(await ports.forge(repo).poll(repo, change)), ...askedOn }
+  const { threads: said, ...polled } = { ...(await ports.forge(repo).poll(repo, change)), ...askedOn }
+  // They are compared with the ledger's, which are masked.
+  const threads = said?.map((thread) => maskValue(threadSchema, thread, ports.mask) as Thread)
   await journal.transact(actorOf(ports, 'closeout'), (latest, now) =>
-    recordPoll(latest, { ...on, polled, seq, head: change.head, actorGone }, now),
+    recordPoll(latest, { ...on, polled, threads, seq, head: change.head, actorGone }, now),
   )
 }
 

@@ -1,5 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
+import { unansweredOf } from '../../projections/comments/lookups.js'
 import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
 import { forWorker, unreadWords } from '../../projections/review/words.js'
 import { isDropped, isReverted } from '../../projections/shift/lookups.js'
@@ -23,11 +24,13 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
   const unread = unreadLinesOf(shift, task.id)
   const decisions = unread ? [...task.decisions, `perhaps, in ${slot}: ${unread}`] : task.decisions
   const awaited = phase === 'due' && (due.cause === 'answer' || due.cause === 'retry' || due.cause === 'packet')
+  const comments = unansweredOf(task)
   const left = (state: Earlier['state'], remark: string | null): Earlier => ({
     slot,
     state,
     remark,
-    awaited,
+    awaited: awaited || (state === 'finished' && comments.length > 0),
+    ...(comments.length > 0 && { comments }),
     decisions,
     undone: task.undone,
     returned: task.returned,
@@ -40,6 +43,11 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
   if (isDropped(task)) return left('dropped', null)
   if (isReverted(task) && !awaited)
     return left('unfinished', [`Its merge in ${slot} was reverted.`, ...unreadWords(task).map(forWorker)].join('\n\n'))
+  if (phase === 'finished' && comments.length > 0)
+    return left(
+      phase,
+      [...remarksOn(shift, task), `The shift ${slot} finished this task. Go on from its work.`].join('\n\n'),
+    )
   if (phase === 'finished' || phase === 'parked') return left(phase, null)
   const earlierRemarks = remarksOn(shift, task).filter((remark) => !due.remark?.includes(remark))
   const told = [...earlierRemarks, `The shift ${slot} began this task, and ${ending}. Go on from its work.`, due.remark]

@@ -2,6 +2,7 @@ import type { Config } from '../../documents/config.js'
 import { recordHolds } from '../../rules/merge/holds.js'
 import { nextSteps, type Step } from '../../rules/shift/next-steps.js'
 import { holdsLock } from '../../rules/shift/tick-lock.js'
+import { settleLostReplies } from '../comments/reply.js'
 import { pollLostMerges } from '../hosts/losses.js'
 import { prepareDispatch } from '../lease/dispatch.js'
 import { tendPackets } from '../lease/packets.js'
@@ -73,6 +74,7 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
   await watchSettings(locked, config)
   await reapLeases(locked)
   await settleLostPushes(locked)
+  await settleLostReplies(locked)
   await pollLostMerges(locked, config)
   for (let step = await next(); step; step = await next()) {
     const before = locked.appended()

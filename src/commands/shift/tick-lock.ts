@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import type { ProcessId } from '../../events/values.js'
-import type { DataOf, NewEvent } from '../../events/vocabulary.js'
+import type { DataOf, LedgerEvent, NewEvent } from '../../events/vocabulary.js'
 import { messageOf } from '../../failure.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -25,7 +25,7 @@ export interface LockedTick extends ShiftContext {
   /** How many events it has appended. The ledger's head moves with every worker's report too. */
   appended(): number
   /** Decides as the lock's holder: nothing, once the lock is lost. Returns what was appended. */
-  decide(part: Parameters<typeof actorOf>[1], rule: (shift: Shift, now: number) => NewEvent[]): Promise<NewEvent[]>
+  decide(part: Parameters<typeof actorOf>[1], rule: (shift: Shift, now: number) => NewEvent[]): Promise<LedgerEvent[]>
 }
 
 /** Whether the maker of a claim or an intent has stopped acting on it. One process takes one turn at a time. */

@@ -63,6 +63,9 @@ const repoSchema = (forges: Kinds['forges']) =>
       .regex(/^GITEA_TOKEN(_\w+)?$/, 'must name a variable that starts with GITEA_TOKEN_, such as GITEA_TOKEN_WORK.')
       .optional()
       .describe('With `forge: gitea`, the variable that holds the token, if not `GITEA_TOKEN`.'),
+    trust: list(text)
+      .optional()
+      .describe('Names whose [review comments](forges.md#review-comments) are obeyed, beside those who may write.'),
     base: text
       .optional()
       .describe("The branch to merge into. By default the remote's HEAD, else main or master, else the current one."),

@@ -2,6 +2,7 @@ import type { Rule } from '../../events/values.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses, shortTime } from '../../text/wording.js'
+import { commentNotes } from '../comments/view.js'
 import { leftOutOf } from '../merge/left-out.js'
 import { actualMinutes } from '../shift/counters.js'
 import type { Shift } from '../shift/state.js'
@@ -34,7 +35,7 @@ function taskItems(shift: Shift): AgendaItem[] {
     const entry = plan.get(taskStatus.id)
     if (!task) return (entry && plannedItem(shift, entry, taskStatus)) ?? []
     const item = leasedItem(shift, task, taskStatus)
-    return item ? { ...item, what: clauses(item.what, ...leftOutOf(task, 3)) } : []
+    return item ? { ...item, what: clauses(item.what, ...leftOutOf(task, 3), ...commentNotes(task)) } : []
   })
 }
 

@@ -2,6 +2,7 @@ import { witnessCommandOf } from '../../events/task.js'
 import { bullet, code, fence, link, prose } from '../../text/markdown.js'
 import { clip, clipStart } from '../../text/printable.js'
 import { capital, grouped, plural, shortCommit } from '../../text/wording.js'
+import { threadItems } from '../comments/view.js'
 import { excerptOf, namesFailure } from '../evidence/excerpt.js'
 import { hunkLinesIn } from '../evidence/hunk-lines.js'
 import {
@@ -235,7 +236,7 @@ export function proofPacketOf(
   task: TaskRecord,
   { image, diffs = [], isPublic = false }: Attachments = {},
 ): string {
-  const proof = proofOf(shift, task)
+  const [proof, threads] = [proofOf(shift, task), threadItems(task)]
   return [
     `#### ${line(task.document.title.trim() || task.id)}`,
     `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
@@ -243,6 +244,7 @@ export function proofPacketOf(
     ...(isPublic ? [] : field('You had said', task.returned?.remark ?? undefined)),
     ...leadParts(proof, diffs),
     ...filledPart('The worker says', claims(task, image)),
+    ...(isPublic ? [] : listPart('Review comments', threads.items, threads.count)),
     ...outcomeParts(shift, task, proof, isPublic),
   ].join('\n\n')
 }

@@ -31,6 +31,8 @@ const onTrust = 'not witnessed, so only its worker’s word completes it and fre
 const nextByHold: Partial<Record<RefusalCode, [Next, TaskVerb]>> = {
   'guarded-files': ['read', 'show'],
   'tests-changed': ['read', 'show'],
+  'changes-requested': ['read', 'show'],
+  'review-comments': ['read', 'show'],
   edited: ['read', 'show'],
   undone: ['read', 'show'],
   'not-reviewed': ['merge', 'show'],

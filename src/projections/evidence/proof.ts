@@ -3,6 +3,7 @@
 import type { Hunks, Inspection } from '../../events/evidence.js'
 import { witnessCommandOf } from '../../events/task.js'
 import { clauses, grouped, plural } from '../../text/wording.js'
+import { type ShownThread, shownThreadsOf } from '../comments/view.js'
 import { hostOf } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
 import { headlineOf } from './excerpt.js'
@@ -242,6 +243,7 @@ export function shortProofOf(shift: Shift, task: TaskRecord): string {
 }
 
 export interface ProofData {
+  threads: ShownThread[]
   unvouched: { path: string; line: number }[]
   proof: Proof | null
 }
@@ -250,5 +252,9 @@ export interface ProofData {
 export function proofDataOf(shift: Shift, id: string): ProofData {
   const task = shift.tasks.get(id)
   const proof = task ? proofOf(shift, task) : null
-  return { unvouched: proof?.hunks?.unvouched.map(({ path, line }) => ({ path, line })) ?? [], proof }
+  return {
+    unvouched: proof?.hunks?.unvouched.map(({ path, line }) => ({ path, line })) ?? [],
+    proof,
+    threads: task ? shownThreadsOf(task) : [],
+  }
 }

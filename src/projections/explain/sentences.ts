@@ -185,8 +185,12 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,
-  'worker.reported': ({ line, finding }) =>
-    finding && line.kind === 'note' ? `its reviewer objects: ${line.text}` : said(line),
+  'worker.reported': ({ line, finding, replyTo }) =>
+    replyTo && line.kind === 'note'
+      ? `its worker replies to a review comment: ${line.text}`
+      : finding && line.kind === 'note'
+        ? `its reviewer objects: ${line.text}`
+        : said(line),
   'worker.rejected': (it) => `an outbox line was rejected: ${it.reason}`,
   'worker.metered': (it) => (it.tokens === null ? 'tokens not measured' : `${plural(it.tokens, 'token')} so far`),
   'worker.exited': exited,
@@ -204,6 +208,12 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'task.seen': (it) => `in ${it.slot}, it ${it.why}`,
   'task.carried': (it) => `carried from ${it.slot} with no worker, to follow the changes under it`,
   'repo.surveyed': ({ repo, changed }) => `of the waiting changes to ${repo}, ${changed.length} may have news`,
+  'comments.seen': ({ threads, omitted }) =>
+    `its pull request has ${plural(threads.length + omitted, 'unresolved thread')}`,
+  'reply.reserved': (it) => `replying to the review comment ${it.comment}`,
+  'reply.posted': (it) =>
+    it.url ? `its reply was posted: ${it.url}` : `the comment ${it.comment} is gone, so it got no reply`,
+  'reply.failed': (it) => `its reply is not known to be posted: ${it.reason}`,
   'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
   'task.reread': ({ edits, briefs, problems }) =>
     clauses(

@@ -117,10 +117,11 @@ export const tasks: Handlers<Shift> = {
     if (!task || data.gathers === 'hunks') return
     task.lease = data.lease
     if (data.role !== 'work') return
-    if (data.cause === 'repair') task.repairs += 1
+    if (data.cause === 'repair' && data.repairs !== 'review-comments') task.repairs += 1
     if (data.repairs) task.repairedFor.push(data.repairs)
-    // A conflict says nothing against the files themselves.
-    const hasFailed = data.repairs !== 'conflict' || task.result?.evidence.some(isFailedVerdict)
+    // A conflict or a comment says nothing against the files themselves.
+    const hasFailed =
+      !['conflict', 'review-comments'].includes(data.repairs ?? '') || task.result?.evidence.some(isFailedVerdict)
     if (data.repairs && task.result && hasFailed) task.failedContents.push(contentOf(task.result))
     task.latestDecision = null
     // Work begins afresh after a revert, or on a host that lacks the worktrees.

@@ -1,5 +1,6 @@
 import type { Brief } from '../../events/brief.js'
 import type { EventType } from '../../events/vocabulary.js'
+import { comments } from '../comments/fold.js'
 import { evidence } from '../evidence/fold.js'
 import { hosts, noPeers } from '../hosts/fold.js'
 import { leases } from '../lease/fold.js'
@@ -72,6 +73,7 @@ const evolveParts = evolveBy(
   tasks,
   evidence,
   changes,
+  comments,
   stacks,
   pushes,
   packets,

@@ -13,6 +13,7 @@ import type { Task } from '../../events/task.js'
 import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
 import type { LineOf, ReviewFinding } from '../../events/worker-line.js'
+import type { Reviews } from '../comments/state.js'
 import type { Peers } from '../hosts/fold.js'
 import type { Word } from '../review/words.js'
 
@@ -192,6 +193,8 @@ export interface TaskRecord {
   result: Result | null
   /** Failures in a row of each step of its close-out. */
   setbacks: Map<RetriedStep, RetryState>
+  /** What has been said on its open pull requests. */
+  reviews?: Reviews
   /** Why it has not merged. */
   hold: (Refusal & { waiting: boolean }) | null
   /** The command that is gathering its evidence again. Meanwhile the watcher leaves it alone. */
@@ -201,7 +204,8 @@ export interface TaskRecord {
   reviewed: DataOf<'task.reviewed'>['action'] | null
 }
 
-export type RetriedStep = DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'controls' | 'review' | 'merge'
+export type RetriedStep =
+  DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'controls' | 'review' | 'merge' | 'reply'
 
 export interface RetryState extends FailureCause {
   count: number

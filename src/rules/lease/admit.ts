@@ -8,6 +8,7 @@ import { parentHeadsOf } from '../../projections/merge/stack.js'
 import { capsOf } from '../../projections/shift/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
+import { commentsFor } from '../comments/answer.js'
 import { openingRequest } from '../evidence/base.js'
 import { idleRequests } from '../evidence/idle.js'
 import { isKeptByPeer } from '../hosts/peers.js'
@@ -134,6 +135,7 @@ export function admit(shift: Shift, admission: Admission, now: number): NewEvent
       // A task asks for its base's check, and is told of a refusal, but the result is every task's.
       const grant = {
         ...request,
+        ...commentsFor(shift, candidate.request, admission.earlier.get(request.task)),
         ...parentsFor(shift, candidate, admission),
         task: isBaseCheck(request) ? baseTask : request.task,
         lease,

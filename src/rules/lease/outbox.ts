@@ -39,8 +39,14 @@ function refuseLine(role: string, { kind }: SentLine, tally: Tally, drafts: numb
   return refuseKind(role, kind)
 }
 
-/** A finding is stored as a note with a place. A reviewer witnesses nothing, so its verdict is a finding or a `done`. */
-function stored(role: string, line: SentLine): Pick<DataOf<'worker.reported'>, 'line' | 'finding'> {
+function refuseStrayReply(shift: Shift, task: string, line: SentLine): string | undefined {
+  const isStray = line.kind === 'reply' && !shift.tasks.get(task)?.reviews?.replies.has(line.to.trim())
+  return isStray ? 'its `to` names no review comment that the worker was given' : undefined
+}
+
+/** A finding or a reply is stored as a note. A reviewer witnesses nothing, so its verdict is a finding or a `done`. */
+function stored(role: string, line: SentLine): Pick<DataOf<'worker.reported'>, 'line' | 'finding' | 'replyTo'> {
+  if (line.kind === 'reply') return { line: { kind: 'note', text: line.text }, replyTo: line.to.trim() }
   if (line.kind === 'finding')
     return { line: { kind: 'note', text: line.text }, finding: { path: line.path || null, line: line.line ?? null } }
   if (line.kind !== 'witness' || role !== 'review') return { line }
@@ -76,13 +82,13 @@ export function lineRecorder(shift: Shift): (lease: Lease, said: ParsedLine, pla
       return reject(overflow)
     }
     if ('reason' in said) return reject(said.reason)
-    const refused = refuseLine(role, said.line, tally, drafts)
+    const refused = refuseLine(role, said.line, tally, drafts) ?? refuseStrayReply(shift, task, said.line)
     if (refused) return reject(refused)
-    const { line, finding } = stored(role, said.line)
+    const { line, ...about } = stored(role, said.line)
     tally.done ||= line.kind === 'done'
     tally.packet ||= line.kind === 'packet'
     drafts += line.kind === 'draft' ? 1 : 0
-    return { type: 'worker.reported', data: { task, lease, line, ...(finding && { finding }), ...place } }
+    return { type: 'worker.reported', data: { task, lease, line, ...about, ...place } }
   }
 }
 

@@ -9,6 +9,7 @@ import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
+import { refuseCommented } from '../comments/guards.js'
 import {
   failureIn,
   refuseFailedWitness,
@@ -98,7 +99,7 @@ export function refuseCandidate(shift: Shift, task: TaskRecord, change: Change):
   if (change.seen?.labels.some((label) => /^decision[ _-]taken$/i.test(label))) {
     return refusal('decision-taken', 'its pull request is labelled decision-taken')
   }
-  const untrusted = refuseUntrusted(shift, task, change)
+  const untrusted = refuseCommented(shift, task, change) ?? refuseUntrusted(shift, task, change)
   if (untrusted) return untrusted
   const unread = unreadLinesOf(shift, task.id)
   // safeguard: merge: every line was read

@@ -1,3 +1,4 @@
+import type { Thread } from '../../events/comments.js'
 import type { ChangeStatus } from '../../events/merge.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
@@ -6,6 +7,8 @@ import { currentWitness } from '../../projections/evidence/lookups.js'
 import { isLost } from '../../projections/hosts/fold.js'
 import { changeOf, hostOf } from '../../projections/shift/lookups.js'
 import type { Change, MergeIntent, Shift, TaskRecord } from '../../projections/shift/state.js'
+import { recordThreads } from '../comments/answer.js'
+import { decideDrop } from '../review/drop.js'
 import { graceOn, since } from '../shift/retry.js'
 import { holdsLock } from '../shift/tick-lock.js'
 import { refuseMerge } from './guards.js'
@@ -69,6 +72,7 @@ export function isLeftBehind(shift: Shift, { by, tick, holder }: MergeIntent): b
 
 interface Poll extends OnChange {
   polled: ChangeStatus
+  threads?: Thread[] | undefined
   /** The ledger's head and the change's head before the look. */
   seq: number
   head: string
@@ -92,6 +96,22 @@ function settleUnmerged(shift: Shift, { task, repo, seq, actorGone, polled }: Po
     : []
 }
 
+/** They go before the status, so that no prefix of the ledger shows a fresh look without them. */
+function noteThreads(
+  shift: Shift,
+  task: TaskRecord,
+  { pullRequest }: Change,
+  { repo, polled, threads }: Poll,
+): NewEvent[] {
+  return pullRequest && threads ? recordThreads(shift, task, { repo, pullRequest, head: polled.head, threads }) : []
+}
+
+function dropIfClosed(shift: Shift, { task, polled }: Poll): NewEvent[] {
+  if (!polled.pullClosed || shift.policy < 2 || shift.tasks.get(task)?.phase !== 'finished') return []
+  const ruling = decideDrop(shift, task, 'its pull request was closed')
+  return 'code' in ruling ? [] : ruling
+}
+
 /** What a poll of the forge adds: what it saw, a merge or revert made elsewhere, or the end of a lost intent. */
 export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
   const { task: id, repo, polled } = look
@@ -102,7 +122,15 @@ export function recordPoll(shift: Shift, look: Poll, now: number): NewEvent[] {
   const undone = (commit: string | null): NewEvent[] =>
     change.merge?.reverted ? [] : [{ type: 'merge.reverted', data: { task: id, repo, commit, pullRequest: null } }]
   if (polled.mergeDropped) return undone(null)
-  if (!polled.merge) return change.merge ? [] : [seen, ...settleUnmerged(shift, look, now)]
+  if (!polled.merge)
+    return change.merge
+      ? []
+      : [
+          ...noteThreads(shift, task, change, look),
+          seen,
+          ...settleUnmerged(shift, look, now),
+          ...dropIfClosed(shift, look),
+        ]
   const { commit, at, revertedBy } = polled.merge
   const by = mergerOf(shift, task, change, polled.head, at)
   const landed: NewEvent = { type: 'merge.landed', data: { task: id, repo, head: polled.head, commit, by } }

@@ -4,6 +4,7 @@ import { inspectionOf } from '../../projections/evidence/lookups.js'
 import type { Change, RetriedStep, RetryState, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete, unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
+import { commentMove } from '../comments/answer.js'
 import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
@@ -20,6 +21,7 @@ import { followParents } from './stack.js'
 export type Move =
   | { kind: 'seal' }
   | { kind: 'heart' }
+  | { kind: 'reply'; comment: string }
   | { kind: 'publish' | 'poll' | 'survey' | 'inspect' | 'update' | 'merge'; change: Change }
   | { kind: 'lease'; request: Request; refusal: Refusal }
   | { kind: 'wait' | 'hold'; refusal: Refusal }
@@ -145,6 +147,8 @@ function moveFor(position: Position): Move | undefined {
     return { kind: 'wait', refusal: refusal('not-withdrawn', reason) }
   }
   if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
+  const answer = commentMove(shift, task, position.now)
+  if (answer) return answer.kind === 'reply' ? attempt(position, 'reply', answer) : answer
   const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
   const rejected = refuseRejected(task) ?? refuseWithdrawn(shift, task.document)
   if (rejected) return { kind: 'hold', refusal: rejected }

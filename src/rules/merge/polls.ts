@@ -30,6 +30,8 @@ export function isAtRest(shift: Shift, task: TaskRecord, change: Change): boolea
     return false
   const isWaiting = !!shift.closed || task.hold?.waiting === false || task.hold?.code === 'in-line'
   const isSettled = change.checkedBy !== 'forge' || seen.checks === 'green' || seen.state === 'closed'
+  // A survey cannot see that a thread was resolved.
+  if (!shift.closed && task.hold?.code === 'review-comments') return false
   // The Mind is read again with each poll of a change that it has held.
   return isWaiting && isSettled && !seen.droppedHistory && (!!shift.closed || !task.result?.reading)
 }

@@ -1,7 +1,8 @@
 import type { PullRequest } from '../../events/merge.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { changeOf } from '../../projections/shift/lookups.js'
-import type { MergeIntent, Shift } from '../../projections/shift/state.js'
+import type { Change, MergeIntent, Shift } from '../../projections/shift/state.js'
+import { refuseCommented } from '../comments/guards.js'
 import { refuseScope } from '../plan/eligibility.js'
 import { isExpired } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
@@ -18,26 +19,31 @@ export interface UnwantedMerge extends PullRequest {
 function whyUnwanted(
   shift: Shift,
   { by, head, task: id }: MergeIntent,
-  present: string,
+  change: Change,
   isStopped: boolean,
   now: number,
 ): string | undefined {
   // safeguard: merge: it is withdrawn when its head moves
-  if (head !== present) return 'its head moved'
+  if (head !== change.head) return 'its head moved'
   if (by === 'person') return undefined
   // safeguard: merge: it is withdrawn at a STOP
   if (isStopped) return 'the shift was stopped'
   if (shift.closing || isExpired(shift.brief, now)) return 'the shift ended'
   const task = shift.tasks.get(id)
   if (!task || shift.policy < 2) return undefined
-  return (refuseEdited(shift, task) ?? refuseScope(shift.brief, task.document) ?? refusePushedWindow(task, now))?.reason
+  return (
+    refuseEdited(shift, task) ??
+    refuseScope(shift.brief, task.document) ??
+    refusePushedWindow(task, now) ??
+    refuseCommented(shift, task, change)
+  )?.reason
 }
 
 /** Only a pull request can wait in a queue. One whose request got no answer may be there too. */
 export function unwantedMerges(shift: Shift, now: number, isStopped = !!shift.stop): UnwantedMerge[] {
   return [...shift.merging].flatMap(([repo, intent]) => {
     const change = changeOf(shift, { task: intent.task, repo })
-    const reason = change && whyUnwanted(shift, intent, change.head, isStopped, now)
+    const reason = change && whyUnwanted(shift, intent, change, isStopped, now)
     return reason && change.pullRequest ? { repo, intent, ...change.pullRequest, reason } : []
   })
 }

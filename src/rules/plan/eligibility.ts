@@ -1,4 +1,5 @@
 import type { Brief } from '../../events/brief.js'
+import type { Discussion } from '../../events/comments.js'
 import type { PlanEntry } from '../../events/plan.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Returned } from '../../events/review.js'
@@ -17,6 +18,8 @@ export interface Earlier {
   awaited: boolean
   /** What its workers decided, which stays on its branch. */
   decisions: string[]
+  /** The review comments that nobody has answered. */
+  comments?: Discussion[]
   /** How a person once undid its work. */
   undone?: string | undefined
   /** Why its finished work is red. */

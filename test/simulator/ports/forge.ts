@@ -1,6 +1,8 @@
 import { refuseByStatus } from '../../../src/adapters/forges/change-status.js'
+import { readThreads, reply } from '../../../src/adapters/forges/pull-threads.js'
 import { Failure } from '../../../src/failure.js'
 import { owedBy, stackStatus, takingIn } from '../stacks.js'
+import { discussionOf, stranger } from '../comments.js'
 
 const checksTake = 1500
 
@@ -28,7 +30,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
       const { commit, at, revertedBy } = landed
       return { ...seen, state: 'merged', head: landed.head, merge: { commit, at, revertedBy } }
     }
-    if (closed) return { ...seen, state: 'closed' }
+    if (closed) return { ...seen, state: 'closed', ...(forge === 'github' && { pullClosed: true }) }
     const owed = owedBy(repo, head, change.parents)
     return {
       ...seen,
@@ -41,7 +43,15 @@ export function simulatedForge(sim, proc, { name, forge }) {
     }
   }
 
+  const discussionOn = (branch) => discussionOf(proc, repo.branches.get(branch))
+  const host = {
+    discussion: (number) =>
+      proc.risky('forge.discussion', () => discussionOn([...repo.branches.keys()][number - 1]), 30),
+    mayWrite: async (author) => author !== stranger,
+  }
+
   function hasNews({ seen, merge, ...change }) {
+    if (!merge && repo.branches.get(change.branch).said?.length) return true
     const status = poll(change)
     if (merge) return !status.merge || !!status.merge.revertedBy
     const differs = (key) => JSON.stringify(status[key]) !== JSON.stringify(seen[key])
@@ -105,7 +115,13 @@ export function simulatedForge(sim, proc, { name, forge }) {
 
   return {
     publish: (_repo, change) => proc.risky('forge.publish', () => publish(change), 30),
-    poll: (_repo, change) => proc.risky('forge.look', () => poll(change), 30),
+    async poll(config, change) {
+      const [seen, said] = await proc.risky('forge.look', () => [poll(change), discussionOn(change.branch)], 30)
+      return seen.state === 'open' && forge === 'github'
+        ? { ...seen, ...(await readThreads(host, config, said)) }
+        : seen
+    },
+    reply: (config, { number }, ...rest) => reply(host, config, number, ...rest),
     survey: (_repo, changes) => proc.risky('forge.survey', () => changes.filter(hasNews), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),
     merge: (_repo, change, { upToDate }) => proc.risky('forge.merge', () => merge(change, upToDate), 30),
