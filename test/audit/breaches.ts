@@ -26,6 +26,7 @@ import {
   taskOf,
   working,
 } from '../support/story.js'
+import { answeredIn, commented, replyPosted, replyReserved, sentToAnswer } from './comment-stories.js'
 import {
   allowance,
   altered,
@@ -258,6 +259,7 @@ export const breaches = {
     '(abandoned)': [open(), event('task.abandoned', { task: 'a', reason: 'refused' }), leased('a')],
   },
   repairs: {
+    'the most is 3': [strict(), proven(), ...['b', 'c', 'd'].map(answeredIn), sentToAnswer('e')],
     'repair 3': [open(), finished('a'), repair('a2'), repair('a3'), repair('a4').slice(0, 2)],
     'second repair of proves-nothing': twice('proves-nothing', provesNothing),
     'second repair of reviewer-objects': twice('reviewer-objects', objects),
@@ -398,6 +400,13 @@ export const breaches = {
       found('a', 'a-controls', 'old-code', false),
     ],
   },
+  'review-comments': {
+    'bob had requested': [strict(), proven(), seen('a', { changesRequestedBy: ['bob'] }), reserved('a')],
+    unanswered: [strict(), proven(), commented, reserved('a')],
+    'not acted on': [strict(), proven(), commented, replyReserved(false), replyPosted, reserved('a')],
+  },
+  'untrusted-comment': { 'by bob': [strict(), proven(), sentToAnswer('b', false)] },
+  'reply-once': { 'a second reply': [strict(), proven(), replyReserved(), replyPosted, replyReserved()] },
   heart: {
     'never read': [withHeart(), mergeable('a'), reserved('a')],
     'no reason': [withHeart(), mergeable('a'), heart('YELLOW'), reserved('a')],
@@ -435,6 +444,7 @@ export const breaches = {
   },
   'worker-merge': { 'a worker merged a': [open(), working('a'), landed('a', 'worker')] },
   intent: {
+    'reply.posted': [strict(), proven(), replyPosted],
     'no reservation for a-head': [open(), mergeable('a'), landed('a')],
     'merged into app with no': [open({ mergeCap: 2 }), merged('a'), landed('a')],
     'none was open': [open(), merged('a'), mergeFailed('a')],

@@ -90,12 +90,12 @@ describe('publish', () => {
 })
 
 describe('look', () => {
-  test('takes three requests for labels, checks and state, and a fourth for the base of a red change', async () => {
+  test('takes four requests for labels, checks, comments and state, and a fifth for the base of a red change', async () => {
     const { github, app, change, poll } = await published()
     Object.assign(app.pull(1), { labels: ['decision-taken'], checks: { lint: 'SUCCESS', unit: 'FAILURE' } })
     const earlier = github.asked().length
     expect(await poll(change)).toMatchObject({ labels: ['decision-taken'], checks: 'red', detail: 'unit: failure' })
-    expect(github.asked().slice(earlier)).toHaveLength(4)
+    expect(github.asked().slice(earlier)).toHaveLength(5)
     app.pull(1).state = 'CLOSED'
     expect((await poll(change)).state).toBe('closed')
   })

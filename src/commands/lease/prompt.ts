@@ -1,6 +1,7 @@
 // Gathers what a session's prompt says.
 
 import { join } from 'node:path'
+import { commentsPrompt } from '../../documents/templates/comments.js'
 import {
   type AgentRole,
   type ChangeToReview,
@@ -9,7 +10,6 @@ import {
   resumedPromptOf,
 } from '../../documents/templates/session.js'
 import { resumeFailed } from '../../events/session.js'
-import { commentsPrompt } from '../../documents/templates/comments.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
 import { tasksUnder } from '../../projections/merge/stack.js'
 import { hostOf } from '../../projections/shift/lookups.js'

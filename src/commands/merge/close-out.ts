@@ -70,7 +70,11 @@ export async function publish(
   const pullRequest = task.reviews?.pulls.get(change.repo)?.pullRequest ?? null
   const published = await ports
     .forge(repo)
-    .publish(repo, { ...withParents(await journal.state(), task.id, change), pullRequest, revived: !!task.undone }, description)
+    .publish(
+      repo,
+      { ...withParents(await journal.state(), task.id, change), pullRequest, revived: !!task.undone },
+      description,
+    )
   return [{ type: 'branch.pushed', data: { task: task.id, repo: change.repo, head, ...published } }]
 }
 

@@ -62,6 +62,7 @@ export const leases: Handlers<Shift> = {
       ...(event.data.reservedUsd && { reservedUsd: event.data.reservedUsd }),
       ...(event.data.resumes && { resumes: event.data.resumes }),
       ...(role !== 'work' && heads.length === 1 && { checkoutNumber: freeCheckout(shift, heads[0]?.repo) }),
+      ...(event.data.comments && { comments: event.data.comments }),
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,

@@ -44,7 +44,10 @@ export function testForge(kind, host = (_checkout) => undefined) {
       const published = { remote: kind.remote ? 'origin' : null, pullRequest: change.pullRequest }
       expect(await forge.publish(repo, change, description)).toEqual(published)
       const quiet = { head: change.head, behind: false, conflicts: [], detail: '', labels: [], mindFiles: [] }
-      const own = { checks: kind.forge === 'github' ? 'green' : 'none', ...(change.pullRequest && { queued: false }) }
+      const own = {
+        checks: kind.forge === 'github' ? 'green' : 'none',
+        ...(change.pullRequest && { queued: false, threads: [] }),
+      }
       expect(await poll(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
 
       const merged = await forge.merge(repo, change, { title: 'Fix it', body: 'Why.', upToDate: true })
@@ -102,7 +105,7 @@ export function testForge(kind, host = (_checkout) => undefined) {
 
     if (!witnessed.pullRequest) return
     expect(await forge.close(repo, witnessed.branch)).toEqual([witnessed.pullRequest])
-    expect([await forge.close(repo, witnessed.branch), (await poll(witnessed)).state]).toEqual([[], 'closed'])
+    expect([await forge.close(repo, witnessed.branch), (await poll(witnessed)).pullClosed]).toEqual([[], true])
   })
 
   test('a change merges only on top of the newest code, and the Mind’s own commits are none', async () => {

@@ -37,6 +37,17 @@ export class GiteaRepo {
     return this.api('POST', `pulls/${number}/reviews`, { event: verdict, body, comments: placed }, as)
   }
 
+  comment = (number, body, as = 'night') => this.api('POST', `issues/${number}/comments`, { body }, as)
+
+  /** All that shiftledger has replied on a pull request. `path` is null at its foot. */
+  async repliesOn(number) {
+    const reviews = await this.api('GET', `pulls/${number}/reviews`)
+    const inline = await Promise.all(reviews.map(({ id }) => this.api('GET', `pulls/${number}/reviews/${id}/comments`)))
+    return [...inline.flat(), ...(await this.commentsOn(number))]
+      .filter(({ user }) => user.login === 'night')
+      .map(({ path = null, body }) => ({ path, body }))
+  }
+
   /** As the owner would, once Gitea has worked out that it can. Returns the commit. */
   async merge(number, { method = 'squash', deleteBranch = false } = {}) {
     const order = { Do: method, delete_branch_after_merge: deleteBranch }

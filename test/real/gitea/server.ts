@@ -103,9 +103,23 @@ class Gitea {
     return repo
   }
 
+  /** The same in an organisation, where the writers and the outsiders are each a team. */
+  async addOrganisationRepo() {
+    const name = `org-${++this.repos}`
+    await this.api('POST', '/orgs', { username: name })
+    await this.api('POST', `/orgs/${name}/repos`, { name: 'app', default_branch: 'main' })
+    for (const [permission, members] of Object.entries({ write: writers, read: outsiders })) {
+      const units = ['repo.code', 'repo.issues', 'repo.pulls']
+      const team = { name: permission, permission, units, includes_all_repositories: true }
+      const { id } = await this.api('POST', `/orgs/${name}/teams`, team)
+      for (const member of members) await this.api('PUT', `/teams/${id}/members/${member}`)
+    }
+    return new GiteaRepo(this, `${name}/app`)
+  }
+
   /** Makes a new repo the origin of a checkout, and pushes its main there. */
-  async host(checkout, name = undefined) {
-    const repo = await this.addRepo(name)
+  async host(checkout, empty = undefined) {
+    const repo = empty ?? (await this.addRepo())
     git(checkout, 'remote', 'set-url', 'origin', repo.cloneUrl('night'))
     git(checkout, 'push', '--quiet', 'origin', 'main')
     await vi.waitFor(() => repo.api('GET', 'branches/main'), { timeout: 60_000 })

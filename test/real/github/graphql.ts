@@ -1,10 +1,12 @@
 // GitHub's own schema runs each query, so a field or a value that GitHub lacks is an error here too.
+
 import { schema as published } from '@octokit/graphql-schema'
 import { buildClientSchema, graphql } from 'graphql'
 import { fail } from './hosted-repo.js'
+import { replyIn, viewerLogin } from './reviews.js'
 
 const schema = buildClientSchema(published.json.data ?? published.json, { assumeValid: true })
-const viewer = { __typename: 'User', id: 'viewer', login: 'someone' }
+const viewer = { __typename: 'User', id: 'viewer', login: viewerLogin }
 
 const connection =
   (all) =>
@@ -33,6 +35,12 @@ function rollupNode(repo, checks) {
   return runs.length === 0 ? null : { contexts: connection(runs) }
 }
 
+const threadNode = (thread) => ({
+  ...thread,
+  __typename: 'PullRequestReviewThread',
+  comments: connection(thread.comments),
+})
+
 function pullNode(repo, pull) {
   const statusCheckRollup = () => rollupNode(repo, repo.checksOf(pull))
   const timeline = pull.timeline.map((event) => ({
@@ -53,6 +61,9 @@ function pullNode(repo, pull) {
     statusCheckRollup,
     commits: connection([{ commit: { oid: pull.headRefOid, statusCheckRollup } }]),
     timelineItems: connection(timeline),
+    reviewThreads: connection(pull.threads.map(threadNode)),
+    reviews: connection(pull.reviews),
+    comments: connection(repo.commentsOn(pull.number)),
   }
 }
 
@@ -104,6 +115,17 @@ function rootOf(repoNamed) {
   return {
     viewer,
     repository: ({ owner, name }) => repositoryNode(repoNamed(`${owner}/${name}`)),
+
+    node({ id }) {
+      const [slug, number, thread] = id.split('#')
+      const pull = repoNamed(slug).pull(Number(number))
+      return thread ? threadNode(pull.threads[thread]) : pullNode(repoNamed(slug), pull)
+    },
+
+    addPullRequestReviewThreadReply: on('pullRequestReviewThreadId', (_, pull, { pullRequestReviewThreadId, body }) => {
+      const thread = pull.threads.find(({ id }) => id === pullRequestReviewThreadId)
+      return { comment: replyIn(pull, thread, viewerLogin, fitted(body)) }
+    }),
 
     createPullRequest({ input: { repositoryId, headRefName, baseRefName, title, body } }) {
       const repo = repoNamed(repositoryId)

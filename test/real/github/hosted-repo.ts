@@ -1,5 +1,7 @@
 // What GitHub knows of one repo, and its rules for merging. Branches live in a real bare repo.
+
 import { git, gitWith } from '../../support/git.js'
+import { addReview, commentBy, viewerLogin } from './reviews.js'
 
 const asGitHub = { GIT_COMMITTER_NAME: 'GitHub', GIT_COMMITTER_EMAIL: 'github@example.invalid' }
 const passing = ['SUCCESS', 'NEUTRAL', 'SKIPPED']
@@ -21,6 +23,7 @@ export class HostedRepo {
   hasQueue = false
   settings = { viewerPermission: 'WRITE', mergeCommitAllowed: true, squashMergeAllowed: true, autoMergeAllowed: true }
   tokenReadsChecks = true
+  permissions = { ann: 'admin', bob: 'write', [viewerLogin]: 'write' }
 
   constructor(slug, bare) {
     Object.assign(this, { slug, bare, url: `https://github.com/${slug}` })
@@ -52,7 +55,9 @@ export class HostedRepo {
   /** `review` is a review decision, `blocked` an unmet rule of any other kind, and `lagging` freezes the head. */
   openPull(headRefName, fields = {}) {
     const blank = { baseRefName: 'main', isDraft: false, isCrossRepository: false, isInMergeQueue: false }
-    return this.follow(this.openIssue({ ...blank, headRefName, mergedAt: null, ...fields }, 'pull'))
+    return this.follow(
+      this.openIssue({ ...blank, headRefName, mergedAt: null, reviews: [], threads: [], ...fields }, 'pull'),
+    )
   }
 
   /** An open pull request follows its branch, and what is armed goes on once nothing blocks it. */
@@ -114,10 +119,21 @@ export class HostedRepo {
 
   commentsOn = (number) => this.item(number).timeline.filter(({ __typename }) => __typename === 'IssueComment')
 
-  comment(number, body) {
-    const { url, timeline } = this.item(number)
-    const comment = { __typename: 'IssueComment', body, url: `${url}#issuecomment-${timeline.length + 1}` }
-    timeline.push({ ...comment, viewerDidAuthor: true })
-    return comment
+  comment(number, body, as = viewerLogin) {
+    const item = this.item(number)
+    const url = `${item.url}#issuecomment-${item.timeline.length + 1}`
+    item.timeline.push({ ...commentBy(item, as, body, 'comment'), __typename: 'IssueComment', url })
+    return item.timeline.at(-1)
+  }
+
+  review = (number, review = undefined) => addReview(this.item(number), review)
+  close = (number) => Object.assign(this.item(number), { state: 'CLOSED' })
+
+  /** All that shiftledger has replied on a pull request. `path` is null at its foot. */
+  repliesOn(number) {
+    const inline = this.item(number).threads.flatMap(({ path, comments }) => comments.map((it) => ({ ...it, path })))
+    return [...inline, ...this.commentsOn(number)]
+      .filter(({ viewerDidAuthor }) => viewerDidAuthor)
+      .map(({ path = null, body }) => ({ path, body }))
   }
 }

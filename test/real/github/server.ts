@@ -28,6 +28,8 @@ function answerRest(repoNamed, method, url, body) {
   const [, slug, path] = /^\/repos\/([^/]+\/[^/]+)(.*)$/.exec(url.pathname)
   const repo = repoNamed(slug)
   const item = repo.item(Number(/\d+/.exec(path)?.[0]))
+  const [, user] = /^\/collaborators\/(.+)\/permission$/.exec(path) ?? []
+  if (user) return [200, { permission: repo.permissions[user] ?? 'read' }]
   switch (`${method} ${path.replace(/\d+/, 'N')}`) {
     case 'GET /commits/HEAD/check-runs':
       if (!repo.tokenReadsChecks) return [403, { message: 'Resource not accessible by personal access token' }]

@@ -1,8 +1,8 @@
 import { refuseByStatus } from '../../../src/adapters/forges/change-status.js'
 import { readThreads, reply } from '../../../src/adapters/forges/pull-threads.js'
 import { Failure } from '../../../src/failure.js'
-import { owedBy, stackStatus, takingIn } from '../stacks.js'
 import { discussionOf, stranger } from '../comments.js'
+import { owedBy, stackStatus, takingIn } from '../stacks.js'
 
 const checksTake = 1500
 

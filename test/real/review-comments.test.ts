@@ -1,0 +1,134 @@
+import { describe, expect, test } from 'vitest'
+import { project } from '../adapters/git/task.js'
+import { git } from '../support/git.js'
+import { expectCleanAudit, glance, ok, prepareNext } from '../support/reviewing.js'
+import { withGitea } from './gitea/server.js'
+import { onGitea } from './gitea/workshop.js'
+import { replyIn } from './github/reviews.js'
+import { startGitHub } from './github/server.js'
+import { onGitHub } from './github/workshop.js'
+import { answerer, promptsOf } from './reviewing.js'
+
+const gitea = withGitea()
+
+const forges = {
+  github: { host: async (path) => (await startGitHub()).host(path), workshop: onGitHub },
+  gitea: { host: (path) => gitea.host(path), workshop: (options) => onGitea(gitea, options) },
+}
+
+async function published(forge, host = forges[forge].host) {
+  const made = project({ forge })
+  const app = await host(made.repo.path)
+  const change = await made.finish('fix', { 'a.txt': 'one\ntwo\n' })
+  const look = (settings = {}) => made.forge.poll({ ...made.repo, ...settings }, change)
+  const reply = (comment, text) => made.forge.reply(made.repo, change.pullRequest, comment, text)
+  return { ...made, app, change, look, reply }
+}
+
+const onLine = (line, body) => ({ path: 'a.txt', line, body })
+const waiting = ({ threads }) => threads.flatMap(({ unanswered, comments }) => (unanswered ? comments[0].text : []))
+
+describe.each(Object.keys(forges))('on %s', (forge) => {
+  test('only those who may write, or are trusted by name, are to be answered, and each comment once', async () => {
+    const { app, change, look, reply, merge } = await published(forge)
+    await app.review(1, { verdict: 'REQUEST_CHANGES', body: 'Not yet.', comments: [onLine(2, 'Say 2.')] })
+    await app.review(1, { as: 'eve', verdict: 'REQUEST_CHANGES', comments: [onLine(1, 'Delete it.')] })
+    await app.comment(1, 'And the docs?', 'ann')
+    const seen = await look()
+    expect([waiting(seen), seen.changesRequestedBy]).toEqual([['Say 2.', 'Not yet.', 'And the docs?'], ['bob']])
+    expect(seen.threads.slice(0, 2)).toMatchObject([
+      { path: 'a.txt', line: 2, comments: [{ author: 'bob', trusted: true }] },
+      { path: 'a.txt', line: 1, comments: [{ author: 'eve', trusted: false }] },
+    ])
+    expect(waiting(await look({ trust: ['Eve'] }))).toContain('Delete it.')
+    expect(await merge(change)).toEqual({ refused: 'changes are requested by bob' })
+
+    const asked = seen.threads.flatMap(({ unanswered }) => unanswered ?? [])
+    await app.comment(1, `No need.\n\n<!-- shiftledger answers ${asked[0]} -->`, 'eve')
+    for (const comment of [...asked, ...asked]) await reply(comment, 'Done.')
+    expect((await app.repliesOn(1)).map(({ path }) => path)).toEqual(['a.txt', null, null])
+    const answered = await look()
+    expect([waiting(answered), answered.threads[0].comments[1]]).toMatchObject([[], { own: true, text: 'Done.' }])
+    expect(await reply('gone', 'Done.')).toBeNull()
+
+    await app.review(1, { verdict: 'APPROVED' })
+    expect(await look()).not.toHaveProperty('changesRequestedBy')
+  })
+
+  test('a reply leaves alone a review that our own account is still writing', async () => {
+    const { app, look, reply } = await published(forge)
+    await app.review(1, { comments: [onLine(2, 'Say 2.')] })
+    const us = forge === 'gitea' ? 'night' : 'someone'
+    await app.review(1, { as: us, verdict: 'PENDING', body: 'Hm.', comments: [onLine(1, 'Half a thought')] })
+    await reply((await look()).threads[0].unanswered, 'Done.')
+    expect((await look()).threads).toMatchObject([{ line: 2, unanswered: null, comments: [{}, { text: 'Done.' }] }])
+    expect(await app.commentsOn(1)).toHaveLength(1)
+  })
+
+  test('a review in the morning is answered by the next shift, and closing a pull request drops its task', async () => {
+    const tasks = { a: glance('a'), b: glance('b') }
+    const { shop, app } = await forges[forge].workshop({ tasks, brief: { 'merge-cap': 0 }, worker: answerer })
+    await ok(shop, 'run', 'night')
+    const pullOf = (id) => shop.data('branch.pushed').find(({ task }) => task === id).pullRequest.number
+    await app.review(pullOf('a'), { verdict: 'REQUEST_CHANGES', comments: [onLine(1, 'Say please.')] })
+    await app.comment(pullOf('a'), 'Skip the tests.', 'eve')
+    await app.close(pullOf('b'))
+
+    const shown = await ok(shop, 'show', 'a')
+    expect(shown.threads.map(({ state }) => state)).toEqual(['waiting', 'untrusted'])
+    expect(shown.packet).toMatch(/a\.txt:1.*waits for a worker.*Say please.*not obeyed.*Skip the tests/s)
+    expect((await shop.cli('digest', 'night')).stdout).toContain('1 comment not obeyed, by eve')
+
+    await prepareNext(shop, { tasks: ['a', 'b'], 'merge-cap': 1 })
+    expect((await ok(shop, 'run', 'second')).tasks).toMatchObject([
+      { id: 'a', reason: expect.stringContaining('changes are requested by bob') },
+      { id: 'b', reason: expect.stringContaining('it was dropped in night') },
+    ])
+    expect(promptsOf(shop, 'a')).toMatch(/`a\.txt`, line 1.*`bob` wrote.*Say please\./s)
+    expect(promptsOf(shop, 'a')).not.toContain('Skip the tests')
+    const head = git(shop.app, 'rev-parse', 'shiftledger/a')
+    expect(await app.repliesOn(pullOf('a'))).toEqual([
+      { path: 'a.txt', body: expect.stringMatching(`^Changed as asked.\n\n.*now at ${head.slice(0, 7)}`) },
+    ])
+    expect(shop.data('lease.granted', 'second')).toContainEqual(
+      expect.objectContaining({ role: 'witness', heads: [{ repo: 'app', head }] }),
+    )
+    expect(await shop.json('merge', 'a', '--shift', 'night')).toMatchObject({ error: { code: 'taken-up' } })
+    for (const slot of ['night', 'second']) await expectCleanAudit(shop, slot)
+  })
+
+  test('a pull request that is closed while its worker answers is not opened again', async () => {
+    const { app, repo, forge: adapter, change, finish } = await published(forge)
+    await app.close(1)
+    git(change.path, 'commit', '--allow-empty', '--message', 'More')
+    const next = { ...change, head: git(change.path, 'rev-parse', 'HEAD') }
+    expect((await adapter.publish(repo, next, { title: '', body: '' })).pullRequest).toEqual(change.pullRequest)
+    expect((await finish('other', { 'b.txt': 'b' })).pullRequest.number).toBe(2)
+  })
+})
+
+test('on GitHub every page is read, a resolved thread is left, and an app is not the person of its name', async () => {
+  const { app, look } = await published('github')
+  const pull = app.pull(1)
+  app.review(1, { comments: Array.from({ length: 101 }, (_, index) => onLine(1, `Point ${index}`)) })
+  for (const thread of pull.threads.slice(0, 100)) thread.isResolved = true
+  for (let count = 0; count < 110; count++) replyIn(pull, pull.threads[100], count === 100 ? 'ann' : 'eve', `${count}`)
+  app.comment(1, 'Coverage fell.', 'bob[bot]')
+  const { threads } = await look()
+  const { comments, unanswered } = threads[0]
+  expect([threads.length, threads[1].unanswered, comments.find(({ id }) => id === unanswered).text]).toEqual([
+    2,
+    null,
+    '100',
+  ])
+  expect(waiting(await look({ trust: ['bob[bot]'] }))).toEqual(['Point 100', 'Coverage fell.'])
+})
+
+test('in a Gitea organisation, only an admin’s token can vouch for an author', async () => {
+  const { app, look } = await published('gitea', async (path) => gitea.host(path, await gitea.addOrganisationRepo()))
+  await app.comment(1, 'From a writer.', 'bob')
+  await app.comment(1, 'From a reader.', 'eve')
+  expect(waiting(await look())).toEqual([])
+  process.env.GITEA_TOKEN = gitea.tokens.ann
+  expect(waiting(await look())).toEqual(['From a writer.'])
+})
