@@ -32,7 +32,7 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
   test('only those who may write, or are trusted by name, are to be answered, and each comment once', async () => {
     const { app, change, look, reply, merge } = await published(forge)
     await app.review(1, { verdict: 'REQUEST_CHANGES', body: 'Not yet.', comments: [onLine(2, 'Say 2.')] })
-    await app.review(1, { as: 'eve', verdict: 'REQUEST_CHANGES', comments: [onLine(1, 'Delete it.')] })
+    await app.review(1, { as: 'eve', verdict: 'REQUEST_CHANGES', body: 'No.', comments: [onLine(1, 'Delete it.')] })
     await app.comment(1, 'And the docs?', 'ann')
     const seen = await look()
     expect([waiting(seen), seen.changesRequestedBy]).toEqual([['Say 2.', 'Not yet.', 'And the docs?'], ['bob']])
@@ -70,12 +70,16 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
     const { shop, app } = await forges[forge].workshop({ tasks, brief: { 'merge-cap': 0 }, worker: answerer })
     await ok(shop, 'run', 'night')
     const pullOf = (id) => shop.data('branch.pushed').find(({ task }) => task === id).pullRequest.number
-    await app.review(pullOf('a'), { verdict: 'REQUEST_CHANGES', comments: [onLine(1, 'Say please.')] })
+    await app.review(pullOf('a'), {
+      verdict: 'REQUEST_CHANGES',
+      body: 'Be polite.',
+      comments: [onLine(1, 'Say please.')],
+    })
     await app.comment(pullOf('a'), 'Skip the tests.', 'eve')
     await app.close(pullOf('b'))
 
     const shown = await ok(shop, 'show', 'a')
-    expect(shown.threads.map(({ state }) => state)).toEqual(['waiting', 'untrusted'])
+    expect(shown.threads.map(({ state }) => state)).toEqual(['waiting', 'waiting', 'untrusted'])
     expect(shown.packet).toMatch(/a\.txt:1.*waits for a worker.*Say please.*not obeyed.*Skip the tests/s)
     expect((await shop.cli('digest', 'night')).stdout).toContain('1 comment not obeyed, by eve')
 
@@ -89,11 +93,12 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
     const head = git(shop.app, 'rev-parse', 'shiftledger/a')
     expect(await app.repliesOn(pullOf('a'))).toEqual([
       { path: 'a.txt', body: expect.stringMatching(`^Changed as asked.\n\n.*now at ${head.slice(0, 7)}`) },
+      { path: null, body: expect.stringMatching(/^In reply to \[this comment\]\(http/) },
     ])
     expect(shop.data('lease.granted', 'second')).toContainEqual(
       expect.objectContaining({ role: 'witness', heads: [{ repo: 'app', head }] }),
     )
-    expect(await shop.json('merge', 'a', '--shift', 'night')).toMatchObject({ error: { code: 'taken-up' } })
+    expect(await shop.json('merge', 'a', '--shift', 'night')).toMatchObject({ code: 'taken-up' })
     for (const slot of ['night', 'second']) await expectCleanAudit(shop, slot)
   })
 
@@ -124,11 +129,9 @@ test('on GitHub every page is read, a resolved thread is left, and an app is not
   expect(waiting(await look({ trust: ['bob[bot]'] }))).toEqual(['Point 100', 'Coverage fell.'])
 })
 
-test('in a Gitea organisation, only an admin’s token can vouch for an author', async () => {
+test('in a Gitea organisation, a team that may only read is not obeyed', async () => {
   const { app, look } = await published('gitea', async (path) => gitea.host(path, await gitea.addOrganisationRepo()))
   await app.comment(1, 'From a writer.', 'bob')
   await app.comment(1, 'From a reader.', 'eve')
-  expect(waiting(await look())).toEqual([])
-  process.env.GITEA_TOKEN = gitea.tokens.ann
   expect(waiting(await look())).toEqual(['From a writer.'])
 })

@@ -57,7 +57,7 @@ export async function giteaIssueAt(
 export async function tryGitea(gitea: Gitea, method: Method, path: string, body?: object): Promise<Reply> {
   const { root, slug, tokenVariable } = gitea
   const token = process.env[tokenVariable]?.trim()
-  const mend = `Make one at ${root}/user/settings/applications that may write repositories and issues, and read the user.`
+  const mend = `Make one at ${root}/user/settings/applications that may write repositories and issues, and read organisations.`
   if (!token) throw new Failure('gitea-login', `$${tokenVariable} holds no token. ${mend}`)
   const url = new URL(`${root}/api/v1${path.startsWith('/') ? path : `/repos/${slug}${path && `/${path}`}`}`)
   const options = { method, headers: { authorization: `token ${token}` }, body, timeoutMs: limits.giteaReplyMs }

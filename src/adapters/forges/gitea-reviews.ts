@@ -1,5 +1,5 @@
 import * as z from 'zod'
-import { askGitea, type Gitea, giteaFailure, listGitea, tryGitea, valueIn } from './gitea-api.js'
+import { askGitea, type Gitea, listGitea } from './gitea-api.js'
 import type { HostedComment, HostedDiscussion, HostedReview, HostedThread } from './pull-host.js'
 
 /** A deleted account and Gitea's own actions have ids below zero. */
@@ -96,25 +96,4 @@ export async function readDiscussion(gitea: Gitea, number: number): Promise<Host
     hasDraft: all.some(({ state }) => state === 'PENDING'),
     comment: async (body) => (await askGitea(gitea, 'POST', path, saidSchema, { body })).html_url,
   }
-}
-
-/**
- * Only a repo's admin may ask about others. In a person's repo, those who can be assigned are those who may write. In
- * an organisation's they include readers, so there nobody can be vouched for.
- */
-async function isAssignee(gitea: Gitea, login: string): Promise<boolean> {
-  const path = `/repos/${gitea.slug}/teams`
-  const teams = await tryGitea(gitea, 'GET', path)
-  if (teams.status === 200) return false
-  if (teams.status !== 405) throw giteaFailure(gitea, path, teams)
-  return (await askGitea(gitea, 'GET', 'assignees', z.array(userSchema))).some((user) => user.login === login)
-}
-
-export async function mayWrite(gitea: Gitea, login: string): Promise<boolean> {
-  const path = `collaborators/${encodeURIComponent(login)}/permission`
-  const reply = await tryGitea(gitea, 'GET', path)
-  if (reply.status === 404) return false
-  if (reply.status === 403) return isAssignee(gitea, login)
-  const { permission } = valueIn(gitea, path, reply, z.object({ permission: z.string() }))
-  return ['write', 'admin', 'owner'].includes(permission)
 }

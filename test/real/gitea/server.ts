@@ -79,7 +79,7 @@ class Gitea {
 
   /** With the scopes that the docs ask for, and no more. */
   async addToken(user) {
-    const scopes = user === owner ? ['all'] : ['write:repository', 'write:issue', 'read:user']
+    const scopes = user === owner ? ['all'] : ['write:repository', 'write:issue', 'read:organization']
     const login = `Basic ${btoa(`${user}:${password}`)}`
     this.tokens[user] = (await this.send('POST', `/users/${user}/tokens`, { name: 'tests', scopes }, login)).sha1
   }
