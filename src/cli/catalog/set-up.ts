@@ -13,7 +13,7 @@ export const setUp: CommandSpec[] = [
       '--witness <text>': 'a command that proves each new task, which may then merge unattended',
       '--repo <name,...>': 'the repos of new tasks, in a Mind that has several',
       '--merge-cap <n>': 'how many changes may merge unattended (the last brief’s, else 0)',
-      '--cost-budget <dollars>': 'the most to spend (the last brief’s, else no limit)',
+      '--cost-budget <dollars>': 'the most to spend, or none (the last brief’s, else no limit)',
       '--token-budget <n>': 'the same, in tokens',
       '--max-workers <n>': 'agents at once (the last brief’s, else 2)',
       '--max-sessions <n>': 'agent runs in all (the last brief’s, else enough for the tasks)',

@@ -4,7 +4,7 @@ import { serveDetached } from '../../commands/start/detach.js'
 import { grantNight, withdrawNight } from '../../commands/start/grant.js'
 import { type NightRequest, type Proposal, proposeNight } from '../../commands/start/propose.js'
 import { setUpMind } from '../../commands/start/set-up.js'
-import { booleanOf, dollarsOf, minutesOf } from '../../documents/numbers.js'
+import { booleanOf, dollarsOf, minutesOf, wholeNumberOf } from '../../documents/numbers.js'
 import { Failure } from '../../failure.js'
 import { second } from '../../limits.js'
 import { printable } from '../../text/printable.js'
@@ -17,6 +17,10 @@ import { warn } from '../output.js'
 import { interruption } from '../signals.js'
 import { proposalView } from '../views/proposal.js'
 import { runToEnd } from './run.js'
+
+/** Null lifts a budget that the last brief had. */
+const orNone = (read: (text: string) => number | undefined) => (text: string) =>
+  /^none$/i.test(text) ? null : read(text)
 
 function requestOf(call: Call, now: number): NightRequest {
   const until = endOption(call, 'until', now)
@@ -32,8 +36,8 @@ function requestOf(call: Call, now: number): NightRequest {
       mergeCap: countOption(call, 'mergeCap'),
       maxWorkers: countOption(call, 'maxWorkers'),
       maxSessions: countOption(call, 'maxSessions'),
-      tokenBudget: countOption(call, 'tokenBudget'),
-      costBudget: readOption(call, 'costBudget', 'dollars, such as 20 or 7.50', dollarsOf),
+      tokenBudget: readOption(call, 'tokenBudget', 'a whole number, or none', orNone(wholeNumberOf)),
+      costBudget: readOption(call, 'costBudget', 'dollars, such as 20 or 7.50, or none', orNone(dollarsOf)),
     },
     signal: interruption(),
   }

@@ -47,7 +47,7 @@ function rareTerms({
 }
 
 export function briefTemplate(start: BriefStart): string {
-  const { slot, dispatched, reviewAt, tasks, candidates, tokenBudget = null, costBudget } = start
+  const { slot, dispatched, reviewAt, tasks, candidates, tokenBudget = null, costBudget = null } = start
   const { maxWorkers = 2, maxSessions = usualSessions(tasks.length), mergeCap = 0 } = start
   const line = (bullet: string, comment: string) => `${bullet.padEnd(35)} # ${comment}`
   const time = (iso: string) => iso.replace(/(?::00)?\.000Z$/, 'Z')
@@ -69,10 +69,7 @@ export function briefTemplate(start: BriefStart): string {
       tokenBudget === null ? '  # - token-budget: 2M' : `  - token-budget: ${tokenBudget}`,
       'no limit unless you set one',
     ),
-    line(
-      costBudget === undefined ? '  # - cost-budget: $20' : `  - cost-budget: $${costBudget}`,
-      'likewise, in dollars',
-    ),
+    line(costBudget === null ? '  # - cost-budget: $20' : `  - cost-budget: $${costBudget}`, 'likewise, in dollars'),
     ...rareTerms(start),
     line('  - stack: yes', 'a task may build on a finished blocker that has not merged'),
     line('  - shadow: no', 'yes plans and digests, but starts and merges nothing'),

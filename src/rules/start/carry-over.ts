@@ -33,14 +33,13 @@ export type Terms = Pick<
   | 'maxSessions'
   | 'mergeCap'
   | 'tokenBudget'
-  | 'costBudget'
   | 'reviewMinutes'
   | 'ralAllowance'
   | 'exclude'
   | 'lanes'
   | 'workerMode'
   | 'workerBackend'
->
+> & { costBudget?: number | null }
 
 /** A worker and its witness are a session each, and two more cover a retry or a repair. */
 export const usualSessions = (tasks: number): number => Math.max(6, 2 * tasks + 2)
