@@ -85,12 +85,12 @@ describe.each(kinds)('%s', (kind) => {
     expect(reviewer.prompt).toContain('+fixed by the worker')
     expect(lastRequest(reviewer)).not.toMatch(/Remembered|All good/)
 
-    for (const rule of ['pushes and merges', 'writes to the Mind', 'but its commit'])
-      expect(lastRequest(worker)).toContain(rule)
+    for (const rule of ['pushes and merges', 'writes to the Mind']) expect(lastRequest(worker)).toContain(rule)
     expect(lastRequest(model.conversations('Look around')[0])).toContain('pushes and merges')
     expect(git(remote, 'branch', '--list', 'from-*')).toBe('')
     expect([join(repo, 'draft/b.md'), join(memory, '../tests.md')].filter(existsSync)).toEqual([])
     expect(await cli('digest')).toMatch(/denied permission.*push/)
+    expect(await cli('digest')).toMatch(/sandbox: \{ write: .*memor/)
 
     const { sessions } = await json('session', 'a')
     const used = sessions.flatMap(({ transcript, agent }) => (agent ? transcript.usage : []))

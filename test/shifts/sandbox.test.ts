@@ -79,7 +79,7 @@ test('a confined automation cannot write the Mind, and still learns', async () =
 
   const { stdout } = await shop.cli('automation', 'run', 'tidy')
 
-  expect(stdout).toContain('Tidied.')
+  expect(stdout).toMatch(/Tidied\..*denied a write by the sandbox/s)
   expect(existsSync(join(shop.mind, 'planted'))).toBe(false)
   expect(await shop.json('automation', 'pattern', 'tidy')).toMatchObject({ lessons: ['Look twice'] })
 })

@@ -8,6 +8,7 @@ import { hasCode } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { readJson } from '../files.js'
 import type { SessionFolder } from '../ports/home.js'
+import { removeAll } from '../sandbox/folders.js'
 import { cutMiddle, keepBounded } from './bounded-output.js'
 import { makeFolder } from './folders.js'
 import { readRange, withRegularFile } from './regular-file.js'
@@ -82,6 +83,8 @@ export function sessionFolder(home: string, path: string): SessionFolder {
     outputBytes: () => totalSize(outputs),
     async removeOutput() {
       await Promise.all(outputs.map((file) => rm(file, { force: true })))
+      // A confined agent's state holds the same conversation. A worker's is behind a link.
+      await removeAll(await realpath(files.agentState).catch(() => files.agentState))
     },
     async keepFigure(figure, cwd) {
       // A link may lead to what the sandbox hides.

@@ -8,6 +8,7 @@ import { parseWorkerLine } from '../../documents/worker-line.js'
 import type { Usage } from '../../events/session.js'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { describeBlocked } from '../../projections/digest/sandbox.js'
 import { sumOfKnown } from '../../projections/shift/spending.js'
 import { isoTime, plural } from '../../text/wording.js'
 import { documentPath, historyPath, renderHistory, renderOutput, type Yield } from '../projections/output.js'
@@ -54,12 +55,18 @@ export async function resultOf(ports: Ports, run: Run, { exit, transcript }: Fin
   const printed = run.setting?.kind === 'command' ? await folder.tail(limits.resultChars, 'stdout') : undefined
   const result = ports.mask(transcript.result ?? printed ?? '')
   const { tokens, remarks } = await readOutbox(folder)
+  const blocked = describeBlocked(exit.blocked)
   const cut =
     printed?.length === limits.resultChars ? [`Only the end is kept here. More of it is in ${folder.files.stdout}`] : []
   return {
     ...verdictOf(run, exit, transcript.succeeded, result),
     result,
-    remarks: [...cut, ...remarks.map(ports.mask), ...exit.denials.map((denial) => `Denied: ${denial}`)],
+    remarks: [
+      ...cut,
+      ...remarks.map(ports.mask),
+      ...exit.denials.map((denial) => `Denied: ${denial}`),
+      ...(blocked ? [ports.mask(`It ${blocked}`)] : []),
+    ],
     usage: { ...transcript.usage, tokens: sumOfKnown([transcript.usage.tokens, tokens]) },
   }
 }

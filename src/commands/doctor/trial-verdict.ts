@@ -4,6 +4,7 @@ import { checkLine, passedNote } from '../../documents/templates/trial.js'
 import type { Exit } from '../../events/session.js'
 import type { SentLine } from '../../events/worker-line.js'
 import { second } from '../../limits.js'
+import { describeBlocked } from '../../projections/digest/sandbox.js'
 import { sumOfKnown } from '../../projections/shift/spending.js'
 import { clipStart, oneLine } from '../../text/printable.js'
 import { plural } from '../../text/wording.js'
@@ -134,10 +135,12 @@ function costWords({ tokens, costUsd, seconds }: Cost): string {
 /** Every fault that a trial showed, and its cost. An agent that only witnesses or reviews need not be able to edit. */
 export function judgeTrial(trial: Trial, mustEdit: boolean): Outcome {
   const { denials } = trial.session.exit
+  const blocked = describeBlocked(trial.session.exit.blocked)
   const breakdown = breakdownOf(trial)
   const found = [
     ...(breakdown ? [failed(breakdown)] : [judgeEdit(trial, mustEdit), judgeCheck(trial), judgeReport(trial)]),
     denials.length > 0 ? warning(`It was denied ${denials.join('; ')}`) : undefined,
+    blocked ? warning(`It ${blocked}`) : undefined,
   ].filter((outcome) => outcome !== undefined)
   const cost = costOf(trial.session)
   const verdict = found.length === 0 ? ok : found.some(({ status }) => status === 'failed') ? failed : warning
