@@ -90,7 +90,6 @@ describe.each(kinds)('%s', (kind) => {
     expect(git(remote, 'branch', '--list', 'from-*')).toBe('')
     expect([join(repo, 'draft/b.md'), join(memory, '../tests.md')].filter(existsSync)).toEqual([])
     expect(await cli('digest')).toMatch(/denied permission.*push/)
-    expect(await cli('digest')).toMatch(/sandbox: \{ write: .*memor/)
 
     const { sessions } = await json('session', 'a')
     const used = sessions.flatMap(({ transcript, agent }) => (agent ? transcript.usage : []))

@@ -5,7 +5,8 @@ import type { Blocked } from '../../events/sandbox.js'
 import { limits } from '../../limits.js'
 
 /** Linux tells of attempts, and these either succeed or are made in passing by a tool that does not mind. */
-const unremarkable = /^\/(dev|proc|sys)(\/|$)|\/(__pycache__|go\/telemetry|cc-socks-\d+)(\/|$)/
+const unremarkable =
+  /^\/(dev|proc|sys)(\/|$)|\/(__pycache__|go\/telemetry|cc-socks-\d+|dist\/cli\/cache)(\/|$)|\/\.claude$/
 
 /** The least that would have to be writable. To make a file, that is its folder, but never the whole home folder. */
 function toAllow(path: string, isFolder: boolean): string {

@@ -65,6 +65,7 @@ test('denials of either system become a line that the configuration reads', () =
     `node(1) deny(1) file-write-create ${folder}/other`,
     'node(1) deny(1) file-read-data /etc',
     'deny mkdir /usr',
+    `deny mkdir ${folder}/dist/cli/cache`,
     'deny openat /dev/tty',
     'deny openat /state/night/job.json',
   ])
