@@ -2,6 +2,7 @@ import type { Brief } from '../../events/brief.js'
 import { taskIdOf } from '../../events/task.js'
 import { minute } from '../../limits.js'
 import { parentIdsOf } from '../../projections/merge/stack.js'
+import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
 import { type Standing, standingOf } from '../../projections/shift/standing.js'
 import type { Shift } from '../../projections/shift/state.js'
 
@@ -22,6 +23,7 @@ export function unfinishedTasks(shifts: Shift[], last: Brief | undefined): strin
     if (!task || !standing) return false
     return goesOn.includes(standing) || (awaitsMerge.includes(standing) && parentIdsOf(task).some(isToGoOn))
   }
+  for (const draft of shifts.flatMap(followUpsOf)) isUnfinished.set(idOfDraft(draft), true)
   for (const id of tasks.keys()) isUnfinished.set(id, isToGoOn(id))
   return [...isUnfinished].flatMap(([id, is]) => (is ? id : []))
 }

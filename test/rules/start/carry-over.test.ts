@@ -25,6 +25,11 @@ test.each([
   expect(unfinishedTasks([last], last.brief)).toEqual(isCarried ? ['a'] : [])
 })
 
+test('a follow-up is carried over, though the task that it follows is not', () => {
+  const last = shift(mergeable('a'), landed('a'), event('task.followed', { task: 'a', draft: 'a_more', text: 'More' }))
+  expect(unfinishedTasks([last], last.brief)).toEqual(['a_more'])
+})
+
 test('a merged task’s branch may go, unless it was reverted or a later shift has it again', () => {
   const merged = [mergeable('a'), landed('a')]
   const tasksIn = (...shifts) => finishedWork(shifts).works.map(({ task }) => task)
