@@ -68,8 +68,8 @@ async function diff(repo: Repo, from: string, to: string, base: string): Promise
 }
 
 /** Where the base conflicted with what was seen, the diff starts from git's markers, and so shows how they were resolved. */
-async function diffSince(repo: Repo, seen: string, to: string, base: string): Promise<string> {
-  const update = await lastUpdate(repo.path, seen, to, base)
+async function diffSince(repo: Repo, seen: string, to: string, base: string, onParents?: string): Promise<string> {
+  const update = onParents ?? (await lastUpdate(repo.path, seen, to, base))
   return patch(repo, update ? (await mergeTree(repo.path, seen, update)).tree : seen, to)
 }
 

@@ -95,8 +95,8 @@ export interface Worktrees {
   deleteBranch(repo: Repo, branch: MergedBranch): Promise<void>
   /** What a branch changed between two commits, less what it took in from the branch `base`. */
   diff(repo: Repo, from: string, to: string, base: string): Promise<string>
-  /** What a branch has changed since its commit `seen`, less what it has taken in from `base` meanwhile. */
-  diffSince(repo: Repo, seen: string, to: string, base: string): Promise<string>
+  /** What a branch has changed since its commit `seen`, less what it has taken in from `base`, or up to `onParents`. */
+  diffSince(repo: Repo, seen: string, to: string, base: string, onParents?: string): Promise<string>
   /** Lends prepared, detached checkouts of each repo's base in a new folder, and then removes the whole folder. */
   inScratch<Result>(
     folder: string,

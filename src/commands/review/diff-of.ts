@@ -37,7 +37,8 @@ async function sinceOf(
   const head = task.returned?.heads.find((it) => it.repo === change.repo)?.head
   if (!head || task.phase !== 'finished') return {}
   try {
-    return { since: { head, diff: await ports.worktrees.diffSince(repo, head, change.head, change.base) } }
+    const onParents = change.seen?.stack?.from
+    return { since: { head, diff: await ports.worktrees.diffSince(repo, head, change.head, change.base, onParents) } }
   } catch (error) {
     // A rewritten branch may have lost that commit. The whole diff still stands.
     ports.warn(`No diff of ${task.id} since ${shortCommit(head)}: ${messageOf(error)}`)

@@ -99,7 +99,7 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
   const parents = known ? [] : parentsAtStart(shift, earlier, task.id, entry.parents)
   const data = { task: task.id, document: task, repos, source, reason, ...inherited }
   return [
-    ...recordForeignParents(shift, earlier, parents),
+    ...recordForeignParents(shift, earlier, task.id, parents),
     { type: 'task.recorded', data: { ...data, ...(parents.length > 0 && { parents }) } },
   ]
 }

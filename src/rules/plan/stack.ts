@@ -10,6 +10,7 @@ import {
   ownStatusOf,
   parentIdsOf,
   parentStatusOf,
+  parentsOf,
   tasksUnder,
   unfinished,
 } from '../../projections/merge/stack.js'
@@ -20,6 +21,8 @@ import { isNamed } from './eligibility.js'
 export interface EarlierStack {
   status: ParentStatus
   parents: Parent[]
+  /** How that shift last knew them, since their own may be too old to be consulted. */
+  lastKnown: ParentStatus[]
   /** Its finished work, if that is stacked and still open. */
   work?: Omit<DataOf<'work.sealed'>, 'task'> & Pick<DataOf<'task.carried'>, 'summary' | 'proof'>
 }
@@ -34,7 +37,7 @@ function asSealed(change: Change): SealedChange {
 
 export function earlierStackOf(shift: Shift, task: TaskRecord): EarlierStack {
   const { parents = [], result, summary, proof } = task
-  const known = { status: ownStatusOf(shift, task), parents }
+  const known = { status: ownStatusOf(shift, task), parents, lastKnown: parentsOf(shift, task) }
   const isOpen = ({ merge, publishedAt, seen }: Change): boolean => !merge && !!publishedAt && seen?.state !== 'closed'
   if (parents.length === 0 || task.phase !== 'finished' || !result?.changes.length || !result.changes.every(isOpen))
     return known
@@ -119,9 +122,10 @@ export function stackOf(shift: Shift, task: TaskRecord) {
 }
 
 /** So that this ledger stands alone, it is told of the parents that only other shifts have. */
-export function recordForeignParents(shift: Shift, earlier: Earlier, parents: Parent[]): NewEvent[] {
+export function recordForeignParents(shift: Shift, earlier: Earlier, child: string, parents: Parent[]): NewEvent[] {
+  const { lastKnown = [] } = earlier.get(child)?.stack ?? {}
   return parentIdsOf({ parents }).flatMap((id): NewEvent[] => {
-    const data = earlier.get(id)?.stack?.status
+    const data = earlier.get(id)?.stack?.status ?? lastKnown.find(({ task }) => task === id)
     return data && !parentStatusOf(shift, id) ? [{ type: 'task.seen', data }] : []
   })
 }
