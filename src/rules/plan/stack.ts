@@ -27,7 +27,7 @@ export interface EarlierStack {
   work?: Omit<DataOf<'work.sealed'>, 'task'> & Pick<DataOf<'task.carried'>, 'summary' | 'proof'>
 }
 
-type Earlier = Map<string, { stack?: EarlierStack }>
+type Earlier = Map<string, { awaited: boolean; stack?: EarlierStack }>
 
 function asSealed(change: Change): SealedChange {
   const { repo, branch, base, from, head, files, insertions, deletions, checkedBy, debris } = change
@@ -56,7 +56,7 @@ function statusOf(shift: Shift, earlier: Earlier, id: string): ParentStatus | un
 /** Whether a stacked task that an earlier shift finished goes on here, with no worker. */
 export function isCarried(shift: Shift, earlier: Earlier, id: string): boolean {
   const [stack, record] = [earlier.get(id)?.stack, shift.tasks.get(id)]
-  if (!stack?.work) return false
+  if (!stack?.work || earlier.get(id)?.awaited) return false
   // A crash may have cut the events that carry it short.
   if (record) return record.phase === 'due' && record.due.cause === 'first'
   return isStacking(shift) && (isNamed(shift.brief, id) || parentIdsOf(stack).some((it) => shift.tasks.has(it)))
