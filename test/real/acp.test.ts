@@ -67,6 +67,8 @@ test('an OpenCode that is logged out gives way to its fallback, which a STOP end
     { 'Do a.': [[{ fail: 'login' }], [{ write: 'half.txt', text: 'half' }, { hang: true }]] },
     { config: { agents: { worker: { ...opencode, fallback: 'spare' }, spare: opencode } } },
   )
+  const { checks } = await shop.json('doctor')
+  expect(checks.find(({ name }) => name === 'agent worker')).toMatchObject({ status: 'ok' })
   const running = shop.start('run')
   await expect.poll(() => model.conversations('Do a.')[1]?.requests.length).toBe(2)
 
