@@ -48,6 +48,8 @@ export const checkAgents: CheckGroup = async (context) => {
   const refusals = new Set(
     castOf(context.config, wishesOf(context)).flatMap((agent) => ('code' in agent ? agent.reason : [])),
   )
-  const agents = await Promise.all(agentsOf(context).map((agent) => checkAgent(context, agent)))
-  return [...[...refusals].map((reason) => ({ name: 'agents', ...failed(`${capital(reason)}.`) })), ...agents.flat()]
+  const agents: Check[] = []
+  // In turn, since two may be one program, which sets up its state at its first start.
+  for (const agent of agentsOf(context)) agents.push(...(await checkAgent(context, agent)))
+  return [...[...refusals].map((reason) => ({ name: 'agents', ...failed(`${capital(reason)}.`) })), ...agents]
 }
