@@ -5,7 +5,7 @@ export const second = 1000
 export const minute = 60 * second
 export const hour = 60 * minute
 
-/** Every bound on input and on repetition. docs/limits.md explains them to users. */
+/** Every bound on input and on repetition. docs/reference/limits.md explains them to users. */
 export const limits = {
   ledgerLineBytes: MiB,
   /** How long an append waits for another process to let go of the ledger. */

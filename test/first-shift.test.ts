@@ -6,8 +6,8 @@ import { git } from './support/git.js'
 import { scratch } from './support/scratch.js'
 import { executable } from './support/workshop.js'
 
-test('the commands of docs/first-shift.md do what the page says', () => {
-  const page = readFileSync(new URL('../docs/first-shift.md', import.meta.url), 'utf8')
+test('the commands of docs/guide/going-further.md do what the page says', () => {
+  const page = readFileSync(new URL('../docs/guide/going-further.md', import.meta.url), 'utf8')
   const script = [...page.matchAll(/^```sh\n(.*?)^```$/gms)].map(([, block]) => block).join('')
   const folder = scratch()
   mkdirSync(join(folder, 'bin'))

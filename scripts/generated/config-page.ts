@@ -6,7 +6,7 @@ import { withTable } from './with-table.js'
 
 export function configPage(): Promise<string> {
   const schema = z.toJSONSchema(configSchema(kinds), { io: 'input', unrepresentable: 'any' })
-  return withTable('docs/configuration.md', [['Key', 'Default', 'Meaning'], ...rowsUnder(schema, '')])
+  return withTable('docs/reference/configuration.md', [['Key', 'Default', 'Meaning'], ...rowsUnder(schema, '')])
 }
 
 function rowsUnder({ properties = {}, additionalProperties, items }: JsonSchema, path: string): string[][] {

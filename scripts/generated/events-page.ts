@@ -7,7 +7,7 @@ const introduction = `# Events
 <!-- Written by \`npm run generate\` from src/events. -->
 
 Every type of event, with the fields of its \`data\`. A \`?\` marks one that may be absent or null, \`[]\` a list and \`{}\`
-an object. [ledger/schema.json](../ledger/schema.json) has every type and nested field, and [the ledger](ledger.md)
+an object. [ledger/schema.json](../../ledger/schema.json) has every type and nested field, and [the ledger](ledger.md)
 describes the line around them.`
 
 export function eventsPage(): string {

@@ -112,5 +112,5 @@ function figureOf(name: Name): string {
 
 export function limitsPage(): Promise<string> {
   const table = Object.entries(rows).map(([name, [what, pastIt]]) => [what, figureOf(name as Name), pastIt])
-  return withTable('docs/limits.md', [['What', 'Limit', 'Past it'], ...table])
+  return withTable('docs/reference/limits.md', [['What', 'Limit', 'Past it'], ...table])
 }

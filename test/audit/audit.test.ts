@@ -72,8 +72,8 @@ test('any order of any events is judged, and a prefix’s findings never change'
 })
 
 test('the manual lists the rules as the code does', () => {
-  const manual = readFileSync(new URL('../../docs/auditing.md', import.meta.url), 'utf8')
-  const table = manual.split('\n## ').find((section) => section.startsWith('Rules'))
+  const manual = readFileSync(new URL('../../docs/reference/ledger.md', import.meta.url), 'utf8')
+  const table = manual.split(/^#+ /m).find((section) => section.startsWith("The audit's rules"))
   const rows = [...table.matchAll(/^\| `(.+?)` +\| (.+?) +\|$/gm)].map(([, rule, meaning]) => [rule, meaning])
   expect(rows).toEqual(Object.entries(auditRules))
 })

@@ -113,7 +113,7 @@ const cluster = section({
   prefix: list(text).default([]).describe('Goes before each Slurm command, as `[ssh, gateway]` does.'),
 })
 
-/** shiftledger.yaml. The table in docs/configuration.md is drawn from these descriptions. */
+/** shiftledger.yaml. The table in docs/reference/configuration.md is drawn from these descriptions. */
 export const configSchema = (kinds: Kinds) =>
   section({
     agents: named(agentSchema(kinds.agents))
