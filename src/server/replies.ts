@@ -110,6 +110,10 @@ export const auditSchema = z.object({
   head: headSchema,
   anchors: countSchema.describe('How many of the Mind’s commits the ledger was checked against.'),
   findings: z.array(z.object({ rule: z.string(), seq: countSchema, message: z.string() })),
+  unconfined: z
+    .array(z.object({ seq: countSchema, task: z.string(), lease: z.string() }))
+    .optional()
+    .describe('The leases that ran without a sandbox.'),
 })
 
 const proofSchema = z.object({

@@ -57,7 +57,7 @@ test('what three workers left unchecked becomes a draft, but only as the person 
   expect((await shop.json('drafts')).drafts).toMatchObject([{ path }])
   await shop.cli('drafts', 'approve')
   expect(git(shop.mindRemote, 'show', `HEAD:${path}`)).toContain('Status: approved')
-  expect((await shop.brief()).signals.map(({ name }) => name)).toEqual(['reviews', 'questions', 'idle'])
+  expect((await shop.brief()).signals.map(({ name }) => name)).toEqual(['reviews', 'idle'])
   await shop.cli('drafts', 'reject', path)
   expect(git(shop.mindRemote, 'show', `HEAD:${path}`)).toContain('Status: rejected')
 })

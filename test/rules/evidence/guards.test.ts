@@ -185,7 +185,7 @@ describe.each([
     const [first, ...ending] = again('witness', false)
     const failed = [event(first.type, { ...first.data, heads }), ...ending]
     const emptyRepair = [...repaired('witness-failed').slice(0, -3), unchanged().at(-1)]
-    const kept = [event('task.reviewed', { task: 'a', action: 'kept', text: null })]
+    const kept = [event('task.reviewed', { task: 'a', action: 'kept' })]
     for (const between of [[], emptyRepair]) {
       const story = [open(), unchanged('`true`'), failed, between, passed]
       expect([completes(...story), nextMove(...story), completes(...story, kept)]).toEqual([false, 'hold flaky', true])
@@ -194,9 +194,7 @@ describe.each([
 
   test('and has no witness is unproven, until the person keeps it', () => {
     expect([completes(open(), unchanged(null)), nextMove(open(), unchanged(null))]).toEqual([false, 'hold unproven'])
-    expect(
-      completes(open(), unchanged(null), [event('task.reviewed', { task: 'a', action: 'kept', text: null })]),
-    ).toBe(true)
+    expect(completes(open(), unchanged(null), [event('task.reviewed', { task: 'a', action: 'kept' })])).toBe(true)
   })
 
   test('and has no witness is complete under policy 1', () => {
