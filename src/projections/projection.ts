@@ -9,6 +9,8 @@ export interface Projection<State> {
   name: string
   initial(): State
   evolve(state: State, event: LedgerEvent): void
+  /** Its ledger now seldom grows and is often read, so its snapshot is kept whole. */
+  isAtRest?(state: State): boolean
 }
 
 export type Handlers<State> = { [Type in EventType]?: (state: State, event: LedgerEvent<Type>) => void }

@@ -42,7 +42,8 @@ export async function startFollower<State>(
       // A snapshot vouches that a writer may skip the lines before it, so none covers a foreign event.
       if (snapshotPath === undefined || foreign) return
       // A large state is written less often, which keeps the cost of snapshots in proportion to the appends.
-      if (cursor.offset - saved.offset < Math.max(limits.snapshotEveryBytes, saved.bytes / 8)) return
+      const enough = projection.isAtRest?.(state) ? 1 : Math.max(limits.snapshotEveryBytes, saved.bytes / 8)
+      if (cursor.offset - saved.offset < enough) return
       if (performance.now() - saved.at < second) return
       const bytes = await writeSnapshot(snapshotPath, projection.name, { cursor, state })
       saved = { offset: cursor.offset, bytes, at: performance.now() }

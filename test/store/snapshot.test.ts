@@ -95,6 +95,13 @@ test('it is private, and written only now and then', async () => {
   expect(statSync(`${path}.snapshot`).mode & 0o777).toBe(0o600)
 })
 
+test('a ledger at rest is not folded again, however short it is', async () => {
+  const path = newPath()
+  await fileStore.plant(path, forge([note('a'), note('b')]))
+  const open = (log, projection, options) => openJournal(log, { ...projection, isAtRest: () => true }, options)
+  expect([(await start(path, { open })).folded, (await start(path, { open })).folded]).toEqual([2, 0])
+})
+
 test('a busy process writes at most one a second', async () => {
   const clock = vi.spyOn(performance, 'now').mockReturnValue(0)
   onTestFinished(() => clock.mockRestore())

@@ -83,6 +83,7 @@ const evolveParts = evolveBy(
 
 export const shiftProjection: Projection<Shift> = {
   name: 'shift',
+  isAtRest: ({ closed }) => !!closed,
   initial: () => ({
     head: { seq: 0, hash: '0'.repeat(64) },
     at: never,
