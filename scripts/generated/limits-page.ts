@@ -27,9 +27,9 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   denials: ['Denied tool calls recorded for a session', 'The rest stay in the output file.'],
   hookInputMs: ['The wait for a tool call to check', 'The call is refused.'],
   figureBytes: ['A proof’s figure', 'It is not kept.'],
-  packetScriptBytes: ['A packet’s script file', 'The packet is refused.'],
+  packetScriptBytes: ['A cluster job’s script file', 'The job is refused.'],
   draftsPerShift: ['Drafts proposed in a shift', 'Further ones are refused.'],
-  pushesPerShift: ['Notifications that may wake you, in a shift', 'No more are sent.'],
+  pushesPerShift: ['Alerts in a shift', 'No more are sent.'],
   notifyMs: ['One delivery of a notification', 'It counts as failed.'],
 
   deathsPerTask: ['Deaths of one task', 'At the last, the task is abandoned.'],

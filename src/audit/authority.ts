@@ -97,7 +97,7 @@ export function checkRevocations(): Check {
       report('revoked', `a merge of ${data.task} was reserved while the merge rule was revoked`)
     }
     if (type === 'push.reserved' && revoked.has('push')) {
-      report('revoked', `the push ${data.cause} was reserved while the push rule was revoked`)
+      report('revoked', `the alert ${data.cause} was reserved while the alert rule was revoked`)
     }
   }
 }

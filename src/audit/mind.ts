@@ -35,7 +35,7 @@ export function checkIntents(): Check {
   return ({ type, data, seq }, _facts, report) => {
     if (type === 'push.reserved') pushing.add(data.cause)
     if ((type === 'push.sent' || type === 'push.failed') && !pushing.delete(data.cause)) {
-      report('intent', `${type} names the push ${data.cause}, which has no open reservation`)
+      report('intent', `${type} names the alert ${data.cause}, which has no open reservation`)
     }
     if (type === 'digest.reserved') posting = true
     if (type !== 'digest.posted' && type !== 'digest.failed') return

@@ -14,7 +14,7 @@ function whyNotAllowed(packet: DataOf<'packet.reserved'>, taken: Taken, brief: B
   if (!brief?.ralAllowance) return 'the brief has no ral-allowance'
   const { packets, partition, cpuHours } = brief.ralAllowance
   if (packet.partition !== partition) return `its partition is ${packet.partition}, not ${partition}`
-  if (taken.packets > packets) return `it is packet ${taken.packets} of ${packets}`
+  if (taken.packets > packets) return `it is job ${taken.packets} of ${packets}`
   if (taken.cpuHours > cpuHours + roundingSlack) return `it makes ${taken.cpuHours} CPU-hours of ${cpuHours}`
   return undefined
 }
@@ -30,17 +30,17 @@ export function checkPackets(): Check {
       taken.packets += 1
       taken.cpuHours += data.cpuHours
       const why = whyNotAllowed(data, taken, brief)
-      if (why) report('allowance', `a packet of ${data.task} was reserved, but ${why}`)
+      if (why) report('allowance', `a cluster job of ${data.task} was reserved, but ${why}`)
     }
     if (type === 'packet.ended' && !running.delete(data.packet)) {
-      report('intent', `${type} names the packet ${data.packet}, which has no running job`)
+      report('intent', `${type} names the cluster job ${data.packet}, which has no running job`)
     }
     if (type !== 'packet.submitted' && type !== 'packet.failed') return
     const cpuHours = reserved.get(data.packet)
     reserved.delete(data.packet)
     if (type === 'packet.submitted') running.add(data.packet)
     if (cpuHours === undefined) {
-      report('intent', `${type} names the packet ${data.packet}, which has no open reservation`)
+      report('intent', `${type} names the cluster job ${data.packet}, which has no open reservation`)
     } else if (type === 'packet.failed') {
       taken.packets -= 1
       taken.cpuHours -= cpuHours

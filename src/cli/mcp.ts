@@ -15,8 +15,7 @@ const descriptions: Record<SentLine['kind'], string> = {
   question: 'Ask what you cannot go on without. The task is parked until a person answers, so stop afterwards.',
   idea: 'Record something worth doing that is outside this task.',
   usage: 'Add tokens that were spent outside this session to its total.',
-  proof:
-    'File the proof packet: your claim, before and after, an image’s path, what you ran, and what you did not check.',
+  proof: 'File the proof: your claim, before and after, an image’s path, what you ran, and what you did not check.',
   draft: 'Propose a new task, for a person to approve.',
   push: 'Wake a person. Only for what cannot wait until the review.',
   packet: 'Ask for a script to be run on the cluster. The task is parked until it ends, so stop afterwards.',

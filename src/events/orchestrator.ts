@@ -23,13 +23,13 @@ export const orchestratorEvents = {
   'push.reserved': z.object({ ...alarmSchema.shape, holder: processSchema }).describe('The intent to wake a person.'),
   'push.sent': z
     .object({ cause: identifier, deliveries: z.array(deliverySchema) })
-    .describe('At least one channel took the push.'),
+    .describe('At least one channel took the alert.'),
   'push.failed': z
     .object({ cause: identifier, reason: z.string() })
     .describe('No channel took it, or nobody knows. It is not repeated.'),
   'push.withheld': z
     .object({ ...alarmSchema.shape, ...refusalSchema.shape })
-    .describe('An alarm that waits for the digest.'),
+    .describe('An alert that waits for the digest.'),
 
   'packet.reserved': z
     .object({ ...onPacket, partition: identifier, cpuHours: z.number(), holder: processSchema })

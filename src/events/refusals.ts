@@ -142,7 +142,7 @@ export const refusalsByStep = {
   },
   push: {
     'review-due': lasting('nobody', 'The review is due anyway'),
-    flood: lasting('nobody', 'The shift has sent all the pushes that it may'),
+    flood: lasting('nobody', 'The shift has sent all the alerts that it may'),
   },
   review: {
     'no-task': lasting('person', 'The shift has no such task'),
@@ -162,8 +162,8 @@ export const refusalsByStep = {
     'no-answer': lasting('person', 'The answer is empty'),
     'not-needed': lasting('nobody', 'It needs no launch'),
     'no-draft': lasting('person', 'The shift has no such draft'),
-    'no-push': lasting('person', 'The shift has no such push'),
-    'not-sent': lasting('nobody', 'The push was never sent'),
+    'no-push': lasting('person', 'The shift has no such alert'),
+    'not-sent': lasting('nobody', 'The alert was never sent'),
     'bad-minutes': lasting('person', 'The minutes are no number of 0 or more'),
   },
   hook: {
@@ -178,7 +178,7 @@ export const refusalsByStep = {
     broken: lasting('person', 'Its manifest does not read'),
     'not-approved': lasting('person', 'It has not been approved'),
     changed: lasting('person', 'It has changed since its approval'),
-    orphaned: lasting('person', 'Its manifest is gone'),
+    orphaned: lasting('person', 'A run of it lost its supervisor, and awaits `automation kill`'),
   },
   attention: {
     cooldown: lasting('nobody', 'The chain ran too recently'),

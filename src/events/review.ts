@@ -36,6 +36,6 @@ export const reviewEvents = {
   'draft.decided': z.object({ draft: identifier, approved: z.boolean() }).describe('A person judged a proposed draft.'),
   'push.judged': z
     .object({ cause: identifier, needed: z.boolean() })
-    .describe('Whether a push was worth being woken for.'),
+    .describe('Whether an alert was worth being woken for.'),
   'review.recorded': z.object({ minutes: z.number().nonnegative() }).describe('How long the review took.'),
 }

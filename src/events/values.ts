@@ -21,10 +21,13 @@ export type Timing = z.infer<typeof timingSchema>
 export const ruleSchema = z.enum(['dispatch', 'merge', 'shift', 'push'])
 export type Rule = z.infer<typeof ruleSchema>
 
+/** What people read and type. Ledgers and JSON say `push` for an alert. */
+export const ruleNames: Record<Rule, string> = { dispatch: 'dispatch', merge: 'merge', shift: 'shift', push: 'alert' }
+
 export const revocationSchema = z.object({
   rule: ruleSchema,
   slot: identifier,
-  /** The event of that shift that met the revert condition. */
+  /** The event of that shift that revoked it. */
   seq: countSchema,
   reason: z.string(),
 })

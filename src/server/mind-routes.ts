@@ -75,7 +75,7 @@ export const mindRoutes = {
   recall: {
     method: 'get',
     path: '/api/recall',
-    summary: 'Search tasks, digests, proof packets and automations',
+    summary: 'Search tasks, digests, proofs and automations',
     query: z.object({
       query: z.string().trim().min(1),
       level: z.coerce.number().int().min(1).max(2).default(1).describe('2 leaves out digests and outputs.'),

@@ -42,7 +42,7 @@ export const routes = {
   audit: { method: 'get', path: `${shift}/audit`, summary: 'The audit’s verdict', reply: replies.auditSchema },
   explain: { method: 'get', path: task, summary: 'Why a task stands as it does', reply: replies.explanationSchema },
   diff: { method: 'get', path: `${task}/diff`, summary: 'What a finished task changed', reply: replies.diffSchema },
-  figure: { method: 'get', path: `${task}/figure`, summary: 'The figure of its proof packet', reply: 'image/*' },
+  figure: { method: 'get', path: `${task}/figure`, summary: 'The figure of its proof', reply: 'image/*' },
   session: {
     method: 'get',
     path: `${task}/session`,
@@ -119,7 +119,7 @@ export const routes = {
   reviewed: {
     method: 'post',
     path: `${task}/reviewed`,
-    summary: 'Record that a person read its proof packet, and left it as it is',
+    summary: 'Record that a person read its proof, and left it as it is',
     body: z.strictObject({ action: z.enum(['kept', 'skipped']) }),
     reply,
   },
@@ -133,7 +133,7 @@ export const routes = {
   push: {
     method: 'post',
     path: `${shift}/pushes`,
-    summary: 'Say whether a push was worth being woken for',
+    summary: 'Say whether an alert was worth being woken for',
     body: z.strictObject({ cause: words, needed: z.boolean() }),
     reply,
   },

@@ -7,7 +7,7 @@ import { scripts } from '../support/workshop.js'
 import { startGitHub } from './github/server.js'
 import { issue, onGitHub } from './github/workshop.js'
 
-test('a pull request carries its proof packet and merges once, and the digest is posted once, though both replies are lost', async () => {
+test('a pull request carries its proof and merges once, and the digest is posted once, though both replies are lost', async () => {
   const proof =
     'printf "\\211PNG\\r\\n\\032\\n" > "$GATES/plot.png"; shiftledger report proof --claim "It parses" --figure "$GATES/plot.png"'
   const { github, app, mind, shop } = await onGitHub({

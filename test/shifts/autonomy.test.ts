@@ -97,7 +97,7 @@ test('after a worker edits the Mind, the audit says so and no shift opens until 
   expect(await ok(shop, 'tick', 'second')).toMatchObject({ action: 'ticked' })
 })
 
-test('after two pushes in a shift are judged unnecessary, none is sent until the rule is reinstated', async () => {
+test('after two alerts in a shift are judged unnecessary, none is sent until the rule is reinstated', async () => {
   const push = (text) => `shiftledger report push "${text}" --class blocked`
   const shop = workshop({
     tasks: { a: {}, b: {} },
@@ -108,7 +108,7 @@ test('after two pushes in a shift are judged unnecessary, none is sent until the
   shop.open('a')
   await ok(shop, 'run', 'night')
 
-  await ok(shop, 'pushes', 'unneeded', '1')
+  await ok(shop, 'alerts', 'unneeded', '1')
   expect(await revokedIn(shop, 'night')).toEqual([])
   await ok(shop, 'pushes', 'unneeded', '2')
   expect(await revokedIn(shop, 'night')).toEqual(['push'])
@@ -116,7 +116,8 @@ test('after two pushes in a shift are judged unnecessary, none is sent until the
   await prepareNext(shop, { tasks: ['b'] })
   const run = shop.start('run', 'second')
   expect(await shop.until('push.withheld', 1, 'second')).toMatchObject([{ text: 'It rains', code: 'revoked' }])
-  await ok(shop, 'reinstate', 'push')
+  expect(await ok(shop, 'reinstate', 'alert')).toMatchObject({ rule: 'push', changed: true })
+  expect(await ok(shop, 'reinstate', 'push')).toMatchObject({ rule: 'push', changed: false })
   shop.open('b')
   await run.ended
   expect((await ok(shop, 'pushes')).pushes).toMatchObject([{ text: 'It snows', needed: null }])

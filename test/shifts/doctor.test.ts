@@ -43,7 +43,7 @@ test('a sound night passes, and the checks leave nothing behind', async () => {
   ]) {
     expect(byName(checkup)[name], name).toMatch(/^ok/)
   }
-  expect(readFileSync(join(shop.root, 'pushed'), 'utf8')).toContain('how a push will reach you')
+  expect(readFileSync(join(shop.root, 'pushed'), 'utf8')).toContain('how an alert will reach you')
   expect(git(shop.app, 'worktree', 'list').split('\n')).toHaveLength(1)
   expect(git(shop.appRemote, 'branch')).toBe('* main')
   expect(readdirSync(join(shop.home, '_work'))).toEqual([])

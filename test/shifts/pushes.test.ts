@@ -30,7 +30,7 @@ test('a worker’s pushes are classed, folded and cut off, and the digest has th
   ])
   const { stdout } = await shop.cli('digest')
   for (const finding of [
-    '3 pushes were sent',
+    '3 alerts were sent',
     '1 repeat folded',
     '(security) was withheld',
     '1 outbox line rejected',

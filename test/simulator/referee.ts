@@ -152,7 +152,7 @@ export function openReferee(sim) {
   function notified(proc, { title, text }) {
     heedsStop(proc, 'a push was sent')
     must(!notices.includes(title + text), 'one push', `"${text}" was pushed twice`)
-    must(notices.push(title + text) <= limits.pushesPerShift, 'pushes', `${notices.length} pushes were sent`)
+    must(notices.push(title + text) <= limits.pushesPerShift, 'pushes', `${notices.length} alerts were sent`)
   }
 
   function jobSubmitted(proc, name, cpuHours) {

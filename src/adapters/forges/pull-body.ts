@@ -22,7 +22,7 @@ export function withPacket(body: string, packet: string): string {
     ? body.slice(0, last.index) + block + body.slice(last.index + last[0].length)
     : [block, body].filter(Boolean).join('\n\n')
   if (updated.length <= limits.githubBodyChars) return updated
-  throw new Failure('gh', 'The pull request’s body has no room for the proof packet. Shorten it.')
+  throw new Failure('gh', 'The pull request’s body has no room for the proof. Shorten it.')
 }
 
 /** The middle goes, since a marker may stand at either end. */

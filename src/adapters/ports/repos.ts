@@ -144,7 +144,7 @@ export interface Forge extends ForgeKind {
     change: ChangeRef,
     description: { title: string; body: string },
   ): Promise<{ remote: string | null; pullRequest: PullRequest | null }>
-  /** Replaces the proof packet in a pull request's body, and nothing that a person wrote. */
+  /** Replaces the proof in a pull request's body, and nothing that a person wrote. */
   describe?(repo: Repo, pullRequest: PullRequest, packet: string): Promise<void>
   /** Closes a branch's open pull requests unmerged, and returns them. The branch stays. */
   close?(repo: Repo, branch: string): Promise<PullRequest[]>

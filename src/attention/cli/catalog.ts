@@ -71,7 +71,7 @@ export const attention: CommandSpec[] = [
   },
   {
     usage: 'recall <query...>',
-    summary: 'Search tasks, digests, proof packets, and automations with their patterns and outputs.',
+    summary: 'Search tasks, digests, proofs, and automations with their patterns and outputs.',
     audience: 'Review',
     example: 'recall "Windows paths"',
     options: {

@@ -60,7 +60,7 @@ export interface Hit extends Match {
   mind: string
 }
 
-/** The latest shift's packets and digest, and each automation's newest output. */
+/** The latest shift's proofs and digest, and each automation's newest output. */
 function lastNight(entries: Entry[]): Entry[] {
   const latest = entries.findLast(({ kind }) => kind === 'digest')?.slot
   const outputs = new Map(entries.filter(({ kind }) => kind === 'output').map((entry) => [entry.automation, entry]))

@@ -1,5 +1,5 @@
 import type { AutomationRecord } from '../../automations/projections/state.js'
-import type { Revocation } from '../../events/values.js'
+import { type Revocation, ruleNames } from '../../events/values.js'
 import { automationCommand, commandLine } from '../../text/shell.js'
 import { plural } from '../../text/wording.js'
 import type { Pending, ShiftSummary } from './shift-summary.js'
@@ -41,8 +41,8 @@ export function draftGroup(drafts: { name: string; title: string }[]): PendingGr
 export function revokedGroup(revoked: Revocation[]): PendingGroup {
   const things = [...new Map(revoked.map((it) => [it.rule, it])).values()].map(({ rule, slot, seq, reason }) => ({
     key: `${rule} ${slot} ${seq}`,
-    text: `${rule}, ${quote(reason)}`,
-    command: commandLine('reinstate', rule),
+    text: `${ruleNames[rule]}, ${quote(reason)}`,
+    command: commandLine('reinstate', ruleNames[rule]),
   }))
   return { name: 'revoked', things, command: null }
 }

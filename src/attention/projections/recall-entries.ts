@@ -36,7 +36,7 @@ export function taskEntry({ id, path, title, text }: Task): Entry {
   return entryOf('task', path, { title, text: withoutComments(text), path, task: id })
 }
 
-/** The packet's own words, without the labels that every packet shares. */
+/** The proof's own words, without the labels that every proof shares. */
 function proofEntry(shift: Shift, task: TaskRecord): Entry[] {
   const { id, proof, summary, decisions, question, ideas, document } = task
   const unchecked = proof?.notChecked && `Not checked: ${proof.notChecked}`

@@ -1,7 +1,7 @@
 import { type CommandSpec, verb } from '../command.js'
 
 const drafts = () => import('../handlers/drafts.js')
-const pushes = () => import('../handlers/pushes.js')
+const alerts = () => import('../handlers/alerts.js')
 const tasks = () => import('../handlers/task.js')
 
 const onTask = { '--shift <shift>': 'the shift, if not the latest that had the task' }
@@ -19,7 +19,7 @@ export const reviewing: CommandSpec[] = [
   },
   {
     usage: 'show <task>',
-    summary: "Print a task's proof packet and its whole diff.",
+    summary: "Print a task's proof and its whole diff.",
     audience: 'Review',
     example: 'show fix_parser',
     options: onTask,
@@ -127,32 +127,33 @@ export const reviewing: CommandSpec[] = [
     load: verb(drafts, 'reject'),
   },
   {
-    usage: 'pushes',
-    summary: 'List, by number, the notifications that a shift sent you.',
+    usage: 'alerts',
+    alias: 'pushes',
+    summary: 'List, by number, the alerts that a shift sent you.',
     audience: 'Review',
-    example: 'pushes',
+    example: 'alerts',
     options: onShift,
-    load: verb(pushes, 'list'),
+    load: verb(alerts, 'list'),
   },
   {
-    usage: 'pushes needed <number>',
-    summary: 'Record that a push was worth being woken for.',
+    usage: 'alerts needed <number>',
+    summary: 'Record that an alert was worth being woken for.',
     audience: 'Review',
-    example: 'pushes needed 1',
+    example: 'alerts needed 1',
     options: onShift,
-    load: verb(pushes, 'needed'),
+    load: verb(alerts, 'needed'),
   },
   {
-    usage: 'pushes unneeded <number>',
-    summary: 'Record that it was not. Two in one shift stop all pushes until `reinstate push`.',
+    usage: 'alerts unneeded <number>',
+    summary: 'Record that it was not. Two in one shift stop all alerts until `reinstate alert`.',
     audience: 'Review',
-    example: 'pushes unneeded 2',
+    example: 'alerts unneeded 2',
     options: onShift,
-    load: verb(pushes, 'unneeded'),
+    load: verb(alerts, 'unneeded'),
   },
   {
     usage: 'reinstate <rule>',
-    summary: 'Give back a revoked rule: dispatch, merge, shift or push.',
+    summary: 'Give back a revoked rule: dispatch, merge, shift or alert.',
     audience: 'Review',
     example: 'reinstate merge',
     load: verb(() => import('../handlers/review.js'), 'reinstateHandler'),

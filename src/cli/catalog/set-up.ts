@@ -118,7 +118,7 @@ export const setUp: CommandSpec[] = [
     example: 'doctor --trial-push',
     options: {
       '--live': 'have each agent make one edit, run the repo’s check and report. It spends tokens.',
-      '--trial-push': 'send a trial push through each channel',
+      '--trial-push': 'send a trial alert through each channel',
     },
     load: () => import('../handlers/doctor.js'),
   },

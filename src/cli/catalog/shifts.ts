@@ -54,7 +54,7 @@ export const shifts: CommandSpec[] = [
   },
   {
     usage: 'stop [shift]',
-    summary: 'Start, merge and push nothing more until `resume`.',
+    summary: 'Start and merge nothing more, and send no alert, until `resume`.',
     audience: 'Run a shift',
     example: 'stop --kill',
     options: {
@@ -109,7 +109,7 @@ export const workers: CommandSpec[] = [
   {
     usage: 'report <kind> [text...]',
     summary:
-      'Add a line to this worker’s outbox: note, decision, question, idea, usage, proof, draft, push, packet, witness, finding, reply or done. Fields are flags: --not-checked, --tokens, --class and so on.',
+      'Add a line to this worker’s outbox: note, decision, question, idea, usage, proof, draft, push (an alert), packet (a cluster job), witness, finding, reply or done. Fields are flags: --not-checked, --tokens, --class and so on.',
     audience: 'Workers',
     example: 'report done "the parser takes CRLF"',
     load: verb(() => import('../handlers/worker.js'), 'reportHandler'),

@@ -7,7 +7,7 @@ import { recordMinutes, recordMinutesElsewhere } from '../../commands/review/ver
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { minutesOf } from '../../documents/numbers.js'
 import { alternatives, quoted } from '../../documents/spelling.js'
-import { ruleSchema } from '../../events/values.js'
+import { ruleNames, ruleSchema } from '../../events/values.js'
 import { Failure } from '../../failure.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -96,7 +96,7 @@ export const reviewHandler: Handler = async (call) => {
 export const reinstateHandler: Handler = async (call) => {
   requirePerson('reinstate a rule')
   const [written = ''] = call.args
-  const rule = ruleSchema.safeParse(written.toLowerCase()).data
-  if (!rule) throw new Failure('usage', `A rule is ${alternatives(ruleSchema.options)}, not ${quoted(written)}.`)
+  const rule = ruleSchema.options.find((it) => [it, ruleNames[it]].includes(written.toLowerCase()))
+  if (!rule) throw new Failure('usage', `A rule is ${alternatives(Object.values(ruleNames))}, not ${quoted(written)}.`)
   return outcomeReply(await reinstate(await shiftContext(call), rule), { rule })
 }

@@ -31,7 +31,7 @@ function textOf(token: Token): string {
   }
 }
 
-/** A proof packet's Markdown, as a terminal should show it. */
+/** A proof's Markdown, as a terminal should show it. */
 export function plainText(markdown: string): string {
   return marked.lexer(printable(markdown), { gfm: false }).map(textOf).join('').trimEnd()
 }

@@ -1,3 +1,4 @@
+import { ruleNames } from '../../events/values.js'
 import type { Meter } from '../../projections/shift/counters.js'
 import { type Standing, type Tone, toneOf } from '../../projections/shift/standing.js'
 import type { Status } from '../../projections/shift/status.js'
@@ -46,7 +47,7 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
       tokens,
       ...(hasCost ? [meter('cost', { ...caps.costUsd, used: counters.costUsd ?? 0 }, dollars)] : []),
     ].join(' · '),
-    ...revoked.map(({ rule, reason }) => paint.red(`The ${rule} rule is revoked: ${oneLine(reason)}.`)),
+    ...revoked.map(({ rule, reason }) => paint.red(`The ${ruleNames[rule]} rule is revoked: ${oneLine(reason)}.`)),
   ].join('\n')
 }
 

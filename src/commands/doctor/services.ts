@@ -17,10 +17,10 @@ async function examineHeart({ ports, config }: DoctorContext): Promise<Outcome> 
 export const checkHeart: CheckGroup = async (context) => [await check('heart', () => examineHeart(context))]
 
 async function sendTrialPush({ ports, config }: DoctorContext): Promise<Outcome> {
-  const notice = { title: 'shiftledger doctor', text: 'This is how a push will reach you.', urgent: true }
+  const notice = { title: 'shiftledger doctor', text: 'This is how an alert will reach you.', urgent: true }
   const deliveries = await ports.notify(config, notice)
   const errors = deliveries.flatMap(({ channel, error }) => (error === null ? [] : `${channel}: ${error}`))
-  if (errors.length === 0) return ok(`a trial push went out on ${plural(deliveries.length, 'channel')}`)
+  if (errors.length === 0) return ok(`a trial alert went out on ${plural(deliveries.length, 'channel')}`)
   return failed(`${errors.join('\n')}\nCorrect that under \`notify\`.`)
 }
 
@@ -33,7 +33,7 @@ async function examineNotifiers(context: DoctorContext): Promise<Outcome> {
   }
   return context.trialPush
     ? sendTrialPush(context)
-    : ok(`${plural(config.notify.length, 'channel')} set; --trial-push sends a trial push`)
+    : ok(`${plural(config.notify.length, 'channel')} set; --trial-push sends a trial alert`)
 }
 
 export const checkNotifiers: CheckGroup = async (context) => [await check('notify', () => examineNotifiers(context))]

@@ -36,7 +36,7 @@ export interface Rechecked extends Outcome {
   refusal: Refusal | null
   /** The evidence that it lacks, since an agent would have to give it. */
   notRun: ReturnType<typeof leftToAgents>
-  /** Its proof packet, in Markdown. */
+  /** Its proof, in Markdown. */
   packet: string
 }
 

@@ -1,4 +1,4 @@
-import type { Rule } from '../../events/values.js'
+import { type Rule, ruleNames } from '../../events/values.js'
 import { mindOf } from '../../projections/home.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { decideAutonomy } from '../../rules/shift/terms.js'
@@ -13,7 +13,7 @@ import { followInCheckout, type Outcome, request } from './request.js'
 /** A closed shift is told too, or its status and its digest would go on asking for this. */
 async function lift(context: ShiftContext, rule: Rule): Promise<string[]> {
   const others = ({ revoked }: Shift) => revoked.filter((revocation) => revocation.rule !== rule)
-  await request(context, `reinstate ${rule}`, (shift) => decideAutonomy(shift, others(shift)))
+  await request(context, `reinstate ${ruleNames[rule]}`, (shift) => decideAutonomy(shift, others(shift)))
   return followInCheckout(context, await propagate(context))
 }
 
@@ -30,12 +30,12 @@ export async function reinstate(known: ShiftContext, rule: Rule): Promise<Outcom
       ? [{ type: 'rule.reinstated', data: { mind, rule } }]
       : [],
   )
-  if (events.length === 0) return { changed: false, message: `The ${rule} rule is not revoked.` }
+  if (events.length === 0) return { changed: false, message: `The ${ruleNames[rule]} rule is not revoked.` }
   const contexts = await reachContexts(ports, claim)
   const advice: string[] = []
   for (const context of contexts) {
     if (context === contexts.at(-1) || causes.some(({ slot }) => slot === context.claim.slot))
       advice.push(...(await lift(context, rule)))
   }
-  return { changed: true, message: [`The ${rule} rule is reinstated.`, ...new Set(advice)].join('\n') }
+  return { changed: true, message: [`The ${ruleNames[rule]} rule is reinstated.`, ...new Set(advice)].join('\n') }
 }

@@ -16,7 +16,7 @@ import { beginLedger } from '../shift/tick-lock.js'
 import { type Outcome, passOn, request } from './request.js'
 
 /**
- * Records that a person read a task's packet and left it as it is. An unattended merge's Shadow row says so, and a
+ * Records that a person read a task's proof and left it as it is. An unattended merge's Shadow row says so, and a
  * kept task that changed nothing moves to complete/.
  */
 export async function markReviewed(context: ShiftContext, id: string, action: Reading): Promise<Outcome> {
@@ -40,10 +40,10 @@ export function decideDraft(context: ShiftContext, name: string, approved: boole
   return decideDrafts(context, [name], approved)
 }
 
-/** Records whether a push was worth being woken for. Two in one shift that were not revoke the push rule. */
+/** Records whether an alert was worth being woken for. Two in one shift that were not revoke the alert rule. */
 export async function judgePush(context: ShiftContext, cause: string, needed: boolean): Promise<Outcome> {
-  const events = await request(context, `judge the push ${cause}`, (shift) => decideOnPush(shift, cause, needed))
-  const message = `The push ${cause} was ${needed ? 'needed' : 'not needed'}.`
+  const events = await request(context, `judge the alert ${cause}`, (shift) => decideOnPush(shift, cause, needed))
+  const message = `The alert ${cause} was ${needed ? 'needed' : 'not needed'}.`
   return passOn(context, { changed: events.length > 0, message })
 }
 

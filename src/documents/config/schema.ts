@@ -137,7 +137,7 @@ export const configSchema = (kinds: Kinds) =>
     notify: list(channelSchema(kinds.notifiers))
       .transform((channels) => channels.flat())
       .default([])
-      .describe('Where a notification that may wake you is sent.'),
+      .describe('Where alerts, which may wake you, are sent.'),
     timing: timing.prefault({}),
     cluster: cluster.prefault({}),
     attention: attention.prefault({}),

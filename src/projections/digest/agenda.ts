@@ -1,4 +1,4 @@
-import type { Rule } from '../../events/values.js'
+import { type Rule, ruleNames } from '../../events/values.js'
 import { clip } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import { clauses, shortTime } from '../../text/wording.js'
@@ -113,7 +113,11 @@ function stopItems({ stop, closed, slot }: Shift): AgendaItem[] {
 
 function revokedItems(shift: Shift): AgendaItem[] {
   return shift.revoked.map(({ rule, slot, seq, reason }) =>
-    onShift('blocked', `${revoked[rule]}: ${reason} (${slot}, event ${seq})`, commandLine('reinstate', rule)),
+    onShift(
+      'blocked',
+      `${revoked[rule]}: ${reason} (${slot}, event ${seq})`,
+      commandLine('reinstate', ruleNames[rule]),
+    ),
   )
 }
 

@@ -91,7 +91,7 @@ function ofPush(push: Push): Finding[] {
 }
 
 function ofPacket({ task, state, job, detail, request }: Packet): Finding[] {
-  const packet = `its packet of ${plural(request.cpuHours, 'CPU-hour')}`
+  const packet = `its cluster job of ${plural(request.cpuHours, 'CPU-hour')}`
   if (state === 'refused') return found('packet', task, `${packet} was refused: ${detail}`)
   if (state === 'failed') return found('packet', task, `${packet} could not be submitted: ${detail}`)
   return found('packet', task, state === 'ended' && `cluster job ${job} ended: ${detail}`)
@@ -185,7 +185,7 @@ export function findingsOf(shift: Shift): Finding[] {
         `Git’s ${key} was changed during the shift, which kept to the old setting. To undo: ${undo}`,
       ),
     ),
-    ...found('push-budget', null, sent > 1 && `${sent} pushes were sent; a shift should need one at most`),
+    ...found('push-budget', null, sent > 1 && `${sent} alerts were sent; a shift should need one at most`),
     ...pushes.flatMap(ofPush),
     ...[...shift.leases.values()].filter((lease) => !isBaseCheck(lease)).flatMap(ofLease),
     ...[...shift.tasks.values()].flatMap(({ id, decisions, ideas }) => [

@@ -20,7 +20,7 @@ import { taskCommand } from '../review/commands.js'
 import type { Change, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause, keptFilesOf } from './evidence.js'
 
-/** What keeps a packet to one screen. The ledger has every word. */
+/** What keeps a proof to one screen. The ledger has every word. */
 const screen = { lineChars: 400, outputLines: 8, outputChars: 800, decisions: 3, listed: 6, hunkLines: 18 }
 
 const line = (text: string): string => prose(clip(text, screen.lineChars))

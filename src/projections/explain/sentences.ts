@@ -1,6 +1,7 @@
 import type { Gathers } from '../../events/evidence.js'
 import type { Cause, Role } from '../../events/lease.js'
 import type { Exit } from '../../events/session.js'
+import { ruleNames } from '../../events/values.js'
 import type { DataOf, EventType } from '../../events/vocabulary.js'
 import type { WorkerLine } from '../../events/worker-line.js'
 import { clauses, plural, shortCommit, shortTime } from '../../text/wording.js'
@@ -57,11 +58,11 @@ function said(line: WorkerLine): string {
     case 'usage':
       return `used ${plural(line.tokens, 'token')}`
     case 'proof':
-      return line.claim ? `claims: ${line.claim}` : 'added to its proof packet'
+      return line.claim ? `claims: ${line.claim}` : 'added to its proof'
     case 'draft':
       return `filed the draft “${line.title}”`
     case 'push':
-      return `asks for a ${line.class} push: ${line.text}`
+      return `raises a ${line.class} alert: ${line.text}`
     case 'packet':
       return `asks for a cluster job of ${plural(line.cpuHours, 'CPU-hour')}`
     case 'witness':
@@ -169,7 +170,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'host.lost': (it) => `Host ${it.host} was given up, silent since ${shortTime(it.lastSeen)}`,
   'brief.read': (it) => `The copy of the brief on ${it.host} changed`,
   'autonomy.changed': ({ revoked }) =>
-    clauses(...revoked.map((it) => `The ${it.rule} rule is revoked: ${it.reason}`)) || 'No rule is revoked',
+    clauses(...revoked.map((it) => `The ${ruleNames[it.rule]} rule is revoked: ${it.reason}`)) || 'No rule is revoked',
   'plan.made': ({ entries, unlisted }) =>
     `Planned: ${entries.filter((it) => it.eligible).length} of ${plural(entries.length + unlisted, 'task')} may run`,
   'task.recorded': (it) => `chosen, at tier ${it.document.tier}: ${it.reason}`,
@@ -247,17 +248,17 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
         ? clauses(`a revert in ${repo} is proposed`, pullRequest.url)
         : `dropped from the base of ${repo}`,
 
-  'push.reserved': (it) => `Sending a ${it.class} push: ${it.text}`,
+  'push.reserved': (it) => `Sending a ${it.class} alert: ${it.text}`,
   'push.sent': ({ deliveries }) =>
     clauses(
-      ...deliveries.map((it) => (it.error ? `${it.channel} failed: ${it.error}` : `${it.channel} took the push`)),
-    ) || 'The push was sent',
-  'push.failed': (it) => `The push failed: ${it.reason}`,
-  'push.withheld': (it) => `A ${it.class} push was withheld (${it.reason}): ${it.text}`,
+      ...deliveries.map((it) => (it.error ? `${it.channel} failed: ${it.error}` : `${it.channel} took the alert`)),
+    ) || 'The alert was sent',
+  'push.failed': (it) => `The alert failed: ${it.reason}`,
+  'push.withheld': (it) => `A ${it.class} alert was withheld (${it.reason}): ${it.text}`,
   'packet.reserved': (it) => `${plural(it.cpuHours, 'CPU-hour')} reserved on ${it.partition}`,
-  'packet.refused': (it) => `its packet was refused: ${it.reason}`,
-  'packet.submitted': (it) => `its packet is cluster job ${it.job}`,
-  'packet.failed': (it) => `its packet could not be submitted: ${it.reason}`,
+  'packet.refused': (it) => `its cluster job was refused: ${it.reason}`,
+  'packet.submitted': (it) => `its cluster job was submitted, as ${it.job}`,
+  'packet.failed': (it) => `its cluster job could not be submitted: ${it.reason}`,
   'packet.polled': (it) => `its cluster job is ${it.state}`,
   'packet.ended': (it) => `its cluster job ended: ${it.state}, exit code ${it.exitCode}`,
   'mind.committed': (it) => `Events 1 to ${it.head.seq} are in the Mind, as ${shortCommit(it.commit)} on ${it.branch}`,
@@ -276,6 +277,6 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'recheck.ended': () => 'its recheck ended',
   'task.reviewed': (it) => `a person reviewed it, and ${it.action} it${it.text ? `: ${it.text}` : ''}`,
   'draft.decided': (it) => `The draft ${it.draft} was ${it.approved ? 'approved' : 'rejected'}`,
-  'push.judged': (it) => `A push was judged ${it.needed ? 'needed' : 'unnecessary'}`,
+  'push.judged': (it) => `An alert was judged ${it.needed ? 'needed' : 'unnecessary'}`,
   'review.recorded': (it) => `The review took ${plural(it.minutes, 'minute')}`,
 }

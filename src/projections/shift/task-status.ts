@@ -72,7 +72,7 @@ function parkedReason(shift: Shift, task: TaskRecord): string {
   const packet = shift.packets.get(task.packet ?? '')
   if (task.question || !packet) return `asks: ${task.question}`
   if (packet.state === 'refused' || packet.state === 'failed') return `its packet was not sent: ${packet.detail}`
-  return packet.job ? `waits for cluster job ${packet.job}` : 'its packet has not been submitted'
+  return packet.job ? `waits for cluster job ${packet.job}` : 'its cluster job has not been submitted'
 }
 
 /** No tick judges a task again under a STOP, though the workers that held it back may be long gone. */

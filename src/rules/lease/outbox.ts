@@ -33,7 +33,7 @@ export function unreadLinesOf(shift: Shift, task: string): string | undefined {
 }
 
 function refuseLine(role: string, { kind }: SentLine, tally: Tally, drafts: number): string | undefined {
-  if (kind === 'packet' && tally.packet) return 'a session may send one packet'
+  if (kind === 'packet' && tally.packet) return 'a session may ask for one cluster job'
   // safeguard: cap: drafts
   if (kind === 'draft' && drafts >= limits.draftsPerShift) return `a shift takes ${limits.draftsPerShift} drafts`
   return refuseKind(role, kind)

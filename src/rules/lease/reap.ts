@@ -131,7 +131,7 @@ function completion(shift: Shift, lease: Lease, exit: Exit): Judgement | undefin
   if (lease.witnessed) return verdict(lease, lease.witnessed.passed, lease.witnessed.output ?? '')
   if (lease.role === 'witness') return done ? verdict(lease, false, 'The witness ended without a verdict.') : undefined
   if (lease.question) return judged('parked', 'it asked a question')
-  if (shift.packets.has(lease.lease)) return judged('parked', 'it sent a cluster packet')
+  if (shift.packets.has(lease.lease)) return judged('parked', 'it asked for a cluster job')
   return done ? judged('released', 'it said done') : undefined
 }
 

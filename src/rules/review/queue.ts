@@ -73,7 +73,7 @@ function otherItems(shift: Shift): QueueItem[] {
       item('draft', name, line.title, `proposed by ${task}`, commandLine('drafts', 'approve', name, '--shift', slot)),
     ),
     ...alerts.map(({ cause, text }) =>
-      item('alert', cause, text, 'was it worth being woken for?', commandLine('pushes', '--shift', slot)),
+      item('alert', cause, text, 'was it worth being woken for?', commandLine('alerts', '--shift', slot)),
     ),
     ...(shift.closed && actualMinutes(shift) === null
       ? [item('minutes', slot, minutes, 'the next brief waits for it', commandLine('review', slot))]

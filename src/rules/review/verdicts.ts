@@ -35,7 +35,7 @@ export function decideOnDrafts(shift: Shift, names: string[], approved: boolean)
 
 export function decideOnPush(shift: Shift, cause: string, needed: boolean): Ruling {
   const push = shift.pushes.get(cause)
-  if (!push) return refusal('no-push', `${shift.slot} has no such push. \`shiftledger pushes\` lists them`)
+  if (!push) return refusal('no-push', `${shift.slot} has no such alert. \`shiftledger alerts\` lists them`)
   if (push.state !== 'sent') return refusal('not-sent', 'it was never sent, so it woke nobody')
   return push.judged?.needed === needed ? [] : [{ type: 'push.judged', data: { cause, needed } }]
 }

@@ -1,13 +1,16 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
-import type { Revocation, Rule } from '../../events/values.js'
+import { type Revocation, type Rule, ruleNames } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
 import type { Shift } from '../../projections/shift/state.js'
 
 export function refuseRevoked(revoked: Revocation[], rule: Rule): Refusal | undefined {
   const found = revoked.find((revocation) => revocation.rule === rule)
   if (!found) return undefined
-  const lift = `shiftledger reinstate ${rule}`
-  return refusal('revoked', `the ${rule} rule is revoked, as ${found.reason} (${found.slot}); \`${lift}\` lifts that`)
+  const lift = `shiftledger reinstate ${ruleNames[rule]}`
+  return refusal(
+    'revoked',
+    `the ${ruleNames[rule]} rule is revoked, as ${found.reason} (${found.slot}); \`${lift}\` lifts that`,
+  )
 }
 
 /** The revert conditions that a shift's state meets. */
@@ -28,7 +31,7 @@ export function revocationsOf(shift: Shift): Revocation[] {
     ...shift.overwrites.map(({ seq, files }) =>
       revoke('shift', seq, `a worker's commit changed ${files[0]} in the Mind`),
     ),
-    ...(secondNeedless ? [revoke('push', secondNeedless, 'two pushes in one shift were judged unnecessary')] : []),
+    ...(secondNeedless ? [revoke('push', secondNeedless, 'two alerts in one shift were judged unnecessary')] : []),
   ]
 }
 

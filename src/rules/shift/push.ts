@@ -99,11 +99,11 @@ function refusePush(shift: Shift, now: number): Refusal | undefined {
   if (shift.stop) return refusal('stopped', 'the shift is stopped')
   // safeguard: cap: pushes
   if (tried.length >= limits.pushesPerShift)
-    return refusal('flood', `a shift sends at most ${limits.pushesPerShift} pushes`)
+    return refusal('flood', `a shift sends at most ${limits.pushesPerShift} alerts`)
   return refuseRevoked(shift.revoked, 'push')
 }
 
-/** Reserves the next push, or withholds all that are due. */
+/** Reserves the next alert, or withholds all that are due. */
 export function decidePush(shift: Shift, holder: ProcessId, now: number): NewEvent[] {
   const due = dueAlarms(shift)
   const [next] = due

@@ -49,7 +49,7 @@ test.each([
 
 test('a session sends one packet, and a shift takes only so many drafts', () => {
   const packet = { kind: 'packet', script: 's', cpuHours: 1 }
-  expect(outcomes(record(leased(), heard(packet, packet)))).toEqual(['packet', 'a session may send one packet'])
+  expect(outcomes(record(leased(), heard(packet, packet)))).toEqual(['packet', 'a session may ask for one cluster job'])
   const drafts = Array(limits.draftsPerShift + 1).fill({ kind: 'draft', title: 't' })
   expect(outcomes(record(leased(), heard(...drafts))).slice(-2)).toEqual(['draft', 'a shift takes 200 drafts'])
 })

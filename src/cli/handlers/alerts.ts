@@ -10,7 +10,7 @@ import { shiftContext } from '../find/shift.js'
 import { outcomeReply } from '../output.js'
 import { columns } from '../views/layout.js'
 
-/** A push's number is its place among all that were raised, which no later event changes. */
+/** An alert's number is its place among all that were raised, which no later event changes. */
 async function sentPushes({ journal }: ShiftContext): Promise<(Push & { number: number })[]> {
   const raised = [...(await journal.state()).pushes.values()]
   return raised.map((push, index) => ({ ...push, number: index + 1 })).filter(({ state }) => state === 'sent')
@@ -29,18 +29,18 @@ export const list: Handler = async (call) => {
   }))
   const verdictOf = (needed: boolean | null) => (needed === null ? 'not judged' : needed ? 'needed' : 'unneeded')
   const rows = pushes.map((push) => [String(push.number), verdictOf(push.needed), push.class, oneLine(push.text)])
-  return { json: { slot, pushes }, text: columns(rows).join('\n') || `${oneLine(slot)} sent no push.` }
+  return { json: { slot, pushes }, text: columns(rows).join('\n') || `${oneLine(slot)} sent no alert.` }
 }
 
 function judging(needed: boolean): Handler {
   return async (call) => {
-    requirePerson('judge a push')
+    requirePerson('judge an alert')
     const [written = ''] = call.args
     const context = await shiftContext(call)
     const { slot } = context.claim
     const push = (await sentPushes(context)).find(({ number, cause }) => [String(number), cause].includes(written))
     if (!push)
-      throw new Failure('no-push', `${slot} sent no push ${quoted(written)}. \`shiftledger pushes\` lists them.`)
+      throw new Failure('no-push', `${slot} sent no alert ${quoted(written)}. \`shiftledger alerts\` lists them.`)
     return outcomeReply(await judgePush(context, push.cause, needed), { slot, cause: push.cause, needed })
   }
 }
