@@ -7,7 +7,7 @@ type Name = keyof typeof limits
 /** The type asks for every limit, so one that is added does not compile until it has its row. */
 const rows: Record<Name, [what: string, pastIt: string]> = {
   briefBytes: ['A brief, up to its first `## `', 'The brief is refused.'],
-  recordBytes: ['A brief’s record, with its digest', 'The file is refused unread.'],
+  recordBytes: ['A brief, with its digest', 'The file is refused unread.'],
   taskBytes: ['A task', 'That task is skipped, with why.'],
   tasksPerMind: ['Tasks in draft/ and active/', 'The Mind is refused before any task is read.'],
   configBytes: ['The configuration', 'It is refused unread.'],
@@ -32,7 +32,7 @@ const rows: Record<Name, [what: string, pastIt: string]> = {
   pushesPerShift: ['Alerts in a shift', 'No more are sent.'],
   notifyMs: ['One delivery of a notification', 'It counts as failed.'],
 
-  deathsPerTask: ['Deaths of one task', 'At the last, the task is abandoned.'],
+  deathsPerTask: ['Crashes of one task', 'At the last, the task is abandoned.'],
   refusedSpawns: ['Refused starts of one task on one host', 'The task rests before it is tried again.'],
   repairsPerTask: ['Repairs of one task', 'The task is handed to you.'],
   listedFiles: ['Guarded files, old tests or hunks listed for a change', 'The rest are judged, but not listed.'],

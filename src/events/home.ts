@@ -9,8 +9,8 @@ const mind = identifier
 export const registryEvents = {
   'mind.registered': z
     .object({ mind, config: identifier.nullable() })
-    .describe('The dispatcher looks after this Mind. `config` is set when it is not the Mind’s own file.'),
-  'mind.forgotten': z.object({ mind }).describe('The dispatcher no longer looks after this Mind.'),
+    .describe('The timer looks after this Mind. `config` is set when it is not the Mind’s own file.'),
+  'mind.forgotten': z.object({ mind }).describe('The timer no longer looks after this Mind.'),
   'shift.claimed': z
     .object({
       slot: identifier,
@@ -29,10 +29,12 @@ export const registryEvents = {
   'shift.released': z.object({ slot: identifier }).describe('The shift is closed, and its Mind is free.'),
   'brief.refused': z
     .object({ slot: identifier, mind, reason: z.string() })
-    .describe('A brief could not open, so calibration passes over it.'),
+    .describe('A brief could not open, so the next one does not wait for its review.'),
   'brief.reviewed': z
     .object({ slot: identifier, mind, minutes: z.number().nonnegative() })
-    .describe('The review minutes of a record whose shift did not run in this home.'),
-  'rule.revoked': z.object({ mind, ...revocationSchema.shape }).describe('A revert condition was met.'),
+    .describe('The review minutes of a brief whose shift did not run in this home.'),
+  'rule.revoked': z
+    .object({ mind, ...revocationSchema.shape })
+    .describe('A rule was revoked, until a person reinstates it.'),
   'rule.reinstated': z.object({ mind, rule: ruleSchema }).describe('A person gave the autonomy back.'),
 }

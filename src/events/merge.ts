@@ -137,7 +137,7 @@ export const changeEvents = {
     ),
   'closeout.failed': z
     .object({ task: identifier, step: stepSchema, ...failureSchema.shape })
-    .describe('A step of the close-out failed, and is tried again later.'),
+    .describe('A step towards the merge failed, and is tried again later.'),
   'heart.read': heartSchema.describe('The health check’s verdict, read just before a merge.'),
   'task.reread': z
     .object({ task: identifier, ...readingSchema.shape })

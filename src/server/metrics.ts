@@ -33,7 +33,7 @@ export function metricsText({ registry }: Metrics, statuses: Status[]): Promise<
     new Gauge({ name: `shiftledger_${name}`, help, labelNames: ['slot', ...labels], registers: [shifts] })
   const state = gauge('shift_state', '1 for the state that the shift is in.', 'state')
   const events = gauge('ledger_events', 'Events in the ledger.')
-  const deadline = gauge('review_at_seconds', 'When the grant ends, in Unix time.')
+  const deadline = gauge('review_at_seconds', 'When the shift ends, in Unix time.')
   const tasks = gauge('tasks', 'Tasks in each state.', 'state')
   const counters = gauge('shift_counter', 'The counters of `status`. One that was never measured is left out.', 'name')
   const used = gauge('cap_used', 'What is spent or reserved under a cap.', 'cap')

@@ -76,7 +76,7 @@ export const routes = {
   answer: {
     method: 'post',
     path: `${task}/answer`,
-    summary: 'Answer a parked task’s question',
+    summary: 'Answer a task’s question',
     body: z.strictObject({ text: words }),
     reply,
   },

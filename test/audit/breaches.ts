@@ -159,7 +159,7 @@ export const breaches = {
   revoked: {
     'dispatch rule': [open(), revoked('dispatch'), event('task.launched', { task: 'b' }), leased('a')],
     'merge rule': [open(), revoked('merge'), mergeable('a'), reserved('a')],
-    'push rule': [open(), revoked('push'), push],
+    'alert rule': [open(), revoked('push'), push],
   },
   agent: {
     'its Agent is cheap': [openedForEvidence({ tasks: ['a'] }), leased('a', { agent: 'cheap' })],
@@ -457,7 +457,7 @@ export const breaches = {
   allowance: {
     'no ral-allowance': [open(), packet('p')],
     'long, not short': [open(allowance(1, 1)), packet('p', 1, 'long')],
-    'packet 2 of 1': [open(allowance(1, 9)), packet('p'), submitted('p'), packetEnded('p'), packet('q')],
+    'job 2 of 1': [open(allowance(1, 9)), packet('p'), submitted('p'), packetEnded('p'), packet('q')],
     '5 CPU-hours of 4': [open(allowance(2, 4)), packet('p', 2), packet('q', 3)],
   },
   'mind-head': {

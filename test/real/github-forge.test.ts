@@ -122,7 +122,7 @@ describe('look', () => {
     }
     expect(await demands({ blocked: true })).toEqual({ awaits: expect.stringContaining('a rule of main') })
     expect(await demands({ review: 'REVIEW_REQUIRED' })).toEqual({ awaits: 'a required review' })
-    expect(await demands({ review: 'CHANGES_REQUESTED' })).toEqual({ needsPerson: 'a reviewer has requested changes' })
+    expect(await demands({ review: 'CHANGES_REQUESTED' })).toEqual({ needsPerson: 'someone has requested changes' })
     expect(await demands({ isDraft: true })).toEqual({ needsPerson: 'its pull request is a draft' })
   })
 

@@ -60,7 +60,7 @@ test('a head that moves is withdrawn, and what a person takes out stays out', as
   const head = commit(person, { 'more.txt': 'more' })
   git(person, 'push')
 
-  expect(await shop.until('merge.withdrawn')).toMatchObject([{ reason: 'its head moved' }])
+  expect(await shop.until('merge.withdrawn')).toMatchObject([{ reason: 'its branch moved' }])
   await shop.until('merge.queued', 2)
   expect(shop.data('merge.reserved').at(-1).head).toBe(head)
   app.dequeue(1, 'manual')

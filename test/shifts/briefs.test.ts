@@ -85,7 +85,7 @@ test('calibration passes over a record that is not yet due or was refused here, 
   })
   const refusal = async () => (await shop.json('brief', 'check', 'night')).errors[0]?.message
 
-  expect(await refusal()).toContain('the record before this one, 2-broken, has no review-minutes-actual')
+  expect(await refusal()).toContain('the brief before this one, 2-broken, has no review-minutes-actual')
   await shop.cli('tick', '2-broken')
   expect(await refusal()).toContain('1-old')
   expect(await shop.cli('tick', 'night')).toMatchObject({ code: 1, stdout: expect.stringContaining('1-old') })

@@ -29,12 +29,7 @@ test('a worker’s pushes are classed, folded and cut off, and the digest has th
     { title: 'shiftledger night: blocked (a)', text: 'pick a licence' },
   ])
   const { stdout } = await shop.cli('digest')
-  for (const finding of [
-    '3 alerts were sent',
-    '1 repeat folded',
-    '(security) was withheld',
-    '1 outbox line rejected',
-  ]) {
+  for (const finding of ['3 alerts were sent', '1 repeat folded', '(security) was withheld', '1 report rejected']) {
     expect(stdout).toContain(finding)
   }
   expect(await shop.json('audit')).toMatchObject({ ok: true })

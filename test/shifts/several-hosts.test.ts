@@ -124,7 +124,7 @@ withPostgres('several hosts', (server) => {
     const stored = team.host('box', { SHIFTLEDGER_HOME: box.home, SHIFTLEDGER_MIND: box.mind })
     const inDatabase = async () => (await team.lines()).join('')
     await box.call('tick', 'night')
-    expect((await stored.call('import', 'night')).stderr).toMatch(/cannot move while a lease is live/)
+    expect((await stored.call('import', 'night')).stderr).toMatch(/cannot move while a session or a test is running/)
     team.open('a')
     await expect.poll(() => copyIn(box)).toContain('worker.exited')
     await box.call('tick', 'night')

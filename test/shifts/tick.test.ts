@@ -71,7 +71,7 @@ describe('nothing starts, and no ledger begins, under', () => {
       1,
       /^batches\/night.md:\d+: max-workers must be a whole number/,
     ],
-    ['an expired brief', { dispatched: inMinutes(-9), 'review-at': inMinutes(-1) }, 0, /the grant ended/],
+    ['an expired brief', { dispatched: inMinutes(-9), 'review-at': inMinutes(-1) }, 0, /the shift ended/],
     ['a brief written the evening before', { dispatched: inMinutes(30) }, 0, /nothing starts before/],
   ])('%s', async (_name, brief, status, reason) => {
     const shop = workshop({ brief })

@@ -19,7 +19,7 @@ async function night(...faults) {
 test.each([
   ['stop', 'the shift was stopped'],
   ['STOP file', 'the shift was stopped'],
-  ['push to a branch', 'its head moved'],
+  ['push to a branch', 'its branch moved'],
 ])('after "%s" a queued merge is withdrawn, and later asked for afresh', async (kind, reason) => {
   const sim = await night(onceQueued(kind, { size: 2 }))
   expect(dataOf(sim, 'merge.withdrawn')).toMatchObject([{ reason }])

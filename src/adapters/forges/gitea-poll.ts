@@ -61,8 +61,7 @@ async function usualChecks(gitea: Gitea, base: string): Promise<string[]> {
 async function demandsOf(gitea: Gitea, pull: Pull, base: Branch): Promise<Partial<ChangeStatus>> {
   if (pull.isDraft) return { needsPerson: 'its pull request is a draft' }
   const verdicts = verdictsOf(await listReviews(gitea, pull.number)).filter(({ official }) => official)
-  if (verdicts.some(({ state }) => state === 'REQUEST_CHANGES'))
-    return { needsPerson: 'a reviewer has requested changes' }
+  if (verdicts.some(({ state }) => state === 'REQUEST_CHANGES')) return { needsPerson: 'someone has requested changes' }
   return verdicts.length < base.required_approvals ? { awaits: 'a required review' } : {}
 }
 

@@ -21,7 +21,7 @@ function checksOf(seen: ChangeStatus, pull: GitHubPull, expected: string[]): Par
 /** GitHub says only that a pull request is blocked. Its reviews and checks are the usual reasons why. */
 function demandsOf(pull: GitHubPull, { checks, detail }: ChangeStatus): Partial<ChangeStatus> {
   if (pull.isDraft) return { needsPerson: 'its pull request is a draft' }
-  if (pull.reviewDecision === 'CHANGES_REQUESTED') return { needsPerson: 'a reviewer has requested changes' }
+  if (pull.reviewDecision === 'CHANGES_REQUESTED') return { needsPerson: 'someone has requested changes' }
   if (pull.reviewDecision === 'REVIEW_REQUIRED') return { awaits: 'a required review' }
   if (pull.mergeStateStatus !== 'BLOCKED') return {}
   if (checks === 'pending' || checks === 'red') return { awaits: `its checks (${detail})` }

@@ -49,7 +49,7 @@ const queueSchema = z.object({
 type Queue = z.infer<typeof queueSchema>
 
 /** We act as the person's own account, so only this comment tells our withdrawal from theirs. */
-const withdrawalNote = 'shiftledger took this out of the merge queue: its shift stopped or closed, or the head moved.'
+const withdrawalNote = 'shiftledger took this out of the merge queue: its shift stopped or closed, or the branch moved.'
 
 export async function viewQueue(target: Target, number: number): Promise<Queue> {
   return (await queryRepo(target, query, { number }, z.object({ pullRequest: queueSchema }))).pullRequest

@@ -49,7 +49,7 @@ export const attention: CommandSpec[] = [
   },
   {
     usage: 'inbox dismiss <ids...>',
-    summary: 'Drop items, and keep their like from returning.',
+    summary: 'Remove items, and keep their like from returning.',
     audience: 'Review',
     example: 'inbox dismiss 12 13',
     load: verb(inbox, 'dismiss'),
@@ -63,7 +63,7 @@ export const attention: CommandSpec[] = [
   },
   {
     usage: 'inbox prune',
-    summary: 'Drop the items that have gone stale.',
+    summary: 'Remove the items that have gone stale.',
     audience: 'Review',
     example: 'inbox prune --older-than 60d',
     options: { '--older-than <duration>': 'in place of attention.stale_after' },
@@ -83,7 +83,7 @@ export const attention: CommandSpec[] = [
   },
   {
     usage: 'idle',
-    summary: 'Reflect on unseen sessions, group what recurs, and stage candidates. The dispatcher starts this.',
+    summary: 'Reflect on unseen sessions, group what recurs, and stage candidates. The timer starts this.',
     audience: 'Automate',
     example: 'idle --dry-run',
     options: { ...chainOptions, '--force': 'run within the cooldown, or while a shift is open' },

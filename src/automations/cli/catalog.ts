@@ -158,7 +158,7 @@ const specs: Omit<CommandSpec, 'audience'>[] = [
   },
   {
     usage: 'supervise-run',
-    summary: 'Claim the automation that came due first, and run it. The dispatcher starts this.',
+    summary: 'Claim the automation that came due first, and run it. The timer starts this.',
     example: 'supervise-run',
     internal: true,
     load: verb(running, 'supervise'),

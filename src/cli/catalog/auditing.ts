@@ -3,7 +3,7 @@ import { type CommandSpec, verb } from '../command.js'
 export const auditing: CommandSpec[] = [
   {
     usage: 'audit [shifts...]',
-    summary: 'Check the chain, and every invariant at every event, of one shift or of several.',
+    summary: 'Check the chain, and every rule at every event, of one shift or of several.',
     audience: 'Audit',
     example: 'audit batches/ledgers/2026-11-04-am.jsonl',
     load: verb(() => import('../handlers/ledger.js'), 'auditHandler'),

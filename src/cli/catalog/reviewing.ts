@@ -72,7 +72,7 @@ export const reviewing: CommandSpec[] = [
   },
   {
     usage: 'answer <task> <text...>',
-    summary: "Answer a parked task's question, so that it can go on. Another answer replaces it until a worker has it.",
+    summary: "Answer a task's question, so that it can go on. Another answer replaces it until a worker has it.",
     audience: 'Review',
     example: 'answer fix_parser "Keep the old format"',
     options: onTask,

@@ -8,7 +8,7 @@ export const setUp: CommandSpec[] = [
     audience: 'Set up',
     example: 'start "Fix the parser" "#42" --until 7am',
     options: {
-      '--until <when>': 'the end of the grant: 7am, 07:00, 8h or a full time, in your zone',
+      '--until <when>': 'when the shift ends: 7am, 07:00, 8h or a full time, in your zone',
       '--agent <name>': 'the worker, by its name or as a program, if not the one that is configured or found',
       '--witness <text>': 'a command that proves each new task, which may then merge unattended',
       '--repo <name,...>': 'the repos of new tasks, in a Mind that has several',
@@ -90,7 +90,7 @@ export const setUp: CommandSpec[] = [
     example: 'brief new --task fix_the_parser --review-at 8h',
     options: {
       '--task <id,...>': 'the tasks to name',
-      '--review-at <time>': 'the end of the grant: a time or a duration (8h by default)',
+      '--review-at <time>': 'when the shift ends: a time or a duration (8h by default)',
       '--merge-cap <n>': 'how many changes may merge unattended (0 by default)',
     },
     load: () => import('../handlers/brief-new.js'),

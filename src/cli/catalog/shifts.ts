@@ -10,7 +10,7 @@ export const watcher: CommandSpec[] = [
   },
   {
     usage: 'tick [shift]',
-    summary: 'Take one turn of the watcher: reap, plan, lease, spawn and close out.',
+    summary: 'Take one turn of the watcher: see what has ended, then start and merge what may go on.',
     audience: 'Run a shift',
     example: 'tick 2026-11-04-am',
     load: verb(() => import('../handlers/tick.js'), 'tickHandler'),

@@ -96,7 +96,7 @@ export const handler: Handler = async (call) => {
   const lines = [
     `${shift.slot} is running, and goes on when this terminal closes. Its page:`,
     page.link,
-    `\`${commandLine('stop')}\` holds it. The page stays up until the next \`start --detach\`, or \`kill ${service.pid}\`.`,
+    `\`${commandLine('stop')}\` stops it. The page stays up until the next \`start --detach\`, or \`kill ${service.pid}\`.`,
   ]
   const json = {
     ok: true,

@@ -66,7 +66,7 @@ export const explainHandler: Handler = async (call) => {
   const { journal } = await (shift ? shiftSource(call, shift) : taskContext(call, task))
   const explained = explainTask(await knownEvents(journal.log), task)
   if (!explained)
-    throw new Failure('no-task', `That shift neither planned nor leased ${task}. \`shiftledger plan\` says why.`)
+    throw new Failure('no-task', `That shift neither planned nor started ${task}. \`shiftledger plan\` says why.`)
   const steps = explained.steps.map(({ seq, at, text }) => [
     paint.dim(`#${seq}`),
     paint.dim(`${at.slice(11, 19)}Z`),

@@ -12,7 +12,7 @@ export function verifyView(ledger: string, { ok, events, head, line, reason }: V
 
 function verdictView({ ok, events, anchors, findings }: AuditReport): string {
   const scope = `${plural(events, 'event')}${anchors > 0 ? `, checked against ${plural(anchors, 'commit')} in the Mind` : ''}`
-  if (ok) return `${paint.green('Clean')}: the chain and every invariant hold over ${scope}.`
+  if (ok) return `${paint.green('Clean')}: the chain and every rule hold over ${scope}.`
   const rows = findings.map(({ seq, rule, message }) => [`#${seq}`, rule, oneLine(message)])
   return [`${paint.red(plural(findings.length, 'finding'))} in ${scope}:`, ...columns(rows)].join('\n')
 }
@@ -21,5 +21,5 @@ export function auditView(report: AuditReport): string {
   const { unconfined } = report
   if (!unconfined) return verdictView(report)
   const tasks = oneLine([...new Set(unconfined.map(({ task }) => task))].join(', '))
-  return `${verdictView(report)}\n${plural(unconfined.length, 'lease')} ran without a sandbox, for ${tasks}.`
+  return `${verdictView(report)}\n${plural(unconfined.length, 'run')} had no sandbox, for ${tasks}.`
 }

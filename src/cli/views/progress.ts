@@ -8,6 +8,7 @@ import { oneLine } from '../../text/printable.js'
 import { statusView } from './status.js'
 
 const routine = new Set<EventType>([
+  'policy.required',
   'tick.started',
   'tick.ended',
   'plan.made',

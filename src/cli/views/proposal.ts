@@ -15,8 +15,13 @@ function localTime(iso: string): string {
   return new Date(iso).toLocaleString('en-GB', { ...parts, day: 'numeric', month: 'short' })
 }
 
-function taskRow({ id, title, origin, runs, unattended, reason }: Proposal['tasks'][number]): string[] {
-  const outlook = !runs ? 'will not start' : unattended ? 'may merge unattended' : `waits for you to merge: ${reason}`
+function taskRow(
+  { id, title, origin, runs, unattended, reason }: Proposal['tasks'][number],
+  mergeCap: number,
+): string[] {
+  // Where nothing may merge, a reason for each task would only repeat that.
+  const waits = mergeCap === 0 ? 'waits for you to merge' : `waits for you to merge: ${reason}`
+  const outlook = !runs ? 'will not start' : unattended ? 'may merge unattended' : waits
   // An issue's id says nothing of what it asks for.
   const name = slugOf(title) === id ? id : `${id}: ${clip(oneLine(title), 40)}`
   return [oneLine(name), origin, oneLine(outlook)]
@@ -48,7 +53,7 @@ function termRows({ caps, mind }: Proposal, config: Config): string[][] {
       'pushed',
       `if there is a remote: each task's branch, and the ledger${hasOwnBranch(mind) ? ` on ${tasksBranch}` : ''}`,
     ],
-    ['Mind', mind],
+    ['tasks in', mind],
   ]
   return rows.map((row) => row.map(oneLine))
 }
@@ -56,7 +61,11 @@ function termRows({ caps, mind }: Proposal, config: Config): string[][] {
 function reviewLines({ review }: Proposal, given: number | undefined): string[] {
   if (!review) return []
   const source =
-    given !== undefined ? '' : review.minutes > 0 ? ', going by your acts' : ', as its ledger shows no act of yours'
+    given !== undefined
+      ? ''
+      : review.minutes > 0
+        ? ', going by the times of your decisions'
+        : ', as its ledger shows no decision of yours'
   return [
     oneLine(`The review of ${review.slot} will be recorded as ${plural(given ?? review.minutes, 'minute')}${source}.`),
   ]
@@ -68,11 +77,11 @@ export function proposalView(proposal: Proposal, config: Config, minutes: number
   const troubles = checks.filter(({ status }) => status !== 'ok')
   return [
     paint.bold(oneLine(`${slot}: ${plural(tasks.length, 'task')}, until ${localTime(reviewAt)}`)),
-    ...columns(tasks.map(taskRow)),
+    ...columns(tasks.map((task) => taskRow(task, proposal.caps.mergeCap))),
     '',
     ...columns(termRows(proposal, config)),
     '',
-    `Doctor: ${checks.length - troubles.length} of ${plural(checks.length, 'check')} are fine.`,
+    `Doctor: ${checks.length - troubles.length} of ${plural(checks.length, 'item')} are fine.`,
     ...columns(troubles.flatMap(checkRows)),
     ...warnings.map((message) => `${paint.yellow('warning')}: ${printable(message)}`),
     ...errors.map((message) => paint.red(printable(capital(message)))),

@@ -42,7 +42,10 @@ async function requireMembership(ports: Ports, ref: ShiftRef): Promise<Membershi
   const membership = await membershipOf(ports, ref)
   if (membership) return membership
   await ports.mind(ref.mind, ref.config).config()
-  throw new Failure('no-store', 'No PostgreSQL store is named. Set $SHIFTLEDGER_STORE, or `store` in the config.')
+  throw new Failure(
+    'no-store',
+    'No PostgreSQL store is named. Set $SHIFTLEDGER_STORE, or `store` in the configuration.',
+  )
 }
 
 /** From here on this home reads and writes the shift in its new place. */

@@ -24,7 +24,7 @@ function describe({ task, repo, commit, reverted }: Merge): string {
   if (!reverted)
     return `${task} was sent back after it merged into ${repo}, so that merge stands. Revert ${shortCommit(commit)} by hand.`
   if (reverted.commit) return `${task} is reverted in ${repo}, by ${shortCommit(reverted.commit)}.`
-  if (!reverted.pullRequest) return `The merge of ${task} was already dropped from the base of ${repo}.`
+  if (!reverted.pullRequest) return `The merge of ${task} was already taken off the base of ${repo}.`
   return `The base of ${repo} is protected, so the revert of ${task} waits for you at ${reverted.pullRequest.url}`
 }
 

@@ -38,7 +38,7 @@ function whyStillOpen(shift: Shift, host: string, now: number): string | undefin
   const timing = hostOf(shift, host).settings?.timing
   if (queued && timing && !isPastLate(shift, timing, now))
     return `${queued.url} may still merge: ${queued.intent.withdrawal?.reason ?? 'the forge has not answered yet'}`
-  if (shift.live.size > 0) return 'a lease is still live'
+  if (shift.live.size > 0) return 'a session or a test is still running'
   return arePeersWoundUp(shift, host, now) ? undefined : 'another host is still at work'
 }
 

@@ -51,7 +51,7 @@ async function sharedLedger(ports: Ports, mind: Mind, claim: Claim): Promise<str
   if (store) return addressOf(store, slot)
   throw new Failure(
     'no-store',
-    `The ledger of ${slot} is in PostgreSQL. Set $SHIFTLEDGER_STORE, or \`store\` in the config.`,
+    `The ledger of ${slot} is in PostgreSQL. Set $SHIFTLEDGER_STORE, or \`store\` in the configuration.`,
   )
 }
 

@@ -2,7 +2,6 @@ import type { Refusal } from '../../events/refusals.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
 import { nextSteps } from '../../rules/shift/next-steps.js'
-import { plural } from '../../text/wording.js'
 import { reapLeases } from '../lease/reap.js'
 import { withdrawMerges, withdrawUnrecorded } from '../merge/withdraw.js'
 import type { Ports } from '../ports.js'
@@ -28,7 +27,7 @@ interface TickOptions {
 
 function summaryOf({ spawned }: LockedTick, shift: Shift): string {
   const started = spawned.length > 0 ? `started ${spawned.join(', ')}` : 'started nothing'
-  return `${started}; ${plural(shift.live.size, 'lease')} live`
+  return `${started}; ${shift.live.size} running`
 }
 
 async function work(locked: LockedTick, { closeWhenDone }: TickOptions): Promise<Omit<TickResult, 'spawned'>> {

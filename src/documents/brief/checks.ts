@@ -11,7 +11,7 @@ export function checkWindow(found: Findings, brief: Brief, hasSections: boolean)
   const [dispatched, reviewAt] = [entryOf(found, 'dispatched'), entryOf(found, 'review-at')]
   if (reviewAt === undefined) {
     const where = hasSections ? ' above the first "## " heading, where the brief ends' : ''
-    const message = `review-at is missing, so the grant has no end. Add "- review-at: 2026-11-04T11:30Z"${where}.`
+    const message = `review-at is missing, so the shift has no end. Add "- review-at: 2026-11-04T11:30Z"${where}.`
     found.errors.push({ line: dispatched?.line ?? 1, message })
     return
   }

@@ -94,7 +94,7 @@ const repoSchema = (forges: Kinds['forges']) =>
   })
 
 const timing = section({
-  grace: duration.prefault('2m').describe('How long after ending without `done` a worker counts as dead.'),
+  grace: duration.prefault('2m').describe('How long after ending without `done` a worker counts as crashed.'),
   timeout: duration.prefault('90m').describe('The longest that one session may run.'),
   stall: duration.prefault('20m').describe('The longest that a session may stay silent.'),
   late: duration.prefault('45m').describe('How long running workers may go on past `review-at`.'),

@@ -52,9 +52,9 @@ export function briefTemplate(start: BriefStart): string {
   const line = (bullet: string, comment: string) => `${bullet.padEnd(35)} # ${comment}`
   const time = (iso: string) => iso.replace(/(?::00)?\.000Z$/, 'Z')
   return [
-    `# Batch ${slot}`,
+    `# Shift ${slot}`,
     line(`- dispatched: ${time(dispatched)}`, 'nothing starts before this'),
-    line(`- review-at: ${time(reviewAt)}`, 'the grant ends here'),
+    line(`- review-at: ${time(reviewAt)}`, 'the shift ends here'),
     line('- review-minutes-actual:', 'fill in after your review; the next brief needs it'),
     '- brief:',
     line('  - goals:', 'sub-bullets, in order; every worker reads them'),

@@ -49,7 +49,7 @@ function ofLease({ task, role, gathers, end, exit, outbox }: Lease): Finding[] {
   const who = role === 'decompose' ? 'its worker' : `its ${runnerOf({ role, gathers })}`
   const error = end?.outcome === 'dead' && exit && namesFailure(exit.output) && headlineOf(exit.output)
   const denials = [...new Set(exit?.denials)]
-  const rejected = `${plural(outbox.rejected, 'outbox line')} rejected, the last because: ${outbox.lastRejection}`
+  const rejected = `${plural(outbox.rejected, 'report')} rejected, the last because: ${outbox.lastRejection}`
   return [
     ...found(
       'crash',

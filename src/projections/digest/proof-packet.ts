@@ -239,7 +239,7 @@ export function proofPacketOf(
   const [proof, threads] = [proofOf(shift, task), threadItems(task)]
   return [
     `#### ${line(task.document.title.trim() || task.id)}`,
-    `Prompt ${promptOf(shift, task)}, tier ${task.document.tier}.`,
+    `Task ${promptOf(shift, task)}, tier ${task.document.tier}.`,
     ...issuePart(task, isPublic),
     ...(isPublic ? [] : field('You had said', task.returned?.remark ?? undefined)),
     ...leadParts(proof, diffs),

@@ -19,5 +19,5 @@ export function describeUnconfined(leases: Pick<Lease, 'task' | 'confined'>[]): 
   if (bare.length === 0) return undefined
   if (!leases.some(({ confined }) => confined))
     return 'Everything ran without a sandbox, with your keys and files in reach. `sandbox: on` confines it'
-  return `${plural(bare.length, 'lease')} ran without the sandbox, for ${[...new Set(bare.map(({ task }) => task))].join(', ')}`
+  return `${plural(bare.length, 'run')} had no sandbox, for ${[...new Set(bare.map(({ task }) => task))].join(', ')}`
 }

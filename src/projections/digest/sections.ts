@@ -42,7 +42,7 @@ function headline(shift: Shift, agenda: AgendaItem[], statuses: TaskStanding[]):
     ({ id, state, standing }) => state !== 'skipped' && standing !== 'dropped' && !listed.has(id),
   ).length
   const rest = underWay > 0 ? `, with ${plural(underWay, 'task')} running or waiting` : ''
-  return `${slot} is ${shift.stop ? 'stopped' : 'open'}${rest}. Its grant ends at ${shortTime(shift.brief.reviewAt)}`
+  return `${slot} is ${shift.stop ? 'stopped' : 'open'}${rest}. It ends at ${shortTime(shift.brief.reviewAt)}`
 }
 
 /** Such as "2 merged, 1 failing". */
@@ -93,7 +93,7 @@ function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
     })
   const goals = shift.brief.goals.map((goal) => `Goal: ${line(goal.replace(/^\d+[.)] /, ''))}`)
   return [
-    listSection('brief', 'Brief work', [...goals, ...lines('named')]),
+    listSection('brief', 'Tasks in the brief', [...goals, ...lines('named')]),
     listSection('backlog', 'Backlog picks', lines('backlog')),
   ]
 }

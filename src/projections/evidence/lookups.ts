@@ -45,7 +45,7 @@ export function isUnrepaired({ result, failedContents }: TaskRecord): boolean {
   return !!result && (result.unrepaired === true || failedContents.includes(contentOf(result)))
 }
 
-/** Why a task has no witness on its present heads, if the ledger says. */
+/** Why a task has no witness on its latest commits, if the ledger says. */
 export function whyUnwitnessed({ result, setbacks }: TaskRecord): string | undefined {
   const hadOne = result?.evidence.some(({ kind }) => kind === 'witness')
   return hadOne ? 'the branch moved after its last run' : setbacks.get('witness')?.reason

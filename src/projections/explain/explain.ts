@@ -120,7 +120,7 @@ function bearsOnTask(trace: CauseTrace, event: LedgerEvent): boolean {
 function mindText(trace: CauseTrace, { data }: LedgerEvent<'mind.committed'>): string | undefined {
   const problem = data.problems.find(({ task }) => task === trace.task)?.reason
   const path = data.tasks.find(({ task }) => task === trace.task)?.path
-  const text = problem ? `Its file in the Mind was not updated: ${problem}` : path && `Its prompt is now at ${path}`
+  const text = problem ? `Its file in the Mind was not updated: ${problem}` : path && `Its file is now at ${path}`
   return ifChanged(trace, 'mind', text)
 }
 

@@ -37,7 +37,7 @@ const endings: Record<NonNullable<Exit['ending']>, string> = {
   stall: 'it had stalled',
   lingered: 'it lingered after finishing',
   runaway: 'its token use ran away',
-  expired: 'the grant was over',
+  expired: 'the shift’s time was over',
   stopped: 'the shift was stopped',
   orphaned: 'its supervisor was gone',
   'cut-off': 'its host could not reach the store, or had a full disk',
@@ -158,7 +158,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'ledger.repaired': (it) => `A torn fragment of ${plural(it.bytes, 'byte')} was set aside as ${it.savedAs}`,
   'note.added': (it) => `Note: ${it.text}`,
 
-  'shift.opened': (it) => `Shift ${it.slot} opened, with a grant until ${shortTime(it.brief.reviewAt)}`,
+  'shift.opened': (it) => `Shift ${it.slot} opened, to run until ${shortTime(it.brief.reviewAt)}`,
   'policy.required': (it) => `It runs under the rules of policy ${it.policy}`,
   'brief.amended': () => 'The brief was amended',
   'brief.suspended': (it) => `The brief is suspended on ${it.host}: ${it.reason}`,
@@ -182,7 +182,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'tick.ended': (it) => `A tick ended: ${it.reason}`,
 
   'lease.granted': ({ role, gathers, cause, agent, resumes }) =>
-    `leased to ${runners[gathers ?? role]}${agentRemark(agent)}${causes[cause]}${resumes ? ', in its earlier session' : ''}`,
+    `given to ${runners[gathers ?? role]}${agentRemark(agent)}${causes[cause]}${resumes ? ', in its earlier session' : ''}`,
   'lease.refused': (it) => `held back: ${it.reason}`,
   'lease.accepted': (it) => `supervisor ${it.supervisor.pid} took its lease`,
   'worker.spawned': (it) => `started as process ${it.process.pid} on ${it.process.host}`,
@@ -192,7 +192,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
       : finding && line.kind === 'note'
         ? `its reviewer objects: ${line.text}`
         : said(line),
-  'worker.rejected': (it) => `an outbox line was rejected: ${it.reason}`,
+  'worker.rejected': (it) => `a report was rejected: ${it.reason}`,
   'worker.metered': (it) => (it.tokens === null ? 'tokens not measured' : `${plural(it.tokens, 'token')} so far`),
   'worker.exited': exited,
   'lease.reaped': reaped,
@@ -215,7 +215,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
   'reply.posted': (it) =>
     it.url ? `its reply was posted: ${it.url}` : `the comment ${it.comment} is gone, so it got no reply`,
   'reply.failed': (it) => `its reply is not known to be posted: ${it.reason}`,
-  'closeout.failed': (it) => `the ${it.step} step of its close-out failed: ${it.reason}`,
+  'closeout.failed': (it) => `the ${it.step} step failed: ${it.reason}`,
   'task.reread': ({ edits, briefs, problems }) =>
     clauses(
       'its file and the brief were read again',
@@ -246,7 +246,7 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
       ? `reverted in ${repo} by ${shortCommit(commit)}`
       : pullRequest
         ? clauses(`a revert in ${repo} is proposed`, pullRequest.url)
-        : `dropped from the base of ${repo}`,
+        : `taken off the base of ${repo}`,
 
   'push.reserved': (it) => `Sending a ${it.class} alert: ${it.text}`,
   'push.sent': ({ deliveries }) =>

@@ -22,7 +22,7 @@ export interface CauseTrace {
   told: Map<string, string>
   /** The cited causes whose end has not been told yet. */
   obstacles: Set<string>
-  /** The seq of the latest evidence of each kind about its present head. */
+  /** The seq of the latest evidence of each kind about its latest commit. */
   evidence: Map<string, number>
 }
 

@@ -250,7 +250,7 @@ export interface Evidence extends Omit<ControlResult, 'kind'> {
 }
 
 export interface Change extends SealedChange {
-  /** When its present head was published. */
+  /** When its latest commit was published. */
   publishedAt: string | null
   remote: string | null
   pullRequest: PullRequest | null
@@ -270,7 +270,7 @@ export interface Change extends SealedChange {
   inspection: Inspection | null
   /** The last attempt to bring its pull request's body up to date. */
   described?: DataOf<'pull.described'>
-  /** @deprecated The check of its present head, in its task's `evidence`. */
+  /** @deprecated The check of its latest commit, in its task's `evidence`. */
   check: Verdict | null
   /** Its last place under the cap, unless that merge is known to have failed. */
   reservation: (DataOf<'merge.reserved'> & Stamp) | null

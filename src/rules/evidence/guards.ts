@@ -146,7 +146,7 @@ export function refuseUngathered(shift: Shift, task: TaskRecord, change: Change)
   if (shift.policy < 2) return undefined
   // safeguard: evidence: every control has run
   if (!inspectionOf(change) || lacksControls(task, change))
-    return refusal('controls-pending', 'its controls have not run on its present head')
+    return refusal('controls-pending', 'its controls have not run on its latest commit')
   // safeguard: evidence: the reviewer has read it
   if (lacksReview(shift, task)) return refusal('not-reviewed', 'its reviewer has not read it')
   return undefined

@@ -33,7 +33,7 @@ export function peersOf(shift: Shift, host: string): string[] {
 /** Why a ledger may not move to the other store: whoever is still writing to the old place would fork it. */
 export function refuseMove(shift: Shift, host: string, now: number): Refusal | undefined {
   const peer = shift.closed ? undefined : peersOf(shift, host).find((name) => !isSilent(shift, name, now))
-  if (shift.live.size > 0) return refusal('busy', 'a lease is live')
+  if (shift.live.size > 0) return refusal('busy', 'a session or a test is running')
   if (holdsLock(shift, host, hostOf(shift, host).claim?.tick ?? '', now)) return refusal('busy', 'a tick is at work')
   return peer ? refusal('busy', `the host ${peer} takes part in it`) : undefined
 }

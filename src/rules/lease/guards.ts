@@ -59,7 +59,7 @@ export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined 
 
 function refuseWork(shift: Shift, host: string, id: string, now: number): Refusal | undefined {
   const record = shift.tasks.get(id)
-  if (record && record.deaths >= limits.deathsPerTask) return refusal('died-twice', 'its worker died twice')
+  if (record && record.deaths >= limits.deathsPerTask) return refusal('died-twice', 'its worker crashed twice')
   const failing = refuseFailedStarts(shift, host, id, now)
   if (failing) return failing
   if (refuseRevoked(shift.revoked, 'dispatch') && !shift.launched.has(id)) {
@@ -78,7 +78,7 @@ export function refuseLease(
   { request, task, host, agent }: { request: Request; task: Task; host: string; agent: AgentRef | Refusal | null },
   now: number,
 ): Refusal | undefined {
-  const leased = isLeased(shift, task.id) ? refusal('leased', 'it has a live lease') : undefined
+  const leased = isLeased(shift, task.id) ? refusal('leased', 'a session or a test of it is running') : undefined
   // Hunks give way to that refusal, so it comes last for them: they should not end for a lease that cannot start.
   if (leased && !liveLeases(shift).some((it) => it.task === task.id && it.gathers === 'hunks')) return leased
   return (

@@ -223,7 +223,7 @@ export function abandon(shift: Shift): NewEvent[] {
     const ranAway = due.cause === 'again' && last?.end?.outcome === 'runaway'
     const isFinal = ranAway || (due.cause === 'death' && last?.exit?.tooLong === 'prompt')
     if (phase !== 'due' || (deaths < limits.deathsPerTask && !isFinal)) return []
-    const reason = isFinal ? `${ending}` : `both attempts died; last, ${ending}`
+    const reason = isFinal ? `${ending}` : `both attempts crashed; last, ${ending}`
     return [{ type: 'task.abandoned', data: { task: id, reason } }]
   })
 }

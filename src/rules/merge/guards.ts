@@ -138,7 +138,7 @@ function refuseUnverified(shift: Shift, task: TaskRecord, change: Change, host: 
   // safeguard: merge: it is not behind
   if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
   // safeguard: merge: a witness passed on this head
-  if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its present head has not been witnessed')
+  if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its latest commit has not been witnessed')
   // safeguard: merge: no check is pending
   if (checksOf(task, change) === 'pending')
     return refusal('checks-pending', clip(`its checks have not finished${awaited}`, 300))
@@ -158,14 +158,14 @@ export function shadowObstacle({ commitFailure, committed }: Shift): string | un
 
 export function refuseUnwritable(shift: Shift): Refusal | undefined {
   const obstacle = shadowObstacle(shift)
-  return obstacle ? refusal('shadow-row', `its Shadow row could not be written: ${obstacle}`) : undefined
+  return obstacle ? refusal('shadow-row', `its row in autonomy_log.md could not be written: ${obstacle}`) : undefined
 }
 
 /** A merge needs a Mind that takes its Shadow row, so the last one's row must be in. */
 function refuseUnlogged(shift: Shift): Refusal | undefined {
   const lastMerge = shift.merges.findLast((merge) => merge.by === 'watcher')
   if ((lastMerge?.seq ?? 0) <= (shift.committed?.head.seq ?? 0)) return undefined
-  return refusal('shadow-row', "the last merge's Shadow row is not in the Mind yet")
+  return refusal('shadow-row', 'the last merge is not in autonomy_log.md yet')
 }
 
 /** Whether something was observed by the tick that now holds the lock, and after the last merge. */

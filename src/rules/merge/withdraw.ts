@@ -24,7 +24,7 @@ function whyUnwanted(
   now: number,
 ): string | undefined {
   // safeguard: merge: it is withdrawn when its head moves
-  if (head !== change.head) return 'its head moved'
+  if (head !== change.head) return 'its branch moved'
   if (by === 'person') return undefined
   // safeguard: merge: it is withdrawn at a STOP
   if (isStopped) return 'the shift was stopped'

@@ -153,7 +153,7 @@ export function refuseByHistory(brief: Brief, task: Task, facts: PlanFacts): Ref
     return refusal('finished-earlier', `it was finished in ${earlier.slot}${next}, or send it back with \`retry\``)
   }
   if (earlier?.state === 'parked')
-    return refusal('parked-earlier', `it was parked in ${earlier.slot}: \`answer\` it first`)
+    return refusal('parked-earlier', `it asked a question in ${earlier.slot}: \`answer\` it first`)
   if ((earlier || facts.active.has(task.id)) && !isNamed(brief, task.id)) {
     return refusal('started-earlier', 'an earlier shift started it: name it to resume its branch')
   }

@@ -47,7 +47,7 @@ export function recheckRequest(shift: Shift, id: string): Request | undefined {
 export function whyRecheckWaits(shift: Shift, id: string): string | undefined {
   const { maxWorkers } = shift.brief
   if (isClosing(shift)) return 'the shift is closing, and `shiftledger close` finishes that'
-  if (isLeased(shift, id)) return 'it has a live lease'
+  if (isLeased(shift, id)) return 'a session or a test of it is running'
   return shift.live.size >= maxWorkers ? `max-workers is ${maxWorkers}, and all are busy` : undefined
 }
 

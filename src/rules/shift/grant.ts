@@ -10,7 +10,7 @@ export function isExpired(brief: Brief, now: number): boolean {
 
 export function refuseWindow(brief: Brief, now: number): Refusal | undefined {
   // safeguard: cap: review-at
-  if (isExpired(brief, now)) return refusal('expired', `the grant ended at ${shortTime(brief.reviewAt)} (review-at)`)
+  if (isExpired(brief, now)) return refusal('expired', `the shift ended at ${shortTime(brief.reviewAt)} (review-at)`)
   if (now < Date.parse(brief.dispatched))
     return refusal('not-yet', `nothing starts before ${shortTime(brief.dispatched)}`)
   return undefined

@@ -56,7 +56,7 @@ function ownAlarms(shift: Shift): Alarm[] {
       .filter((pause) => pause.kind === 'login')
       .map(({ host, agent, lease, kind, reason }) => {
         const cause = shift.leases.get(lease)?.exit?.trouble?.cause ?? kind
-        return alarm('security', `${cause}-${host}-${agent}`, `Dispatch is paused: ${reason}.`)
+        return alarm('security', `${cause}-${host}-${agent}`, `No session can start: ${reason}.`)
       }),
     ...leases
       .filter((lease) => lease.end?.outcome === 'runaway')

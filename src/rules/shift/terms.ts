@@ -46,5 +46,5 @@ export function decideAutonomy(shift: Shift, revoked: Revocation[]): NewEvent[] 
 /** Planned review minutes are only worth something if each shift's real ones are written down before the next. */
 export function refuseUncalibrated(previous: string): Refusal {
   const mend = `Run \`shiftledger review ${shellWord(previous)} --minutes N\`, or add that key to batches/${previous}.md.`
-  return refusal('calibration', `the record before this one, ${previous}, has no review-minutes-actual. ${mend}`)
+  return refusal('calibration', `the brief before this one, ${previous}, has no review-minutes-actual. ${mend}`)
 }

@@ -24,7 +24,7 @@ export const taskEndpoints: Endpoint[] = [
     const { journal } = await sources.find(slot)
     const explained = explainTask(await knownEvents(journal.log), task)
     if (explained) return { ...explained, waits: waitsOfTask(await journal.state(), task) }
-    throw new Failure('no-task', `${slot} neither planned nor leased ${task}.`)
+    throw new Failure('no-task', `${slot} neither planned nor started ${task}.`)
   }),
   endpoint(routes.diff, async (service, { params: { slot, task } }) => ({
     task,

@@ -80,7 +80,7 @@ test('denials of either system become a line that the configuration reads', () =
 test('the digest names what ran without the sandbox', () => {
   const lease = (task, confined) => ({ task, confined })
   expect(describeUnconfined([lease('a', true), lease('b', undefined)])).toBeUndefined()
-  expect(describeUnconfined([lease('a', true), lease('b', false)])).toBe('1 lease ran without the sandbox, for b')
+  expect(describeUnconfined([lease('a', true), lease('b', false)])).toBe('1 run had no sandbox, for b')
   expect(describeUnconfined([lease('a', false)])).toMatch(/^Everything ran without/)
 })
 

@@ -138,7 +138,7 @@ export const ordinaryNight = [
     granted('speed_up_import', 'second', { cause: 'death' }),
     spawned('speed_up_import', 'second'),
     crashed('speed_up_import', 'second'),
-    event('task.abandoned', { task: 'speed_up_import', reason: 'both attempts died' }),
+    event('task.abandoned', { task: 'speed_up_import', reason: 'both attempts crashed' }),
   ),
   at(
     90,

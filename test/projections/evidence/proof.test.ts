@@ -163,6 +163,6 @@ test('`explain` names the controls’ lease, and cites the evidence behind a hol
     'a',
   )
   const control = steps.find(({ text }) => text === 'Its witness on the old code passed')
-  expect(steps.map(({ text }) => text)).toContain('Leased to the controls')
+  expect(steps.map(({ text }) => text)).toContain('Given to the controls')
   expect(steps.at(-1).text).toBe(`Not merged (see #${control.seq}): why`)
 })

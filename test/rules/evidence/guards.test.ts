@@ -70,7 +70,7 @@ describe('the ladder', () => {
     ['reviewer-objects', 'objects: not ok', [...proven(), ...judged('a', 'review', false)]],
     ['controls-pending', 'have not run', [...fix(), ...judged('a', 'witness')]],
     ['controls-pending', 'have not run', proven(weakened)],
-    ['controls-pending', 'present head', [...witnessed(), ...controlled('a', undefined, { head: 'old' })]],
+    ['controls-pending', 'latest commit', [...witnessed(), ...controlled('a', undefined, { head: 'old' })]],
   ])('holds as %s: %s', (code, words, story) => {
     expect(refusalAfter(open(), story)).toEqual({ code, reason: expect.stringContaining(words) })
   })

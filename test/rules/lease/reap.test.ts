@@ -63,6 +63,6 @@ test('the second death abandons a task, once', () => {
   const abandoned = abandon(given(...twice))
 
   expect(abandon(given(...once))).toEqual([])
-  expect(abandoned).toEqual([event('task.abandoned', { task: 'a', reason: 'both attempts died; last, dead' })])
+  expect(abandoned).toEqual([event('task.abandoned', { task: 'a', reason: 'both attempts crashed; last, dead' })])
   expect(abandon(given(...twice, abandoned))).toEqual([])
 })
