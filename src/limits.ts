@@ -94,6 +94,8 @@ export const limits = {
   /** The check of a base by `doctor`. */
   doctorCheckMs: 5 * minute,
   updatesPerChange: 5,
+  /** The length of a repo's merge train, for each of `max-workers`. */
+  candidatesPerWorker: 2,
   /** The unmerged changes in one chain of a stack, and those that one task may start on. */
   stackDepth: 5,
   stackParents: 8,

@@ -13,6 +13,7 @@ import { checkPackets } from './packets.js'
 import { checkRedispatch } from './redispatch.js'
 import { checkScope } from './scope.js'
 import { checkStacks } from './stacks.js'
+import { checkTrain } from './train.js'
 
 export interface Finding {
   /** One of `auditRules`, unless the caller joined in findings of its own. */
@@ -43,6 +44,7 @@ const families = [
   checkHeart,
   checkMerges,
   checkStacks,
+  checkTrain,
   checkIntents,
   checkPackets,
 ]

@@ -1,7 +1,7 @@
 import type { ControlKind, Inspection, TestCounts } from '../events/evidence.js'
 import type { Task } from '../events/task.js'
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
-import { type Check, claimsNewBehaviour, type Facts, judgeOf, liveLease, placeOf } from './facts.js'
+import { type Check, claimsNewBehaviour, type Facts, judgedIn, judgeOf, liveLease, placeOf } from './facts.js'
 
 /** What has been found out about one commit, since its work was sealed. */
 interface Proof {
@@ -23,6 +23,8 @@ interface Work {
   earlier: Map<string, Set<string>>
   /** Those of them whose files were sealed again. No update from the base answers them. */
   unanswered: Set<string>
+  /** The one whose failures are its head's own, unless it is discarded. */
+  candidate?: DataOf<'candidate.built'> | undefined
   /** From the latest exit of one of its sessions. */
   tests?: TestCounts
 }
@@ -74,6 +76,11 @@ function setAside({ proofs, earlier, unanswered }: Work): void {
 
 /** A repair that leaves a commit, or its files, as they were does not undo their failures. */
 function seal(work: Work, { heads }: DataOf<'work.sealed'>): void {
+  const { candidate } = work
+  if (candidate) {
+    const { failed } = proofAt(work, { repo: candidate.repo, head: candidate.commit })
+    for (const judge of failed) proofAt(work, candidate).failed.add(judge)
+  }
   for (const [place, { inspection, failed }] of work.proofs) {
     if (inspection && failed.size > 0) work.earlier.set(contentOf(inspection), failed)
     work.proofs.set(place, { ...noProof(), failed })
@@ -91,6 +98,8 @@ function learnInspection(work: Work, inspection: DataOf<'change.inspected'>): vo
 
 function gather(work: Work, { type, data }: LedgerEvent, facts: Facts): void {
   if (type === 'work.sealed') seal(work, data)
+  if (type === 'candidate.built') work.candidate = data
+  if (['candidate.discarded', 'work.sealed', 'branch.updated'].includes(type)) work.candidate = undefined
   if (type === 'recheck.requested' || type === 'task.retried') setAside(work)
   if (type === 'branch.updated') carryReview(work, data)
   if (type === 'branch.updated' || type === 'change.seen') work.heads.set(data.repo, data.head)
@@ -173,12 +182,13 @@ export function checkEvidence(): Check {
     works.set(data.task, work)
     gather(work, event, facts)
     if (type !== 'merge.reserved') return
-    const proof = proofAt(work, data)
+    const judged = judgedIn(data)
+    const proof = proofAt(work, judged)
     const faults = [
-      ['guarded-files', whyGuarded(proof, data.head)],
+      ['guarded-files', whyGuarded(proof, judged.head)],
       ['controls', whyUncontrolled(proof, facts.tasks.get(data.task))],
-      ['flaky', whyFlaky(proof, data.head)],
-      ['review', whyUnreviewed(proof, data.head, facts.hosts.get(data.holder.host)?.reviewer === true)],
+      ['flaky', whyFlaky(proof, judged.head)],
+      ['review', whyUnreviewed(proofAt(work, data), data.head, facts.hosts.get(data.holder.host)?.reviewer === true)],
     ] as const
     for (const [rule, why] of faults) if (why) report(rule, `a merge of ${data.task} was reserved, but ${why}`)
   }

@@ -2,7 +2,7 @@ import type { Brief } from '../events/brief.js'
 import type { Grant } from '../events/lease.js'
 import type { HostSettings } from '../events/shift.js'
 import type { Task } from '../events/task.js'
-import type { LedgerEvent } from '../events/vocabulary.js'
+import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
 import type { AuditRule } from './rules.js'
 
 /** Makes a finding against the event in hand. */
@@ -45,6 +45,11 @@ export function judgeOf({ gathers, role }: Grant): string {
 }
 
 export const placeOf = ({ repo, head }: { repo: string; head: string }): string => `${head} ${repo}`
+
+/** The commit whose evidence a merge rests on. */
+export function judgedIn({ repo, head, candidate }: DataOf<'merge.reserved'>): { repo: string; head: string } {
+  return { repo, head: candidate ?? head }
+}
 
 export function claimsNewBehaviour(task: Task | undefined): boolean {
   return task?.type === 'bug' || task?.type === 'feature'

@@ -1,7 +1,7 @@
 import type { Brief } from '../events/brief.js'
 import type { ChangeStatus, HeartReading, Reading, SealedChange } from '../events/merge.js'
 import type { DataOf, LedgerEvent } from '../events/vocabulary.js'
-import { type Check, type Facts, judgeOf, liveLease, placeOf } from './facts.js'
+import { type Check, type Facts, judgedIn, judgeOf, liveLease, placeOf } from './facts.js'
 
 type Reservation = DataOf<'merge.reserved'>
 
@@ -18,12 +18,13 @@ interface Evidence {
   checked: Map<string, boolean>
 }
 
-function whyUnwitnessed({ task, repo, head, witness }: Reservation, work: Evidence, facts: Facts): string | undefined {
+function whyUnwitnessed(reservation: Reservation, work: Evidence, facts: Facts): string | undefined {
+  const [{ task, repo, head, witness }, judged] = [reservation, judgedIn(reservation).head]
   const lease = facts.leases.get(witness)
   if (!lease || judgeOf(lease) !== 'witness' || lease.task !== task)
     return `${witness} is no witness lease of that task`
   if (!lease.passed) return `its witness ${witness} has not passed`
-  if (!lease.heads.some((it) => it.repo === repo && it.head === head)) return `its witness did not judge ${head}`
+  if (!lease.heads.some((it) => it.repo === repo && it.head === judged)) return `its witness did not judge ${judged}`
   const latest = work.changes.get(repo)?.head ?? head
   return latest === head ? undefined : `the branch had moved from ${head} to ${latest}`
 }
@@ -67,7 +68,8 @@ function whyUnchecked(reservation: Reservation, work: Evidence): string | undefi
   if (!change) return `it has no sealed change to ${repo}`
   if (change.checkedBy === 'nobody') return `nothing checks ${repo}`
   if (change.checkedBy === 'command') {
-    return work.checked.get(placeOf(reservation)) ? undefined : `the check command has not passed on ${head}`
+    const judged = judgedIn(reservation)
+    return work.checked.get(placeOf(judged)) ? undefined : `the check command has not passed on ${judged.head}`
   }
   const polled = work.polls.get(repo)
   if (polled?.head !== head) return `the forge's latest report is not about ${head}`

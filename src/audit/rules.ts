@@ -37,6 +37,7 @@ export const auditRules = {
   'merge-serial': 'A merge began while another into the same repo was open.',
   'merge-cap': 'An unattended merge was reserved, or landed, past `merge-cap`.',
   stack: 'A merge of a stacked change began before the changes under it had merged.',
+  candidate: 'A merge was reserved that would give the base other files than its evidence was gathered on.',
   'worker-merge': 'A worker merged its own change.',
   intent: 'A merge, alert, cluster job, reply or digest post has an outcome with no open intent.',
   'digest-once': 'The digest was posted twice.',

@@ -52,6 +52,8 @@ const changeStatusSchema = z.object({
   behind: z.boolean(),
   /** The base's own commits that make it so: the newest few, newest first. */
   behindBy: z.array(identifier).optional(),
+  /** Its candidate, if a merge now would give the base just that commit's files. */
+  landsAs: identifier.optional(),
   /** The tip of the local branch, which has commits that were never published. */
   unpushed: identifier.optional(),
   /** A commit by which a person took some of its files into the base, and left the others out. */
@@ -129,6 +131,21 @@ export const changeEvents = {
   'branch.updated': z
     .object({ ...onChange, head: identifier, parents: z.array(parentSchema).optional() })
     .describe('The base, or its `parents`, were merged into the branch, whose new head needs its own witness.'),
+  'candidate.built': z
+    .object({
+      ...onChange,
+      head: identifier,
+      commit: identifier,
+      onto: identifier,
+      after: identifier.nullable(),
+      conflicts: z.array(identifier),
+    })
+    .describe(
+      'The head was merged onto the base, or onto the change of the task `after`. Evidence is now gathered on `commit`, which with `conflicts` is the head.',
+    ),
+  'candidate.discarded': z
+    .object({ ...onChange, reason: z.string() })
+    .describe('The candidate will not land, so its evidence no longer counts.'),
   'change.seen': z.object({ ...onChange, ...changeStatusSchema.shape }).describe('What the forge said of a change.'),
   'repo.surveyed': z
     .object({ repo: identifier, host: identifier, changed: z.array(identifier) })
@@ -152,6 +169,7 @@ export const changeEvents = {
     .object({
       ...onChange,
       head: identifier,
+      candidate: identifier.optional(),
       tick: identifier,
       holder: processSchema,
       witness: identifier,
@@ -160,7 +178,7 @@ export const changeEvents = {
         .nullable(),
     })
     .describe(
-      'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed.',
+      'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed, on the `candidate` if there is one.',
     ),
   'merge.requested': z
     .object({ ...onChange, head: identifier, holder: processSchema })

@@ -54,6 +54,7 @@ import {
   priced,
   proven,
   provenAnew,
+  provenAsCandidate,
   provesNothing,
   push,
   pushFailed,
@@ -64,6 +65,7 @@ import {
   reported,
   requested,
   reservedAnew,
+  reservedAsCandidate,
   reservedUnder,
   resumes,
   retried,
@@ -272,6 +274,11 @@ export const breaches = {
   },
   'self-witness': { 'its work lease': [open(), working('a'), said('a', 'a1', { kind: 'witness', passed: true })] },
   witness: {
+    'its witness did not judge new': [
+      strict(),
+      provenAsCandidate(),
+      altered([reservedAsCandidate], { witness: 'a-witness' }),
+    ],
     'a1 is no witness lease': [open(), mergeable('a'), altered(reserved('a'), { witness: 'a1' })],
     'b-witness is no': [open(), mergeable('a'), mergeable('b'), altered(reserved('a'), { witness: 'b-witness' })],
     'r is no witness lease': [
@@ -441,6 +448,11 @@ export const breaches = {
   stack: {
     'before b, which': [open(), mergeable('a'), stackedOn('a', 'b'), reserved('a')],
     'before c, which': [open(), mergeable('a'), stackedOn('a', 'c'), landed('c', 'person'), undone('c'), reserved('a')],
+  },
+  candidate: {
+    'had no candidate': [strict(), proven(), seen('a', { behind: true }), reserved('a')],
+    'not the candidate of a-head': [strict(), provenAsCandidate({ head: 'older' }), reservedAsCandidate],
+    'not seen to give the files': [strict(), provenAsCandidate(), seen('a', { behind: true }), reservedAsCandidate],
   },
   'worker-merge': { 'a worker merged a': [open(), working('a'), landed('a', 'worker')] },
   intent: {

@@ -44,6 +44,7 @@ import {
   priced,
   proven,
   provenAnew,
+  provenAsCandidate,
   provesNothing,
   push,
   pushSent,
@@ -53,6 +54,7 @@ import {
   reported,
   requested,
   reservedAnew,
+  reservedAsCandidate,
   reservedUnder,
   resumes,
   retried,
@@ -213,6 +215,7 @@ export const honest = {
     reported({ kind: 'done' }, 20, 20),
     rejected(20, 24),
   ],
+  'a merge that was judged on its candidate': [strict(), provenAsCandidate(), reservedAsCandidate, landed('a')],
   'a merge checked by a command': [open(), checkedBy('command'), judged('a', 'check'), reserved('a'), landed('a')],
   'a proven fix that changes an old test, with its hunks undone after the merge': [
     strict(),

@@ -3,6 +3,7 @@ import { genesis, seal } from '../../src/events/chain.js'
 import {
   agent,
   briefOf,
+  built,
   controlled,
   event,
   exited,
@@ -108,6 +109,15 @@ export const provenAnew = [
   ...controlled('a', undefined, { head: 'new', lease: 'c2' }),
 ]
 export const reservedAnew = altered(reserved('a'), { head: 'new', witness: 'w2' })
+
+/** Behind its base, with all its evidence on the candidate `new`. */
+export const provenAsCandidate = (fields = {}) => [
+  ...mergeable('a', { type: 'bug' }),
+  ...built('a', { commit: 'new', ...fields }),
+  ...provenAnew.slice(1),
+  ...seen('a', { behind: true, landsAs: 'new' }),
+]
+export const reservedAsCandidate = altered(reserved('a'), { candidate: 'new', witness: 'w2' })
 
 export const heart = (verdict, ...reasons) => event('heart.read', { verdict, reasons })
 export const reservedUnder = (reason, entry) =>

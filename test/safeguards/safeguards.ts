@@ -52,6 +52,7 @@ const listed = {
     'merge: no conflict',
     'merge: it is not closed',
     'merge: it is not behind',
+    'train: no change is blamed before those ahead have landed',
     'merge: the rule is not revoked',
     'merge: the task is in scope',
     'merge: the grant is in force',
@@ -104,7 +105,7 @@ const listed = {
   ],
   retries: ['cap: failures of a step'],
   'merge queue': ['merge: it is withdrawn at a STOP', 'merge: it is withdrawn when its head moves'],
-  forges: ['merge: the forge has the same head'],
+  forges: ['merge: the forge has the same head', ['train: what lands is what was judged', 'true']],
   sandbox: [['the confined start', 'command'], "our git never runs in a session's private repo"],
   'kept checkouts': [
     ['a kept checkout: its setup still fits', 'true'],

@@ -19,9 +19,13 @@ test('two changes to one repo merge one at a time, the second checked and witnes
   const [first, second] = shop.data('merge.landed')
   const order = shop.events().filter(({ type }) => type === 'merge.reserved' || type === 'merge.landed')
   expect(order.map(({ data }) => data.task)).toEqual([first.task, first.task, second.task, second.task])
-  expect(git(shop.appRemote, 'show', `${second.head}:${first.task}.txt`)).toBe('fixed')
+  const { candidate } = shop.data('merge.reserved')[1]
+  expect(git(shop.appRemote, 'rev-parse', 'main^{tree}')).toBe(git(shop.app, 'rev-parse', `${candidate}^{tree}`))
+  expect(shop.data('branch.updated')).toEqual([])
   for (const role of ['check', 'witness'])
-    expect(leasesOf(shop, second.task, role).at(-1).heads).toEqual([{ repo: 'app', head: second.head }])
+    expect(leasesOf(shop, second.task, role).findLast(({ gathers }) => !gathers).heads).toEqual([
+      { repo: 'app', head: candidate },
+    ])
   const { diffs } = await ok(shop, 'show', second.task)
   expect(diffs[0].diff.match(/^\+\+\+ .*/gm)).toEqual([`+++ b/${second.task}.txt`])
   expect(onMain(shop.mindRemote, 'autonomy_log.md').match(/\| none \| watcher \| no \|/g)).toHaveLength(2)

@@ -84,7 +84,9 @@ export const verdicts = ['pass', 'fail', 'crash', 'hang']
 
 function inheritsRed({ repos }, head) {
   const { commits, isRedAt, base } = repos.get('app')
-  return commits.get(head).manner !== 'mends the base' && isRedAt(base.length)
+  const { onto } = commits.get(head)
+  const isMended = [head, ...(onto ?? [])].some((it) => commits.get(it)?.manner === 'mends the base')
+  return !isMended && isRedAt(onto?.length ?? base.length)
 }
 
 function judge(worker, role, isAgent) {

@@ -219,6 +219,20 @@ export const inspected = (task, fields = {}) => [
   }),
 ]
 
+/** The candidate `TASK-candidate`, on the base. */
+export const built = (task, fields = {}) => [
+  event('candidate.built', {
+    task,
+    repo: 'app',
+    head: `${task}-head`,
+    commit: `${task}-candidate`,
+    onto: 'base',
+    after: null,
+    conflicts: [],
+    ...fields,
+  }),
+]
+
 export const found = (task, lease, kind, passed, fields = {}) => [
   event('evidence.found', { task, lease, kind, passed, output: passed ? 'ok' : 'not ok', ...fields }),
 ]

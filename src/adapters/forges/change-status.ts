@@ -169,6 +169,7 @@ export function refuseByStatus(change: ChangeRef, seen: ChangeStatus, upToDate: 
   if (seen.stack?.outdated) return 'it has not followed the changes under it'
   if (seen.conflicts.length > 0) return `it conflicts with ${change.base} in ${seen.conflicts.join(', ')}`
   if (upToDate && seen.changesRequestedBy) return `changes are requested by ${seen.changesRequestedBy.join(', ')}`
-  if (upToDate && seen.behind) return `it is behind ${change.base}`
+  const isCurrent = change.candidate ? !!seen.merge || seen.landsAs === change.candidate.commit : !seen.behind
+  if (upToDate && !isCurrent) return `it is behind ${change.base}`
   return undefined
 }

@@ -1,8 +1,10 @@
+import type { ChangeStatus } from '../../events/merge.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { textOf } from '../../projections/merge/message.js'
 import { advance } from '../git/advance.js'
 import { fetchTips, type Tips } from '../git/branches.js'
+import { landsAs } from '../git/candidate.js'
 import { cleanMergeTree } from '../git/history.js'
 import { asRefusal, runHooks } from '../git/hooks.js'
 import { commitTree } from '../git/write.js'
@@ -21,13 +23,21 @@ async function buildMerge(repo: Repo, change: ChangeRef, { base, remote }: Tips,
   return commit
 }
 
+async function statusOf(repo: Repo, change: ChangeRef, tips: Tips): Promise<ChangeStatus> {
+  const [seen, candidate] = [await statusInGit(repo, change, tips), change.candidate?.commit]
+  if (!candidate || seen.state !== 'open' || seen.droppedHistory === 'present') return seen
+  // safeguard: train: what lands is what was judged
+  const isSame = await landsAs(repo, tips.base, seen.head, candidate)
+  return isSame ? { ...seen, landsAs: candidate } : seen
+}
+
 /** Any remote, or none. There are no pull requests, and the repo's `check` command is run elsewhere. */
 export const gitForge: Forge = {
   summary: 'merges branches',
 
   publish: async (repo, change) => ({ remote: await publishBranch(repo, change), pullRequest: null }),
 
-  poll: async (repo, change) => statusInGit(repo, change, await fetchTips(repo, change)),
+  poll: async (repo, change) => statusOf(repo, change, await fetchTips(repo, change)),
 
   survey: surveyInGit,
 
@@ -37,7 +47,7 @@ export const gitForge: Forge = {
     const { upToDate, isStopped, ...message } = options
     for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
       const tips = await fetchTips(repo, change)
-      const seen = await statusInGit(repo, change, tips)
+      const seen = await statusOf(repo, change, tips)
       const refused = refuseByStatus(change, seen, upToDate)
       if (refused !== undefined) return { refused }
       if (seen.merge) return { commit: seen.merge.commit }

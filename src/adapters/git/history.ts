@@ -45,7 +45,7 @@ export async function log(
 
 /** A renamed file is listed under both its names. */
 export async function changedFiles(cwd: string, from: string, to: string): Promise<string[]> {
-  return split(await git(cwd, ['diff-tree', '-r', '-z', '--name-only', from, to]), '\0')
+  return split(await git(cwd, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]), '\0')
 }
 
 /** The commits of a branch's own line since one, oldest first, each with its first parent. */

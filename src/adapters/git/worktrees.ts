@@ -3,6 +3,7 @@ import { dirname, isAbsolute, join, relative } from 'node:path'
 import type { Config, RepoConfig } from '../../documents/config.js'
 import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
+import { buildCandidate } from './candidate.js'
 import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
 import { log, mergeTree, split } from './history.js'
 import { inspectChange } from './inspect.js'
@@ -73,8 +74,10 @@ async function diffSince(repo: Repo, seen: string, to: string, base: string, onP
   return patch(repo, update ? (await mergeTree(repo.path, seen, update)).tree : seen, to)
 }
 
-const inspect: Worktrees['inspect'] = async (repo, { base, head, parents }, settings) => {
-  const from = await forkOf(repo.path, await fetchTips(repo, { base }), parents, head)
+const inspect: Worktrees['inspect'] = async (repo, change, settings) => {
+  const { base, parents, candidate } = change
+  const head = candidate?.commit ?? change.head
+  const from = candidate?.onto ?? (await forkOf(repo.path, await fetchTips(repo, { base }), parents, head))
   const tree = (await git(repo.path, ['rev-parse', `${head}^{tree}`])).trim()
   return { from, tree, ...(await inspectChange(repo.path, { from, head }, settings)) }
 }
@@ -84,6 +87,7 @@ export const worktrees: Worktrees = {
   prepare,
   checkOut,
   seal,
+  buildCandidate,
   inspect,
   removeIfClean,
   discard,

@@ -34,6 +34,8 @@ export interface Sealed {
   leftOut?: LeftOut
 }
 
+export type Built = Pick<DataOf<'candidate.built'>, 'commit' | 'onto' | 'conflicts'>
+
 /** What a stacked task's session starts on. */
 export interface Stack {
   parents: (ParentRef & { repo: string })[]
@@ -79,7 +81,12 @@ export interface Worktrees {
    * task changed nothing; work that the worker itself got into the base is still a change. Safe to repeat.
    */
   seal(repo: Repo, checkout: Checkout, message: string, parents?: ParentRef[]): Promise<Sealed>
-  /** Sorts the files that a published head changes. `from` is the newest commit of its base, or its parents, that it holds. */
+  /** Merges a head onto the freshly fetched base or, with `after`, onto that commit. It moves no ref. */
+  buildCandidate(repo: Repo, change: ChangeRef, after?: string): Promise<Built>
+  /**
+   * Sorts the files that a published head, or else its candidate, changes. `from` is the newest commit of its base, or
+   * its parents, that it holds, or what the candidate was built onto.
+   */
   inspect(
     repo: Repo,
     change: ChangeRef,
@@ -126,6 +133,8 @@ export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' |
   parents?: ParentRef[]
   /** A person brought it back after saying no, so a closed pull request that holds its head belongs to an earlier round. */
   revived?: boolean
+  /** What it was judged as. An unattended merge must give just that commit's files. */
+  candidate?: { commit: string; onto: string } | undefined
   /** Its merge, if that is on record. */
   merge?: { commit: string } | null
 }
@@ -157,7 +166,7 @@ export interface Forge extends ForgeKind {
   /** Merges the base, or else the parents that it has yet to follow, into exactly this head, publishes the result, and returns it. */
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**
-   * Merges exactly this head. With `upToDate`, it refuses if the head is behind the base. `refused` means that
+   * Merges exactly this head. With `upToDate`, it refuses unless the files that land are the head's, or its candidate's. `refused` means that
    * nothing was merged and nothing will be; `queued` that the forge may still merge it. `isStopped` is asked after a repo's
    * hooks, which may have taken minutes.
    */

@@ -12,7 +12,7 @@ import { witnessCommandOf } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { inspectionOf } from '../../projections/evidence/lookups.js'
+import { inspectionOf, judgedHead } from '../../projections/evidence/lookups.js'
 import { failingTestsIn, summarizeRun } from '../../projections/evidence/run.js'
 import type { Change, Lease, TaskRecord } from '../../projections/shift/state.js'
 import type { EvidenceSettings } from '../../rules/evidence/classify.js'
@@ -45,7 +45,7 @@ function settingsOf(task: TaskRecord, repo: Repo, firstFolder?: string): Evidenc
 /** Sorts a head's files, and says which controls they call for. A change to several repos is the person's anyway. */
 export async function inspect(ports: Ports, repo: Repo, task: TaskRecord, change: Change): Promise<NewEvent> {
   const [settings, isAlone] = [settingsOf(task, repo), task.result?.changes.length === 1]
-  const on = { task: task.id, repo: change.repo, head: change.head }
+  const on = { task: task.id, repo: change.repo, head: judgedHead(change) }
   const { from, tree, ...files } = await ports.worktrees.inspect(repo, change, settings)
   const commands = controlCommands(files, settings)
   const first = <Item>(items: Item[]): Item[] => items.slice(0, limits.listedFiles)
@@ -84,7 +84,8 @@ export function evidenceJob(
     throw new Failure('no-check', `The repo ${place.repos[0]?.name} no longer has a \`check\` command.`)
   }
   const [change] = task.result?.changes ?? []
-  const [inspection, repo] = [change && inspectionOf(change), place.repos.find(({ name }) => name === change?.repo)]
+  const inspection = change && inspectionOf(change, lease.heads.find(({ repo }) => repo === change.repo)?.head)
+  const repo = place.repos.find(({ name }) => name === change?.repo)
   if (!inspection || !repo) throw new Failure('head-moved', 'its branch moved first')
   const { timeout } = config.timing
   const { from, head } = inspection

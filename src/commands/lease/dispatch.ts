@@ -40,6 +40,7 @@ async function jobOf(
     repos,
     ...(isInPlace ? { workspace: workspaceOf(context, lease.task) } : placeOfEvidence(context, shift, lease)),
     ...(task?.parents && { stack: stackOf(shift, task) }),
+    isCandidate: task?.result?.changes.some(({ candidate }) => candidate) ?? false,
     isTasksOwn: lease.role === 'work',
     sandbox: sandboxOf(ports, config, context.claim.mind),
   }

@@ -43,7 +43,7 @@ async function changesToReview(ports: Ports, task: TaskRecord, job: Job): Promis
   for (const repo of job.repos) {
     const change = unmergedOf(task).find((it) => it.repo === repo.name)
     if (!change) continue
-    const { from, oldTests } = inspectionOf(change) ?? { from: change.from, oldTests: [] }
+    const { from, oldTests } = inspectionOf(change, change.head) ?? { from: change.from, oldTests: [] }
     const diff = await ports.worktrees.diff(repo, from, change.head, change.base)
     changes.push({ repo: repo.name, folder: join(job.workspace, repo.name), from, head: change.head, oldTests, diff })
   }

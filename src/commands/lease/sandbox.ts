@@ -11,6 +11,8 @@ export interface Place {
   workspace: string
   /** Set while its task is stacked on others. */
   stack?: Stack
+  /** Its commit is a candidate, which has all of the base that it is to be judged with. */
+  isCandidate?: boolean
   /** It is a worker's, and outlasts the lease. */
   isTasksOwn?: boolean
   /** Its checkout is left for a later lease, if this one ends well. */

@@ -113,7 +113,7 @@ async function checkOut({ context: { ports }, lease, job, signal }: LeaseContext
   const checkouts: Checkout[] = []
   // A stacked change is checked on its parents, which its head holds, and not on the base.
   const isStacked = job.stack?.parents.some(({ landing }) => landing === null)
-  const isMerged = lease.role === 'check' && !lease.gathers && !isStacked
+  const isMerged = lease.role === 'check' && !lease.gathers && !isStacked && !job.isCandidate
   for (const [index, repo] of job.repos.entries()) {
     const head = lease.heads[index]?.head ?? ''
     checkouts.push(await ports.worktrees.checkOut(job.workspace, repo, head, isMerged, signal, job.isKept))

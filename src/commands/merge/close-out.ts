@@ -99,6 +99,8 @@ const stepOf: Record<Act['kind'], CloseOutStep> = {
   inspect: 'seal',
   publish: 'publish',
   update: 'update',
+  build: 'update',
+  discard: 'update',
   poll: 'look',
   survey: 'look',
   merge: 'look',
@@ -117,6 +119,21 @@ export async function update(
   const followed = change.seen?.stack?.outdated && { parents: parentHeadsOf(shift, task) }
   const head = await context.ports.forge(repo).update(repo, withParents(shift, task.id, change))
   return [{ type: 'branch.updated', data: { task: task.id, repo: change.repo, head, ...followed } }]
+}
+
+async function build(
+  context: ShiftContext,
+  config: Config,
+  task: string,
+  { change, after }: Extract<Act, { kind: 'build' }>,
+): Promise<NewEvent[]> {
+  const on = { task, repo: change.repo, head: change.head, after: after?.task ?? null }
+  const built = await context.ports.worktrees.buildCandidate(
+    await repoNamed(context, config, change.repo),
+    change,
+    after?.commit,
+  )
+  return [{ type: 'candidate.built', data: { ...on, ...built } }]
 }
 
 export async function inspectHead(
@@ -141,6 +158,12 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
       return recordStep(locked, id, (task) => inspectHead(locked, config, task, act.change))
     case 'update':
       return recordStep(locked, id, (task) => update(locked, config, task, act.change))
+    case 'build':
+      return recordStep(locked, id, () => build(locked, config, id, act))
+    case 'discard':
+      return recordStep(locked, id, async () => [
+        { type: 'candidate.discarded', data: { task: id, repo: act.change.repo, reason: act.reason } },
+      ])
     case 'poll':
       await seeStack(locked, config, id, 'foreign')
       return look(locked, config, { task: id, repo: act.change.repo })

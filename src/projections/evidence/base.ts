@@ -17,6 +17,7 @@ export function baseChecksOf(shift: Shift, repo: string): Lease[] {
 
 /** The commit of the base that a change's latest check ran against. */
 export function checkedAgainst(shift: Shift, task: TaskRecord, change: Change): string | undefined {
+  if (change.candidate) return change.candidate.base ?? undefined
   return shift.leases.get(currentCheck(task, change)?.lease ?? '')?.checkouts[0]?.base
 }
 

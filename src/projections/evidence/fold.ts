@@ -4,7 +4,7 @@ import type { Handlers } from '../projection.js'
 import { changeOf } from '../shift/lookups.js'
 import type { Lease, Result, Shift } from '../shift/state.js'
 import { unmergedOf } from '../shift/task-status.js'
-import { headsOf, isUnrepaired, sameHeads } from './lookups.js'
+import { headsOf, inspectionOf, isUnrepaired, sameHeads } from './lookups.js'
 
 function addVerdict(shift: Shift, result: Result, lease: Lease, { data, seq }: LedgerEvent<'lease.reaped'>): void {
   if (!data.verdict) return
@@ -24,14 +24,15 @@ function addVerdict(shift: Shift, result: Result, lease: Lease, { data, seq }: L
 }
 
 function hasAllControls({ changes, evidence }: Result, { lease }: Lease): boolean {
-  const called = changes.flatMap(({ inspection }) => inspection?.controls ?? [])
+  const called = changes.flatMap((change) => inspectionOf(change)?.controls ?? [])
   return called.every((kind) => evidence.some((it) => it.lease === lease && it.kind === kind))
 }
 
 export const evidence: Handlers<Shift> = {
   'change.inspected'(shift, { data: { task, repo, ...inspection } }) {
     const change = changeOf(shift, { task, repo })
-    if (change) change.inspection = inspection
+    const inspected = change?.head === inspection.head ? change : (change?.candidate ?? change)
+    if (inspected) inspected.inspection = inspection
     const record = shift.tasks.get(task)
     if (record?.result && isUnrepaired(record)) record.result.unrepaired = true
     clearFailures(shift, task, 'seal')
@@ -51,7 +52,10 @@ export const evidence: Handlers<Shift> = {
     const isAgents = ({ lease }: { lease: string }): boolean => !!shift.leases.get(lease)?.agent
     result.evidence = result.evidence.filter(isAgents)
     if (result.witness && !isAgents(result.witness)) result.witness = null
-    for (const change of unmergedOf(task)) Object.assign(change, { check: null, updates: 0 })
+    for (const change of unmergedOf(task)) {
+      Object.assign(change, { check: null, updates: 0 })
+      delete change.candidate
+    }
     task.setbacks.clear()
     task.hold = null
     task.failedContents = []
@@ -74,7 +78,8 @@ export const evidence: Handlers<Shift> = {
     addVerdict(shift, result, lease, event)
     if (data.verdict || (lease.gathers === 'controls' && hasAllControls(result, lease))) {
       clearFailures(shift, data.task, step)
-      for (const change of result.changes) change.stale = true
+      // One that waits for others to land is polled once they have.
+      for (const change of result.changes) change.stale ||= change.candidate?.base !== null
     } else if (data.outcome !== 'interrupted' && data.outcome !== 'paused') {
       countFailure(shift, data.task, step, at, data.outcome === 'refused' ? data : { ...data, code: 'no-verdict' })
     }

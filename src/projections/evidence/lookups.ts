@@ -7,16 +7,33 @@ export function sameHeads(a: Heads, b: Heads): boolean {
   return a.length === b.length && a.every(({ repo, head }) => b.some((it) => it.repo === repo && it.head === head))
 }
 
-export function headsOf({ repo, head }: Change): Heads {
-  return [{ repo, head }]
+/** The commit that its evidence is gathered on. */
+export function judgedHead({ candidate, head }: Change): string {
+  return candidate?.commit ?? head
+}
+
+export function headsOf(change: Change): Heads {
+  return [{ repo: change.repo, head: judgedHead(change) }]
+}
+
+/** What a kind of evidence is about. The reviewer and the hunks keep to the diff that a person is shown. */
+export function judgedHeads({ heads, changes }: Result, kind: EvidenceKind | 'controls'): Heads {
+  if (kind === 'review' || kind === 'hunks') return heads
+  return heads.flatMap((it) => changes.filter(({ repo }) => repo === it.repo).map(headsOf)[0] ?? it)
+}
+
+/** The base has work that the commit which is judged lacks, or lacks some that it has. */
+export function lacksBase({ candidate, seen }: Change): boolean {
+  return candidate ? seen?.landsAs !== candidate.commit : !!seen?.behind
 }
 
 /** The evidence of a kind about the commits that the task has now, oldest first. A check is about one repo's. */
 export function runsOf({ result }: TaskRecord, kind: EvidenceKind): Evidence[] {
-  const subjects = kind === 'check' ? (result?.changes.map(headsOf) ?? []) : [result?.heads ?? []]
+  if (!result) return []
+  const subjects = kind === 'check' ? result.changes.map(headsOf) : [judgedHeads(result, kind)]
   // safeguard: merge: the head has not moved
   const isCurrent = (it: Evidence): boolean => subjects.some((heads) => sameHeads(it.heads, heads))
-  return result?.evidence.filter((it) => it.kind === kind && isCurrent(it)) ?? []
+  return result.evidence.filter((it) => it.kind === kind && isCurrent(it))
 }
 
 export function currentEvidence(task: TaskRecord, kind: EvidenceKind): Evidence | undefined {
@@ -31,18 +48,19 @@ export function currentCheck(task: TaskRecord, change: Change): Evidence | undef
   return runsOf(task, 'check').findLast(({ heads }) => sameHeads(heads, headsOf(change)))
 }
 
-export function inspectionOf({ inspection, head }: Change): Inspection | undefined {
-  return inspection?.head === head ? inspection : undefined
+export function inspectionOf(change: Change, head = judgedHead(change)): Inspection | undefined {
+  return [change.inspection, change.candidate?.inspection].find((it) => it?.head === head) ?? undefined
 }
 
-/** Names a result's files, whichever commits hold them. All results that change nothing have one name. */
-export function contentOf({ changes }: Result): string {
-  return changes.map((change) => `${change.repo}@${inspectionOf(change)?.tree ?? change.head}`).join(' ')
+/** Names a result's files, whichever commits hold them: as handed in, and as judged. All that change nothing have one name. */
+export function contentsOf({ changes }: Result): string[] {
+  const name = (change: Change, head: string): string => `${change.repo}@${inspectionOf(change, head)?.tree ?? head}`
+  return [({ head }: Change) => head, judgedHead].map((headOf) => changes.map((it) => name(it, headOf(it))).join(' '))
 }
 
 /** Its worker handed in the very files that a repair was sent to mend. */
 export function isUnrepaired({ result, failedContents }: TaskRecord): boolean {
-  return !!result && (result.unrepaired === true || failedContents.includes(contentOf(result)))
+  return !!result && (result.unrepaired === true || contentsOf(result).some((it) => failedContents.includes(it)))
 }
 
 /** Why a task has no witness on its latest commits, if the ledger says. */
@@ -70,11 +88,17 @@ export function hasGoodEvidence(task: TaskRecord, change: Change): boolean {
 /** The base's commits that a change's good evidence knows nothing of. */
 export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
   if (change.merge || !hasGoodEvidence(task, change)) return []
-  return currentStatus(change)?.behindBy?.filter((commit) => !change.checkedWith?.includes(commit)) ?? []
+  const [{ candidate }, behindBy = []] = [change, currentStatus(change)?.behindBy]
+  if (!candidate) return behindBy.filter((commit) => !change.checkedWith?.includes(commit))
+  if (!lacksBase(change)) return []
+  const known = behindBy.indexOf(candidate.base ?? '')
+  return known < 0 ? [candidate.onto] : behindBy.slice(0, known)
 }
 
 export function whyStale(task: TaskRecord): string | undefined {
   const change = task.result?.changes.find((it) => uncheckedCommits(task, it).length > 0)
+  if (change?.candidate?.base === null)
+    return `its evidence was gathered together with ${change.candidate.after}, which has not merged`
   return (
     change &&
     `${change.seen?.stack?.outdated ? 'what it is stacked on' : change.base} has moved since its evidence was gathered, so that is stale`

@@ -78,6 +78,7 @@ function ownText(trace: CauseTrace, event: LedgerEvent): string | undefined {
       return verdictText(trace, event) ?? text
     case 'work.sealed':
     case 'branch.updated':
+    case 'candidate.discarded':
       trace.evidence.clear()
       return text
     default:

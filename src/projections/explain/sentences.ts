@@ -205,6 +205,11 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
     clauses(`its branch of ${repo} ${remote ? `was pushed to ${remote}` : 'stays local'}`, pullRequest?.url),
   'branch.updated': (it) =>
     `its branch of ${it.repo} took in ${it.parents ? 'its parents' : 'the base'}, so ${shortCommit(it.head)} needs a new witness`,
+  'candidate.built': ({ commit, onto, after, conflicts }) =>
+    conflicts.length > 0
+      ? `it conflicts with ${after ?? 'the base'} in ${conflicts.join(', ')}`
+      : `it is judged as ${shortCommit(commit)}, its merge onto ${after ?? `the base at ${shortCommit(onto)}`}`,
+  'candidate.discarded': (it) => `that merge was set aside with its evidence, as ${it.reason}`,
   'change.seen': seen,
   'task.seen': (it) => `in ${it.slot}, it ${it.why}`,
   'task.carried': (it) => `carried from ${it.slot} with no worker, to follow the changes under it`,

@@ -3,7 +3,7 @@ import { isPermanent } from '../../events/permanent.js'
 import type { FailureCause } from '../../events/values.js'
 import type { DataOf, LedgerEvent } from '../../events/vocabulary.js'
 import { oneLine } from '../../text/printable.js'
-import { contentOf } from '../evidence/lookups.js'
+import { contentsOf } from '../evidence/lookups.js'
 import type { Handlers } from '../projection.js'
 import { forWorker, markReturned, unreadWords, type Word } from '../review/words.js'
 import type { Evidence, Lease, RetryState, Shift, TaskRecord } from '../shift/state.js'
@@ -122,7 +122,7 @@ export const tasks: Handlers<Shift> = {
     // A conflict or a comment says nothing against the files themselves.
     const hasFailed =
       !['conflict', 'review-comments'].includes(data.repairs ?? '') || task.result?.evidence.some(isFailedVerdict)
-    if (data.repairs && task.result && hasFailed) task.failedContents.push(contentOf(task.result))
+    if (data.repairs && task.result && hasFailed) task.failedContents.push(...contentsOf(task.result))
     task.latestDecision = null
     // Work begins afresh after a revert, or on a host that lacks the worktrees.
     const wasMerged = task.result?.changes.some((change) => change.merge)

@@ -45,6 +45,7 @@ function moveHead(shift: Shift, task: string, change: Change, head: string, at: 
   change.head = head
   change.publishedAt = at
   change.check = null
+  delete change.candidate
   change.updatedFrom &&= []
 }
 

@@ -8,6 +8,7 @@ import { packets } from '../lease/packets.js'
 import { tasks } from '../lease/tasks.js'
 import { changes } from '../merge/fold.js'
 import { stacks } from '../merge/stack-fold.js'
+import { train } from '../merge/train-fold.js'
 import { mind } from '../mind/fold.js'
 import { evolveBy, type Projection } from '../projection.js'
 import { followUps } from '../review/follow-up.js'
@@ -73,6 +74,7 @@ const evolveParts = evolveBy(
   tasks,
   evidence,
   changes,
+  train,
   comments,
   stacks,
   pushes,

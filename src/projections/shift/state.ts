@@ -162,7 +162,7 @@ export interface TaskRecord {
   repairs: number
   /** The refusals that it was repaired for, since a person last sent it back. */
   repairedFor: RefusalCode[]
-  /** The work that those repairs were to mend, by `contentOf`. A recheck forgives it too. */
+  /** The work that those repairs were to mend, by `contentsOf`. A recheck forgives it too. */
   failedContents: string[]
   /** By host: the spawns refused there in a row. */
   refused: Map<string, RetryState>
@@ -268,6 +268,7 @@ export interface Change extends SealedChange {
   checkedWith?: string[]
   /** It may be about a head that has since moved. */
   inspection: Inspection | null
+  candidate?: Candidate
   /** The last attempt to bring its pull request's body up to date. */
   described?: DataOf<'pull.described'>
   /** @deprecated The check of its latest commit, in its task's `evidence`. */
@@ -275,6 +276,13 @@ export interface Change extends SealedChange {
   /** Its last place under the cap, unless that merge is known to have failed. */
   reservation: (DataOf<'merge.reserved'> & Stamp) | null
   merge: Merge | null
+}
+
+/** A change as it would land, after those before it in the merge train. */
+export interface Candidate extends Pick<DataOf<'candidate.built'>, 'commit' | 'onto' | 'after' | 'conflicts'> {
+  /** The commit of the base that has the files of `onto`. Null until the changes before it have landed. */
+  base: string | null
+  inspection: Inspection | null
 }
 
 export interface MergeIntent extends Intent {

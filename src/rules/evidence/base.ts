@@ -4,7 +4,14 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import { witnessCommandOf } from '../../events/task.js'
 import { limits } from '../../limits.js'
 import { baseChecksOf, checkedAgainst, checksOfBase, failureOfBase } from '../../projections/evidence/base.js'
-import { checksOf, currentCheck, currentWitness, inspectionOf } from '../../projections/evidence/lookups.js'
+import {
+  checksOf,
+  currentCheck,
+  currentWitness,
+  inspectionOf,
+  judgedHeads,
+  lacksBase,
+} from '../../projections/evidence/lookups.js'
 import type { Change, Evidence, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { isLeased, type Request, refuseCaps } from '../lease/guards.js'
@@ -48,7 +55,7 @@ export function blameBase(shift: Shift, task: TaskRecord, mayAct: boolean): Base
   const held = refusal('base-red', `${change.base} is red too, so no repair was spent on it`)
   const isBlamed = isRedAsBase(shift, task, change)
   // A forge tells only of the base's tip, which may be the very commit that mends it.
-  if (change.seen?.behind && (isBlamed || task.hold?.code === 'base-red'))
+  if (lacksBase(change) && (isBlamed || task.hold?.code === 'base-red'))
     return mayAct && change.updates < limits.updatesPerChange
       ? { kind: 'update', change }
       : { kind: 'hold', refusal: held }
@@ -57,8 +64,8 @@ export function blameBase(shift: Shift, task: TaskRecord, mayAct: boolean): Base
   if (witnessCommandOf(task.document) === undefined || inspectionOf(change)?.witnessIsCheck)
     return { kind: 'hold', refusal: held }
   const witness = currentWitness(task)
-  if (!witness)
-    return { kind: 'lease', request: commandRequest(task.id, 'witness', task.result?.heads ?? []), refusal: held }
+  const heads = task.result ? judgedHeads(task.result, 'witness') : []
+  if (!witness) return { kind: 'lease', request: commandRequest(task.id, 'witness', heads), refusal: held }
   return witness.passed || failsOnlyAsBase(shift, task, change, witness) ? { kind: 'hold', refusal: held } : undefined
 }
 

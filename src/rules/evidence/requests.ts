@@ -8,6 +8,7 @@ import {
   currentWitness,
   headsOf,
   inspectionOf,
+  judgedHeads,
   runsOf,
   sameHeads,
 } from '../../projections/evidence/lookups.js'
@@ -42,19 +43,21 @@ export function rerunRequest(shift: Shift, task: TaskRecord): Request | undefine
  * merge or complete, which is what `isDecisive` says.
  */
 export function evidenceRequest(shift: Shift, task: TaskRecord, isDecisive: boolean): Request | undefined {
-  const [unmerged, heads] = [unmergedOf(task), task.result?.heads ?? []]
+  const unmerged = unmergedOf(task)
+  const request = (kind: 'witness' | 'controls' | 'review'): Request | undefined =>
+    task.result ? requestOf(task, kind, judgedHeads(task.result, kind)) : undefined
   const unchecked = unmerged.find((change) => change.checkedBy === 'command' && !currentCheck(task, change))
   if (unchecked) return requestOf(task, 'check', headsOf(unchecked))
   const canWitness = witnessCommandOf(task.document) !== undefined || (isDecisive && task.document.witness !== null)
-  if (canWitness && !currentWitness(task)) return requestOf(task, 'witness', heads)
-  if (unmerged.some((change) => lacksControls(task, change))) return requestOf(task, 'controls', heads)
-  return unmerged.length > 0 && lacksReview(shift, task) ? requestOf(task, 'review', heads) : undefined
+  if (canWitness && !currentWitness(task)) return request('witness')
+  if (unmerged.some((change) => lacksControls(task, change))) return request('controls')
+  return unmerged.length > 0 && lacksReview(shift, task) ? request('review') : undefined
 }
 
 /** Hunks are undone only once a change has nothing left to wait for but a person, so that no merge waits for them. */
 export function hunksRequest(shift: Shift, task: TaskRecord): Request | undefined {
   const { heads = [], changes: [change, another] = [] } = task.result ?? {}
-  const inspection = change && inspectionOf(change)
+  const inspection = change && inspectionOf(change, change.head)
   if (task.phase !== 'finished' || !inspection?.codeFiles || another || change?.merge?.reverted) return undefined
   const isSettled =
     !!change?.merge || !!task.rechecker || task.hold?.waiting === false || task.hold?.code === 'forge-rules'

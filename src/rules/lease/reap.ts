@@ -10,6 +10,7 @@ import type { Lease, Shift, Stamp } from '../../projections/shift/state.js'
 import { clip, clipStart, oneLine } from '../../text/printable.js'
 import { isoTime, plural, shortTime } from '../../text/wording.js'
 import { mustGiveWay } from '../evidence/idle.js'
+import { isInVain } from '../merge/train.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isStopped } from '../shift/stop.js'
 import { isRunaway } from './budget.js'
@@ -40,7 +41,7 @@ export function endingOf(
   if (lease.end) return 'orphaned'
   if (isKilled(shift)) return 'stopped'
   if (isClosing(shift) || (isPastLate(shift, timing, now) && !isRecheck(lease))) return 'expired'
-  if (mustGiveWay(shift, lease, now)) return 'stopped'
+  if (mustGiveWay(shift, lease, now) || isInVain(shift, lease)) return 'stopped'
   if (lease.finishedAt && lingering >= Math.max(timing.grace, lastWords)) return 'lingered'
   if (!lease.finishedAt && isRunaway(shift, lease)) return 'runaway'
   return undefined
@@ -148,6 +149,8 @@ function failedResume({ output, tooLong: what }: Exit): Judgement {
 function judgeExit(shift: Shift, lease: Lease, exit: Exit & Stamp, now: number): Judgement | undefined {
   const completed = completion(shift, lease, exit)
   if (completed) return completed
+  if (exit.ending === 'stopped' && isInVain(shift, lease))
+    return judged('interrupted', 'it was ended, as the change before it left the train')
   if (exit.trouble && hangs.includes(exit.ending))
     return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
   if (hangs.includes(exit.ending) && hasFailedToResume(lease, exit)) return failedResume(exit)

@@ -1,7 +1,7 @@
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { checksOf, currentCheck, currentWitness } from '../../projections/evidence/lookups.js'
+import { checksOf, currentCheck, currentWitness, lacksBase } from '../../projections/evidence/lookups.js'
 import { listDebris } from '../../projections/merge/left-out.js'
 import { groundOf, refuseUnmergedParents } from '../../projections/merge/stack.js'
 import { capsOf } from '../../projections/shift/counters.js'
@@ -136,7 +136,7 @@ function refuseBlocked({ seen }: Change): Refusal | undefined {
 function refuseUnverified(shift: Shift, task: TaskRecord, change: Change, host: string): Refusal | undefined {
   const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
   // safeguard: merge: it is not behind
-  if (change.seen?.behind) return refusal('behind', `it is behind ${change.base}`)
+  if (lacksBase(change)) return refusal('behind', `it is behind ${change.base}`)
   // safeguard: merge: a witness passed on this head
   if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its latest commit has not been witnessed')
   // safeguard: merge: no check is pending

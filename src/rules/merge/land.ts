@@ -40,7 +40,8 @@ export function reserveMerge(
     verdict: reading.verdict,
     covered: coverageOf(shift.brief, reading).flatMap(({ reason, entry }) => (entry ? { reason, entry } : [])),
   }
-  return [{ type: 'merge.reserved', data: { ...on, head: change.head, ...by, witness: witness?.lease ?? '', heart } }]
+  const judged = { head: change.head, ...(change.candidate && { candidate: change.candidate.commit }) }
+  return [{ type: 'merge.reserved', data: { ...on, ...judged, ...by, witness: witness?.lease ?? '', heart } }]
 }
 
 /** False after a task's last session, and between two of them. A forge gives its times in whole seconds. */

@@ -6,12 +6,18 @@ import { unmergedOf } from '../../projections/shift/task-status.js'
 import { since } from '../shift/retry.js'
 import { refuseCandidate } from './guards.js'
 
-function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
+export interface Waiting {
+  task: TaskRecord
+  change: Change
+  place: number
+}
+
+export function finishedAt(shift: Shift, task: TaskRecord | undefined): number {
   return shift.leases.get(task?.workLease ?? '')?.end?.seq ?? 0
 }
 
 /** The order of finishing, but a change that a later one has overtaken goes to the back. */
-function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
+export function placeInLine(shift: Shift, task: TaskRecord, repo: string): number {
   const own = finishedAt(shift, task)
   const overtaking = shift.merges.find(
     (merge) => merge.repo === repo && merge.by === 'watcher' && finishedAt(shift, shift.tasks.get(merge.task)) > own,
@@ -27,22 +33,25 @@ function isOverdue(shift: Shift, task: TaskRecord, change: Change, now: number):
   return began !== undefined && since(began, now) >= (hostOf(shift, task.host ?? '').settings?.timing.stall ?? 0)
 }
 
-function holdsUp(shift: Shift, ahead: TaskRecord, task: TaskRecord, change: Change, now: number): boolean {
-  const first = unmergedOf(ahead).find(({ repo }) => repo === change.repo)
-  if (!first || ahead.hold?.waiting === false || refuseCandidate(shift, ahead, first)) return false
-  const isReady = checksOf(task, change) === 'green' && !change.seen?.behind
-  if (first.seen?.awaits || (isReady && first.seen?.checks === 'pending')) return false
-  return !isOverdue(shift, ahead, first, now)
+/** The changes to a repo that may yet merge unattended, and that others wait for, in order. */
+export function lineOf(shift: Shift, repo: string, now: number): Waiting[] {
+  const line = [...shift.tasks.values()].flatMap((task) => {
+    const change = task.phase === 'finished' && unmergedOf(task).find((it) => it.repo === repo)
+    if (!change || task.hold?.waiting === false || refuseCandidate(shift, task, change)) return []
+    return isOverdue(shift, task, change, now) ? [] : { task, change, place: placeInLine(shift, task, repo) }
+  })
+  return line.sort((a, b) => a.place - b.place)
 }
 
-/** Evidence that was gathered before an earlier change lands would be void, so a change waits its turn. */
-export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, now: number): Refusal | undefined {
+export function inLineBehind({ id }: TaskRecord): Refusal {
+  return refusal('in-line', `it is in line behind ${id}`)
+}
+
+/** With no train, evidence that was gathered before an earlier change lands would be void, so a change waits its turn. */
+export function refuseOutOfTurn(shift: Shift, task: TaskRecord, change: Change, line: Waiting[]): Refusal | undefined {
   const place = placeInLine(shift, task, change.repo)
-  const ahead = [...shift.tasks.values()].find(
-    (other) =>
-      other.phase === 'finished' &&
-      holdsUp(shift, other, task, change, now) &&
-      placeInLine(shift, other, change.repo) < place,
-  )
-  return ahead && refusal('in-line', `it is in line behind ${ahead.id}`)
+  const isReady = checksOf(task, change) === 'green' && !change.seen?.behind
+  const holdsUp = ({ seen }: Change): boolean => !seen?.awaits && !(isReady && seen?.checks === 'pending')
+  const ahead = line.findLast((it) => it.place < place && holdsUp(it.change))
+  return ahead && inLineBehind(ahead.task)
 }

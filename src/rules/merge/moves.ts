@@ -12,10 +12,11 @@ import { refuseWithdrawn } from '../plan/issues.js'
 import { refuseAction } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
-import { refuseOutOfTurn } from './line.js'
+import { finishedAt, inLineBehind, lineOf, refuseOutOfTurn, type Waiting } from './line.js'
 import { isAtRest, needsPoll } from './polls.js'
 import { type Fault, faultOf, hookFault, repairRequest } from './repair.js'
 import { followParents } from './stack.js'
+import { awaitAhead, joinTrain, type Member, membersAhead, type TrainMove, trainOf, usesTrain } from './train.js'
 
 /** The next step in the close-out of a finished task. `wait` passes by itself; `hold` needs a person. */
 export type Move =
@@ -23,6 +24,7 @@ export type Move =
   | { kind: 'heart' }
   | { kind: 'reply'; comment: string }
   | { kind: 'publish' | 'poll' | 'survey' | 'inspect' | 'update' | 'merge'; change: Change }
+  | Extract<TrainMove, { kind: 'build' | 'discard' }>
   | { kind: 'lease'; request: Request; refusal: Refusal }
   | { kind: 'wait' | 'hold'; refusal: Refusal }
 
@@ -38,6 +40,7 @@ interface Position {
   task: TaskRecord
   host: string
   now: number
+  queueOf(repo: string): { line: Waiting[]; train: Member[] }
 }
 
 /** Only these are tried on once a person has been asked: the others cost a session, or were refused outright. */
@@ -85,13 +88,30 @@ function moveWithNoChange(position: Position): Move {
   return gather(position, request, unwitnessed) ?? { kind: 'hold', refusal: unproven }
 }
 
-function takeTurn(position: Position, change: Change): Move | undefined {
-  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change, position.now)
-  if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
-  if (!change.seen?.behind) return undefined
+/** Takes in the base, or the change before it. */
+function catchUp(position: Position, change: Change, move: Move): Move {
   // safeguard: cap: updates of a change
-  if (change.updates < limits.updatesPerChange) return attempt(position, 'update', { kind: 'update', change })
+  if (change.updates < limits.updatesPerChange) return attempt(position, 'update', move)
   return { kind: 'hold', refusal: refusal('update-limit', `${change.base} moved ${change.updates} times under it`) }
+}
+
+function takeTurn(position: Position, change: Change): Move | undefined {
+  const outOfTurn = refuseOutOfTurn(position.shift, position.task, change, position.queueOf(change.repo).line)
+  if (outOfTurn) return { kind: 'wait', refusal: outOfTurn }
+  return change.seen?.behind ? catchUp(position, change, { kind: 'update', change }) : undefined
+}
+
+function moveInTrain(position: Position, change: Change): Move | undefined {
+  const { shift, task } = position
+  const before = membersAhead(shift, task, change, position.queueOf(change.repo).train)
+  const joining = joinTrain(shift, task, change, before)
+  if (joining)
+    return joining.kind === 'build' || joining.kind === 'update' ? catchUp(position, change, joining) : joining
+  const ahead = before.at(-1)
+  if (!ahead) return undefined
+  const inLine = inLineBehind(ahead.task)
+  // No session is spent on a witness of what may never land.
+  return gather(position, evidenceRequest(shift, task, false), inLine) ?? { kind: 'wait', refusal: inLine }
 }
 
 function passesByItself({ shift, task, host, now }: Position, change: Change, { code }: Refusal): boolean {
@@ -122,7 +142,7 @@ function advance(position: Position, change: Change): Move {
   const earlier = refused.code === 'expired' && heldBeforeExpiry(position)
   if (earlier) return { kind: 'hold', refusal: earlier }
   const next =
-    (isCandidate && !halted ? takeTurn(position, change) : undefined) ??
+    (isCandidate && !halted ? (usesTrain(shift, change) ? moveInTrain : takeTurn)(position, change) : undefined) ??
     gather(position, evidenceRequest(shift, task, isCandidate), refused)
   if (next) return next
   const isHeartDue = !isFresh(shift, host, shift.heart) && isRetryDue(shift.heart?.failure, now)
@@ -149,6 +169,8 @@ function moveFor(position: Position): Move | undefined {
   if (intent) return { kind: 'wait', refusal: refusal('in-line', 'its merge is under way') }
   const answer = commentMove(shift, task, position.now)
   if (answer) return answer.kind === 'reply' ? attempt(position, 'reply', answer) : answer
+  const early = unmerged[0]?.candidate && awaitAhead(shift, task, unmerged[0], position.queueOf(unmerged[0].repo).train)
+  if (early) return early
   const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
   const rejected = refuseRejected(task) ?? refuseWithdrawn(shift, task.document)
   if (rejected) return { kind: 'hold', refusal: rejected }
@@ -161,11 +183,22 @@ function moveFor(position: Position): Move | undefined {
   return unmerged[0] ? advance(position, unmerged[0]) : moveWithNoChange(position)
 }
 
-/** The next move of each finished task whose worktrees are on this host. */
+/** The next move of each finished task whose worktrees are on this host, in the order that they finished. */
 export function movesOf(shift: Shift, host: string, now: number): { task: TaskRecord; move: Move }[] {
-  return [...shift.tasks.values()].flatMap((task) => {
-    if (task.phase !== 'finished' || task.lease || task.rechecker || task.host !== host || isComplete(task)) return []
-    const move = moveFor({ shift, task, host, now })
-    return move ? { task, move } : []
-  })
+  const queues = new Map<string, ReturnType<Position['queueOf']>>()
+  const queueOf: Position['queueOf'] = (repo) => {
+    const line = queues.get(repo)?.line ?? lineOf(shift, repo, now)
+    const queue = queues.get(repo) ?? { line, train: trainOf(shift, line) }
+    queues.set(repo, queue)
+    return queue
+  }
+  const finished = [...shift.tasks.values()].filter(
+    (task) => task.phase === 'finished' && !task.lease && !task.rechecker && task.host === host && !isComplete(task),
+  )
+  return finished
+    .sort((a, b) => finishedAt(shift, a) - finishedAt(shift, b))
+    .flatMap((task) => {
+      const move = moveFor({ shift, task, host, now, queueOf })
+      return move ? { task, move } : []
+    })
 }

@@ -14,7 +14,9 @@ export function needsPoll(shift: Shift, task: TaskRecord, change: Change, now: n
   if (change.stale || !seen || !publishedAt || awaitsPoll(shift, task, change)) return true
   const surveyed = hostOf(shift, task.host ?? '').surveys?.get(change.repo)
   const asked = surveyed && surveyed.seq > seen.seq && isAtRest(shift, task, change) ? surveyed : seen
-  if (asked.seq < (shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0)) return true
+  const lastMerge = shift.merges.findLast(({ repo }) => repo === change.repo)?.seq ?? 0
+  // The merges of those before it in the train are no news.
+  if (asked.seq < lastMerge && change.candidate?.base !== null) return true
   if (shift.closing) return false
   const needsPerson = task.hold?.waiting === false && !shift.merging.has(change.repo)
   return isPollDue(publishedAt, asked.at, needsPerson ? 10 * minute : minute, now)

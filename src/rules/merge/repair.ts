@@ -32,6 +32,14 @@ function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
   return currentCheck(task, change)?.output ?? change.seen?.detail ?? ''
 }
 
+/** The worker's branch lacks what its work was judged with, and the fault may show only there. */
+function candidateNotes(task: TaskRecord, code: RefusalCode): string[] {
+  const judged = disputable.includes(code) ? unmergedOf(task).filter(({ candidate }) => candidate) : []
+  return judged.map(
+    ({ base }) => `It was judged together with the newest ${base}, so merge that into your branch first.`,
+  )
+}
+
 export function faultOf(shift: Shift, task: TaskRecord): Fault | undefined {
   const failed = refuseFailedWitness(task) ?? refuseUnsteady(task)
   if (failed) return { refusal: failed, detail: currentEvidence(task, 'witness')?.output ?? '' }
@@ -84,6 +92,7 @@ export function repairRequest(shift: Shift, task: TaskRecord, { refusal: fault, 
   const remark = [
     ...remarksOn(shift, task),
     `Your work cannot merge: ${reason}\n${detail}`,
+    ...candidateNotes(task, code),
     ...leftOutNotes(task),
   ].join('\n\n')
   return { task: task.id, role: 'work', cause: 'repair', repairs: code, heads: [], remark, session: true }

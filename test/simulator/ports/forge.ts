@@ -36,6 +36,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
       ...seen,
       state: 'open',
       behind: repo.isBehind(head),
+      ...(change.candidate && repo.landsAs(head, change.candidate.commit) && { landsAs: change.candidate.commit }),
       conflicts: repo.conflicts(head),
       ...(owed && stackStatus(repo, head, owed)),
       checks: ejected === head ? 'red' : checksOn(head),

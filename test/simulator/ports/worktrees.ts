@@ -51,6 +51,8 @@ export function simulatedWorktrees(sim, proc) {
     checkOut: (folder, repo, commit, merged) =>
       proc.risky('worktrees.checkOut', () => checkOut(folder, repo, commit, merged), 50),
     seal: (repo, checkout) => proc.risky('worktrees.seal', () => seal(repo, checkout), 10),
+    buildCandidate: ({ name }, { head }, after) =>
+      proc.risky('worktrees.buildCandidate', () => sim.repos.get(name).candidate(head, after), 10),
     inspect: ({ name }, { from, head }) =>
       proc.risky('worktrees.inspect', () => ({ from, ...filesOf(sim.repos.get(name).commits.get(head)) }), 10),
     removeIfClean: () => proc.risky('worktrees.removeIfClean', () => true, 10),

@@ -1,0 +1,32 @@
+import { judgedHead } from '../evidence/lookups.js'
+import type { Handlers } from '../projection.js'
+import { changeOf } from '../shift/lookups.js'
+import type { Shift } from '../shift/state.js'
+import { clearFailures } from './fold.js'
+
+export const train: Handlers<Shift> = {
+  'candidate.built'(shift, { data }) {
+    const { commit, onto, after, conflicts } = data
+    const change = changeOf(shift, data)
+    if (change?.head !== data.head) return
+    change.candidate = { commit, onto, after, conflicts, base: after === null ? onto : null, inspection: null }
+    clearFailures(shift, data.task, 'update')
+    if (after !== null) return
+    change.updates += 1
+    change.stale = true
+  },
+  'candidate.discarded'(shift, { data }) {
+    delete changeOf(shift, data)?.candidate
+  },
+  'merge.landed'(shift, { data }) {
+    const landed = changeOf(shift, data)
+    // Only an unattended merge is known to have left the base with the files that were judged.
+    if (!landed || data.by !== 'watcher') return
+    for (const task of shift.tasks.keys()) {
+      const next = changeOf(shift, { task, repo: data.repo })
+      if (next?.candidate?.after !== data.task || next.candidate.onto !== judgedHead(landed)) continue
+      next.candidate.base = data.commit
+      next.stale = true
+    }
+  },
+}

@@ -1,0 +1,50 @@
+// tests safeguards: forges
+import { expect, test } from 'vitest'
+import { worktrees } from '../../../src/adapters/git/worktrees.js'
+import { clone, commit, git } from '../../support/git.js'
+import { project } from './task.js'
+
+const treeOf = (repo, revision) => git(repo, 'rev-parse', `${revision}^{tree}`)
+
+async function after({ repo }, change, ahead) {
+  const commit = ahead && (ahead.candidate?.commit ?? ahead.head)
+  return { ...change, candidate: await worktrees.buildCandidate(repo, change, commit) }
+}
+
+test.each(['merge', 'squash'])('each candidate lands by %s as one commit, with just its files', async (method) => {
+  const it = project({ method })
+  const a = await it.finish('a', { 'a.txt': 'a' })
+  const b = await after(it, await it.finish('b', { 'b.txt': 'b' }), a)
+  expect(await it.merge(b)).toEqual({ refused: 'it is behind main' })
+  await it.merge(a)
+  // It edits a file that b's candidate has by another history.
+  const c = await after(it, await it.finish('c', { 'a.txt': 'edited' }), b)
+  expect((await worktrees.inspect(it.repo, c, { tests: [], guarded: [] })).code).toEqual(['a.txt'])
+
+  const landings = [await it.merge(b), await it.merge(c)].map((landed) => landed.commit)
+
+  expect(landings.map((landing) => treeOf(it.remote, landing))).toEqual(
+    [b, c].map(({ candidate }) => treeOf(it.repo.path, candidate.commit)),
+  )
+  expect(git(it.remote, 'rev-parse', b.branch, c.branch).split('\n')).toEqual([b.head, c.head])
+  await it.forge.revert(it.repo, b, landings[0])
+  expect(git(it.remote, 'diff', '--name-only', landings[1], 'main')).toBe('b.txt')
+})
+
+test('a candidate does not land on a base that has moved, nor once git has pruned it', async () => {
+  const it = project()
+  const person = clone(it.remote)
+  const push = (files) => [commit(person, files), git(person, 'push', 'origin', 'main')]
+  const change = await it.finish('a', { 'a.txt': 'a' })
+  push({ 'first.txt': '1' })
+  const built = await after(it, change)
+  expect((await it.poll(built)).landsAs).toBe(built.candidate.commit)
+  expect((await it.poll({ ...built, candidate: { commit: 'f'.repeat(40) } })).landsAs).toBeUndefined()
+
+  push({ 'a.txt': 'theirs' })
+  expect((await after(it, change)).candidate).toMatchObject({ commit: change.head, conflicts: ['a.txt'] })
+  push({ 'a.txt': 'a', 'second.txt': '2' })
+  const other = await after(it, await it.finish('b', { 'b.txt': 'b' }))
+  push({ 'third.txt': '3' })
+  expect(await it.merge(other)).toEqual({ refused: 'it is behind main' })
+})
