@@ -1,3 +1,4 @@
+import { lstatSync } from 'node:fs'
 import { writeFile } from 'node:fs/promises'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
@@ -59,10 +60,12 @@ const caches = {
 /** The package managers' variables. Through a shared cache, a worker could plant code for its witness or the person. */
 export async function packageManagers(env: NodeJS.ProcessEnv, cache: string): Promise<Record<string, string>> {
   const copy = async (source: string, name: string): Promise<string> => {
-    // An earlier command may have left a link here.
-    await removeAll(join(cache, name))
-    await writeFile(join(cache, name), withoutSecrets(readOrEmpty(source)))
-    return join(cache, name)
+    const [file, settings] = [join(cache, name), withoutSecrets(readOrEmpty(source))]
+    // A kept checkout is used again only while this file is untouched. An earlier command may have left a link here.
+    if (lstatSync(file, { throwIfNoEntry: false })?.isFile() && readOrEmpty(file) === settings) return file
+    await removeAll(file)
+    await writeFile(file, settings)
+    return file
   }
   await copy(join(cargoHome(env), 'config.toml'), 'config.toml')
   const folders = Object.entries(caches).map(([name, folder]) => [name, join(cache, folder)])

@@ -1,9 +1,11 @@
 // tests safeguards: kept checkouts
 import { execFileSync } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { dirname, join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
+import { openProcesses } from '../../../src/adapters/processes/index.js'
+import { inCheckout, runConfined } from '../../../src/adapters/sandbox/confined.js'
 import { commit, git, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 import { project, signal } from './task.js'
@@ -15,6 +17,8 @@ function kept(more = '', settings = {}) {
   const [folder, log] = [scratch(), join(scratch(), 'log')]
   const setup = ['sh', '-c', `echo >> ${log}; mkdir installed; cat deps.list > installed/dep; ${more}`]
   const { repo } = project({ remote: false, files, setup, ...settings })
+  const additions = { network: [], write: [dirname(log)], hide: [], env: [] }
+  if (settings.sandbox) repo.sandbox = { settings: additions, home: folder, mind: repo.path }
   const path = join(folder, repo.name)
   return {
     repo,
@@ -62,6 +66,27 @@ test('nothing that a run leaves reaches the next', async () => {
   expect([setups(), read('installed/dep')]).toEqual([2, 'one'])
 })
 
+test('in the sandbox, nothing that a run leaves in its caches, settings or git reaches the next', async () => {
+  const cache = '"$npm_config_cache"'
+  const { next, setups, repo, path } = kept(`mkdir ${cache}; echo good > ${cache}/dep`, { sandbox: true })
+  const inside = (script) => runConfined(['sh', '-ec', script], inCheckout(repo, path), { cwd: path })
+  const places = `. ${cache} "$TMPDIR" "$(git rev-parse --git-dir)/hooks" "$CARGO_HOME"`
+  const look = `cat ${cache}/dep; grep -rs planted ${places} "$npm_config_userconfig" "$CARGO_HOME"/config.toml || :`
+  await next()
+  const planted = await inside(`for folder in ${places}; do mkdir -p "$folder"; echo planted > "$folder/left"; done
+    git init -q installed/repo`)
+  expect(planted.error).toBeUndefined()
+  await next({ 'src/code.js': 'new' })
+  expect([setups(), (await inside(look)).stdout.trim()]).toEqual([1, 'good'])
+
+  await inside('echo planted > "$npm_config_userconfig"; echo planted > "$CARGO_HOME"/config.toml')
+  expect((await inside(look)).stdout.trim()).toBe('good')
+  await next()
+  await inside(`echo planted > ${cache}/dep`)
+  await next()
+  expect([setups(), (await inside(look)).stdout.trim()]).toEqual([3, 'good'])
+})
+
 test.each([
   ['changes a tracked file', 'echo more >> src/code.js', {}],
   ['is set to run every time', '', { setup_every_time: true }],
@@ -70,6 +95,19 @@ test.each([
   await next()
   await next()
   expect(setups()).toBe(2)
+})
+
+test('a setup that leaves a server running is never reused, since that server ends with its lease', async () => {
+  vi.stubEnv('SHIFTLEDGER_MARKS', '')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  await openProcesses('host', scratch()).markDescendants()
+  const server = `setsid sh -c 'echo $$ > installed/pid; exec sleep 600' >/dev/null 2>&1 &`
+  const { next, setups, read } = kept(`${server} until [ -s installed/pid ]; do sleep 0.01; done`)
+  for (const count of [1, 2]) {
+    await next()
+    process.kill(Number(read('installed/pid')))
+    expect(setups()).toBe(count)
+  }
 })
 
 test('a copied file that the person edits is copied again', async () => {

@@ -138,3 +138,18 @@ test('a submodule that we filled can be read inside, and stays a submodule', asy
   expect((await seal()).change).toMatchObject({ files: 1 })
   expect(git(join(path, 'lib'), 'log', '--format=%s')).toBe('Begin')
 })
+
+test('a file in Git LFS can be restored inside, and a new one reaches the repo', async () => {
+  const app = makeRepo()
+  git(app, 'lfs', 'install', '--local')
+  commit(app, { '.gitattributes': '*.bin filter=lfs -text\n', 'old.bin': 'old' })
+  const { path, inside } = await task({}, app)
+
+  const ran = await inside(
+    'rm old.bin; git checkout -q old.bin; cat old.bin; echo new > new.bin; git add -A; git commit -qm New',
+  )
+
+  expect(ran).toMatchObject({ stdout: 'old', error: undefined })
+  git(app, 'merge', '--quiet', git(path, 'rev-parse', 'HEAD'))
+  expect(readFileSync(join(app, 'new.bin'), 'utf8')).toBe('new\n')
+})
