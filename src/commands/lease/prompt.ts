@@ -2,13 +2,7 @@
 
 import { join } from 'node:path'
 import { commentsPrompt } from '../../documents/templates/comments.js'
-import {
-  type AgentRole,
-  type ChangeToReview,
-  type Judging,
-  promptOf,
-  resumedPromptOf,
-} from '../../documents/templates/session.js'
+import { type AgentRole, type ChangeToReview, type Judging, promptOf } from '../../documents/templates/session.js'
 import { resumeFailed } from '../../events/session.js'
 import { inspectionOf } from '../../projections/evidence/lookups.js'
 import { tasksUnder } from '../../projections/merge/stack.js'
@@ -59,7 +53,6 @@ export async function promptFor(
   job: Job,
 ): Promise<string> {
   const remark = [lease.remark, commentsPrompt(lease.comments)].filter(Boolean).join('\n\n') || null
-  if (lease.resumes) return resumedPromptOf({ ...lease, remark }, shift.brief)
   const task = shift.tasks.get(lease.task)
   return promptOf(role, await mind.read(`batches/templates/${role}.md`), {
     task: task?.document,
@@ -67,6 +60,7 @@ export async function promptFor(
     mind: mind.root,
     folders: job.repos.map(({ name, folder = '' }) => join(job.workspace, name, folder)),
     remark,
+    resumedFor: lease.resumes && lease.cause,
     lastAttempt: role === 'work' ? lastAttemptBefore(shift, lease) : undefined,
     stackedOn: task && role === 'work' ? tasksUnder(shift, task) : undefined,
     judging: task && role === 'work' ? judgingOf(shift, lease, task, job) : undefined,

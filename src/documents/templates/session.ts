@@ -30,6 +30,8 @@ interface Briefing {
   /** The session's checkouts; it starts in the first. */
   folders: string[]
   remark: string | null
+  /** Why a session that goes on was granted again. */
+  resumedFor?: Grant['cause'] | undefined
   lastAttempt: { ending: string; output: string } | undefined
   /** The unmerged tasks whose work its checkouts hold. */
   stackedOn?: string[] | undefined
@@ -206,18 +208,21 @@ function listOf(heading: string, items: string[]): string {
   return items.length === 0 ? '' : [`## ${heading}`, '', ...items.map((item) => `- ${item}`)].join('\n')
 }
 
-/** Only what is new to a session that has the task, the rules and its own work in its context. */
-export function resumedPromptOf({ cause, remark }: Pick<Grant, 'cause' | 'remark'>, brief: Brief): string {
-  const isNewShift = cause === 'first'
-  const parts = [
-    `Go on with your task, under the same rules.${cause === 'again' ? ' Your session was cut short.' : ''}`,
+/** A session that goes on has the task, the rules and its own work in its context, so it gets only what is new. */
+function resumedValues({ resumedFor, remark }: Briefing): [string, string][] {
+  if (!resumedFor) return []
+  const history = [
     'Your work is in your checkout. It may have been committed, or updated from its base, so look at `git status` first.',
     remark,
-    isNewShift && listOf('The goals of this shift', brief.goals),
-    isNewShift && reportingFor('work', brief),
     'What you reported before does not count for this run. End with a new `shiftledger report proof` and `shiftledger report done`, or with a question.',
   ]
-  return `${parts.filter(Boolean).join('\n\n')}\n`
+  const isNewShift = resumedFor === 'first'
+  const known = isNewShift ? [] : ['goals', 'folders', 'reporting', 'rules']
+  return [
+    ['task', `Go on with your task.${resumedFor === 'again' ? ' Your session was cut short.' : ''}`],
+    ['history', history.filter(Boolean).join('\n\n')],
+    ...known.map((name): [string, string] => [name, '']),
+  ]
 }
 
 /** A session's prompt, from the Mind's template if it has one. Values are filled in once, so they stay text. */
@@ -233,6 +238,7 @@ export function promptOf(role: AgentRole, override: string | undefined, briefing
     ['reporting', reportingFor(role, briefing.brief)],
     ['diff', diffOf(briefing)],
     ['rules', [rulesFor(briefing.mind), judgingOf(briefing)].filter(Boolean).join('\n\n')],
+    ...resumedValues(briefing),
   ])
   const filled = (override ?? templates[role]).replace(
     /\{\{\s*(\w+)\s*\}\}(\n\n)?/g,

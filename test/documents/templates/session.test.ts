@@ -36,6 +36,18 @@ test.each([
   expect(claims.filter((claim) => !prompt.includes(claim))).toEqual(untold)
 })
 
+test.each([
+  ['again', ['cut short']],
+  ['first', ['Ship it', 'How to report', 'npm test']],
+])('the Mind’s template shapes the prompt of a session that is resumed (%s), with only what is new', (cause, told) => {
+  const template = 'Answer in French.\n\n{{task}}\n\n{{history}}\n\n{{goals}}\n\n{{reporting}}\n\n{{rules}}'
+  const resumed = { task: taskOf('a'), judging, brief: { goals: ['Ship it'] }, remark: 'Go left.', resumedFor: cause }
+  const prompt = promptOf('work', template, { ...briefing, ...resumed })
+  expect(prompt).toMatch(/^Answer in French\.\n\nGo on with your task.*Go left\..*a new `shiftledger report proof`/s)
+  const parts = ['# Task a', 'cut short', 'Ship it', 'How to report', 'npm test']
+  expect(parts.filter((part) => prompt.includes(part))).toEqual(told)
+})
+
 const reviewOf = (diff) =>
   promptOf('review', undefined, {
     ...briefing,
