@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 import { limits } from '../../src/limits.js'
 import { endpoints } from '../../src/server/app.js'
 import { routes } from '../../src/server/routes.js'
-import { opened, working } from '../support/story.js'
+import { event, opened, working } from '../support/story.js'
 import { staged } from './in-process.js'
 
 const story = () => [...opened({ tasks: ['a'] }), ...working('a')]
@@ -120,5 +120,16 @@ test('metrics give the shift’s caps and states, and leave out what was never m
       'shiftledger_http_requests_total{route="/api/shifts/:slot",status="404"} 1',
     ]),
   )
-  expect(text).not.toContain('name="tokens"')
+  expect(text).not.toMatch(/name="(tokens|costUsd)"/)
+})
+
+test('metrics give the dollars spent, and their cap', async () => {
+  const usage = { task: 'a', lease: 'a1', tokens: 9, cacheReadTokens: null, costUsd: 1.25 }
+  const api = await staged([...opened({ costBudget: 20 }), ...working('a'), event('worker.metered', usage)])
+  const { text } = await api.call('metrics')
+  expect(text.split('\n').filter((line) => line.includes('costUsd'))).toEqual([
+    'shiftledger_shift_counter{slot="slot",name="costUsd"} 1.25',
+    'shiftledger_cap_used{slot="slot",cap="costUsd"} 1.25',
+    'shiftledger_cap_limit{slot="slot",cap="costUsd"} 20',
+  ])
 })

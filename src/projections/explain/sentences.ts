@@ -36,7 +36,7 @@ const endings: Record<NonNullable<Exit['ending']>, string> = {
   timeout: 'it ran out of time',
   stall: 'it had stalled',
   lingered: 'it lingered after finishing',
-  runaway: 'its token use ran away',
+  runaway: 'it ran far past the budget',
   expired: 'the shift’s time was over',
   stopped: 'the shift was stopped',
   orphaned: 'its supervisor was gone',

@@ -73,7 +73,7 @@ const endings: Record<Ending, [Outcome, string]> = {
   stall: ['dead', 'it stalled, and was ended'],
   orphaned: ['dead', 'it crashed: its supervisor died'],
   lingered: ['dead', 'it was ended after the grace'],
-  runaway: ['runaway', 'it was ended for runaway use of tokens'],
+  runaway: ['runaway', 'it was ended as a runaway, far past the budget'],
   expired: ['interrupted', 'it was ended with the shift'],
   stopped: ['interrupted', 'it was ended by a stop'],
   'cut-off': ['interrupted', 'it was ended, as its host could not reach the store, or had a full disk'],

@@ -60,7 +60,7 @@ function ownAlarms(shift: Shift): Alarm[] {
       }),
     ...leases
       .filter((lease) => lease.end?.outcome === 'runaway')
-      .map(({ task }) => alarm('runaway', 'tokens', `${task} ran far past the token budget, and was ended.`, task)),
+      .map(({ task }) => alarm('runaway', 'tokens', `${task} ran far past the shift's budget, and was ended.`, task)),
     ...[...shift.packets.values()]
       .filter((packet) => (packet.usedCpuHours ?? 0) > packet.request.cpuHours * clusterOverrun)
       .map(({ task, job }) =>
