@@ -10,6 +10,8 @@ const lastRequest = (conversation) => JSON.stringify(conversation.requests.at(-1
 const done = [{ report: ['done', 'fixed'] }, { say: 'Done.' }]
 const asks = [{ report: ['question', 'Which way?'] }, { say: 'Asked.' }]
 const prices = { input: 2, output: 10, cache_read: 0.2 }
+/** Under a subscription, Claude Code would not report what the classifier of `auto` mode is billed. */
+const settings = { claude: { permissions: 'acceptEdits', allowed_tools: ['Bash'] }, codex: { prices } }
 
 /** Claude Code's last result in a session has the cost of all its runs. */
 const billed = {
@@ -30,9 +32,10 @@ const sessionFiles = {
 }
 
 describe.each(kinds)('%s', (kind) => {
-  test('one session goes on after a stop, an answer in a later shift and a red check, and is counted once', async () => {
+  test('one session goes on after a stop, a usage limit, an answer in a later shift and a red check, and is counted once', async () => {
     const steps = [
       ...[{ subagent: 'Look around' }, { sh: 'git push origin HEAD:early' }, { hang: true }],
+      ...[{ sh: 'echo before the limit' }, { fail: 'usage-limit' }],
       ...asks,
       ...[{ write: 'a.txt', text: 'fixed' }, ...done],
       ...[{ sh: 'git push origin HEAD:late' }, { write: 'green.txt', text: 'green' }, ...done],
@@ -46,9 +49,11 @@ describe.each(kinds)('%s', (kind) => {
       tasks: { a: { Consequence: 'glance', Witness: 'the file a.txt reads well' } },
       repo: { check: ['sh', '-c', 'test ! -e a.txt || test -e green.txt'] },
       config: {
-        agents: { worker: { kind, ...(kind === 'codex' && { prices }) } },
+        agents: { worker: { kind, ...settings[kind] } },
         timing: { grace: '1m', kill: '10s' },
       },
+      subscription: true,
+      realProcesses: true,
     })
     const pushWasRefused = () => lastRequest(model.conversations('Do a.')[0] ?? { requests: [{}] })
     const run = shop.start('run')
@@ -56,7 +61,11 @@ describe.each(kinds)('%s', (kind) => {
     await shop.cli('stop', '--kill')
     await run
     await shop.cli('resume')
-    await shop.cli('run')
+    const limited = shop.cli('run')
+    expect(await shop.until('agent.paused')).toMatchObject([{ kind: 'usage-limit' }])
+    model.conversations('Do a.')[0].steps.shift()
+    await shop.cli('resume')
+    await limited
     await shop.cli('answer', 'a', 'Go left.')
     await shop.cli('review', '--minutes', '1')
     writeFiles(shop.mind, { 'batches/second.md': briefText({ tasks: ['a'], 'merge-cap': 1, 'cost-budget': '$20' }) })
@@ -65,7 +74,9 @@ describe.each(kinds)('%s', (kind) => {
 
     const [worker, ...others] = model.conversations('Do a.')
     expect(others).toEqual([])
-    expect(lastRequest(worker)).toMatch(/cut short.*Go left\..*Your work cannot merge/s)
+    expect(lastRequest(worker)).toMatch(
+      /cut short.*before the limit.*Go on with your task.*Go left\..*Your work cannot merge/s,
+    )
     expect(lastRequest(worker).split('Do a.')).toHaveLength(2)
     expect(lastRequest(model.conversations('The claim to test')[0])).not.toContain('Go left.')
     const denials = shop.data('worker.exited', 'second').flatMap((exit) => exit.denials)
@@ -75,6 +86,7 @@ describe.each(kinds)('%s', (kind) => {
     const { sessions } = await shop.json('session', 'a')
     expect(sessions.filter(({ role }) => role === 'work').map(({ resumed }) => resumed)).toEqual([
       false,
+      true,
       true,
       true,
       true,
@@ -90,6 +102,7 @@ describe.each(kinds)('%s', (kind) => {
     const { shop, model } = await agentWorkshop(kind, script, {
       brief: { 'max-sessions': 2 },
       config: { timing: { grace: '1m' } },
+      realProcesses: true,
     })
     await shop.cli('tick')
     await shop.until('worker.exited')

@@ -18,8 +18,11 @@ export const project = {
 })\n`,
 }
 
+/** With no network, these keep Codex for 5 s at each exit. In the sandbox they stay on, to show that nothing is denied. */
+const quietCodex = 'plugins = false\n[analytics]\nenabled = false\n'
+
 /** The variables of a person who has this agent and no other, in a new home folder. Its own retries are cut short. */
-export function agentEnvironment(kind, { url }, { subscription = false } = {}) {
+export function agentEnvironment(kind, { url }, { subscription = false, confined = false } = {}) {
   const folder = scratch()
   const PATH = pathWith(kind)
   if (kind === 'opencode') {
@@ -44,7 +47,7 @@ request_max_retries = 0
 stream_max_retries = 0
 [features]
 memories = true
-`,
+${confined ? '' : quietCodex}`,
   })
   return { PATH, CODEX_HOME: join(folder, 'codex'), SCRIPTED_KEY: 'dummy' }
 }
@@ -59,7 +62,7 @@ export async function agentWorkshop(
   const shop = workshop({
     ...options,
     config: { agents: { worker: { kind } }, ...config },
-    env: { ...agentEnvironment(kind, model, { subscription }), ...env },
+    env: { ...agentEnvironment(kind, model, { subscription, confined: !!config.sandbox }), ...env },
   })
   commit(shop.app, project)
   return { shop, model }
