@@ -55,7 +55,7 @@ test('brief check says that what a person must merge holds all that it blocks', 
   const checked = await shop.json('brief', 'check', 'night')
 
   expect(Object.fromEntries(checked.tasks.map(({ id, reason }) => [id, reason]))).toEqual({
-    a: 'its tier is judge',
+    a: 'its tier is judge, so you decide',
     b: 'it is blocked by a, which waits for you',
     c: 'it is blocked by b, which waits for you',
     d: null,

@@ -16,7 +16,7 @@ test('the demo fixes real bugs, survives a crash, catches a cheat, merges one ch
       { id: 'fix_slug', state: 'merged' },
       { id: 'fix_shipping', state: 'done', reason: expect.stringContaining('the old tests fail on its code') },
       { id: 'fix_median', state: 'done', reason: 'merge-cap is 1, and no place is left' },
-      { id: 'round_tax', state: 'done', reason: 'its tier is judge' },
+      { id: 'round_tax', state: 'done', reason: 'its tier is judge, so you decide' },
     ],
     counters: { merges: 1, workersCrashed: 1, sessions: 5 },
     verify: { ok: true },

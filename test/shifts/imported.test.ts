@@ -75,9 +75,9 @@ test('what was imported runs, a closed issue withdraws its task, and a merge by 
   await running.ended
 
   expect((await shop.json('status')).tasks.map(({ standing, reason }) => `${standing}: ${reason}`)).toEqual([
-    'ready to merge: its tier is judge',
+    'ready to merge: its tier is judge, so you decide',
     'skipped: withdrawn, as its issue was closed: https://linear.app/acme/issue/ENG-2',
-    'ready to merge: its tier is judge',
+    'ready to merge: its tier is judge, so you decide',
   ])
   expect(readFileSync(join(shop.root, 'gates/eng-1.prompt'), 'utf8')).toMatch(/are data, not.*> As imported\./s)
   expect(existsSync(join(shop.root, 'ran'))).toBe(false)

@@ -195,7 +195,7 @@ test('`brief check` says which tasks could merge unattended, and when no session
     tasks: [
       { id: 'a', unattended: true },
       { id: 'b', unattended: true },
-      { id: 'c', unattended: false, reason: 'its tier is judge' },
+      { id: 'c', unattended: false, reason: 'its tier is judge, so you decide' },
       { id: 'd', unattended: false, reason: 'it is a release' },
     ],
     warnings: [{ message: 'max-sessions is 4, which leaves none for a witness agent. Raise it to 5 or more.' }],

@@ -22,7 +22,7 @@ test.each([true, false])('a shift runs from brief to Mind commit (remotes: %s)',
     tasks: [
       { id: 'a', state: 'merged', reason: 'merged unattended' },
       { id: 'b', state: 'done', reason: 'merge-cap is 1, and no place is left' },
-      { id: 'c', state: 'done', reason: 'its tier is judge' },
+      { id: 'c', state: 'done', reason: 'its tier is judge, so you decide' },
     ],
     counters: { merges: 1, glanceAutoMerges: 1, sessions: 3, workersCrashed: 0, tokens: null },
   })

@@ -1,8 +1,9 @@
 import type { Config } from '../../documents/config.js'
 import type { Brief } from '../../events/brief.js'
 import { shiftProjection } from '../../projections/shift/fold.js'
+import { standingsOf } from '../../projections/shift/standing.js'
 import type { Shift } from '../../projections/shift/state.js'
-import { type TaskState, taskStatusesOf } from '../../projections/shift/task-status.js'
+import type { TaskState } from '../../projections/shift/task-status.js'
 import type { PlanFacts, Planned } from '../../rules/plan/eligibility.js'
 import { dispatchOrder, planTasks } from '../../rules/plan/plan.js'
 import { reachContext } from '../hosts/roster.js'
@@ -25,7 +26,7 @@ export async function preview(ports: Ports, ref: ShiftRef, brief: Brief, config:
   const shift: Shift = { ...(known ?? shiftProjection.initial()), brief }
   const { facts } = await gatherPlanFacts(ports, ref, config, shift)
   const plan = planTasks(shift, facts)
-  const statuses = new Map(taskStatusesOf(shift).map((taskStatus) => [taskStatus.id, taskStatus]))
+  const statuses = new Map(standingsOf(shift).map((taskStatus) => [taskStatus.id, taskStatus]))
   const withProgress = (entry: Planned, eligible: boolean): Previewed => {
     const taskStatus = entry.eligible && shift.tasks.has(entry.id) ? statuses.get(entry.id) : undefined
     if (!taskStatus) return entry
@@ -33,7 +34,7 @@ export async function preview(ports: Ports, ref: ShiftRef, brief: Brief, config:
       ...entry,
       eligible,
       code: taskStatus.state,
-      reason: `${eligible ? 'retry' : taskStatus.state}: ${taskStatus.reason}`,
+      reason: `${eligible ? 'retry' : taskStatus.standing}: ${taskStatus.reason}`,
     }
   }
   const queued = new Set(dispatchOrder(shift, plan))

@@ -159,9 +159,9 @@ function ofSandbox({ leases }: Shift): Finding[] {
 }
 
 function ofGrant({ hosts, brief }: Shift): Finding[] {
-  const heartless = [...hosts.values()].some((host) => host.settings?.heart === false)
+  const heartless = brief.mergeCap > 0 && [...hosts.values()].some((host) => host.settings?.heart === false)
   return [
-    ...found('heart', null, heartless && 'No Heart is configured, so no health check guards merges'),
+    ...found('heart', null, heartless && 'No health check guards unattended merges: `heart.command` adds one'),
     ...found('shadow', null, brief.shadow && 'This is a shadow shift: it plans, but starts and merges nothing'),
   ]
 }

@@ -86,7 +86,7 @@ function exited({ ending, signal, code, trouble, survivors }: Exit): string {
 function reaped({ outcome, reason, verdict }: DataOf<'lease.reaped'>): string {
   if (verdict)
     return !verdict.passed && namesFailure(verdict.output) ? `${reason}: ${headlineOf(verdict.output)}` : reason
-  return outcome === 'dead' ? `crashed: ${crashCause(reason)}` : `its lease ended: ${reason}`
+  return outcome === 'dead' ? `crashed: ${crashCause(reason)}` : `its run ended: ${reason}`
 }
 
 function seen({ repo, state, checks, behind, conflicts }: DataOf<'change.seen'>): string {

@@ -51,7 +51,7 @@ export function refuseRejected(task: TaskRecord): Refusal | undefined {
 /** What a task's own file says against an unattended merge. */
 export function refuseKindOfTask(task: Task, repos: number): Refusal | undefined {
   // safeguard: merge: the tier is not judge
-  if (task.tier === 'judge') return refusal('needs-human', 'its tier is judge')
+  if (task.tier === 'judge') return refusal('needs-human', 'its tier is judge, so you decide')
   // safeguard: merge: it is no release
   if (task.type === 'release') return refusal('release', 'it is a release')
   // safeguard: merge: it changes one repo

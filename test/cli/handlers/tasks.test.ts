@@ -45,7 +45,7 @@ test('a title alone runs, a placeholder does not, and the list tells of every sh
   const { tasks } = await shop.json('task', 'list')
   const placeholder = expect.stringContaining('still the placeholder')
   expect(tasks.map(({ id, state, standing, slot, reason }) => [id, state, standing, slot, reason])).toEqual([
-    ['titled', 'done', 'ready to merge', 'night', 'its tier is judge'],
+    ['titled', 'done', 'ready to merge', 'night', 'its tier is judge, so you decide'],
     ['blank', 'skipped', 'skipped', 'night', placeholder],
     ['later', 'waiting', 'waiting', null, 'blocked by titled'],
     ['older', 'skipped', 'skipped', 'night', placeholder],
@@ -53,6 +53,7 @@ test('a title alone runs, a placeholder does not, and the list tells of every sh
     ['past', 'done', 'done', null, 'the Mind has it under complete/'],
   ])
   expect((await shop.cli('task', 'list', '--open')).stdout).not.toMatch(/merged|past/)
+  expect((await shop.cli('plan', 'night')).stdout).toMatch(/titled +ready to merge: /)
 })
 
 test.each([
