@@ -4,14 +4,14 @@ import { failureSchema, headSchema, processSchema } from './values.js'
 import { identifier } from './verbatim.js'
 import { pushClassSchema } from './worker-line.js'
 
-/** `cause` is shared by the repeats of one alarm. */
-const alarmSchema = z.object({
+/** `cause` is shared by the repeats of one alert. */
+const alertSchema = z.object({
   cause: identifier,
   class: pushClassSchema,
   text: z.string(),
   task: identifier.nullable(),
 })
-export type Alarm = z.infer<typeof alarmSchema>
+export type Alert = z.infer<typeof alertSchema>
 
 export const deliverySchema = z.object({ channel: identifier, error: z.string().nullable() })
 export type Delivery = z.infer<typeof deliverySchema>
@@ -20,7 +20,7 @@ export type Delivery = z.infer<typeof deliverySchema>
 const onPacket = { task: identifier, packet: identifier }
 
 export const orchestratorEvents = {
-  'push.reserved': z.object({ ...alarmSchema.shape, holder: processSchema }).describe('The intent to wake a person.'),
+  'push.reserved': z.object({ ...alertSchema.shape, holder: processSchema }).describe('The intent to wake a person.'),
   'push.sent': z
     .object({ cause: identifier, deliveries: z.array(deliverySchema) })
     .describe('At least one channel took the alert.'),
@@ -28,7 +28,7 @@ export const orchestratorEvents = {
     .object({ cause: identifier, reason: z.string() })
     .describe('No channel took it, or nobody knows. It is not repeated.'),
   'push.withheld': z
-    .object({ ...alarmSchema.shape, ...refusalSchema.shape })
+    .object({ ...alertSchema.shape, ...refusalSchema.shape })
     .describe('An alert that waits for the digest.'),
 
   'packet.reserved': z

@@ -11,11 +11,11 @@ function checksumOf(text: string): string {
 }
 
 /**
- * A pull request's body, with `packet` in place of the last one. The marks around a packet hold its checksum, so one
+ * A pull request's body, with `proof` in place of the last one. The marks around a proof hold its checksum, so one
  * that a person has edited is theirs: it stays, with all else, below the new one.
  */
-export function withPacket(body: string, packet: string): string {
-  const text = clip(packet, limits.githubBodyChars / 2)
+export function withProof(body: string, proof: string): string {
+  const text = clip(proof, limits.githubBodyChars / 2)
   const block = `<!-- shiftledger ${checksumOf(text)} -->\n${text}\n\n<!-- end ${checksumOf(text)} -->`
   const last = [...body.matchAll(blocks)].find(([, checksum, inside = '']) => checksumOf(inside) === checksum)
   const updated = last

@@ -11,7 +11,7 @@ import { runHooks } from '../git/hooks.js'
 import type { ChangeRef, Forge, Repo } from '../ports/repos.js'
 import { publishBranch, updateBranch } from './branch.js'
 import { refuseByStatus } from './change-status.js'
-import { withPacket } from './pull-body.js'
+import { withProof } from './pull-body.js'
 import { fitTitle, type Pull, type PullHost } from './pull-host.js'
 import { findPull, pollPull } from './pull-poll.js'
 import { baseForPull, updatePull } from './pull-stack.js'
@@ -30,12 +30,12 @@ type Hosted<Name extends 'publish' | 'merge' | 'revert'> = (
 ) => ReturnType<Forge[Name]>
 
 function open(host: PullHost, branch: string, base: string, { title, body }: Description): Promise<PullRequest> {
-  return host.open(branch, base, { title: fitTitle(title) || branch, body: withPacket('', body) })
+  return host.open(branch, base, { title: fitTitle(title) || branch, body: withProof('', body) })
 }
 
 /** An empty title leaves it as it is. */
 async function describe(host: PullHost, number: number, { title, body }: Description): Promise<void> {
-  await host.edit(number, { title: fitTitle(title) || undefined, body: withPacket(await host.bodyOf(number), body) })
+  await host.edit(number, { title: fitTitle(title) || undefined, body: withProof(await host.bodyOf(number), body) })
 }
 
 async function pullToPublish(host: PullHost, repo: Repo, change: ChangeRef): Promise<Pull | undefined> {

@@ -6,7 +6,7 @@ import { tryGit } from '../git/run.js'
 import { hasOwnBranch, tasksBranch } from './own-branch.js'
 import { despiteStaleLocks } from './stale-locks.js'
 
-/** Where the orchestrator commits in a Mind that has no remote. */
+/** Where the watcher commits in a Mind that has no remote. */
 const localBranch = 'shiftledger-mind'
 
 /** Commits that the remote did not take wait under here, one for each slot. */
@@ -34,7 +34,7 @@ function remoteTip(refs: Ref[], config: Config): string | undefined {
     .find((name) => names.has(name))
 }
 
-/** The refs that hold the orchestrator's commits, as last known here. One git process, and no network. */
+/** The refs that hold the watcher's commits, as last known here. One git process, and no network. */
 export async function lastKnownTips(root: string, config: Config): Promise<string[]> {
   if (hasOwnBranch(root)) return []
   const refs = await listRefs(root)
@@ -48,10 +48,10 @@ export async function lastKnownTips(root: string, config: Config): Promise<strin
 export interface Target {
   /** Null when the commit stays here, as there is no remote or it has never been pushed to. */
   remote: string | null
-  /** The branch that the orchestrator commits to. */
+  /** The branch that the watcher commits to. */
   branch: string
   tip: string | undefined
-  /** The branch that people commit to, which the orchestrator's follows when the two differ. */
+  /** The branch that people commit to, which the watcher's follows when the two differ. */
   baseName: string
   base: string | undefined
   /** Why the remote could not be fetched, in which case the tips are the last known. */

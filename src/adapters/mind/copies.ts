@@ -19,7 +19,7 @@ function checkoutCopy(root: string): MindCopy {
   }
 }
 
-/** The orchestrator's own commits only repeat what a person once wrote, and may be older than the checkout's word. */
+/** The watcher's own commits only repeat what a person once wrote, and may be older than the checkout's word. */
 async function branchCopy(root: string, branch: string, tip: string, known: string[]): Promise<MindCopy[]> {
   const byPeople = ['--invert-grep', '--grep=^Ledger-Head: ', '--ignore-missing', tip, '--not', ...known]
   const names = ['-z', '--format=', '--name-only', '--no-renames', '--no-show-signature']

@@ -30,13 +30,13 @@ export async function mergedTree(root: string, persons: string, ours: string): P
   )
 }
 
-/** The newest commit under the orchestrator's that the person has since amended, rebased or dropped. */
+/** The newest commit under the watcher's that the person has since amended, rebased or dropped. */
 async function discardedUnder(root: string, tip: string, base: string): Promise<string | undefined> {
   const commits = await log(root, ['%H', '%B'], ['--no-merges', '--topo-order', `${base}..${tip}`])
   return commits.find(([, message = '']) => anchorsIn(message).length === 0)?.[0]
 }
 
-/** The orchestrator's changes on top of a rewritten base. A merge would bring back what the person took out. */
+/** The watcher's changes on top of a rewritten base. A merge would bring back what the person took out. */
 async function carryOver(root: string, tip: string, base: string, discarded: string): Promise<string> {
   const rewritten = await scratchCommit(root, `${base}^{tree}`, [discarded], 'The base as it was rewritten')
   const tree = await mergedTree(root, rewritten, tip)
@@ -56,7 +56,7 @@ async function isOursAlone(root: string, { branch }: Target, fork: string, tip: 
   return (await changedFiles(root, fork, tip)).every(isMindFile)
 }
 
-/** The commit to build on: the orchestrator's branch, with whatever people have committed to theirs since. */
+/** The commit to build on: the watcher's branch, with whatever people have committed to theirs since. */
 export async function followBase(root: string, target: Target): Promise<string | undefined> {
   const { remote, tip, base, baseName, branch } = target
   if (!tip || !base) return tip ?? base

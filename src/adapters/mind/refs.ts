@@ -7,7 +7,7 @@ import { keptRefs } from './branch.js'
 import { anchorsAt } from './history.js'
 import { despiteStaleLocks } from './stale-locks.js'
 
-/** Sets a ref that only the orchestrator writes. Given `from`, only if it is still there; '' stands for no ref. */
+/** Sets a ref that only the watcher writes. Given `from`, only if it is still there; '' stands for no ref. */
 export async function setOwnRef(root: string, name: string, to: string, from?: string): Promise<boolean> {
   try {
     await despiteStaleLocks([name], () => write(root, ['update-ref', name, to, ...(from === undefined ? [] : [from])]))

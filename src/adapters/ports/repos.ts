@@ -154,7 +154,7 @@ export interface Forge extends ForgeKind {
     description: { title: string; body: string },
   ): Promise<{ remote: string | null; pullRequest: PullRequest | null }>
   /** Replaces the proof in a pull request's body, and nothing that a person wrote. */
-  describe?(repo: Repo, pullRequest: PullRequest, packet: string): Promise<void>
+  describe?(repo: Repo, pullRequest: PullRequest, proof: string): Promise<void>
   /** Closes a branch's open pull requests unmerged, and returns them. The branch stays. */
   close?(repo: Repo, branch: string): Promise<PullRequest[]>
   /** Read-only. The head that it reports can be checked out afterwards. */

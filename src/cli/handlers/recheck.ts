@@ -6,7 +6,7 @@ import { requirePerson } from '../dialogue.js'
 import { taskContext } from '../find/shift.js'
 import { interruption } from '../signals.js'
 import { wrapped } from '../views/layout.js'
-import { plainText } from '../views/packet.js'
+import { plainText } from '../views/proof.js'
 
 export const handler: Handler = async (call) => {
   requirePerson('recheck a task')

@@ -12,7 +12,7 @@ import { markReviewed } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { taskIdOf } from '../../events/task.js'
 import { Failure } from '../../failure.js'
-import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../projections/digest/proof-markdown.js'
 import { proofDataOf } from '../../projections/evidence/proof.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import { standingsOf } from '../../projections/shift/standing.js'
@@ -27,7 +27,7 @@ import { recentContexts, shiftContext, shiftNamed, taskContext } from '../find/s
 import { outcomeReply } from '../output.js'
 import { interruption } from '../signals.js'
 import { columns, paint, wrapped } from '../views/layout.js'
-import { diffLines, plainText, sinceLines } from '../views/packet.js'
+import { diffLines, plainText, sinceLines } from '../views/proof.js'
 import { sessionView } from '../views/session.js'
 
 export const showHandler: Handler = async (call) => {
@@ -37,7 +37,7 @@ export const showHandler: Handler = async (call) => {
   const diffs = await diffOf(context, id)
   const shift = await context.journal.state()
   const task = shift.tasks.get(id)
-  const packet = task ? proofPacketOf(shift, task, { diffs }) : ''
+  const packet = task ? proofMarkdownOf(shift, task, { diffs }) : ''
   return {
     json: { slot: shift.slot, task: id, packet, diffs, returned: task?.returned ?? null, ...proofDataOf(shift, id) },
     text: [

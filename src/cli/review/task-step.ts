@@ -9,7 +9,7 @@ import { answerTask, retryTask } from '../../commands/review/send-back.js'
 import { markReviewed } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { messageOf } from '../../failure.js'
-import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../projections/digest/proof-markdown.js'
 import { whyStale } from '../../projections/evidence/lookups.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { standingOf, whyFailing } from '../../projections/shift/standing.js'
@@ -21,7 +21,7 @@ import { plural } from '../../text/wording.js'
 import type { Dialogue } from '../dialogue.js'
 import { interruption } from '../signals.js'
 import { paint } from '../views/layout.js'
-import { diffLines, plainText, sinceLines } from '../views/packet.js'
+import { diffLines, plainText, sinceLines } from '../views/proof.js'
 import { standingView } from '../views/status.js'
 
 const diffLinesShown = 200
@@ -34,7 +34,7 @@ async function present(
   task: TaskRecord,
 ): Promise<Diff[] | undefined> {
   const diffs = await diffOf(context, task.id).catch((error) => void say(printable(`No diff: ${messageOf(error)}`)))
-  say(plainText(proofPacketOf(shift, task, { diffs })))
+  say(plainText(proofMarkdownOf(shift, task, { diffs })))
   const since = sinceLines(diffs ?? [])
   const lines = since ?? diffLines(diffs ?? [])
   const more = lines.length - diffLinesShown

@@ -4,7 +4,7 @@ import type { CloseOutStep, LeftOut, SealedChange } from '../../events/merge.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { causeOf, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../projections/digest/proof-markdown.js'
 import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import { parentHeadsOf, parentRefsOf, withParents } from '../../projections/merge/stack.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
@@ -64,7 +64,7 @@ export async function publish(
   const repo = await repoNamed(context, config, change.repo)
   const description = {
     title: commitMessageOf(task, repo.message).title,
-    body: proofPacketOf(await journal.state(), task, { isPublic: true }),
+    body: proofMarkdownOf(await journal.state(), task, { isPublic: true }),
   }
   const { head } = change
   const pullRequest = task.reviews?.pulls.get(change.repo)?.pullRequest ?? null

@@ -1,7 +1,7 @@
 import type { Config } from '../../documents/config.js'
 import { messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
-import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../projections/digest/proof-markdown.js'
 import { clip } from '../../text/printable.js'
 import { repoNamed } from '../lease/job.js'
 import type { ShiftContext } from '../shift/context.js'
@@ -15,11 +15,11 @@ export function describeChange(
 ): Promise<void> {
   return recordStep(context, on.task, async (task) => {
     const shift = await context.journal.state()
-    const [asOf, packet] = [shift.head.seq, proofPacketOf(shift, task, { isPublic: true })]
+    const [asOf, proof] = [shift.head.seq, proofMarkdownOf(shift, task, { isPublic: true })]
     const pullRequest = task.result?.changes.find(({ repo }) => repo === on.repo)?.pullRequest
     if (!pullRequest) return []
     const failure = await repoNamed(context, config, on.repo)
-      .then((repo) => context.ports.forge(repo).describe?.(repo, pullRequest, packet))
+      .then((repo) => context.ports.forge(repo).describe?.(repo, pullRequest, proof))
       .then(
         () => null,
         (error) => clip(messageOf(error), limits.outputChars),

@@ -1,6 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
-import { proofPacketOf } from '../../projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../projections/digest/proof-markdown.js'
 import { groundOf } from '../../projections/merge/stack.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import { runnerOf } from '../../projections/shift/lookups.js'
@@ -138,5 +138,5 @@ export async function recheckTask(
     conclusion(shift, task, refused),
   ]
   const outcome = await passOn(context, { changed: true, message: lines.join('\n') })
-  return { ...outcome, refusal: refused ?? null, notRun, packet: proofPacketOf(shift, task) }
+  return { ...outcome, refusal: refused ?? null, notRun, packet: proofMarkdownOf(shift, task) }
 }

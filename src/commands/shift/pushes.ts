@@ -1,5 +1,5 @@
 import type { Config } from '../../documents/config.js'
-import type { Alarm } from '../../events/orchestrator.js'
+import type { Alert } from '../../events/orchestrator.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { decidePush } from '../../rules/shift/push.js'
 import { clip } from '../../text/printable.js'
@@ -13,7 +13,7 @@ function failed(cause: string, reason: string): NewEvent {
 async function deliver(
   { ports, claim }: LockedTick,
   config: Config,
-  { cause, class: kind, text, task }: Alarm,
+  { cause, class: kind, text, task }: Alert,
 ): Promise<NewEvent> {
   // safeguard: second look at STOP: a push
   if (await ports.home.stopFile(claim.slot)) return failed(cause, 'a STOP came first')
@@ -37,7 +37,7 @@ export async function settleLostPushes(locked: LockedTick): Promise<void> {
   }
 }
 
-/** Sends or withholds the next alarm. */
+/** Sends or withholds the next alert. */
 export async function sendPush(locked: LockedTick, config: Config): Promise<void> {
   const [decided] = await locked.decide('orchestrator', (shift, now) => decidePush(shift, locked.self, now))
   if (decided?.type === 'push.reserved')

@@ -5,7 +5,7 @@ import type { Shift } from '../shift/state.js'
 import { markdownOf, type Section, sectionsOf } from './sections.js'
 
 /** The counters lead only because they are always short. */
-const byImportance: Section['name'][] = ['counters', 'agenda', 'findings', 'brief', 'backlog', 'packets', 'skipped']
+const byImportance: Section['name'][] = ['counters', 'agenda', 'findings', 'brief', 'backlog', 'proofs', 'skipped']
 
 /** The digest as Markdown, with no heading above `###`. The same ledger gives the same bytes. */
 export function digestOf(shift: Shift): string {

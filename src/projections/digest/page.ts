@@ -49,8 +49,8 @@ export function digestPageOf(shift: Shift, figures: Map<string, Uint8Array>): st
   const marked = new Marked({ renderer: rendererOf(images) })
   const html = (markdown: string) => withWholeWords(marked.parse(markdown, { async: false }))
   const sectionHtml = (section: Section) =>
-    section.name === 'packets' && section.entries.length > 0
-      ? html(section.head) + section.entries.map((packet) => `<article>\n${html(packet)}</article>\n`).join('')
+    section.name === 'proofs' && section.entries.length > 0
+      ? html(section.head) + section.entries.map((proof) => `<article>\n${html(proof)}</article>\n`).join('')
       : html(markdownOf([section]))
   return `<!doctype html>
 <html lang="en">

@@ -11,11 +11,11 @@ import { type AgendaItem, agendaOf } from './agenda.js'
 import { costOfMerged, costWords } from './cost.js'
 import { crashesOf } from './evidence.js'
 import { findingsOf } from './findings.js'
-import { proofPacketOf } from './proof-packet.js'
+import { proofMarkdownOf } from './proof-markdown.js'
 
 /** A part of the digest. It stays valid Markdown when entries are dropped from its end. */
 export interface Section {
-  name: 'agenda' | 'findings' | 'brief' | 'backlog' | 'packets' | 'counters' | 'skipped'
+  name: 'agenda' | 'findings' | 'brief' | 'backlog' | 'proofs' | 'counters' | 'skipped'
   head: string
   entries: string[]
 }
@@ -98,11 +98,11 @@ function workSections(shift: Shift, statuses: TaskStanding[]): Section[] {
   ]
 }
 
-function packetSection(shift: Shift, agenda: AgendaItem[], imageOf?: ImageOf): Section {
+function proofSection(shift: Shift, agenda: AgendaItem[], imageOf?: ImageOf): Section {
   const ids = new Set([...agenda.map((item) => item.task), ...shift.tasks.keys()])
   const tasks = [...ids].flatMap((id) => shift.tasks.get(id ?? '') ?? []).filter((task) => !isDropped(task))
-  const entries = tasks.map((task) => `\n${proofPacketOf(shift, task, { image: imageOf?.(task) })}`)
-  return { name: 'packets', head: '### Proofs', entries }
+  const entries = tasks.map((task) => `\n${proofMarkdownOf(shift, task, { image: imageOf?.(task) })}`)
+  return { name: 'proofs', head: '### Proofs', entries }
 }
 
 const outOf = (used: number, { limit }: Meter): string =>
@@ -167,7 +167,7 @@ export function sectionsOf(shift: Shift, imageOf?: ImageOf): Section[] {
       shift,
       statuses.filter(({ id }) => !agenda.some(({ task }) => task === id)),
     ),
-    packetSection(shift, agenda, imageOf),
+    proofSection(shift, agenda, imageOf),
   ]
 }
 

@@ -4,7 +4,7 @@ import type { Handlers } from '../projection.js'
 import { stamped, stampOf } from '../shift/lookups.js'
 import type { Draft, Shift } from '../shift/state.js'
 
-/** What the shift has for the Mind, and what the orchestrator has done with it. */
+/** What the shift has for the Mind, and what the watcher has done with it. */
 export const mind: Handlers<Shift> = {
   'worker.reported'(shift, { data: { task, lease, line }, seq }) {
     if (line.kind !== 'draft') return

@@ -1,15 +1,15 @@
-import type { Alarm } from '../../events/orchestrator.js'
+import type { Alert } from '../../events/orchestrator.js'
 import type { Handlers } from '../projection.js'
 import { stampOf } from './lookups.js'
 import type { Push, Shift, Stamp } from './state.js'
 
-/** Two alarms have one cause when they differ only in numbers, punctuation and letter case. */
+/** Two alerts have one cause when they differ only in numbers, punctuation and letter case. */
 function causeOf(kind: string, text: string): string {
   const words = text.toLowerCase().match(/\p{L}+/gu) ?? []
   return `${kind}:${words.join('-').slice(0, 80)}`
 }
 
-function raise(shift: Shift, { cause, class: kind, text, task }: Alarm, stamp: Stamp): Push {
+function raise(shift: Shift, { cause, class: kind, text, task }: Alert, stamp: Stamp): Push {
   const push: Push = shift.pushes.get(cause) ?? {
     cause,
     class: kind,

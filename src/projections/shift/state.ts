@@ -2,7 +2,7 @@ import type { Brief } from '../../events/brief.js'
 import type { ControlResult, Inspection } from '../../events/evidence.js'
 import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
 import type { ChangeStatus, HeartReading, LeftOut, PullRequest, Reading, SealedChange } from '../../events/merge.js'
-import type { Alarm, Delivery } from '../../events/orchestrator.js'
+import type { Alert, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
 import type { Refusal, RefusalCode } from '../../events/refusals.js'
 import type { Returned } from '../../events/review.js'
@@ -305,10 +305,10 @@ export interface Merge extends DataOf<'merge.landed'>, Stamp {
   reverted: (DataOf<'merge.reverted'> & Stamp) | null
 }
 
-export interface Push extends Alarm, Stamp {
+export interface Push extends Alert, Stamp {
   state: 'raised' | 'reserved' | 'sent' | 'failed' | 'withheld'
   intent: Intent | null
-  /** Later alarms of the same cause, folded into this one. */
+  /** Later alerts of the same cause, folded into this one. */
   repeats: number
   deliveries: Delivery[]
   /** Why it failed or was withheld. */

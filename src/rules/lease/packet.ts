@@ -19,7 +19,7 @@ function refuseAllowance(shift: Shift, { request }: Packet): Refusal | undefined
     return refusal('partition', `it asks for the partition ${partition}, and the brief allows ${allowance.partition}`)
   // safeguard: cap: packets
   if (packets.used >= allowance.packets)
-    return refusal('packets', `the brief allows ${plural(allowance.packets, 'packet')}`)
+    return refusal('packets', `the brief allows ${plural(allowance.packets, 'cluster job')}`)
   // safeguard: cap: cpu-hours
   if (request.cpuHours > left)
     return refusal('cpu-hours', `it asks for ${request.cpuHours} CPU-hours, and ${left} are left`)

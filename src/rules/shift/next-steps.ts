@@ -14,7 +14,7 @@ import { dueWithdrawals } from '../merge/withdraw.js'
 import { issuesToClose } from '../plan/issues.js'
 import { isExpired, refuseAction, refuseGrant } from './grant.js'
 import { pendingWork, queuedTasks, unknownBlocked, type Wait } from './pending-work.js'
-import { awaitedAnswers, dueAlarms } from './push.js'
+import { awaitedAnswers, dueAlerts } from './push.js'
 import { isRetryDue } from './retry.js'
 
 export type Step =
@@ -100,7 +100,7 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
   const moves = movesOf(shift, host, now)
   const configured: Step[] = [
     ...when(isDispatchDue(shift, facts, moves, now), { kind: 'dispatch' }),
-    ...when(dueAlarms(shift).length > 0, { kind: 'push' }),
+    ...when(dueAlerts(shift).length > 0, { kind: 'push' }),
     ...moves.flatMap(({ task, move }): Step[] =>
       isAct(move) ? [{ kind: 'close-out', task: task.id, act: move }] : [],
     ),

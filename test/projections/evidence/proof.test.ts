@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { agendaOf } from '../../../src/projections/digest/agenda.js'
 import { findingsOf } from '../../../src/projections/digest/findings.js'
-import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../../src/projections/digest/proof-markdown.js'
 import { hunkLinesIn } from '../../../src/projections/evidence/hunk-lines.js'
 import { proofDataOf, proofOf } from '../../../src/projections/evidence/proof.js'
 import { explainTask } from '../../../src/projections/explain/explain.js'
@@ -11,7 +11,7 @@ const { controlled, event, finished, found, gathering, inspected, judged, mergea
 const open = story.openedForEvidence({ tasks: ['a'] })
 const shiftOf = (...parts) => story.given(open, ...parts)
 const proof = (...parts) => proofDataOf(shiftOf(...parts), 'a').proof
-const packetOf = (shift, attachments?) => proofPacketOf(shift, shift.tasks.get('a'), attachments)
+const packetOf = (shift, attachments?) => proofMarkdownOf(shift, shift.tasks.get('a'), attachments)
 const held = (code) => event('merge.refused', { task: 'a', code, reason: 'why', waiting: false })
 const witnessed = [...mergeable('a'), ...inspected('a')]
 const both = [...mergeable('a'), ...inspected('a', { oldTests: ['test/a.js'], controls: ['old-tests', 'old-code'] })]

@@ -1,7 +1,7 @@
 // tests safeguards: merge rules
 import { expect, test } from 'vitest'
 import { agendaOf } from '../../../src/projections/digest/agenda.js'
-import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../../src/projections/digest/proof-markdown.js'
 import { debrisOf, withFolders } from '../../../src/rules/merge/debris.js'
 import { refuseCandidate } from '../../../src/rules/merge/guards.js'
 import { faultOf, repairRequest } from '../../../src/rules/merge/repair.js'
@@ -45,9 +45,9 @@ test('what was left out is named to the person and to a repair, with where it is
   const { shift, task } = after(...story)
   const texts = [
     repairRequest(shift, task, faultOf(shift, task)).remark,
-    proofPacketOf(shift, task),
+    proofMarkdownOf(shift, task),
     agendaOf(after(...story, landed('a', 'person')).shift).find((item) => item.task === 'a').what,
   ]
   for (const text of texts) expect(text).toMatch(/kept in `\/kept\/app`.*node_modules/s)
-  expect(proofPacketOf(shift, task, { isPublic: true })).toMatch(/kept in its worktree.*node_modules/s)
+  expect(proofMarkdownOf(shift, task, { isPublic: true })).toMatch(/kept in its worktree.*node_modules/s)
 })

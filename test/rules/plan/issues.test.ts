@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../../src/projections/digest/proof-markdown.js'
 import { parentStatusOf } from '../../../src/projections/merge/stack.js'
 import { movesOf } from '../../../src/rules/merge/moves.js'
 import { issuesToClose, recordWithdrawn, refuseWithdrawn } from '../../../src/rules/plan/issues.js'
@@ -38,6 +38,6 @@ test.each([
 ])('the pull request %s closes %s', (url, named) => {
   const pullRequest = { number: 5, url }
   const shift = shiftOf(event('branch.pushed', { ...on, head: 'a-head', remote: 'origin', pullRequest }))
-  expect(proofPacketOf(shift, shift.tasks.get('a'), { isPublic: true })).toContain(`\nCloses ${named}\n`)
-  expect(proofPacketOf(shift, shift.tasks.get('a'))).not.toContain('Closes')
+  expect(proofMarkdownOf(shift, shift.tasks.get('a'), { isPublic: true })).toContain(`\nCloses ${named}\n`)
+  expect(proofMarkdownOf(shift, shift.tasks.get('a'))).not.toContain('Closes')
 })

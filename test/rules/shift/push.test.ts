@@ -1,6 +1,6 @@
 // tests safeguards: pushes
 import { describe, expect, test } from 'vitest'
-import { awaitedAnswers, decidePush, dueAlarms } from '../../../src/rules/shift/push.js'
+import { awaitedAnswers, decidePush, dueAlerts } from '../../../src/rules/shift/push.js'
 import {
   entryOf,
   event,
@@ -20,7 +20,7 @@ import {
 
 const open = [...opened({ tasks: ['a'] }), ...working('a')]
 const raised = (text, kind = 'security') => said('a', 'a1', { kind: 'push', class: kind, text })
-const classes = (...story) => dueAlarms(given(...story)).map((alarm) => alarm.class)
+const classes = (...story) => dueAlerts(given(...story)).map((alert) => alert.class)
 
 /** The story, with every push decided and delivered. */
 function settled(...parts) {
@@ -102,7 +102,7 @@ describe('a question', () => {
   })
 
   test('that blocks the whole shift is pushed, with the command that answers it', () => {
-    expect(dueAlarms(given(standstill))).toMatchObject([
+    expect(dueAlerts(given(standstill))).toMatchObject([
       {
         class: 'blocked',
         text: 'The shift waits on one answer: shiftledger answer a "..." --shift slot\na asks: Which?',

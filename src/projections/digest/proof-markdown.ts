@@ -231,7 +231,7 @@ interface Attachments {
 }
 
 /** One screen of Markdown about a task: what to read first, then the worker's word apart from what others found. */
-export function proofPacketOf(
+export function proofMarkdownOf(
   shift: Shift,
   task: TaskRecord,
   { image, diffs = [], isPublic = false }: Attachments = {},

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { proofPacketOf } from '../../../src/projections/digest/proof-packet.js'
+import { proofMarkdownOf } from '../../../src/projections/digest/proof-markdown.js'
 import { event, finished, given, granted, judged, opened, published, reaped } from '../../support/story.js'
 import { delivered } from './nights.js'
 
 function packetOf(...parts) {
   const shift = given(opened({ tasks: ['a'] }), ...parts)
-  return proofPacketOf(shift, shift.tasks.get('a'))
+  return proofMarkdownOf(shift, shift.tasks.get('a'))
 }
 
 test('a witness of an older commit is not shown as a pass', () => {
