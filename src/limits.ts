@@ -38,6 +38,8 @@ export const limits = {
   requestBytes: 256 * KiB,
   /** How long a client may take to send a request, or to take what is sent to it. */
   slowClientMs: 20 * second,
+  /** How long a night that the service has proposed may still be granted. */
+  proposalMs: 30 * minute,
   connections: 1000,
   outboxLineBytes: 64 * KiB,
   outboxLines: 10_000,

@@ -8,6 +8,7 @@ import { Failure, problemOf } from '../failure.js'
 import { limits } from '../limits.js'
 import { type Endpoint, endpoint, type Http } from './endpoint.js'
 import { controlEndpoints } from './endpoints/control.js'
+import { eveningEndpoints } from './endpoints/evening.js'
 import { eventEndpoints } from './endpoints/events.js'
 import { mindEndpoints } from './endpoints/mind.js'
 import { reportEndpoint } from './endpoints/reports.js'
@@ -28,6 +29,7 @@ export const endpoints: Endpoint[] = [
   ...taskEndpoints,
   ...controlEndpoints,
   ...reviewEndpoints,
+  ...eveningEndpoints,
   ...mindEndpoints,
   reportEndpoint,
   endpoint(routes.openapi, async () => respondJson(openApiOf(endpoints.map(({ route }) => route)))),

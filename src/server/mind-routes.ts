@@ -26,6 +26,7 @@ const automationSchema = z.object({
   blocked: refusalSchema.nullable().describe('Why it may not run, with the mend.'),
   when: z.string().describe('The schedule in words.'),
   next: timeSchema.nullable(),
+  timerFault: text.describe('Why no schedule runs on this machine, whatever `next` says, with the mend.'),
   sharing: text,
   notices: z.array(z.string()),
   lastRun: runSchema.nullable(),

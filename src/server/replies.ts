@@ -13,6 +13,7 @@ import type { QueueItem } from '../rules/review/queue.js'
 const shiftState = z.enum(['open', 'stopped', 'closed'])
 const taskState = z.enum(['waiting', 'running', 'parked', 'done', 'merged', 'abandoned', 'skipped'])
 const standing = z.enum(Object.keys(toneOf) as Standing[]).describe('Its state in words for people. More may be added.')
+export const taskStandingSchema = z.object({ id: z.string(), state: taskState, standing, reason: z.string() })
 const meter = z.object({ used: z.number(), limit: z.number().nullable() })
 
 const counters = z.object({
@@ -39,7 +40,7 @@ export const statusSchema = z.object({
   head: headSchema,
   dispatched: timeSchema,
   reviewAt: timeSchema,
-  tasks: z.array(z.object({ id: z.string(), state: taskState, standing, reason: z.string() })),
+  tasks: z.array(taskStandingSchema),
   counters,
   caps: z.record(z.enum(['workers', 'sessions', 'merges', 'tokens', 'costUsd', 'packets', 'cpuHours']), meter),
   revoked: z.array(revocationSchema),

@@ -34,7 +34,7 @@ const statuses: [RegExp, number][] = [
   [/^(usage|bad-request|line-rejected)$/, 400],
   [/^(unauthorized|lease-ended)$/, 401],
   [/^(wrong-host|wrong-origin|read-only)$/, 403],
-  [/^no-(route|shift|task|lease|draft|push|figure|automation|run)$/, 404],
+  [/^no-(route|shift|task|lease|draft|push|figure|automation|run|proposal)$/, 404],
   [/^wrong-method$/, 405],
   [/^body-too-large$/, 413],
   [/^too-many-lines$/, 429],

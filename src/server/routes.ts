@@ -1,7 +1,8 @@
 import * as z from 'zod'
-import { countSchema } from '../events/values.js'
+import { countSchema, ruleSchema } from '../events/values.js'
 import { sentLineSchema } from '../events/worker-line.js'
 import { limits } from '../limits.js'
+import { eveningRoutes } from './evening-routes.js'
 import { mindRoutes } from './mind-routes.js'
 import * as replies from './replies.js'
 import type { Route } from './route.js'
@@ -95,6 +96,18 @@ export const routes = {
     reply,
   },
   launch: { method: 'post', path: `${task}/launch`, summary: 'Launch a task while `dispatch` is revoked', reply },
+  refresh: {
+    method: 'post',
+    path: `${task}/refresh`,
+    summary: 'Ask the forge how an unmerged task stands now: its base may have moved, or come to conflict',
+    reply,
+  },
+  recheck: {
+    method: 'post',
+    path: `${task}/recheck`,
+    summary: 'Gather a task’s evidence again. Until the reply, the service starts and merges nothing',
+    reply,
+  },
   merge: {
     method: 'post',
     path: `${task}/merge`,
@@ -144,6 +157,13 @@ export const routes = {
     body: z.strictObject({ minutes: z.number().nonnegative() }),
     reply,
   },
+  reinstate: {
+    method: 'post',
+    path: `${shift}/reinstate`,
+    summary: 'Give a revoked rule back to the shift’s Mind',
+    body: z.strictObject({ rule: ruleSchema }),
+    reply,
+  },
 
   report: {
     method: 'post',
@@ -154,6 +174,7 @@ export const routes = {
     reply: z.object({ ok: z.literal(true), seq: countSchema }),
   },
 
+  ...eveningRoutes,
   ...mindRoutes,
 
   metrics: { method: 'get', path: '/metrics', summary: 'Prometheus metrics', reply: 'text/plain' },

@@ -1,6 +1,8 @@
+import type { Mind } from '../adapters/ports/mind.js'
 import type { Ports } from '../commands/ports.js'
+import { Failure } from '../failure.js'
 import type { Driver } from './driver.js'
-import type { Access } from './guards.js'
+import { type Access, refuseWrite } from './guards.js'
 import type { Metrics } from './metrics.js'
 import type { MindSubject, Sources } from './sources.js'
 
@@ -16,4 +18,18 @@ export interface Service {
   metrics: Metrics
   /** Aborts when the service shuts down. */
   closing: AbortSignal
+}
+
+export function subjectOf({ subject }: Service): MindSubject {
+  if (subject) return subject
+  throw new Failure('no-mind', 'This service has one ledger and no Mind. Start `shiftledger serve` in the Mind.')
+}
+
+export function mindOf(service: Service): Mind {
+  const { mind, config } = subjectOf(service)
+  return service.ports.mind(mind, config)
+}
+
+export function betweenTicks<Result>({ driver }: Service, act: () => Promise<Result>): Promise<Result> {
+  return (driver ?? refuseWrite()).between(act)
 }

@@ -4,6 +4,7 @@ import type { ShiftContext } from '../commands/shift/context.js'
 import { limits } from '../limits.js'
 import type { Lease } from '../projections/shift/state.js'
 import { clip, clipStart, oneLine } from '../text/printable.js'
+import { withShortStacks } from '../text/stack-trace.js'
 
 const stepsShown = 12
 const stepChars = 200
@@ -31,5 +32,5 @@ async function stepsOf(context: ShiftContext, lease: Lease): Promise<string | un
 /** A known agent's latest steps, or else the end of what the worker printed. Masked before it is cut. */
 export async function latestOutput(context: ShiftContext, lease: Lease): Promise<string> {
   const text = (await stepsOf(context, lease)) ?? (await leaseFolder(context, lease.lease).tail(4 * limits.outputChars))
-  return clipStart(context.ports.mask(text ?? lease.exit?.output ?? '').trim(), limits.outputChars)
+  return clipStart(withShortStacks(context.ports.mask(text ?? lease.exit?.output ?? '')).trim(), limits.outputChars)
 }

@@ -15,6 +15,13 @@ export const clock = formatter(toMinute)
 export const exactClock = formatter({ ...toMinute, second: '2-digit' })
 export const dayAndClock = formatter({ weekday: 'short', day: 'numeric', month: 'short', ...toMinute })
 
+/** Sentences are written for the ledger and the digest, in UTC. A command in backticks stays as it is. */
+export function localTimes(sentence: string): string {
+  return sentence.replace(/`[^`\n]*`|\b\d{4}-\d\d-\d\dT\d\d:\d\d(?::\d\d(?:\.\d+)?)?Z/g, (found) =>
+    found.startsWith('`') ? found : dayAndClock(found),
+  )
+}
+
 /** The end has its day too, unless that is the start's. */
 export function period(from: string, to: string): string {
   const isOneDay = new Date(from).toDateString() === new Date(to).toDateString()

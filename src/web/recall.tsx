@@ -1,7 +1,6 @@
-import { useState } from 'preact/hooks'
 import type { RecallHit } from '../server/mind-routes.js'
 import { routes } from '../server/routes.js'
-import { hrefOf, useTitle } from './address.js'
+import { hrefOf, param, setParam, useTitle } from './address.js'
 import { call } from './data/api.js'
 import { useReply } from './data/use-reply.js'
 import { Awaited } from './parts/awaited.js'
@@ -9,10 +8,10 @@ import { Badge } from './parts/badge.js'
 import { Empty, Panel } from './parts/panel.js'
 import { Words } from './parts/text.js'
 
-/** A task's file has no page: its path is given instead. */
 function hrefOfHit({ slot, task, automation }: RecallHit): string | undefined {
   if (automation) return hrefOf('automations', automation)
-  return slot ? hrefOf('shifts', slot, ...(task ? ['tasks', task] : [])) : undefined
+  if (slot) return hrefOf('shifts', slot, ...(task ? ['tasks', task] : []))
+  return task ? hrefOf('tasks', task) : undefined
 }
 
 function Hit({ hit }: { hit: RecallHit }) {
@@ -31,11 +30,11 @@ function Hit({ hit }: { hit: RecallHit }) {
 }
 
 function Hits({ query }: { query: string }) {
-  const [level, setLevel] = useState(1)
+  const level = param('level') === '2' ? 2 : 1
   const reply = useReply(() => call(routes.recall, {}, { query: { query, level } }), [query, level])
   const filter = (
     <label class="check">
-      <input type="checkbox" checked={level === 1} onChange={() => setLevel(level === 1 ? 2 : 1)} />
+      <input type="checkbox" checked={level === 1} onChange={() => setParam('level', level === 1 ? '2' : '')} />
       Digests and outputs too
     </label>
   )
@@ -87,7 +86,7 @@ export function Recall({ query }: { query: string }) {
         <Hits query={query} />
       ) : (
         <p class="soft">
-          Searches tasks, proof packets, digests and automations. Try{' '}
+          Searches tasks, proofs, digests and automations. Try{' '}
           <a href={hrefOf('recall', 'what did last night find?')}>what did last night find?</a>
         </p>
       )}

@@ -3,7 +3,7 @@ import type { ReplyOf } from '../server/route.js'
 import type { Routes } from '../server/routes.js'
 import { plural } from '../text/wording.js'
 import { hrefOf, useTitle } from './address.js'
-import { compact, dayAndClock, dollars, dotted } from './format.js'
+import { compact, dayAndClock, dollars, dotted, localTimes } from './format.js'
 import { Badge } from './parts/badge.js'
 import { Notice } from './parts/notice.js'
 import { Empty, Panel } from './parts/panel.js'
@@ -12,7 +12,23 @@ import { useSome } from './parts/use-some.js'
 
 export type Listing = ReplyOf<Routes['shifts']>
 
-function tally({ counters }: ShiftSummary): string {
+/** A ledger that cannot be read has no date, but slots are named in order. */
+export function latestOf({ current, shifts, unreadable }: Listing): string | undefined {
+  const open = shifts.find(({ state, source }) => state !== 'closed' && source !== 'mind')?.slot
+  const damaged = unreadable.filter(({ opened }) => opened).map(({ slot }) => slot)
+  const newest = damaged
+    .filter((slot) => shifts.every((it) => it.slot < slot))
+    .sort()
+    .at(-1)
+  return open ?? newest ?? current ?? undefined
+}
+
+/** Changes whenever any shift's ledger grows. */
+export function versionOf({ shifts }: Listing): string {
+  return shifts.map(({ head }) => head.seq).join()
+}
+
+export function tally({ counters }: ShiftSummary): string {
   return dotted([
     plural(counters.sessions, 'session'),
     `${counters.merges} merged`,
@@ -32,7 +48,7 @@ function Upcoming({ upcoming }: Listing) {
             <b>{slot}</b>
             <Badge word={held ? 'blocked' : 'waiting'} />
             <span class="soft">{dayAndClock(dispatched)}</span>
-            <span class="soft">{held && <Words text={held} />}</span>
+            <span class="soft">{held && <Words text={localTimes(held)} />}</span>
           </li>
         ))}
       </ul>
@@ -59,7 +75,7 @@ export function Shifts({ listing }: { listing: Listing }) {
       <Panel title="On record" count={listing.shifts.length}>
         {shifts.length === 0 && !listing.unreadable.some(({ opened }) => opened) && (
           <Empty>
-            No shift has run yet. <code>shiftledger brief new</code> writes a brief, and it opens here when it is due.
+            No shift has run yet. <a href={hrefOf('tasks')}>Choose some tasks</a> for the first.
           </Empty>
         )}
         <ul class="rows">

@@ -12,7 +12,8 @@ export function TokenForm({ onGiven }: { onGiven(): void }) {
     >
       <h1>{token() ? 'That token was refused' : 'This page needs its token'}</h1>
       <p>
-        Open the address that <code>shiftledger serve</code> printed when it last started, or paste its token here.
+        Open the address that <code>shiftledger serve</code> printed when it last started, or paste it or its token
+        here.
       </p>
       <label>
         Token

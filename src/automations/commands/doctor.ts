@@ -9,7 +9,7 @@ import {
   warning,
 } from '../../commands/doctor/check.js'
 import { registeredMinds } from '../../commands/registry.js'
-import { checkTimer } from '../../commands/shift/check-timer.js'
+import { checkTimer, passedOver } from '../../commands/shift/check-timer.js'
 import { capital, plural } from '../../text/wording.js'
 import { type Automation, listAutomations } from './list.js'
 
@@ -18,10 +18,7 @@ async function examineTimer({ ports, mind }: DoctorContext, isNeeded: boolean): 
   const { installed, kind, problems } = await checkTimer(ports)
   if (!installed && !isNeeded) return ok('none is installed, so start shifts with `shiftledger run`')
   const isPassedOver = installed && !(await registeredMinds(ports)).has(mind.root)
-  const all = [
-    ...problems,
-    ...(isPassedOver ? ['The timer passes this Mind over. Run `shiftledger timer install` here.'] : []),
-  ]
+  const all = [...problems, ...(isPassedOver ? [passedOver] : [])]
   return all.length === 0 ? ok(`${kind} runs it every minute`) : warning(all.join('\n'))
 }
 

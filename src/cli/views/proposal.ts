@@ -1,12 +1,9 @@
-import { hasOwnBranch, tasksBranch } from '../../adapters/mind/own-branch.js'
-import { agentFor } from '../../commands/lease/agents.js'
 import type { Proposal } from '../../commands/start/propose.js'
+import { termsOf, uncapped } from '../../commands/start/terms.js'
 import type { Config } from '../../documents/config.js'
-import { minute } from '../../limits.js'
-import { runawayFactor } from '../../rules/lease/budget.js'
 import { slugOf } from '../../text/names.js'
 import { clip, oneLine, printable } from '../../text/printable.js'
-import { capital, dollars, grouped, plural } from '../../text/wording.js'
+import { capital, plural } from '../../text/wording.js'
 import { checkRows } from './checks.js'
 import { columns, paint } from './layout.js'
 
@@ -27,35 +24,8 @@ function taskRow(
   return [oneLine(name), origin, oneLine(outlook)]
 }
 
-function spendingOf({ costBudget, tokenBudget }: Proposal['caps']): string {
-  const inDollars = costBudget === undefined ? [] : [dollars(costBudget)]
-  const budgets = [...inDollars, ...(tokenBudget === null ? [] : [`${grouped(tokenBudget)} tokens`])]
-  if (budgets.length === 0) return 'no cap but the sessions; --cost-budget 20 sets one'
-  return `${budgets.join(' and ')}; running workers are ended at about ${runawayFactor} times that`
-}
-
-function termRows({ caps, mind }: Proposal, config: Config): string[][] {
-  const agent = agentFor(config, caps, 'work')
-  const program = 'code' in agent ? 'none' : agent.kind === 'command' ? agent.command?.join(' ') : agent.kind
-  const words = (command: string[] | undefined): string => command?.join(' ') ?? 'none'
-  const each = plural(Math.ceil(config.timing.timeout / minute), 'minute')
-  const rows = [
-    ['agent', `${program}`],
-    ...config.repos.map((it) => [
-      'repo',
-      `${it.name} (${it.forge}); setup: ${words(it.setup)}; check: ${words(it.check)}`,
-    ]),
-    ['sandbox', config.sandbox ? 'on' : 'off: the agent can do whatever you can'],
-    ['sessions', `at most ${caps.maxSessions}, ${caps.maxWorkers} at once, each of up to ${each}`],
-    ['cost', spendingOf(caps)],
-    ['merges', caps.mergeCap === 0 ? 'none without you' : `at most ${caps.mergeCap} without you`],
-    [
-      'pushed',
-      `if there is a remote: each task's branch, and the ledger${hasOwnBranch(mind) ? ` on ${tasksBranch}` : ''}`,
-    ],
-    ['tasks in', mind],
-  ]
-  return rows.map((row) => row.map(oneLine))
+function termRow({ name, text }: { name: string; text: string }): string[] {
+  return [name, text === uncapped ? `${text}; --cost-budget 20 sets one` : text]
 }
 
 function reviewLines({ review }: Proposal, given: number | undefined): string[] {
@@ -79,7 +49,7 @@ export function proposalView(proposal: Proposal, config: Config, minutes: number
     paint.bold(oneLine(`${slot}: ${plural(tasks.length, 'task')}, until ${localTime(reviewAt)}`)),
     ...columns(tasks.map((task) => taskRow(task, proposal.caps.mergeCap))),
     '',
-    ...columns(termRows(proposal, config)),
+    ...columns(termsOf(proposal, config).map(termRow)),
     '',
     `Doctor: ${checks.length - troubles.length} of ${plural(checks.length, 'item')} are fine.`,
     ...columns(troubles.flatMap(checkRows)),

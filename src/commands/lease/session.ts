@@ -9,6 +9,7 @@ import type { ProcessId, Timing } from '../../events/values.js'
 import { Failure, messageOf } from '../../failure.js'
 import { limits, minute, second } from '../../limits.js'
 import { clip, clipStart } from '../../text/printable.js'
+import { withShortStacks } from '../../text/stack-trace.js'
 import type { Ports } from '../ports.js'
 
 export interface Finished {
@@ -44,7 +45,7 @@ export async function conclude(
   // Masked before it is cut, since half a secret would no longer be recognised.
   const words = ports.mask(transcript.result ?? (await folder.tail(4 * limits.outputChars)) ?? '')
   const denials = transcript.denials.slice(0, deniedShown).map((denial) => clip(ports.mask(denial), 200))
-  const output = clipStart(words.trim(), limits.outputChars)
+  const output = clipStart(withShortStacks(words).trim(), limits.outputChars)
   const blocked = await folder.blocked()
   const { trouble, tooLong, session } = transcript
   return {

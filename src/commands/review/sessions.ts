@@ -7,6 +7,7 @@ import { limits } from '../../limits.js'
 import { costOf, tokensOf } from '../../projections/shift/spending.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { clipStart } from '../../text/printable.js'
+import { withShortStacks } from '../../text/stack-trace.js'
 import { leaseFolder } from '../lease/record.js'
 import { openTranscript } from '../lease/session.js'
 import type { Ports } from '../ports.js'
@@ -62,7 +63,7 @@ export async function accountOf(
     toolCalls: toolCalls.map((call) => ({ ...call, input: ports.mask(call.input) })),
     failures,
     denials: denials.map(ports.mask),
-    output: clipStart(ports.mask(words).trim(), limits.outputChars),
+    output: clipStart(withShortStacks(ports.mask(words)).trim(), limits.outputChars),
   }
 }
 

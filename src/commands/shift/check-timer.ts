@@ -14,6 +14,7 @@ interface TimerReport extends TimerState {
 /** The timer fires every minute; a pass with a slow merge may take several. */
 const overdue = 5 * minute
 const refresh = 'Run `shiftledger timer install`.'
+export const passedOver = 'The timer passes this Mind over. Run `shiftledger timer install` here.'
 
 function problemsOf({ kind, active, stale, lastPass, log }: TimerState, now: number): string[] {
   const inPass = (lastPass?.problems ?? []).map((problem) => `In the last pass, ${problem}`)

@@ -59,7 +59,11 @@ export interface Proposal extends ShiftRef {
 }
 
 /** The last brief, and the tasks that earlier shifts left to go on with. */
-async function lookBack(ports: Ports, mind: Mind, ref: ShiftRef): Promise<{ last?: Brief; left: NightTask[] }> {
+export async function lookBack(
+  ports: Ports,
+  mind: Mind,
+  ref: Omit<ShiftRef, 'brief'>,
+): Promise<{ last?: Brief; left: NightTask[] }> {
   const shifts = await shiftsOf(ports, ref, limits.shiftsRemembered)
   const record = (await mind.slots()).at(-1)
   const last = shifts.at(-1)?.brief ?? (record ? (await readBrief(mind, recordPath(record), 0)).brief : undefined)

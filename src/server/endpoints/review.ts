@@ -3,16 +3,18 @@ import { dropTask } from '../../commands/review/drop.js'
 import { mergeStack } from '../../commands/review/merge-stack.js'
 import { mergeTask } from '../../commands/review/merge-task.js'
 import { reviewQueue } from '../../commands/review/queue.js'
-import type { Outcome } from '../../commands/review/request.js'
+import { recheckTask } from '../../commands/review/recheck.js'
+import { reinstate } from '../../commands/review/reinstate.js'
+import { type Outcome, pollUnmerged } from '../../commands/review/request.js'
 import { revertTask } from '../../commands/review/revert-task.js'
 import { answerTask, launchTask, retryTask } from '../../commands/review/send-back.js'
 import { decideDraft, judgePush, markReviewed, recordMinutes } from '../../commands/review/verdicts.js'
 import type { ShiftContext } from '../../commands/shift/context.js'
 import { queueOf } from '../../rules/review/queue.js'
 import { type Endpoint, endpoint } from '../endpoint.js'
-import { refuseWrite } from '../guards.js'
 import type { BodyOf, ParamsOf } from '../route.js'
 import { type Routes, routes } from '../routes.js'
+import { betweenTicks } from '../service.js'
 import { contextIn } from '../sources.js'
 
 type Act = Routes[
@@ -20,6 +22,9 @@ type Act = Routes[
   | 'retry'
   | 'drop'
   | 'launch'
+  | 'refresh'
+  | 'recheck'
+  | 'reinstate'
   | 'merge'
   | 'revert'
   | 'reviewed'
@@ -29,14 +34,23 @@ type Act = Routes[
 
 type Given<R extends Act> = ParamsOf<R> & (BodyOf<R> extends object ? BodyOf<R> : unknown)
 
-function act<R extends Act>(route: R, work: (context: ShiftContext, input: Given<R>) => Promise<Outcome>): Endpoint {
-  return endpoint<Act>(route, async ({ driver, sources }, { params, body }) => {
+function act<R extends Act>(
+  route: R,
+  work: (context: ShiftContext, input: Given<R>, closing: AbortSignal) => Promise<Outcome>,
+): Endpoint {
+  return endpoint<Act>(route, async (service, { params, body }) => {
     const input = { ...params, ...body } as Given<R>
-    const outcome = await (driver ?? refuseWrite()).between(async () =>
-      work(contextIn(await sources.find(params.slot)), input),
+    const { changed, message } = await betweenTicks(service, async () =>
+      work(contextIn(await service.sources.find(params.slot)), input, service.closing),
     )
-    return { ok: true, ...outcome } as const
+    return { ok: true, changed, message } as const
   })
+}
+
+async function refresh(context: ShiftContext, task: string): Promise<Outcome> {
+  const { seq } = (await context.journal.state()).head
+  await pollUnmerged(context, task)
+  return { changed: (await context.journal.state()).head.seq > seq, message: `${task} was looked at.` }
 }
 
 export const reviewEndpoints: Endpoint[] = [
@@ -49,6 +63,9 @@ export const reviewEndpoints: Endpoint[] = [
   act(routes.retry, (context, { task, text }) => retryTask(context, task, text)),
   act(routes.drop, (context, { task, text }) => dropTask(context, task, text)),
   act(routes.launch, (context, { task }) => launchTask(context, task)),
+  act(routes.refresh, (context, { task }) => refresh(context, task)),
+  act(routes.recheck, (context, { task }, closing) => recheckTask(context, task, closing)),
+  act(routes.reinstate, (context, { rule }) => reinstate(context, rule)),
   act(routes.merge, (context, { task, heads, anyway, stack }) =>
     stack ? mergeStack(context, task, { heads, anyway }) : mergeTask(context, task, heads, anyway),
   ),

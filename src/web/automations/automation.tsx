@@ -7,9 +7,9 @@ import { compact, dayAndClock, dollars, dotted, duration } from '../format.js'
 import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
+import { Markdown } from '../parts/markdown.js'
 import { Empty, Fold, Panel } from '../parts/panel.js'
 import { Session } from '../parts/session.js'
-import { Output } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
 import { pollEveryMs, scheduleOf, Warnings } from './list.js'
 
@@ -20,7 +20,7 @@ function RunDetail({ slug, run: { run, status } }: { slug: string; run: RunSumma
     <Awaited reply={reply}>
       {({ output, transcript, reason }) => (
         <>
-          <Output label="Output document" text={output ?? (reason || 'It has no output yet.')} />
+          <Markdown label="Output document" text={output ?? (reason || 'It has no output yet.')} />
           {transcript && (
             <Fold summary="Session">
               <Session session={transcript} />

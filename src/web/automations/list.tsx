@@ -5,7 +5,7 @@ import { capital } from '../../text/wording.js'
 import { hrefOf, useTitle } from '../address.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { dayAndClock, dotted } from '../format.js'
+import { dayAndClock, dotted, localTimes } from '../format.js'
 import { Awaited } from '../parts/awaited.js'
 import { Badge } from '../parts/badge.js'
 import { Notice } from '../parts/notice.js'
@@ -14,17 +14,26 @@ import { Empty, Panel } from '../parts/panel.js'
 /** Each look reads every manifest and asks git about it. */
 export const pollEveryMs = 15 * second
 
-export function scheduleOf({ when, next, blocked }: AutomationSummary): string {
+export function scheduleOf({ when, next, blocked, timerFault }: AutomationSummary): string {
+  if (next && timerFault) return `Schedule: ${when} · nothing will run`
   return `Schedule: ${when}${next && !blocked ? ` · next ${dayAndClock(next)}` : ''}`
 }
 
 /** What keeps it from running, and whatever else a person should see, each with its command. */
-export function Warnings({ automation: { blocked, notices, sharing } }: { automation: AutomationSummary }) {
-  const warnings = [...(blocked ? [capital(blocked.reason)] : []), ...notices]
+export function Warnings({
+  automation: { blocked, notices, sharing, next, timerFault },
+}: {
+  automation: AutomationSummary
+}) {
+  const warnings = [
+    ...(blocked ? [capital(blocked.reason)] : []),
+    ...(next && timerFault ? [timerFault] : []),
+    ...notices,
+  ]
   return (
     <>
       {warnings.map((text) => (
-        <Notice key={text} tone={sharing === 'private-but-tracked' ? 'bad' : 'yours'} text={text} />
+        <Notice key={text} tone={sharing === 'private-but-tracked' ? 'bad' : 'yours'} text={localTimes(text)} />
       ))}
     </>
   )

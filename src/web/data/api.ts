@@ -33,7 +33,8 @@ export async function call<R extends Route>(
     },
     body: route.method === 'post' ? JSON.stringify(body ?? {}) : null,
     signal,
-  }).catch(() => {
+  }).catch(({ name }: Error) => {
+    if (name === 'TimeoutError') throw new Failure('unreachable', 'The service does not answer.')
     throw new Failure('unreachable', 'The service cannot be reached. Is `shiftledger serve` still running?')
   })
   if (!response.ok) throw await failureOf(response)

@@ -1,6 +1,7 @@
 import { type ComponentChildren, createContext } from 'preact'
 import { useContext, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks'
 import { second } from '../../limits.js'
+import { localTimes } from '../format.js'
 import type { Tone } from './badge.js'
 import { Problem } from './notice.js'
 import { Words } from './text.js'
@@ -14,15 +15,25 @@ interface Deed {
   /** Red, for what ends or undoes work. */
   grave?: boolean
   /** What is asked first. Without it, the deed is done at once. */
-  confirm?: { title: string; body: ComponentChildren }
+  confirm?: { title: string; body: ComponentChildren; verb?: string }
   run(form: FormData): Promise<{ message: string }>
 }
 
 /** Why nothing can be done just now, or undefined when it can. */
 export const Lock = createContext<string | undefined>(undefined)
+export const Offline = createContext(false)
 const Begin = createContext<(deed: Deed) => void>(() => undefined)
 
-export function Action({ primary, about, ...deed }: Deed & { primary?: boolean; about?: string }) {
+interface ActionProps extends Deed {
+  primary?: boolean
+  /** What it acts on, for those who hear the page. */
+  about?: string
+  count?: number
+  /** It was done, and keeps its place. */
+  isDone?: boolean
+}
+
+export function Action({ primary, about, count, isDone, ...deed }: ActionProps) {
   const lock = useContext(Lock)
   const begin = useContext(Begin)
   return (
@@ -31,13 +42,21 @@ export function Action({ primary, about, ...deed }: Deed & { primary?: boolean; 
       class={primary ? 'primary' : deed.grave ? 'grave' : undefined}
       aria-label={about && `${deed.label}: ${about}`}
       aria-haspopup={deed.confirm && 'dialog'}
-      disabled={lock !== undefined}
+      disabled={lock !== undefined || isDone}
       title={lock}
-      onClick={() => begin(deed)}
+      // The second tap of a double one was meant for whatever was there at the first.
+      onClick={({ detail }) => detail < 2 && begin(deed)}
     >
       {deed.label}
+      {count ? <span class="pill">{count}</span> : null}
     </button>
   )
+}
+
+/** A browser takes a field of spaces for one that is filled. */
+function isFilledIn(form: HTMLFormElement): boolean {
+  for (const field of form.querySelectorAll<HTMLInputElement>('[required]')) field.value = field.value.trim()
+  return form.reportValidity()
 }
 
 function Confirmation({ deed, onEnd }: { deed: Deed; onEnd(message?: string): void }) {
@@ -45,7 +64,14 @@ function Confirmation({ deed, onEnd }: { deed: Deed; onEnd(message?: string): vo
   const id = useId()
   const [state, setState] = useState<{ busy?: boolean; error?: Error }>({})
   useLayoutEffect(() => dialog.current?.showModal(), [])
+  // What it asks about is no longer on screen.
+  useEffect(() => {
+    const close = () => state.busy || dialog.current?.close()
+    addEventListener('hashchange', close)
+    return () => removeEventListener('hashchange', close)
+  }, [state.busy])
   const submit = (form: HTMLFormElement) => {
+    if (!isFilledIn(form)) return
     setState({ busy: true })
     deed.run(new FormData(form)).then(
       ({ message }) => dialog.current?.close(message),
@@ -73,7 +99,7 @@ function Confirmation({ deed, onEnd }: { deed: Deed; onEnd(message?: string): vo
             Cancel
           </button>
           <button type="submit" class={deed.grave ? 'primary grave' : 'primary'} disabled={state.busy}>
-            {state.busy ? 'Working…' : deed.label}
+            {state.busy ? 'Working…' : (deed.confirm?.verb ?? deed.label)}
           </button>
         </div>
       </form>
@@ -82,7 +108,7 @@ function Confirmation({ deed, onEnd }: { deed: Deed; onEnd(message?: string): vo
 }
 
 /** Holds the dialog and the outcome above the views, as a deed's own events often remove its button. */
-export function Deeds({ children }: { children: ComponentChildren }) {
+export function Deeds({ children, onDone }: { children: ComponentChildren; onDone(): void }) {
   const [asking, setAsking] = useState<Deed>()
   const [outcome, setOutcome] = useState<{ message: string; tone: Tone }>()
   // A failure stays until it is dismissed.
@@ -90,7 +116,8 @@ export function Deeds({ children }: { children: ComponentChildren }) {
     const timer = outcome?.tone === 'good' ? setTimeout(() => setOutcome(undefined), outcomeMs) : undefined
     return () => clearTimeout(timer)
   }, [outcome])
-  const begin = (deed: Deed) => {
+  const begin = (given: Deed) => {
+    const deed = { ...given, run: (form: FormData) => given.run(form).finally(onDone) }
     setOutcome(undefined)
     if (deed.confirm) return setAsking(deed)
     setOutcome({ message: 'Working…', tone: 'busy' })
@@ -111,7 +138,7 @@ export function Deeds({ children }: { children: ComponentChildren }) {
         {outcome && (
           <p class={`toast ${outcome.tone}`}>
             <span>
-              <Words text={outcome.message} />
+              <Words text={localTimes(outcome.message)} />
             </span>
             <button type="button" onClick={() => setOutcome(undefined)}>
               Dismiss

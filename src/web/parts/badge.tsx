@@ -1,19 +1,19 @@
-/** Colour has five meanings on this page, and a word always goes with it. */
-export type Tone = 'good' | 'bad' | 'yours' | 'busy' | 'quiet'
+import { type Standing, type Tone, toneOf } from '../../projections/shift/standing.js'
 
+export type { Tone }
+
+/** Colour has five meanings on this page, and a word always goes with it. */
 const tones: Record<string, Tone> = {
   open: 'busy',
   running: 'busy',
   pending: 'busy',
-  merged: 'good',
   passed: 'good',
   green: 'good',
   ok: 'good',
   approved: 'good',
-  parked: 'yours',
+  draft: 'yours',
   blocked: 'yours',
   stopped: 'bad',
-  abandoned: 'bad',
   dead: 'bad',
   failed: 'bad',
   red: 'bad',
@@ -22,10 +22,10 @@ const tones: Record<string, Tone> = {
   broken: 'bad',
 }
 
-function toneOf(word: string): Tone {
-  return tones[word] ?? 'quiet'
+export function Badge({ word, tone = tones[word] ?? 'quiet' }: { word: string; tone?: Tone }) {
+  return <span class={`badge ${tone}`}>{word}</span>
 }
 
-export function Badge({ word, tone = toneOf(word) }: { word: string; tone?: Tone }) {
-  return <span class={`badge ${tone}`}>{word}</span>
+export function StandingBadge({ standing }: { standing: Standing }) {
+  return <Badge word={standing} tone={toneOf[standing]} />
 }

@@ -1,4 +1,5 @@
 import type { ComponentChildren } from 'preact'
+import { localTimes } from '../format.js'
 import type { Tone } from './badge.js'
 import { Words } from './text.js'
 
@@ -23,7 +24,7 @@ export function Notice({ tone, text, role, children }: NoticeProps) {
 
 export function Problem({ error, again }: { error: Error; again?: () => void }) {
   return (
-    <Notice tone="bad" role="alert" text={error.message}>
+    <Notice tone="bad" role="alert" text={localTimes(error.message)}>
       {again && (
         <button type="button" onClick={again}>
           Try again

@@ -1,3 +1,4 @@
+import type { ComponentChildren } from 'preact'
 import { printable } from '../../text/printable.js'
 
 /** Anyone's words, as text. Only backticked spans are set apart. */
@@ -17,7 +18,7 @@ export function Output({ text, label }: { text: string; label: string }) {
 }
 
 /** An address that came from a ledger is followed only if it is a web page's. */
-export function OutsideLink({ url, text }: { url: string; text: string }) {
+export function OutsideLink({ url, text }: { url: string; text: ComponentChildren }) {
   if (!/^https?:\/\//i.test(url)) return <span>{text}</span>
   return (
     <a href={url} target="_blank" rel="noreferrer">

@@ -1,3 +1,5 @@
+import type { ComponentChildren } from 'preact'
+import { useLayoutEffect, useRef, useState } from 'preact/hooks'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
@@ -16,11 +18,30 @@ async function figureUrl(slot: string, task: string): Promise<string> {
   })
 }
 
+/** At its own size, to be scrolled. */
+function Enlarged({ children, onClose }: { children: ComponentChildren; onClose(): void }) {
+  const dialog = useRef<HTMLDialogElement>(null)
+  useLayoutEffect(() => dialog.current?.showModal(), [])
+  return (
+    <dialog ref={dialog} class="enlarged" aria-label="Figure" onClose={onClose}>
+      <button type="button" onClick={() => dialog.current?.close()}>
+        Close
+      </button>
+      <div>{children}</div>
+    </dialog>
+  )
+}
+
 function Figure({ slot, task, name }: { slot: string; task: string; name: string }) {
   const { value, error } = useReply(() => figureUrl(slot, task), [slot, task, name])
+  const [isLarge, setIsLarge] = useState(false)
+  const image = value && <img src={value} alt={`The worker’s figure, ${name}`} />
   return (
     <figure>
-      {value && <img src={value} alt={`The worker’s figure, ${name}`} />}
+      <button type="button" class="thumbnail" aria-label={`Enlarge ${name}`} onClick={() => setIsLarge(true)}>
+        {image}
+      </button>
+      {isLarge && <Enlarged onClose={() => setIsLarge(false)}>{image}</Enlarged>}
       <figcaption class="soft">
         <code>{name}</code> {error?.message}
       </figcaption>
@@ -34,10 +55,9 @@ function Said({ name, text }: { name: string; text: string | null | undefined })
 
 /** The worker's own word, which nobody has checked. */
 export function Claims({ slot, task }: { slot: string; task: TaskRecord }) {
-  const { proof, summary, decisions, question, workLease } = task
+  const { proof, summary, decisions, workLease } = task
   return (
     <Fields>
-      {question && <Said name="Asks" text={question} />}
       {proof ? (
         <>
           {proof.lease !== workLease && <Field name="Note">This proof is from an earlier attempt.</Field>}
@@ -49,18 +69,16 @@ export function Claims({ slot, task }: { slot: string; task: TaskRecord }) {
               <Figure slot={slot} task={task.id} name={proof.figure} />
             </Field>
           )}
-          <Field name="Its own run">
-            {(proof.witness || proof.output) && (
-              <>
-                {proof.witness && <Words text={proof.witness} />}
-                {proof.output && <Output label="Output of its own run" text={proof.output} />}
-              </>
-            )}
-          </Field>
+          {(proof.witness || proof.output) && (
+            <Field name="Its own run">
+              {proof.witness && <Words text={proof.witness} />}
+              {proof.output && <Output label="Output of its own run" text={proof.output} />}
+            </Field>
+          )}
           <Said name="Not checked" text={proof.notChecked} />
         </>
       ) : (
-        <Field name="Claim">No proof packet was filed.</Field>
+        <Field name="Claim">It filed no proof.</Field>
       )}
       {summary && summary !== proof?.claim && <Said name="Last word" text={summary} />}
       {decisions.length > 0 && <Said name="Decided" text={decisions.join('\n')} />}

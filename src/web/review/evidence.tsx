@@ -17,6 +17,8 @@ import { Badge } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
 import { Output, OutsideLink, Words } from '../parts/text.js'
 
+const excerpt = (output: string): string => excerptOf(output, limits.outputChars)
+
 function Witness({ task }: { task: TaskRecord }) {
   const { witness } = task.document
   if (witness === null) return <Field name="Witness">The task names none.</Field>
@@ -27,7 +29,9 @@ function Witness({ task }: { task: TaskRecord }) {
     <Field name="Witness">
       <Badge word={verdict ? (verdict.passed ? 'passed' : 'failed') : 'not run'} /> <Words text={witness} />{' '}
       <span class="soft">{remark && <Words text={remark} />}</span>
-      {verdict?.output.trim() && <Output label="Output of the witness" text={verdict.output} />}
+      {verdict?.output.trim() && (
+        <Output label="Output of the witness" text={verdict.passed ? verdict.output : excerpt(verdict.output)} />
+      )}
     </Field>
   )
 }
@@ -41,7 +45,7 @@ function Checks({ task, change }: { task: TaskRecord; change: Change }) {
       <Badge word={checks === 'none' ? 'none ran' : checks} /> in {change.repo} {detail && `(${detail})`}
       {uncheckedCommits(task, change).length > 0 && <p>The evidence is stale: {change.base} has moved since.</p>}
       {conflicts.length > 0 && <p>It conflicts in {conflicts.join(', ')}.</p>}
-      {checks === 'red' && check && <Output label="Output of the check" text={check.output} />}
+      {checks === 'red' && check && <Output label="Output of the check" text={excerpt(check.output)} />}
     </Field>
   )
 }
@@ -71,7 +75,7 @@ function Unfinished({ shift, task }: { shift: Shift; task: TaskRecord }) {
       {end?.outcome === 'dead' && (
         <Field name="Crashed">
           {capital(crashCause(end.reason))}
-          {exit?.output.trim() && <Output label="Its output" text={excerptOf(exit.output, limits.outputChars)} />}
+          {exit?.output.trim() && <Output label="Its output" text={excerpt(exit.output)} />}
         </Field>
       )}
       {kept && (

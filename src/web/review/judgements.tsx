@@ -1,12 +1,12 @@
 import type { Draft, Push } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
+import { plural } from '../../text/wording.js'
 import { call } from '../data/api.js'
 import { clock, dotted } from '../format.js'
 import { Action } from '../parts/action.js'
 import { Badge } from '../parts/badge.js'
 import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
-import { useSome } from '../parts/use-some.js'
 import type { ShiftView } from '../shift/view.js'
 
 function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
@@ -44,7 +44,7 @@ function DraftRow({ slot, draft }: { slot: string; draft: Draft }) {
 }
 
 export function Drafts({ shiftView: { slot, shift } }: { shiftView: ShiftView }) {
-  const [drafts, more] = useSome([...shift.drafts.values()], 10)
+  const drafts = [...shift.drafts.values()]
   if (drafts.length === 0) return null
   return (
     <Panel title="Proposed drafts" count={shift.drafts.size}>
@@ -53,12 +53,11 @@ export function Drafts({ shiftView: { slot, shift } }: { shiftView: ShiftView })
           <DraftRow key={draft.name} slot={slot} draft={draft} />
         ))}
       </ul>
-      {more}
     </Panel>
   )
 }
 
-function PushRow({ slot, push }: { slot: string; push: Push }) {
+function AlertRow({ slot, push }: { slot: string; push: Push }) {
   const { cause, text, judged } = push
   const judge = (needed: boolean) => () => call(routes.push, { slot }, { body: { cause, needed } })
   const body = <p>It counts against the watcher’s right to wake you, which may then be revoked.</p>
@@ -82,14 +81,14 @@ function PushRow({ slot, push }: { slot: string; push: Push }) {
   )
 }
 
-export function Pushes({ shiftView: { slot, shift } }: { shiftView: ShiftView }) {
+export function Alerts({ shiftView: { slot, shift } }: { shiftView: ShiftView }) {
   const sent = [...shift.pushes.values()].filter((push) => push.state === 'sent')
   if (sent.length === 0) return null
   return (
     <Panel title="Worth being woken for?" count={sent.length}>
       <ul class="rows">
         {sent.map((push) => (
-          <PushRow key={push.cause} slot={slot} push={push} />
+          <AlertRow key={push.cause} slot={slot} push={push} />
         ))}
       </ul>
     </Panel>
@@ -110,5 +109,21 @@ export function Minutes({ shiftView: { slot, status } }: { shiftView: ShiftView 
       confirm={{ title: 'How long did this review take?', body }}
       run={(form) => call(routes.minutes, { slot }, { body: { minutes: Number(form.get('minutes')) } })}
     />
+  )
+}
+
+export function YourMinutes({ shiftView }: { shiftView: ShiftView }) {
+  const { shift, status } = shiftView
+  const taken = shift.reviewMinutes ?? shift.brief.reviewMinutesActual
+  return (
+    <Panel title="Your minutes">
+      <div class="choice body">
+        <p>
+          {plural(status.counters.reviewMinutesPlanned, 'minute')} planned,{' '}
+          {taken === null ? 'and none recorded. The next night needs them.' : `${taken} taken.`}
+        </p>
+        <Minutes shiftView={shiftView} />
+      </div>
+    </Panel>
   )
 }

@@ -2,21 +2,22 @@ import { useMemo } from 'preact/hooks'
 import { isKnown } from '../../events/vocabulary.js'
 import { explainTask } from '../../projections/explain/explain.js'
 import type { Step } from '../../projections/explain/trace.js'
+import { standingsOf } from '../../projections/shift/standing.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { capital } from '../../text/wording.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
-import { exactClock } from '../format.js'
+import { exactClock, localTimes } from '../format.js'
 import { Awaited } from '../parts/awaited.js'
-import { Badge } from '../parts/badge.js'
+import { Badge, StandingBadge } from '../parts/badge.js'
 import { Empty, Fold, Panel } from '../parts/panel.js'
 import { Session } from '../parts/session.js'
 import { Output, Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
-import { leaseFacts } from '../shift/running.js'
+import { leaseFacts, outputEveryMs } from '../shift/running.js'
 import { momentOf, type ShiftView } from '../shift/view.js'
-import { Packet } from './packet.js'
+import { TaskCard } from './task-card.js'
 
 /** Told once from the whole ledger, and cut at the scrubber, so that scrubbing folds nothing more. */
 function useSteps({ history, shift }: ShiftView, task: string): Step[] {
@@ -37,7 +38,7 @@ function Story({ shiftView, task }: { shiftView: ShiftView; task: string }) {
               <time dateTime={at}>{exactClock(at)}</time>
             </button>
             <p>
-              <Words text={text} />
+              <Words text={localTimes(text)} />
             </p>
           </li>
         ))}
@@ -48,7 +49,8 @@ function Story({ shiftView, task }: { shiftView: ShiftView; task: string }) {
 }
 
 function LeaseSession({ slot, lease: { task, lease, end } }: { slot: string; lease: Lease }) {
-  const reply = useReply(() => call(routes.session, { slot, task }, { query: { lease } }), [slot, lease, end?.seq])
+  const ask = () => call(routes.session, { slot, task }, { query: { lease } })
+  const reply = useReply(ask, [slot, lease, end?.seq], end ? undefined : outputEveryMs)
   return <Awaited reply={reply}>{(session) => <Session session={session} />}</Awaited>
 }
 
@@ -83,14 +85,16 @@ function Sessions({ shiftView, task }: { shiftView: ShiftView; task: string }) {
 
 export function TaskPage({ shiftView, id }: { shiftView: ShiftView; id: string }) {
   const task = shiftView.shift.tasks.get(id)
-  const taskStatus = shiftView.status.tasks.find((it) => it.id === id)
+  const taskStatus = standingsOf(shiftView.shift).find((it) => it.id === id)
   return (
     <>
       {task ? (
-        <Packet shiftView={shiftView} task={task} />
+        <TaskCard shiftView={shiftView} task={task} />
       ) : (
-        <Panel title={id} aside={taskStatus && <Badge word={taskStatus.state} />}>
-          <Empty>{taskStatus ? capital(taskStatus.reason) : 'No plan of this shift holds such a task.'}</Empty>
+        <Panel title={id} aside={taskStatus && <StandingBadge standing={taskStatus.standing} />}>
+          <Empty>
+            {taskStatus ? capital(localTimes(taskStatus.reason)) : 'No plan of this shift holds such a task.'}
+          </Empty>
         </Panel>
       )}
       <div class="split">

@@ -1,12 +1,17 @@
+import { ruleSchema } from '../../events/values.js'
 import type { AgendaItem, Next } from '../../projections/digest/agenda.js'
+import { standingOf } from '../../projections/shift/standing.js'
+import { routes } from '../../server/routes.js'
 import { capital } from '../../text/wording.js'
-import { hrefOf } from '../address.js'
-import { Badge, type Tone } from '../parts/badge.js'
+import { call } from '../data/api.js'
+import { localTimes } from '../format.js'
+import { Action } from '../parts/action.js'
+import { Badge, StandingBadge, type Tone } from '../parts/badge.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
-import { useSome } from '../parts/use-some.js'
 import { Minutes } from '../review/judgements.js'
-import { Answer, Launch, Retry } from '../review/task-actions.js'
+import { itemHref } from '../review/queue.js'
+import { Answer, Launch } from '../review/task-actions.js'
 import { Resume } from './heading.js'
 import { pendingIn, type ShiftView, taskHref } from './view.js'
 
@@ -19,17 +24,23 @@ const tones: Record<Next, Tone> = {
   done: 'good',
 }
 
-function verbOf(item: AgendaItem): string | undefined {
+export function verbOf(item: AgendaItem): string | undefined {
   return item.command?.split(' ')[1]
 }
 
-export function NextBadge({ next }: { next: Next }) {
-  return <Badge word={next} tone={tones[next]} />
+/** The page's way to do the command of an item about a whole shift, or else that command. */
+export function ShiftMend({ slot, item }: { slot: string; item: AgendaItem }) {
+  const rule = ruleSchema.safeParse(item.command?.split(' ')[2]).data
+  if (verbOf(item) === 'resume') return <Resume slot={slot} />
+  if (verbOf(item) !== 'reinstate' || !rule) return <code class="command">{item.command}</code>
+  const confirm = { title: `Reinstate the ${rule} rule?`, body: <p>What revoked it cannot do so a second time.</p> }
+  const run = () => call(routes.reinstate, { slot }, { body: { rule } })
+  return <Action label="Reinstate" about={rule} confirm={confirm} run={run} />
 }
 
-/** The page's way to do what an item's command does. A merge or a draft is read first, so those are links. */
+/** Work and drafts are read before they are decided, so those are links. */
 function Mend({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
-  const { slot, shift } = shiftView
+  const { slot, shift, isPast } = shiftView
   const task = item.task ?? ''
   const read = (href: string) => (
     <a class="button" href={href} aria-label={`Review: ${item.task ?? item.what}`}>
@@ -41,51 +52,59 @@ function Mend({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
     case 'keep':
     case 'merge':
     case 'revert':
-      return read(taskHref(shiftView, task))
-    case 'drafts':
-      return read(hrefOf('shifts', slot, 'review'))
+    case 'retry':
+    case 'recheck':
+      return read(
+        isPast || !shift.tasks.has(task) ? taskHref(shiftView, task) : itemHref({ slot, kind: 'task', id: task }),
+      )
+    case 'drafts': {
+      const waiting = [...shift.drafts.values()].find(({ approved }) => approved === null)
+      return read(itemHref({ slot, kind: 'draft', id: waiting?.name ?? '' }))
+    }
     case 'answer':
       return <Answer slot={slot} task={task} question={shift.tasks.get(task)?.question ?? item.what} />
-    case 'retry':
-      return <Retry slot={slot} task={task} />
     case 'launch':
       return <Launch slot={slot} task={task} />
-    case 'resume':
-      return <Resume slot={slot} />
     case 'review':
       return <Minutes shiftView={shiftView} />
     case 'explain':
     case undefined:
       return null
     default:
-      return <code class="command">{item.command}</code>
+      return <ShiftMend slot={slot} item={item} />
   }
+}
+
+function Row({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
+  const { shift } = shiftView
+  const task = shift.tasks.get(item.task ?? '')
+  return (
+    <li class="item">
+      {task ? <StandingBadge standing={standingOf(shift, task)} /> : <Badge word={item.next} tone={tones[item.next]} />}
+      <div>
+        {item.task && <a href={taskHref(shiftView, item.task)}>{task?.document.title || item.task}</a>}
+        <p class={item.task ? 'soft' : undefined}>
+          <Words text={task?.question ? item.what : capital(localTimes(item.what))} />
+        </p>
+      </div>
+      <Mend shiftView={shiftView} item={item} />
+    </li>
+  )
 }
 
 export function Agenda({ shiftView }: { shiftView: ShiftView }) {
   const { shift, agenda } = shiftView
-  const [items, more] = useSome(agenda, 12)
   const pending = pendingIn(shiftView)
+  // The heading lifts a STOP. A row for it would go under the finger, and bring the next one there.
+  const items = agenda.filter((item) => !(item.next === 'blocked' && verbOf(item) === 'resume'))
   return (
     <Panel title="Needs you" count={pending}>
       {pending === 0 && <Empty>Nothing needs you{shift.closed ? '.' : ' yet.'}</Empty>}
-      <ul class="rows">
+      <ul class="rows agenda">
         {items.map((item) => (
-          <li key={`${item.task} ${item.command}`} class="item">
-            <NextBadge next={item.next} />
-            <div>
-              {item.task && (
-                <a href={taskHref(shiftView, item.task)}>{shift.tasks.get(item.task)?.document.title || item.task}</a>
-              )}
-              <p class={item.task ? 'soft' : undefined}>
-                <Words text={capital(item.what)} />
-              </p>
-            </div>
-            <Mend shiftView={shiftView} item={item} />
-          </li>
+          <Row key={`${item.task} ${item.command}`} shiftView={shiftView} item={item} />
         ))}
       </ul>
-      {more}
     </Panel>
   )
 }

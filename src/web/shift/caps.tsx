@@ -1,26 +1,29 @@
 import type { Caps as CapsState, Meter } from '../../projections/shift/counters.js'
+import type { Status } from '../../projections/shift/status.js'
 import { compact, dollars, dotted, percent } from '../format.js'
 import { Panel } from '../parts/panel.js'
 import type { ShiftView } from './view.js'
 
-const names: Record<keyof CapsState, string> = {
+type CapName = keyof CapsState
+
+const names: Record<CapName, string> = {
   workers: 'Workers',
   sessions: 'Sessions',
   merges: 'Unattended merges',
   tokens: 'Tokens',
   costUsd: 'Cost',
-  packets: 'Packets',
+  packets: 'Cluster jobs',
   cpuHours: 'CPU-hours',
 }
 
-function Cap({ cap, used, limit, isUnknown }: Meter & { cap: keyof CapsState; isUnknown: boolean }) {
+function Cap({ cap, used, limit }: Meter & { cap: CapName }) {
   const figure = cap === 'costUsd' ? dollars : compact
   const tone = limit === null || used < limit ? 'busy' : used > limit ? 'bad' : 'yours'
   return (
     <div class={`cap ${tone}`}>
       <dt>{names[cap]}</dt>
       <dd>
-        <b>{isUnknown ? '–' : figure(used)}</b> {limit === null ? 'no limit' : `of ${figure(limit)}`}
+        <b>{figure(used)}</b> {limit === null ? 'no limit' : `of ${figure(limit)}`}
         <span class="meter" aria-hidden="true">
           <span style={{ width: percent(limit ? used / limit : 0) }} />
         </span>
@@ -29,10 +32,21 @@ function Cap({ cap, used, limit, isUnknown }: Meter & { cap: keyof CapsState; is
   )
 }
 
+/** Tokens and cost are left out where they are neither measured nor capped. */
+export function Meters({ status: { caps, counters }, only }: { status: Status; only: CapName[] }) {
+  const isKnown = (cap: CapName) =>
+    (cap !== 'tokens' && cap !== 'costUsd') || (counters[cap] ?? caps[cap].limit) !== null
+  return (
+    <dl class="caps">
+      {only.filter(isKnown).map((cap) => (
+        <Cap key={cap} cap={cap} {...caps[cap]} />
+      ))}
+    </dl>
+  )
+}
+
 export function Caps({ shiftView: { status, shift } }: { shiftView: ShiftView }) {
   const { caps, counters } = status
-  const shown = ['workers', 'sessions', 'merges', 'tokens'] as const
-  const cost = (counters.costUsd ?? caps.costUsd.limit) === null ? [] : (['costUsd'] as const)
   const cluster = shift.brief.ralAllowance ? (['packets', 'cpuHours'] as const) : []
   const reserved = caps.tokens.used - (counters.tokens ?? 0)
   const reservedUsd = caps.costUsd.used - (counters.costUsd ?? 0)
@@ -43,16 +57,7 @@ export function Caps({ shiftView: { status, shift } }: { shiftView: ShiftView })
   ]
   return (
     <Panel title="Caps" aside={dotted(remarks)}>
-      <dl class="caps">
-        {[...shown, ...cost, ...cluster].map((cap) => (
-          <Cap
-            key={cap}
-            cap={cap}
-            {...caps[cap]}
-            isUnknown={cap === 'tokens' && counters.tokens === null && reserved === 0}
-          />
-        ))}
-      </dl>
+      <Meters status={status} only={['workers', 'sessions', 'merges', 'tokens', 'costUsd', ...cluster]} />
     </Panel>
   )
 }

@@ -1,8 +1,8 @@
 import { useEffect, useMemo, useRef, useState } from 'preact/hooks'
 import type { StoredEvent } from '../../events/vocabulary.js'
-import { describeEvent } from '../../projections/explain/describe.js'
 import { grouped } from '../../text/wording.js'
-import { type EventFilter, matcherOf } from '../data/event-filter.js'
+import { param, setParam } from '../address.js'
+import { type EventFilter, matcherOf, sentenceFor } from '../data/event-filter.js'
 import { exactClock } from '../format.js'
 import { Empty, Panel } from '../parts/panel.js'
 import { Output } from '../parts/text.js'
@@ -52,7 +52,7 @@ function EventList({ events, count, chosen, choose }: ListProps) {
                 <span class="seq">{event.seq}</span>
                 <time dateTime={event.at}>{exactClock(event.at)}</time>
                 <code class="clip">{event.type}</code>
-                <span class="clip">{describeEvent(event)}</span>
+                <span class="clip">{sentenceFor(event)}</span>
               </button>
             </li>
           ))}
@@ -84,8 +84,10 @@ function Chosen({ shiftView, event }: { shiftView: ShiftView; event: StoredEvent
 }
 
 export function Events({ shiftView }: { shiftView: ShiftView }) {
-  const [filter, setFilter] = useState<EventFilter>({ query: '', routine: false })
-  const [chosen, choose] = useState<StoredEvent>()
+  const [query, routine] = [param('filter'), param('routine') !== '']
+  const filter = useMemo(() => ({ query, routine }), [query, routine])
+  const chosen = shiftView.history.events[Number(param('event')) - 1]
+  const choose = (event: StoredEvent) => setParam('event', String(event.seq))
   const { seq } = shiftView.shift.head
   const events = useMatches(shiftView.history.events, filter)
   const count = events.findLastIndex((event) => event.seq <= seq) + 1
@@ -96,15 +98,15 @@ export function Events({ shiftView }: { shiftView: ShiftView }) {
           <input
             type="search"
             aria-label="Filter events"
-            placeholder="Type, task or any words"
+            placeholder="Words, or an event’s number"
             value={filter.query}
-            onInput={({ currentTarget }) => setFilter({ ...filter, query: currentTarget.value })}
+            onInput={({ currentTarget }) => setParam('filter', currentTarget.value)}
           />
           <label class="check">
             <input
               type="checkbox"
               checked={filter.routine}
-              onChange={() => setFilter({ ...filter, routine: !filter.routine })}
+              onChange={() => setParam('routine', routine ? '' : 'yes')}
             />
             Ticks and meters
           </label>

@@ -1,12 +1,12 @@
 import { runningLeases } from '../../projections/shift/lookups.js'
 import { routes } from '../../server/routes.js'
 import { call } from '../data/api.js'
-import { clock, duration, period } from '../format.js'
+import { clock, duration, localTimes, period } from '../format.js'
 import { Action } from '../parts/action.js'
 import { Badge } from '../parts/badge.js'
 import { momentOf, type ShiftView } from './view.js'
 
-function Stop({ slot, shift }: ShiftView) {
+function Stop({ slot, shift, status }: ShiftView) {
   const body = (
     <>
       <p>Nothing more starts or merges until you resume. Running workers are left to finish.</p>
@@ -21,6 +21,7 @@ function Stop({ slot, shift }: ShiftView) {
     <Action
       grave
       label="Stop"
+      isDone={status.state === 'stopped' && runningLeases(shift).length === 0}
       confirm={{ title: `Stop ${slot}?`, body }}
       run={(form) => call(routes.stop, { slot }, { body: { kill: form.has('kill') } })}
     />
@@ -33,7 +34,9 @@ export function Resume({ slot }: { slot: string }) {
 
 function timeLeft(shiftView: ShiftView): string {
   const { shift } = shiftView
-  if (shift.closed) return `closed at ${clock(shift.closed.at)}: ${shift.closed.reason}`
+  if (shift.closed) return `closed at ${clock(shift.closed.at)}: ${localTimes(shift.closed.reason)}`
+  if (shift.stop)
+    return `stopped${shift.stop.by === 'home-file' ? ', like every shift,' : ''} at ${clock(shift.stop.at)}`
   const left = Date.parse(shift.brief.reviewAt) - momentOf(shiftView)
   return left > 0 ? `${duration(left)} left` : 'the grant has ended'
 }
@@ -54,9 +57,7 @@ export function Heading({ shiftView }: { shiftView: ShiftView }) {
       </p>
       <div class="buttons">
         {status.state === 'stopped' && <Resume slot={slot} />}
-        {(status.state === 'open' || (status.state === 'stopped' && runningLeases(shift).length > 0)) && (
-          <Stop {...shiftView} />
-        )}
+        {status.state !== 'closed' && <Stop {...shiftView} />}
       </div>
     </header>
   )

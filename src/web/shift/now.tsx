@@ -2,7 +2,7 @@ import type { RefObject } from 'preact'
 import { useRef } from 'preact/hooks'
 import { type Finding, findingsOf } from '../../projections/digest/findings.js'
 import { capital } from '../../text/wording.js'
-import { dayAndClock } from '../format.js'
+import { localTimes } from '../format.js'
 import { Panel } from '../parts/panel.js'
 import { Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
@@ -12,11 +12,10 @@ import { Running } from './running.js'
 import { Timeline } from './timeline.js'
 import { type ShiftView, taskHref } from './view.js'
 
-const dated = new Set<Finding['kind']>(['crash', 'stop', 'pause', 'sleep'])
+const quoting = new Set<Finding['kind']>(['decision', 'idea', 'note'])
 
-/** The digest's times are in UTC, and the page's in the reader's zone. */
 function wordsOf({ kind, task, text }: Finding): string {
-  const local = dated.has(kind) ? text.replace(/\d{4}-\d\d-\d\dT\d\d:\d\dZ/g, dayAndClock) : text
+  const local = quoting.has(kind) ? text : localTimes(text)
   return task ? local : capital(local)
 }
 
@@ -49,7 +48,7 @@ export function Now({ shiftView }: { shiftView: ShiftView }) {
   const isWorking = !shiftView.shift.closed || shiftView.shift.live.size > 0
   return (
     <>
-      <div class="split level" {...useSteadyHeight(shiftView.isPast)}>
+      <div class={isWorking ? 'split level working' : 'split level'} {...useSteadyHeight(shiftView.isPast)}>
         <Agenda shiftView={shiftView} />
         <div class="stack">
           <Caps shiftView={shiftView} />

@@ -5,6 +5,7 @@ import { tokensOf } from '../../projections/shift/spending.js'
 import type { Lease } from '../../projections/shift/state.js'
 import { routes } from '../../server/routes.js'
 import { printable } from '../../text/printable.js'
+import { isFrame } from '../../text/stack-trace.js'
 import { call } from '../data/api.js'
 import { useReply } from '../data/use-reply.js'
 import { compact, dotted, duration } from '../format.js'
@@ -13,7 +14,7 @@ import { Words } from '../parts/text.js'
 import { useSome } from '../parts/use-some.js'
 import { momentOf, type ShiftView, taskHref } from './view.js'
 
-const outputEveryMs = 3 * second
+export const outputEveryMs = 3 * second
 const outputLines = 3
 
 export function leaseFacts(lease: Lease, now: number): string {
@@ -33,6 +34,7 @@ function LatestOutput({ slot, lease }: { slot: string; lease: string }) {
   const lines = printable(value?.output ?? '')
     .trimEnd()
     .split('\n')
+    .filter((line) => line.trim() && !isFrame(line))
   if (error) return <p class="faint">Its output cannot be shown: {error.message}</p>
   return value?.output ? <pre class="tail">{lines.slice(-outputLines).join('\n')}</pre> : null
 }

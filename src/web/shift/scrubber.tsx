@@ -1,25 +1,25 @@
-import { describeEvent } from '../../projections/explain/describe.js'
 import { grouped } from '../../text/wording.js'
+import { sentenceFor } from '../data/event-filter.js'
 import { exactClock } from '../format.js'
 import { Badge, type Tone } from '../parts/badge.js'
 import type { ShiftView } from './view.js'
 
-function modeOf({ isPast, shift }: ShiftView, isOffline: boolean): { word: string; tone: Tone } {
+function modeOf({ isPast, isOffline, shift }: ShiftView): { word: string; tone: Tone } {
   if (isPast) return { word: 'replay: actions are off', tone: 'yours' }
   if (isOffline) return { word: 'offline', tone: 'bad' }
   return shift.closed ? { word: 'up to date', tone: 'quiet' } : { word: 'live', tone: 'busy' }
 }
 
-export function Scrubber({ shiftView, isOffline }: { shiftView: ShiftView; isOffline: boolean }) {
+export function Scrubber({ shiftView }: { shiftView: ShiftView }) {
   const { history, shift, isPast, seek } = shiftView
   const { seq } = shift.head
   const last = history.events.length
   const event = history.events[seq - 1]
-  const sentence = event ? describeEvent(event) : ''
+  const sentence = event ? sentenceFor(event) : ''
   return (
     <section class={isPast ? 'scrubber past' : 'scrubber'} aria-label="Replay">
       <p class="moment">
-        <Badge {...modeOf(shiftView, isOffline)} />
+        <Badge {...modeOf(shiftView)} />
         <time dateTime={event?.at}>{event && exactClock(event.at)}</time>
         <span class="clip">{sentence}</span>
         <span class="position">

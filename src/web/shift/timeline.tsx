@@ -1,7 +1,7 @@
-import type { TaskStatus } from '../../projections/shift/task-status.js'
+import { standingsOf } from '../../projections/shift/standing.js'
 import type { Lane, Mark, Span } from '../../projections/shift/timeline.js'
-import { duration, exactClock, percent } from '../format.js'
-import { Badge } from '../parts/badge.js'
+import { duration, exactClock, localTimes, percent } from '../format.js'
+import { StandingBadge } from '../parts/badge.js'
 import { Panel } from '../parts/panel.js'
 import { useSome } from '../parts/use-some.js'
 import { type Scale, scaleOf } from './scale.js'
@@ -11,9 +11,9 @@ import { type ShiftView, taskHref } from './view.js'
 const marks: Record<Mark['kind'], { glyph: string; word: string }> = {
   merge: { glyph: 'M3.5 7.2 6 9.7l4.5-5.2', word: 'merged' },
   death: { glyph: 'm4.5 4.5 5 5m0-5-5 5', word: 'crashed' },
-  question: { glyph: 'M5.5 4.5v5m3-5v5', word: 'parked' },
+  question: { glyph: 'M5.5 4.5v5m3-5v5', word: 'asked' },
   revert: { glyph: 'M10.5 7H4m2.5-2.7L3.8 7l2.7 2.7', word: 'reverted' },
-  push: { glyph: 'M7 3.7v3.8m0 2.7v.1', word: 'push' },
+  push: { glyph: 'M7 3.7v3.8m0 2.7v.1', word: 'alert' },
   stop: { glyph: 'M5.2 5.2h3.6v3.6H5.2zM7 6v2', word: 'stop' },
   resume: { glyph: 'm5.7 4.7 3.6 2.3-3.6 2.3z', word: 'resumed' },
   close: { glyph: 'M4.5 7h5', word: 'closed' },
@@ -102,7 +102,7 @@ function Ruler({ shiftView, scale }: { shiftView: ShiftView; scale: Scale }) {
 export function Timeline({ shiftView }: { shiftView: ShiftView }) {
   const { timeline } = shiftView.history
   const scale = scaleOf(shiftView)
-  const statuses = new Map<string, TaskStatus>(shiftView.status.tasks.map((task) => [task.id, task]))
+  const statuses = new Map(standingsOf(shiftView.shift).map((task) => [task.id, task]))
   const [tasks, more] = useSome([...new Set([...timeline.lanes.keys(), ...statuses.keys()])], 20)
   return (
     <Panel title="Timeline" aside={<Legend />}>
@@ -119,12 +119,12 @@ export function Timeline({ shiftView }: { shiftView: ShiftView }) {
               <li key={task} class="lane">
                 <div class="name">
                   <a href={taskHref(shiftView, task)}>{task}</a>
-                  {taskStatus && <Badge word={taskStatus.state} />}
+                  {taskStatus && <StandingBadge standing={taskStatus.standing} />}
                 </div>
                 {lane ? (
                   <Track shiftView={shiftView} scale={scale} lane={lane} />
                 ) : (
-                  <p class="unstarted clip">{taskStatus?.reason}</p>
+                  <p class="unstarted clip">{localTimes(taskStatus?.reason ?? '')}</p>
                 )}
               </li>
             )

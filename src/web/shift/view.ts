@@ -15,14 +15,20 @@ export interface ShiftView {
   agenda: AgendaItem[]
   /** Whether the scrubber is back from the end. */
   isPast: boolean
+  isOffline: boolean
   /** Where the ledger ends, or the present while the shift is running. */
   now: number
   /** Moves the scrubber to an event. At the last, it follows new ones. */
   seek(seq: number): void
 }
 
-export function taskHref({ slot }: ShiftView, task: string): string {
-  return hrefOf('shifts', slot, 'tasks', task)
+/** A replay keeps its moment from one view of the shift to the next. */
+export function viewHref({ slot, shift, isPast }: ShiftView, ...view: string[]): string {
+  return hrefOf('shifts', slot, ...view) + (isPast ? `?at=${shift.head.seq}` : '')
+}
+
+export function taskHref(shiftView: ShiftView, task: string): string {
+  return viewHref(shiftView, 'tasks', task)
 }
 
 /** The time at the scrubber. */
