@@ -29,6 +29,9 @@ import { TokenForm } from './token-form.js'
 const listEveryMs = 4 * second
 const listPatienceMs = 15 * second
 
+/** A ledger file, or the Mind's copy of one, is opened to be audited and not to be decided. */
+const queued = ['home', 'store']
+
 interface PageProps {
   address: string[]
   listing: Listing
@@ -40,7 +43,7 @@ const hasMind = ({ shifts }: Listing): boolean => !shifts.some(({ source }) => s
 /** By the time of day: the shift while it runs, the queue once it has closed, and the tasks before there is any. */
 function Home({ listing }: { listing: Listing }) {
   const slot = latestOf(listing)
-  const isOver = hasMind(listing) && listing.shifts.some((it) => it.slot === slot && it.state === 'closed')
+  const isOver = listing.shifts.some((it) => it.slot === slot && it.state === 'closed' && queued.includes(it.source))
   const isAwaited = listing.upcoming.length + listing.unreadable.length > 0
   const href = slot ? hrefOf(...(isOver ? ['review'] : ['shifts', slot])) : !isAwaited && hrefOf('tasks')
   useEffect(() => void (href && redirect(href)), [href])

@@ -1,12 +1,13 @@
-import { readFileSync, writeFileSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { serve } from '../server/client.js'
 import { ledgerOf } from '../server/ledger-file.js'
 import { desktop, phone, withBrowser } from '../support/browser.js'
+import { writeFiles } from '../support/git.js'
 import { event, finished, mergeable, opened, working } from '../support/story.js'
 import { workshop } from '../support/workshop.js'
 import { night } from './night.js'
-import { button, expectToFit, goTo, region, shows, visit } from './visit.js'
+import { button, expectToFit, goTo, openItem, region, shows, visit } from './visit.js'
 
 const slider = (page) => page.getByRole('slider', { name: 'Replay to event' })
 const nodes = (page) => page.locator('*').count()
@@ -23,13 +24,23 @@ withBrowser('the page on a ledger file', (newPage) => {
     const expectAt = async (seq) => {
       const { tasks, caps } = await shop.json('replay', ledger, '--until', String(seq))
       await shows(region(page, 'Replay'), `${seq} of ${night.length}`)
-      expect(await statesOn(page)).toEqual(Object.fromEntries(tasks.map(({ id, state }) => [id, state])))
+      expect(await statesOn(page)).toEqual(Object.fromEntries(tasks.map(({ id, standing }) => [id, standing])))
       for (const cap of ['workers', 'sessions', 'merges'])
         await shows(page.locator('.cap', { hasText: cap }), `${caps[cap].used} of ${caps[cap].limit}`)
     }
     await expectAt(night.length)
     await slider(page).fill('60')
+    await goTo(page, 'Events')
+    await page.getByLabel('Filter events').fill('58')
+    await shows(region(page, 'Ledger').locator('.seq').first(), '58')
+    await page.getByLabel('Filter events').fill('merge')
+    await goTo(page, 'Now')
+    await page.reload()
     await expectAt(60)
+    await page.goBack()
+    expect(await page.getByLabel('Filter events').inputValue()).toBe('merge')
+    for (const row of await page.locator('.events li').allInnerTexts()) expect(row).toMatch(/merge/i)
+    await goTo(page, 'Now')
 
     const landing = night.findIndex(({ type }) => type === 'merge.landed') + 1
     await page.getByRole('button', { name: /^merged at/ }).click()
@@ -37,18 +48,24 @@ withBrowser('the page on a ledger file', (newPage) => {
     expect((await statesOn(page)).fix_parser).toBe('merged')
     await slider(page).press('ArrowLeft')
     await expectAt(landing - 1)
-    expect((await statesOn(page)).fix_parser).toBe('done')
+    expect((await statesOn(page)).fix_parser).toBe('checking')
     await slider(page).press('End')
     await shows(region(page, 'Replay'), 'live')
     expect(stirred).toEqual([])
   })
 
   test('on a phone every view fits, in the reader’s colour scheme, and says why nothing can be done', async () => {
-    const page = await newPage({ ...phone, colorScheme: 'dark' })
+    const page = await newPage({ ...phone, colorScheme: 'dark', timezoneId: 'America/New_York' })
     const stirred = await visit(page, await serve(workshop(), ledgerOf(night)))
     await shows(page.getByRole('main'), 'This service is read-only, so actions are off.')
     expect(await button(page, 'Stop').isDisabled()).toBe(true)
-    const views = { Review: 'A list may end in a comma', Events: 'lease.granted', Audit: 'Anchors', Now: 'Timeline' }
+    await shows(region(page, 'Worth knowing'), /crashed at .*04:25/)
+    expect((await region(page, 'Running').getByRole('link').first().boundingBox()).y).toBeLessThan(600)
+    await openItem(page, 'Accept a trailing comma')
+    await shows(page.getByRole('main'), 'A list may end in a comma')
+    await expectToFit(page)
+    await goTo(page, 'Latest')
+    const views = { Events: 'lease.granted', Audit: 'Anchors', Now: 'Timeline' }
     for (const [view, text] of Object.entries(views)) {
       await goTo(page, view)
       await shows(page.getByRole('main'), text)
@@ -74,20 +91,21 @@ withBrowser('the page on a ledger file', (newPage) => {
     const page = await newPage(desktop)
     await visit(page, await serve(workshop(), ledger))
     await shows(region(page, 'Caps'), 'Unattended merges')
-    for (const [task, offers] of Object.entries({ back: [], empty: ['Keep', 'Retry'] })) {
+    for (const [task, offers] of Object.entries({ back: [], empty: ['Send back', 'Keep'] })) {
       await goTo(page, 'Now')
       await region(page, 'Timeline').getByRole('link', { name: task }).click()
-      const packet = page.getByRole('article', { name: task })
-      await packet.waitFor()
-      expect(await packet.locator('footer').getByRole('button').allInnerTexts()).toEqual(offers)
+      const card = page.getByRole('article', { name: task })
+      await card.waitFor()
+      expect(await card.locator('footer').getByRole('button').allInnerTexts()).toEqual(offers)
     }
   })
 
-  test('a ledger that was edited is not drawn, and the audit says where', async () => {
-    const [ledger, page] = [ledgerOf(night), await newPage(desktop)]
-    writeFileSync(ledger, readFileSync(ledger, 'utf8').replace('41 passed', '42 passed'))
-    await visit(page, await serve(workshop(), ledger))
-    await page.getByRole('link', { name: 'Audit it' }).click()
+  test('the newest ledger was edited: neither it nor an older one is drawn, and the audit says where', async () => {
+    const [shop, sound, page] = [workshop(), readFileSync(ledgerOf(night), 'utf8'), await newPage(desktop)]
+    const edited = sound.replace('41 passed', '42 passed')
+    writeFiles(shop.mind, { 'batches/ledgers/night-1.jsonl': sound, 'batches/ledgers/night-2.jsonl': edited })
+    await visit(page, await serve(shop, '--read-only'))
+    await shows(page.getByRole('alert'), new RegExp(`\\b${sound.split('41 passed')[0].split('\n').length}\\b`))
     await shows(region(page, 'Verdict'), 'This ledger does not pass.')
     await shows(region(page, 'Verdict'), 'chain')
     expect(await region(page, 'Timeline').count()).toBe(0)

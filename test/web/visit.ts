@@ -18,8 +18,8 @@ export async function visit(page, { link, url }) {
 
 export const region = (page, name) => page.getByRole('region', { name, exact: true })
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true })
-export const goTo = (page, name) => page.getByRole('navigation').getByRole('link', { name }).click()
-export const shows = (locator, text) => expect.poll(() => locator.innerText()).toContain(text)
+export const goTo = (page, name) => page.locator('.tabs').getByRole('link', { name }).click()
+export const shows = (locator, text) => expect.poll(() => locator.innerText()).toMatch(text)
 
 export async function expectToFit(page) {
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(page.viewportSize().width)
@@ -37,4 +37,9 @@ export async function act(page, name, text?) {
   if (text !== undefined) await dialog.locator('textarea, input').fill(text)
   await dialog.locator('[type=submit]').click()
   await dialog.waitFor({ state: 'detached' })
+}
+
+export async function openItem(page, title) {
+  await goTo(page, 'Review')
+  await page.getByRole('navigation', { name: 'Queue' }).getByRole('link', { name: title }).click()
 }

@@ -64,7 +64,7 @@ export function placeOf({ path, line }: { path: string; line: number }): string 
   return `${path}:${line}`
 }
 
-function somePlaces(places: Hunks['unreached'], count: number): string {
+export function somePlaces(places: Hunks['unreached'], count: number): string {
   const named = places.slice(0, placesNamed).map(placeOf)
   return named.join(', ') + (count > named.length ? ` and ${grouped(count - named.length)} more` : '')
 }

@@ -89,6 +89,7 @@ export function Diff({ diffs, proof, comments, children }: DiffProps) {
       <header>
         <h3>{plural(entries.length, 'file')}</h3>
         <Counts files={entries.map(({ file }) => file)} />
+        {comments && <span class="hint faint">Press a line’s number to comment</span>}
         <div class="buttons">
           {children}
           {entries.length > 1 && (

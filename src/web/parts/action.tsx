@@ -111,10 +111,17 @@ function Confirmation({ deed, onEnd }: { deed: Deed; onEnd(message?: string): vo
 export function Deeds({ children, onDone }: { children: ComponentChildren; onDone(): void }) {
   const [asking, setAsking] = useState<Deed>()
   const [outcome, setOutcome] = useState<{ message: string; tone: Tone }>()
-  // A failure stays until it is dismissed.
+  // A failure stays until it is dismissed. A success goes once the person has moved on.
   useEffect(() => {
-    const timer = outcome?.tone === 'good' ? setTimeout(() => setOutcome(undefined), outcomeMs) : undefined
-    return () => clearTimeout(timer)
+    if (outcome?.tone !== 'good') return
+    const dismiss = () => setOutcome(undefined)
+    const timer = setTimeout(dismiss, outcomeMs)
+    const main = document.querySelector('main')
+    main?.addEventListener('pointerdown', dismiss)
+    return () => {
+      clearTimeout(timer)
+      main?.removeEventListener('pointerdown', dismiss)
+    }
   }, [outcome])
   const begin = (given: Deed) => {
     const deed = { ...given, run: (form: FormData) => given.run(form).finally(onDone) }

@@ -78,7 +78,7 @@ export function Claims({ slot, task }: { slot: string; task: TaskRecord }) {
           <Said name="Not checked" text={proof.notChecked} />
         </>
       ) : (
-        <Field name="Claim">It filed no proof.</Field>
+        <Field name="Claim">It made none.</Field>
       )}
       {summary && summary !== proof?.claim && <Said name="Last word" text={summary} />}
       {decisions.length > 0 && <Said name="Decided" text={decisions.join('\n')} />}

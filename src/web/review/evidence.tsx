@@ -11,7 +11,6 @@ import {
 } from '../../projections/evidence/lookups.js'
 import { type Fact, factNames } from '../../projections/evidence/proof.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
-import { printable } from '../../text/printable.js'
 import { capital, shortCommit } from '../../text/wording.js'
 import { Badge } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
@@ -100,7 +99,7 @@ export function Evidence({ shift, task, facts }: { shift: Shift; task: TaskRecor
         ({ kind, detail }) =>
           detail && (
             <Field key={kind} name={factNames[kind]}>
-              {printable(capital(detail))}
+              <Words text={capital(detail)} />
             </Field>
           ),
       )}

@@ -33,7 +33,7 @@ function Summary({ shift, children }: { shift: ShiftSummary; children: Component
             · <a href={hrefOf('shifts', slot, 'audit')}>audit</a> <AuditBadge audit={audit} />
           </p>
         </div>
-        {status && <Meters status={status} only={['sessions', 'merges', 'tokens', 'costUsd']} />}
+        {status && <Meters status={status} only={['merges', 'tokens', 'costUsd']} />}
       </header>
       {troubles?.map((item) => (
         <Notice key={item.what} tone="yours" text={capital(localTimes(item.what))}>

@@ -67,8 +67,8 @@ export function Review({ listing, items, address }: { listing: Listing; items: Q
           <WithShift key={slot} slot={slot} listing={listing}>
             {(shiftView) => (
               <Item shiftView={shiftView} kind={kind} id={id}>
-                <a class="button next" href={next?.href ?? hrefOf('tasks')}>
-                  {next ? 'Next ›' : 'Tasks ›'}
+                <a class="button next" aria-label={next ? 'Next ›' : 'Tasks ›'} href={next?.href ?? hrefOf('tasks')}>
+                  <span>{next ? 'Next' : 'Tasks'}</span>›
                 </a>
               </Item>
             )}

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact'
 import { useContext } from 'preact/hooks'
-import { proofOf } from '../../projections/evidence/proof.js'
+import { isDoubtful, proofOf } from '../../projections/evidence/proof.js'
 import { standingOf, toneOf, whyFailing } from '../../projections/shift/standing.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
@@ -65,7 +65,12 @@ export function TaskCard({ shiftView, task, children }: CardProps) {
         {children}
         <TaskActions shiftView={shiftView} task={task} comments={comments} shown={diff.value ?? undefined} />
       </footer>
-      <Verdict task={task} proof={proof} tone={toneOf[standing]} reason={reason ?? ''} />
+      <Verdict
+        task={task}
+        proof={proof}
+        tone={standing === 'held' && isDoubtful(proof) ? 'bad' : toneOf[standing]}
+        reason={reason ?? ''}
+      />
       <div class="sides">
         <div>
           <h3>The worker says</h3>

@@ -1,7 +1,7 @@
-import { isDoubtful, type Proof, placeOf, readingOf } from '../../projections/evidence/proof.js'
+import { isDoubtful, type Proof, readingOf, somePlaces } from '../../projections/evidence/proof.js'
 import type { TaskRecord } from '../../projections/shift/state.js'
 import { printable } from '../../text/printable.js'
-import { capital, plural } from '../../text/wording.js'
+import { capital } from '../../text/wording.js'
 import { localTimes } from '../format.js'
 import type { Tone } from '../parts/badge.js'
 import { Field, Fields } from '../parts/fields.js'
@@ -14,9 +14,8 @@ function Listed({ name, items }: { name: string; items: string[] }) {
 function Untested({ proof }: { proof: Proof }) {
   const [reading, { hunks }] = [readingOf(proof), proof]
   if (!reading || !hunks) return null
-  const unlisted = hunks.counts.unvouched - hunks.unvouched.length
-  const places = [...hunks.unvouched.map(placeOf), ...(unlisted > 0 ? [plural(unlisted, 'more hunk')] : [])]
-  return <Field name="Untested">{printable(`${capital(reading)}, marked in the diff: ${places.join(', ')}`)}</Field>
+  const places = somePlaces(hunks.unvouched, hunks.counts.unvouched)
+  return <Field name="Untested">{printable(`${capital(reading)}, marked in the diff: ${places}`)}</Field>
 }
 
 interface VerdictProps {

@@ -30,7 +30,8 @@ function Outlook({ task: { title, runs, unattended, reason } }: { task: Proposed
 }
 
 function Troubles({ proposal: { errors, warnings, checks } }: { proposal: ProposedNight }) {
-  const said = (status: string) => checks.flatMap((it) => (it.status === status ? `${it.name}: ${it.message}` : []))
+  const own = checks.filter(({ message }) => ![...errors, ...warnings].includes(message))
+  const said = (status: string) => own.flatMap((it) => (it.status === status ? `${it.name}: ${it.message}` : []))
   const byTone = { bad: [...errors, ...said('failed')], yours: [...warnings, ...said('warning')] }
   return (
     <>
