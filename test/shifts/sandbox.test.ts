@@ -71,6 +71,23 @@ test('a confined worker that is stopped has time to commit, and nothing that it 
   expect(spawnSync('flock', ['--nonblock', join(shared, 'lock'), 'true']).status).toBe(0)
 })
 
+test('a setup or a check that the sandbox fails is said to be, with the mend, even where its own error is known', async () => {
+  const outside = scratch()
+  const failing = (code) => ['node', '-e', code]
+  const shop = workshop({ config: { sandbox: 'on' }, realProcesses: true })
+  const repos = {
+    app: { path: '../app', setup: failing(`fs.writeFileSync('${outside}/file', '')`) },
+    other: { path: makeRepo(), check: failing(`net.createServer().listen('socket')`) },
+  }
+  shop.setConfig({ repos })
+
+  const { checks } = await shop.json('doctor')
+
+  const said = (repo) => checks.find(({ name }) => name === `setup ${repo}`).message
+  expect(said('app').split(`sandbox: { write: [${outside}] }`)).toHaveLength(2)
+  expect(said('other')).toContain('denied a Unix socket')
+})
+
 test('a confined automation cannot write the Mind, and still learns', async () => {
   const worker = 'touch planted; shiftledger automation learn tidy Look twice; echo Tidied.'
   const shop = workshop({ worker, config: { sandbox: 'on' }, realProcesses: true })

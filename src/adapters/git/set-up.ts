@@ -3,6 +3,7 @@ import { cp, realpath } from 'node:fs/promises'
 import { isAbsolute, join, relative } from 'node:path'
 import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { denialsIn } from '../../projections/digest/sandbox.js'
 import { excerptOf } from '../../projections/evidence/excerpt.js'
 import { printable } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
@@ -54,7 +55,8 @@ async function setUp(repo: Repo, command: string[], path: string, signal: AbortS
   const what = `${repo.name}: setup (${command.map(shellWord).join(' ')}) in ${path}`
   const ending = exitCode === undefined ? `did not finish: ${error}` : `exited with ${exitCode}.`
   const code = isMissing(ran) ? 'no-program' : 'setup-failed'
-  throw new Failure(code, printable([`${what} ${ending}`, ...streams.filter(Boolean)].join('\n')))
+  const denials = repo.sandbox ? denialsIn(`${stdout}\n${stderr}`, streams.join('\n')) : []
+  throw new Failure(code, printable([`${what} ${ending}`, ...denials, ...streams.filter(Boolean)].join('\n')))
 }
 
 /** Runs `copy` and `setup`. The record says so only at the end, so whatever cuts them short, they run again. */

@@ -5,7 +5,7 @@ import { writeFileSync } from 'node:fs'
 import { constants } from 'node:os'
 import { SandboxManager } from '@anthropic-ai/sandbox-runtime'
 import type { Blocked } from '../../events/sandbox.js'
-import { describeBlocked } from '../../projections/digest/sandbox.js'
+import { denialLine, describeBlocked } from '../../projections/digest/sandbox.js'
 import { sessionFiles } from '../home/session-files.js'
 import type { Confinement } from '../ports/sandbox.js'
 import { noteDenial } from './denials.js'
@@ -56,7 +56,7 @@ export async function startConfined(confinement: Confinement, command: string[],
   try {
     const status = await runInside(confinement, command, stop)
     const denial = status !== 0 && !confinement.session && describeBlocked(blocked)
-    if (denial) process.stderr.write(`shiftledger: this command ${denial}\n`)
+    if (denial) process.stderr.write(`${denialLine(denial)}\n`)
     return status
   } finally {
     await Promise.all([SandboxManager.reset(), tidyUp(confinement)])

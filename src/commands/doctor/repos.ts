@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { needsFilling } from '../../adapters/git/fill.js'
 import type { Repo } from '../../adapters/ports/repos.js'
 import { messageOf } from '../../failure.js'
+import { denialsIn } from '../../projections/digest/sandbox.js'
 import { headlineOf } from '../../projections/evidence/excerpt.js'
 import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import { type Previewed, preview } from '../plan/preview.js'
@@ -33,7 +34,10 @@ async function rehearse({ ports, signal }: DoctorContext, repo: Repo): Promise<O
   if (ran.passed) return ok(`${prepared}, and its check passes`)
   if (ran.passed === null) return warning(`its check gave no verdict on the base: ${ran.output}\nRun it yourself.`)
   const mend = 'Unless a task is to mend that, mend it first: only a change that turns it green can merge.'
-  return warning(`the base is red: ${headlineOf(ports.mask(ran.output)) || 'no output'}\n${mend}`)
+  const output = ports.mask(ran.output)
+  const headline = headlineOf(output) || 'no output'
+  const denials = repo.sandbox ? denialsIn(output, headline) : []
+  return warning([`the base is red: ${headline}`, ...denials, mend].join('\n'))
 }
 
 const sampleTask = { id: 'empty-list', title: 'Handle an empty list', type: 'bug' }

@@ -6,7 +6,7 @@ import { headlineOf, namesFailure } from '../evidence/excerpt.js'
 import { runnerOf } from '../shift/lookups.js'
 import type { Lease, Merge, Packet, Push, Shift, TaskRecord } from '../shift/state.js'
 import { crashCause } from './evidence.js'
-import { describeBlocked, describeUnconfined } from './sandbox.js'
+import { describeBlocked, describeSocket, describeUnconfined } from './sandbox.js'
 
 /** From the gravest to the slightest, which is the order that they are listed in. */
 const kinds = [
@@ -148,12 +148,20 @@ function ofLosses({ company }: Shift): Finding[] {
 /** What was blocked is said once for each task, however many of its leases met it. */
 function ofSandbox({ leases }: Shift): Finding[] {
   const all = [...leases.values()]
-  const denied = [...new Set(all.flatMap(({ task, exit }) => (exit?.blocked ? task : [])))].flatMap((id) => {
+  // An agent's last words may only be about sockets.
+  const socketOf = ({ confined, agent, exit }: Lease): string | undefined =>
+    confined && !agent && exit?.code ? describeSocket(exit.output) : undefined
+  const tasks = new Set(all.flatMap((lease) => (lease.exit?.blocked || socketOf(lease) ? lease.task : [])))
+  const denied = [...tasks].flatMap((id) => {
     const own = all.filter(({ task }) => task === id)
     const merged = (key: keyof Blocked): string[] => [...new Set(own.flatMap(({ exit }) => exit?.blocked?.[key] ?? []))]
-    const text = describeBlocked({ network: merged('network'), write: merged('write') })
+    const texts = [
+      describeBlocked({ network: merged('network'), write: merged('write') }),
+      own.map(socketOf).find(Boolean),
+    ]
     const isBase = own.some(isBaseCheck)
-    return found('denied', isBase ? null : id, text && `${isBase ? 'The check of the base' : 'it'} ${text}`)
+    const who = isBase ? 'The check of the base' : 'it'
+    return texts.flatMap((text) => found('denied', isBase ? null : id, text && `${who} ${text}`))
   })
   return [...denied, ...found('unconfined', null, describeUnconfined(all))]
 }

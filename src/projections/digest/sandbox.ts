@@ -13,6 +13,26 @@ export function describeBlocked(blocked: Blocked | undefined): string | undefine
   return `was denied ${what} by the sandbox. To allow that, add to shiftledger.yaml: sandbox: { ${keys.join(', ')} }`
 }
 
+/** The sandbox does not report this refusal, so it is known by how Node, Go, Python and Chromium word it. */
+const socketRefused = /(listen|connect) EPERM|socket\b.{0,200}\n?.{0,200}operation not permitted/i
+
+export function describeSocket(output: string): string | undefined {
+  if (!socketRefused.test(output)) return undefined
+  const mend = 'Use a port of localhost, `node --import tsx` in place of `tsx`, or else `sandbox: off`'
+  return `was denied a Unix socket, which the sandbox never allows. ${mend}`
+}
+
+const denialPrefix = 'shiftledger: this command '
+
+export const denialLine = (words: string): string => denialPrefix + words
+
+/** The lines that lay a confined command's failure on the sandbox, which an excerpt of its output may leave out. */
+export function denialsIn(output: string, excerpt: string): string[] {
+  const socket = describeSocket(output)
+  const said = output.split('\n').filter((line) => line.startsWith(denialPrefix) && !excerpt.includes(line))
+  return [...said, ...(socket ? [denialLine(socket)] : [])]
+}
+
 /** Which leases ran without the sandbox. Undefined if none did. */
 export function describeUnconfined(leases: Pick<Lease, 'task' | 'confined'>[]): string | undefined {
   const bare = leases.filter(({ confined }) => confined === false)

@@ -9,9 +9,11 @@ import { passedEnvironment } from '../../../src/adapters/sandbox/environment.js'
 import { policyOf } from '../../../src/adapters/sandbox/policy.js'
 import { registriesOf } from '../../../src/adapters/sandbox/registries.js'
 import { parseConfig } from '../../../src/documents/config.js'
+import { digestOf } from '../../../src/projections/digest/markdown.js'
 import { describeBlocked, describeUnconfined } from '../../../src/projections/digest/sandbox.js'
 import { writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
+import { exited, given, granted, opened, published, spawned, start } from '../../support/story.js'
 
 const settings = { network: [], write: [], hide: [], env: [] }
 const read = (text) => parseConfig(text, '/mind/shiftledger.yaml', kinds).sandbox
@@ -75,6 +77,23 @@ test('denials of either system become a line that the configuration reads', () =
     network: ['example.com'],
     write: [`${folder}/new`, folder],
   })
+})
+
+test.each([
+  ['Error: listen EPERM: operation not permitted /tmp/tsx-0/15.pipe', true],
+  ['listen unix /tmp/s: socket: operation not permitted', true],
+  [
+    '    _socket.socket.__init__(self, family, type, proto, fileno)\nPermissionError: [Errno 1] Operation not permitted',
+    true,
+  ],
+  ['Error: socket hang up', false],
+])('the digest lays a failed check on the sandbox’s lack of Unix sockets: %j, %s', (output, isDenied) => {
+  const digestUnder = (sandbox) => {
+    const [{ type, data }] = spawned('a', 'a2').slice(-1)
+    const check = [...granted('a', 'a2', { role: 'check', agent: null }), { type, data: { ...data, sandbox } }]
+    return digestOf(given(opened(), published('a'), check, exited('a', 'a2', { code: 1, output })), start)
+  }
+  expect([settings, null].map((it) => digestUnder(it).includes('Unix socket'))).toEqual([isDenied, false])
 })
 
 test('the digest names what ran without the sandbox', () => {
