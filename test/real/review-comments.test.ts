@@ -1,4 +1,4 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { project } from '../adapters/git/task.js'
 import { git } from '../support/git.js'
 import { expectCleanAudit, glance, ok, prepareNext } from '../support/reviewing.js'
@@ -110,6 +110,32 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
     expect((await adapter.publish(repo, next, { title: '', body: '' })).pullRequest).toEqual(change.pullRequest)
     expect((await finish('other', { 'b.txt': 'b' })).pullRequest.number).toBe(2)
   })
+})
+
+test('a running shift notices a comment on a task that it carries, and merges once that is answered', async () => {
+  const { shop, app } = await onGitea(gitea, {
+    brief: { 'merge-cap': 0 },
+    repo: { method: 'squash' },
+    worker: answerer,
+  })
+  await app.protect({ status_check_contexts: ['unit'] })
+  const { html_url: issue } = await app.openIssue()
+  expect((await shop.json('doctor')).checks).toContainEqual(
+    expect.objectContaining({ name: 'forge app', status: 'ok' }),
+  )
+  await ok(shop, 'run', 'night')
+  await prepareNext(shop, { 'merge-cap': 1, issue })
+  await ok(shop, 'tick', 'second')
+  await app.review(2, { comments: [onLine(1, `Say please. ${process.env.GITEA_TOKEN}`)] })
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 11 * 60_000, shouldAdvanceTime: true })
+  onTestFinished(() => void vi.useRealTimers())
+
+  expect((await ok(shop, 'run', 'second')).counters).toMatchObject({ glanceAutoMerges: 1 })
+  expect([(await app.pull(2)).merged, (await app.repliesOn(2)).length]).toEqual([true, 1])
+  expect(promptsOf(shop, 'a')).toContain('Say please. [secret]')
+  expect(await app.commentsOn(1)).toMatchObject([{ body: expect.stringContaining('merged unattended') }])
+  await ok(shop, 'status', '--refresh')
+  expect(shop.data('merge.landed')).toEqual([])
 })
 
 test('on GitHub every page is read, a resolved thread is left, and an app is not the person of its name', async () => {

@@ -8,6 +8,7 @@ import { since } from '../../rules/shift/retry.js'
 import { isoTime } from '../../text/wording.js'
 import { reachContexts } from '../hosts/roster.js'
 import { refresh } from '../merge/refresh.js'
+import { earlierWork } from '../plan/facts.js'
 import { actorOf } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 
@@ -21,14 +22,14 @@ async function takeOver({ ports, journal }: ShiftContext, other: ShiftContext, i
   )
 }
 
-/** Follows the pull requests that earlier shifts opened for tasks that this one carries. The next plan sees the news. */
+/** Follows the pull requests that earlier shifts opened for tasks that this one carries. Returns them as they now stand. */
 export async function followEarlier(
   context: ShiftContext,
   config: Config,
   earlier: Map<string, Earlier>,
-): Promise<void> {
+): Promise<Map<string, Earlier>> {
   const { ports, journal, claim } = context
-  if (config.repos.every(({ forge }) => forge === 'git')) return
+  if (config.repos.every(({ forge }) => forge === 'git')) return earlier
   const shift = await journal.state()
   const [key, now] = [`followed ${claim.slot}`, ports.clock.now()]
   const isDue = since(ports.cache.get<string>(key) ?? shift.openedAt ?? '', now) >= lookEvery
@@ -37,7 +38,7 @@ export async function followEarlier(
   const carried = finished.filter(
     ([id]) => isDue && hostOf(shift, ports.host).plan.get(id)?.code === 'finished-earlier',
   )
-  if (taken.length + carried.length === 0) return
+  if (taken.length + carried.length === 0) return earlier
   if (isDue) await ports.cache.set(key, isoTime(now))
   for (const other of await reachContexts(ports, claim)) {
     const isThere = ([, { slot }]: [string, Earlier]): boolean => slot === other.claim.slot
@@ -48,4 +49,5 @@ export async function followEarlier(
       ports.warn(`Could not look at ${other.claim.slot}: ${messageOf(error)}`)
     }
   }
+  return carried.length > 0 ? earlierWork(ports, claim) : earlier
 }

@@ -84,7 +84,7 @@ export async function prepareDispatch(locked: LockedTick, config: Config): Promi
   const { facts, answers } = await gatherPlanFacts(ports, claim, config, await journal.copy((whole) => whole))
   if (await suspendOnOtherBranch(locked)) return async () => undefined
   await locked.decide('watcher', () => answers.map((data) => ({ type: 'blocker.seen', data })))
-  await followEarlier(locked, config, facts.earlier)
+  facts.earlier = await followEarlier(locked, config, facts.earlier)
   const tried = new Set<string>()
   const asked = new Set(answers.map(({ blocker }) => blocker))
 
