@@ -74,6 +74,8 @@ const changeStatusSchema = z.object({
   needsPerson: z.string().optional(),
   /** The trusted reviewers whose requests for changes stand. */
   changesRequestedBy: z.array(z.string()).optional(),
+  /** When its open pull request was last updated, in the forge's own words. */
+  updatedAt: identifier.optional(),
   /** Its pull request was closed without a merge. */
   pullClosed: z.boolean().optional(),
   /** The branch has commits that the base has dropped, with their changes still in its files or taken out. */

@@ -2,6 +2,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { project } from '../adapters/git/task.js'
 import { git } from '../support/git.js'
 import { expectCleanAudit, glance, ok, prepareNext } from '../support/reviewing.js'
+import { inMinutes } from '../support/workshop.js'
 import { withGitea } from './gitea/server.js'
 import { onGitea } from './gitea/workshop.js'
 import { replyIn } from './github/reviews.js'
@@ -53,6 +54,30 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
 
     await app.review(1, { verdict: 'APPROVED' })
     expect(await look()).not.toHaveProperty('changesRequestedBy')
+  })
+
+  test('a survey names the pull requests that were commented on, reviewed, closed or checked again', async () => {
+    const { app, repo, forge: adapter, change, finish } = await published(forge)
+    const changes = [change]
+    for (const name of ['commented', 'reviewed', 'closed', 'red']) changes.push(await finish(name, { [name]: name }))
+    const report = (number, result) =>
+      forge === 'gitea'
+        ? app.report(changes[number - 1].head, { unit: result })
+        : Object.assign(app.pull(number), { checks: { unit: result.toUpperCase() } })
+    for (const [index, it] of changes.entries()) {
+      await report(index + 1, 'success')
+      it.seen = { ...(await adapter.poll(repo, it)), at: inMinutes(5) }
+    }
+    const survey = async (some) => (await adapter.survey(repo, some)).map(({ pullRequest }) => pullRequest.number)
+    expect(await survey(changes)).toEqual([])
+    expect(await survey([{ ...change, seen: { ...change.seen, at: change.seen.updatedAt } }])).toEqual([1])
+
+    await vi.waitUntil(() => changes.every(({ seen }) => Date.now() > Date.parse(seen.updatedAt) + 1000), 5000)
+    await app.comment(2, 'And the docs?', 'ann')
+    await app.review(3, { comments: [{ path: 'reviewed', line: 1, body: 'Why?' }] })
+    await app.close(4)
+    await report(5, 'failure')
+    expect(await survey(changes)).toEqual([2, 3, 4, 5])
   })
 
   test('a reply leaves alone a review that our own account is still writing', async () => {

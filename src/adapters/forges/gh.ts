@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { RepoConfig } from '../../documents/config.js'
 import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
 import { isMissing, type Ran, run } from '../run.js'
 import { hostedRemote, sshHostOf } from './remote.js'
 
@@ -103,4 +104,24 @@ export async function queryRepo<Value>(
 /** A GraphQL connection, as the list that it holds. */
 export function nodesOf<Node>(node: z.ZodType<Node>): z.ZodType<Node[]> {
   return z.object({ nodes: z.array(node) }).transform(({ nodes }) => nodes)
+}
+
+export const pageInfo = 'pageInfo { hasNextPage endCursor }'
+
+export const pageOf = <Node>(node: z.ZodType<Node>) =>
+  z.object({ pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }), nodes: z.array(node) })
+export type Page<Node> = z.infer<ReturnType<typeof pageOf<Node>>>
+
+/** The whole of a list whose first page has been read. */
+export async function allPages<Node>(
+  name: string,
+  first: Page<Node>,
+  pageAfter: (cursor: string | null) => Promise<Page<Node>>,
+): Promise<Node[]> {
+  const pages = [first]
+  for (let last = first; last.pageInfo.hasNextPage; pages.push(last)) {
+    if (pages.length === limits.forgePages) throw new Failure('gh', `Its ${name} fill over ${pages.length} pages.`)
+    last = await pageAfter(last.pageInfo.endCursor)
+  }
+  return pages.flatMap(({ nodes }) => nodes)
 }

@@ -3,9 +3,9 @@ import * as z from 'zod'
 import type { ChangeStatus } from '../../events/merge.js'
 import { type Check, compareWithBase, judgeChecks, nameOf } from './checks.js'
 import { askGitea, type Gitea, listGitea } from './gitea-api.js'
-import { lastMerged } from './gitea-pulls.js'
+import { lastMerged, listOpenPulls } from './gitea-pulls.js'
 import { listReviews, verdictsOf } from './gitea-reviews.js'
-import type { Pull } from './pull-host.js'
+import type { ListedPull, Pull } from './pull-host.js'
 
 const statusSchema = z.object({
   id: z.int(),
@@ -37,6 +37,14 @@ async function checksOn(gitea: Gitea, commit: string): Promise<Check[]> {
     state: status,
     targetUrl: target_url,
     startedAt: statuses.find((it) => it.context === context)?.created_at,
+  }))
+}
+
+/** Gitea has no way to ask for the checks of several commits. */
+export async function listOpen(gitea: Gitea): Promise<ListedPull[]> {
+  return (await listOpenPulls(gitea)).map((pull) => ({
+    ...pull,
+    checks: async () => judgeChecks(await checksOn(gitea, pull.headRefOid)).checks,
   }))
 }
 

@@ -14,6 +14,7 @@ const pullSchema = z.object({
   draft: z.boolean().optional(),
   merged: z.boolean(),
   merged_at: z.string().nullable(),
+  updated_at: z.string(),
   merge_commit_sha: z.string().nullable(),
   labels: z.array(z.object({ name: z.string() })).nullable(),
   head: sideSchema,
@@ -40,6 +41,7 @@ async function pullOf(gitea: Gitea, answer: Answer): Promise<Pull> {
     headRefOid: await headOf(gitea, answer),
     mergeCommit: answer.merge_commit_sha ? { oid: answer.merge_commit_sha } : null,
     mergedAt: answer.merged_at,
+    updatedAt: answer.updated_at,
     labels: answer.labels ?? [],
   }
 }
@@ -61,8 +63,8 @@ export async function listPulls(gitea: Gitea, branch: string): Promise<Pull[]> {
   return Promise.all(own.sort((a, b) => b.number - a.number).map((answer) => pullOf(gitea, answer)))
 }
 
-export async function openBases(gitea: Gitea): Promise<string[]> {
-  return (await listGitea(gitea, 'pulls?state=open', pullSchema)).map(({ base }) => base.label)
+export async function listOpenPulls(gitea: Gitea): Promise<Pull[]> {
+  return Promise.all((await listGitea(gitea, 'pulls?state=open', pullSchema)).map((answer) => pullOf(gitea, answer)))
 }
 
 export async function lastMerged(gitea: Gitea, base: string, count: number): Promise<Pull[]> {

@@ -5,8 +5,8 @@ import { limits, second } from '../../limits.js'
 import type { Repo } from '../ports/repos.js'
 import { mayWrite } from './gitea-access.js'
 import { askGitea, type Gitea, giteaFailure, giteaOf, messageIn, tryGitea } from './gitea-api.js'
-import { openPullStatus, viewBranch } from './gitea-poll.js'
-import { bodyOfPull, editPull, listPulls, openBases, openPull, viewPull } from './gitea-pulls.js'
+import { listOpen, openPullStatus, viewBranch } from './gitea-poll.js'
+import { bodyOfPull, editPull, listPulls, openPull, viewPull } from './gitea-pulls.js'
 import { readDiscussion } from './gitea-reviews.js'
 import { pullForge } from './pull-forge.js'
 import type { MergeOrder, Pull, PullHost } from './pull-host.js'
@@ -59,7 +59,7 @@ async function hostOf(repo: Repo): Promise<PullHost> {
   const gitea = await giteaOf(repo)
   return {
     list: (branch) => listPulls(gitea, branch),
-    openBases: () => openBases(gitea),
+    listOpen: () => listOpen(gitea),
     view: (number) => viewPull(gitea, number),
     open: (...args) => openPull(gitea, ...args),
     bodyOf: (number) => bodyOfPull(gitea, number),

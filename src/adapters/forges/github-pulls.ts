@@ -17,6 +17,7 @@ const pullSchema = z.object({
   reviewDecision: z.string(),
   mergeCommit: z.object({ oid: z.string() }).nullable(),
   mergedAt: z.string().nullable(),
+  updatedAt: z.string(),
   labels: z.array(z.object({ name: z.string() })),
   statusCheckRollup: z.array(checkSchema).nullable(),
 })
@@ -33,11 +34,6 @@ export async function listPulls(target: Target, branch: string): Promise<GitHubP
   const args = ['pr', 'list', '--head', branch, '--state', 'all', '--limit', '100', ...json]
   const pulls = await ghJson(target, args, z.array(pullSchema))
   return pulls.filter((pull) => !pull.isCrossRepository)
-}
-
-export async function openBases(target: Target): Promise<string[]> {
-  const args = ['pr', 'list', '--state', 'open', '--limit', '10000', '--json', 'baseRefName']
-  return (await ghJson(target, args, z.array(z.object({ baseRefName: z.string() })))).map((pull) => pull.baseRefName)
 }
 
 export async function openPull(

@@ -1,14 +1,12 @@
 import * as z from 'zod'
-import { Failure, messageOf } from '../../failure.js'
-import { limits } from '../../limits.js'
-import { ghJson, graphql, queryRepo, type Target } from './gh.js'
+import { messageOf } from '../../failure.js'
+import { allPages, ghJson, graphql, type Page, pageInfo, pageOf, queryRepo, type Target } from './gh.js'
 import type { HostedComment, HostedDiscussion, HostedReview, HostedThread } from './pull-host.js'
 import { isSigned } from './pull-threads.js'
 
-const page = 'pageInfo { hasNextPage endCursor }'
 const said = 'id url body viewerDidAuthor author { type: __typename login }'
 const lists = {
-  reviewThreads: `id isResolved path line originalLine comments(first: 100) { ${page} nodes { ${said} state } }`,
+  reviewThreads: `id isResolved path line originalLine comments(first: 100) { ${pageInfo} nodes { ${said} state } }`,
   reviews: `${said} state comments { totalCount }`,
   comments: `${said} isMinimized`,
 }
@@ -17,7 +15,7 @@ const query = `query Discussion($owner: String!, $name: String!, $number: Int!) 
   repository(owner: $owner, name: $name) {
     pullRequest(number: $number) {
       id ${Object.entries(lists)
-        .map(([name, fields]) => `${name}(first: 100) { ${page} nodes { ${fields} } }`)
+        .map(([name, fields]) => `${name}(first: 100) { ${pageInfo} nodes { ${fields} } }`)
         .join(' ')}
     }
   }
@@ -31,9 +29,6 @@ const saidSchema = z.object({
   /** Null once the account is deleted. */
   author: z.object({ type: z.string(), login: z.string() }).nullable(),
 })
-const pageOf = <Node>(node: z.ZodType<Node>) =>
-  z.object({ pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.string().nullable() }), nodes: z.array(node) })
-type Page<Node> = z.infer<ReturnType<typeof pageOf<Node>>>
 
 const inlineSchema = saidSchema.extend({ state: z.string() })
 const threadSchema = z.object({
@@ -58,23 +53,17 @@ function ask<Value>(target: Target, query: string, variables: object, schema: z.
   return ghJson(target, graphql, answer.pipe(schema), JSON.stringify({ query, variables }))
 }
 
-/** The whole of a list whose first page has been read. */
-async function whole<Node>(
+function whole<Node>(
   target: Target,
   of: { id: string; type: string; list: string; fields: string },
   node: z.ZodType<Node>,
   first: Page<Node>,
 ): Promise<Node[]> {
   const more = `query More($id: ID!, $after: String) {
-    result: node(id: $id) { ... on ${of.type} { list: ${of.list}(first: 100, after: $after) { ${page} nodes { ${of.fields} } } } }
+    result: node(id: $id) { ... on ${of.type} { list: ${of.list}(first: 100, after: $after) { ${pageInfo} nodes { ${of.fields} } } } }
   }`
-  const pages = [first]
-  for (let last = first; last.pageInfo.hasNextPage; pages.push(last)) {
-    if (pages.length === limits.forgePages) throw new Failure('gh', `Its ${of.list} fill over ${pages.length} pages.`)
-    last = (await ask(target, more, { id: of.id, after: last.pageInfo.endCursor }, z.object({ list: pageOf(node) })))
-      .list
-  }
-  return pages.flatMap(({ nodes }) => nodes)
+  const answer = z.object({ list: pageOf(node) })
+  return allPages(of.list, first, async (after) => (await ask(target, more, { id: of.id, after }, answer)).list)
 }
 
 /** An app is named as GitHub shows it, since a person may have the same login. */

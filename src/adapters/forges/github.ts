@@ -2,8 +2,9 @@ import type { ChangeStatus } from '../../events/merge.js'
 import type { Repo } from '../ports/repos.js'
 import { ghFailure, type Target, targetOf, tryGh } from './gh.js'
 import { diagnose, hasMergeQueue } from './github-diagnose.js'
+import { listOpen } from './github-open.js'
 import { openPullStatus } from './github-poll.js'
-import { bodyOfPull, editPull, type GitHubPull, listPulls, openBases, openPull, viewPull } from './github-pulls.js'
+import { bodyOfPull, editPull, type GitHubPull, listPulls, openPull, viewPull } from './github-pulls.js'
 import { viewQueue, withdrawPull } from './github-queue.js'
 import { mayWrite, readDiscussion } from './github-threads.js'
 import { pullForge } from './pull-forge.js'
@@ -46,7 +47,7 @@ async function hostOf(repo: Repo): Promise<PullHost<GitHubPull>> {
   const target = await targetOf(repo)
   return {
     list: (branch) => listPulls(target, branch),
-    openBases: () => openBases(target),
+    listOpen: () => listOpen(target),
     view: (number) => viewPull(target, number),
     open: (...args) => openPull(target, ...args),
     bodyOf: (number) => bodyOfPull(target, number),

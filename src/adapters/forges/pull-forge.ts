@@ -15,6 +15,7 @@ import { withProof } from './pull-body.js'
 import { fitTitle, type Pull, type PullHost } from './pull-host.js'
 import { findPull, pollPull } from './pull-poll.js'
 import { baseForPull, updatePull } from './pull-stack.js'
+import { surveyPulls } from './pull-survey.js'
 import { reply } from './pull-threads.js'
 import { revertOnBase } from './revert.js'
 
@@ -107,9 +108,10 @@ export function pullForge(summary: string, hostOf: (repo: Repo) => Promise<PullH
     publish: async (repo, ...rest) => publish(await hostOf(repo), repo, ...rest),
     describe: async (repo, { number }, body) => describe(await hostOf(repo), number, { title: '', body }),
     poll: async (repo, change) => (await pollPull(await hostOf(repo), repo, change)).seen,
+    survey: async (repo, changes) => surveyPulls(await hostOf(repo), repo, changes),
     update: async (repo, change) =>
       change.parents?.length ? updatePull(await hostOf(repo), repo, change) : updateBranch(repo, change),
-    openBases: async (repo) => (await hostOf(repo)).openBases(),
+    openBases: async (repo) => (await (await hostOf(repo)).listOpen()).map(({ baseRefName }) => baseRefName),
     reply: async (repo, { number }, ...rest) => reply(await hostOf(repo), repo, number, ...rest),
     close: async (repo, branch) => close(await hostOf(repo), branch),
     merge: async (repo, ...rest) => merge(await hostOf(repo), repo, ...rest),

@@ -12,7 +12,15 @@ export interface Pull extends PullRequest {
   headRefOid: string
   mergeCommit: { oid: string } | null
   mergedAt: string | null
+  /** It moves with a comment, a review, a label or an edit, but not with a check. */
+  updatedAt: string
   labels: { name: string }[]
+}
+
+/** What a list of the open ones says of each. */
+export interface ListedPull extends Pick<Pull, 'number' | 'baseRefName' | 'headRefOid' | 'updatedAt'> {
+  /** The sum of its head's checks. It costs a request where the list lacks them. */
+  checks(): Promise<ChangeStatus['checks']>
 }
 
 export interface MergeOrder {
@@ -61,8 +69,8 @@ export interface HostedDiscussion {
 export interface PullHost<Own extends Pull = Pull> {
   /** Those from this branch of the repo itself, in any state, newest first. */
   list(branch: string): Promise<Own[]>
-  /** The bases of all that are open, whoever opened them. */
-  openBases(): Promise<string[]>
+  /** All that are open, whoever opened them. */
+  listOpen(): Promise<ListedPull[]>
   view(number: number): Promise<Own>
   /** If one is open already, returns that. */
   open(branch: string, base: string, text: { title: string; body: string }): Promise<PullRequest>

@@ -76,5 +76,6 @@ export async function pollPull(
   const seen = await pullStatus(host, repo, { ...change, pullRequest: pull }, pull, tips)
   const said = seen.state === 'open' && (await readThreads(host, repo, await host.discussion(pull.number)))
   const closed = seen.state === 'closed' && pull.state === 'CLOSED' && { pullClosed: true }
-  return { pull, seen: { ...seen, ...said, ...closed, labels: pull.labels.map(({ name }) => name) } }
+  const updated = seen.state === 'open' && { updatedAt: pull.updatedAt }
+  return { pull, seen: { ...seen, ...said, ...closed, ...updated, labels: pull.labels.map(({ name }) => name) } }
 }

@@ -140,7 +140,7 @@ export type ChangeRef = Pick<SealedChange, 'branch' | 'base' | 'from' | 'head' |
 }
 
 /** A change as it was last seen. With `heedsBase`, any new work on its base is news of it. */
-export type Watched = ChangeRef & { seen: ChangeStatus | null; heedsBase: boolean }
+export type Watched = ChangeRef & { seen: (ChangeStatus & { at: string }) | null; heedsBase: boolean }
 
 /** An open pull request has its unresolved `threads`. */
 export type Polled = ChangeStatus & { threads?: Thread[] }
@@ -162,7 +162,7 @@ export interface Forge extends ForgeKind {
   /** Replies to a review comment, unless the forge has our reply to it. Returns its URL; null if the comment is gone. */
   reply?(repo: Repo, pullRequest: PullRequest, comment: string, text: string): Promise<string | null>
   /** Read-only. Those of many changes of which a poll may say something new, found in a few calls. */
-  survey?(repo: Repo, changes: Watched[]): Promise<Watched[]>
+  survey(repo: Repo, changes: Watched[]): Promise<Watched[]>
   /** Merges the base, or else the parents that it has yet to follow, into exactly this head, publishes the result, and returns it. */
   update(repo: Repo, change: ChangeRef): Promise<string>
   /**

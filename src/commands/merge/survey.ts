@@ -26,7 +26,7 @@ export function watched(shift: Shift, task: TaskRecord, change: Change): Watched
 
 /** Those of a repo's changes that are worth a poll. */
 export async function survey<Item extends Watched>(ports: Ports, repo: Repo, changes: Item[]): Promise<Item[]> {
-  const found = new Set<Watched>((await ports.forge(repo).survey?.(repo, changes)) ?? changes)
+  const found = new Set<Watched>(await ports.forge(repo).survey(repo, changes))
   return changes.filter((change) => found.has(change))
 }
 

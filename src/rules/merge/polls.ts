@@ -2,6 +2,7 @@
 
 import type { NewEvent } from '../../events/vocabulary.js'
 import { minute } from '../../limits.js'
+import { threadsOf } from '../../projections/comments/lookups.js'
 import { hasGoodEvidence, needsRecheck } from '../../projections/evidence/lookups.js'
 import { awaitsPoll } from '../../projections/merge/stack.js'
 import { hostOf } from '../../projections/shift/lookups.js'
@@ -33,7 +34,7 @@ export function isAtRest(shift: Shift, task: TaskRecord, change: Change): boolea
   const isWaiting = !!shift.closed || task.hold?.waiting === false || task.hold?.code === 'in-line'
   const isSettled = change.checkedBy !== 'forge' || seen.checks === 'green' || seen.state === 'closed'
   // A survey cannot see that a thread was resolved.
-  if (!shift.closed && task.hold?.code === 'review-comments') return false
+  if (threadsOf(task).length > 0) return false
   // The Mind is read again with each poll of a change that it has held.
   return isWaiting && isSettled && !seen.droppedHistory && (!!shift.closed || !task.result?.reading)
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { clone, commit, git } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
+import { inMinutes } from '../../support/workshop.js'
 import { description, project } from '../git/task.js'
 import { testStacks } from './stack-contract.js'
 
@@ -21,6 +22,11 @@ export function testForge(kind, host = (_checkout) => undefined) {
       if (made.remote) git(path, 'push')
       return id
     }
+    /** Moves a branch by force or, given no commit, deletes it. */
+    const setShared = (branch, to) =>
+      served
+        ? git(made.repo.path, 'push', '--force', served, `${to}:refs/heads/${branch}`)
+        : git(made.shared, 'update-ref', ...(to ? [] : ['-d']), `refs/heads/${branch}`, ...(to ? [to] : []))
     const main = () => onShared('rev-parse', 'main')
     /** A published branch with one commit for each set of files. A forge needs no prepared or sealed worktree. */
     const finish = async (task, ...commits) => {
@@ -30,7 +36,7 @@ export function testForge(kind, host = (_checkout) => undefined) {
       const change = { branch, base: 'main', from, head, path, pullRequest: null }
       return { ...change, pullRequest: (await made.forge.publish(made.repo, change, description)).pullRequest }
     }
-    return { ...made, onShared, onBase, main, finish }
+    return { ...made, onShared, onBase, setShared, main, finish }
   }
 
   testStacks(kind, start)
@@ -46,7 +52,7 @@ export function testForge(kind, host = (_checkout) => undefined) {
       const quiet = { head: change.head, behind: false, conflicts: [], detail: '', labels: [], mindFiles: [] }
       const own = {
         checks: kind.forge === 'github' ? 'green' : 'none',
-        ...(change.pullRequest && { queued: false, threads: [] }),
+        ...(change.pullRequest && { queued: false, threads: [], updatedAt: expect.any(String) }),
       }
       expect(await poll(change)).toEqual({ ...quiet, ...own, state: 'open', merge: null })
 
@@ -66,29 +72,28 @@ export function testForge(kind, host = (_checkout) => undefined) {
     },
   )
 
-  if (kind.forge === 'git')
-    test('a survey names the changes of which a poll has news, and no other', async () => {
-      const { repo, shared, forge, finish, poll, merge, onBase } = await start()
-      const changes = []
-      for (const name of ['idle', 'pushed', 'conflicting', 'deleted', 'merged', 'reverted'])
-        changes.push({ ...(await finish(name, { [`${name}.txt`]: name })), name, heedsBase: false })
-      const [idle, pushed, , deleted, merged, reverted] = changes
-      for (const change of [merged, reverted]) change.merge = await merge(change, false)
-      for (const change of changes) change.seen = await poll(change)
-      const survey = async (some = changes) => (await forge.survey(repo, some)).map(({ name }) => name).sort()
-      expect(await survey()).toEqual([])
+  test('a survey names the changes of which a poll has news, and no other', async () => {
+    const { repo, setShared, forge, finish, poll, merge, onBase } = await start()
+    const changes = []
+    for (const name of ['idle', 'pushed', 'conflicting', 'deleted', 'merged', 'reverted'])
+      changes.push({ ...(await finish(name, { [`${name}.txt`]: name })), name, heedsBase: false })
+    const [idle, pushed, , deleted, merged, reverted] = changes
+    for (const change of [merged, reverted]) change.merge = await merge(change, false)
+    for (const change of changes) change.seen = { ...(await poll(change)), at: inMinutes(5) }
+    const survey = async (some = changes) => (await forge.survey(repo, some)).map(({ name }) => name).sort()
+    expect(await survey()).toEqual([])
 
-      onBase({ 'merged.txt': 'later work', 'conflicting.txt': 'theirs' })
-      commit(pushed.path, { 'more.txt': 'more' })
-      if (kind.remote) git(pushed.path, 'push', 'origin', 'HEAD')
-      git(shared, 'update-ref', '-d', `refs/heads/${deleted.branch}`)
-      await forge.revert(repo, reverted, reverted.merge.commit)
-      expect(await survey()).toEqual(['conflicting', 'deleted', 'pushed', 'reverted'])
-      expect(await survey([{ ...idle, heedsBase: true }])).toEqual(['idle'])
+    onBase({ 'merged.txt': 'later work', 'conflicting.txt': 'theirs' })
+    commit(pushed.path, { 'more.txt': 'more' })
+    if (kind.remote) git(pushed.path, 'push', 'origin', 'HEAD')
+    setShared(deleted.branch, '')
+    await forge.revert(repo, reverted, reverted.merge.commit)
+    expect(await survey()).toEqual(['conflicting', 'deleted', 'pushed', 'reverted'])
+    expect(await survey([{ ...idle, heedsBase: true }])).toEqual(['idle'])
 
-      git(shared, 'update-ref', 'refs/heads/main', idle.from)
-      expect(await survey([idle, merged])).toEqual(['idle', 'merged'])
-    })
+    setShared('main', idle.from)
+    expect(await survey([idle, merged])).toEqual(['idle', 'merged'])
+  })
 
   test('a commit pushed after the witness is seen, and so is a conflict; neither merges', async () => {
     const { repo, forge, finish, poll, merge, onBase, main } = await start()

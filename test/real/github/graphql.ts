@@ -2,7 +2,7 @@
 
 import { schema as published } from '@octokit/graphql-schema'
 import { buildClientSchema, graphql } from 'graphql'
-import { fail } from './hosted-repo.js'
+import { fail, passing } from './hosted-repo.js'
 import { replyIn, viewerLogin } from './reviews.js'
 
 const schema = buildClientSchema(published.json.data ?? published.json, { assumeValid: true })
@@ -32,7 +32,10 @@ function rollupNode(repo, checks) {
     startedAt: name.startsWith('after-') ? '2999-01-01T00:00:00Z' : '2020-01-01T00:00:00Z',
     checkSuite: { workflowRun: { event: 'pull_request', workflow: { name: 'CI' } } },
   }))
-  return runs.length === 0 ? null : { contexts: connection(runs) }
+  const results = Object.values(checks)
+  const hasFailed = results.some((result) => result && !passing.includes(result))
+  const state = hasFailed ? 'FAILURE' : results.every(Boolean) ? 'SUCCESS' : 'PENDING'
+  return runs.length === 0 ? null : { state, contexts: connection(runs) }
 }
 
 const threadNode = (thread) => ({
@@ -54,6 +57,7 @@ function pullNode(repo, pull) {
     __typename: 'PullRequest',
     labels: connection(pull.labels.map((name) => ({ id: name, name, color: 'ffffff' }))),
     headRepositoryOwner: { ...viewer, login: pull.isCrossRepository ? 'stranger' : repo.slug.split('/')[0] },
+    updatedAt: repo.updatedAtOf(pull),
     isMergeQueueEnabled: repo.hasQueue,
     reviewDecision: repo.reviewOf(pull),
     mergeStateStatus,

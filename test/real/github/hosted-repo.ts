@@ -4,7 +4,7 @@ import { git, gitWith } from '../../support/git.js'
 import { addReview, commentBy, viewerLogin } from './reviews.js'
 
 const asGitHub = { GIT_COMMITTER_NAME: 'GitHub', GIT_COMMITTER_EMAIL: 'github@example.invalid' }
-const passing = ['SUCCESS', 'NEUTRAL', 'SKIPPED']
+export const passing = ['SUCCESS', 'NEUTRAL', 'SKIPPED']
 export const now = () => `${new Date().toISOString().slice(0, 19)}Z`
 
 export function fail(message) {
@@ -76,6 +76,14 @@ export class HostedRepo {
       else this.merge(pull.number)
     }
     return pull
+  }
+
+  /** No check moves it, nor does resolving a thread. */
+  updatedAtOf(pull) {
+    const { title, body, labels, isDraft, baseRefName, review, said, timeline } = pull
+    const version = JSON.stringify([title, body, labels, isDraft, baseRefName, review, said, timeline.length])
+    if (version !== pull.version) Object.assign(pull, { version, updatedAt: now() })
+    return pull.updatedAt
   }
 
   checksOf = (pull) => pull.checks ?? this.ci(pull)
