@@ -4,7 +4,7 @@ import type { Home } from '../adapters/ports/home.js'
 import type { Issues } from '../adapters/ports/issues.js'
 import type { Mind } from '../adapters/ports/mind.js'
 import type { Processes } from '../adapters/ports/processes.js'
-import type { Forge, Repo, Tracker, Withdraw, Worktrees } from '../adapters/ports/repos.js'
+import type { Forge, Repo, Withdraw, Worktrees } from '../adapters/ports/repos.js'
 import type { Clock, Cluster, Notify, ReadHeart } from '../adapters/ports/services.js'
 import type { Timers } from '../adapters/ports/timers.js'
 import type { Ran, RunOptions } from '../adapters/run.js'
@@ -37,7 +37,6 @@ export interface Ports {
   worktrees: Worktrees
   forge(repo: Repo): Omit<Forge, 'summary'>
   withdraw: Withdraw
-  tracker: Tracker
   issues: Issues
   notify: Notify
   readHeart: ReadHeart

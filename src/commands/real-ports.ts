@@ -5,7 +5,6 @@ import { openCache } from '../adapters/cache.js'
 import { systemClock } from '../adapters/clock.js'
 import { withdrawPull } from '../adapters/forges/github-queue.js'
 import { forgeOf } from '../adapters/forges/index.js'
-import { tracker } from '../adapters/forges/tracker.js'
 import { worktreesOf } from '../adapters/git/worktrees.js'
 import { readHeart } from '../adapters/heart.js'
 import { hostName, openHome } from '../adapters/home/index.js'
@@ -95,7 +94,6 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     worktrees: worktreesOf(home),
     forge: forgeOf,
     withdraw: withdrawPull,
-    tracker,
     issues,
     notify,
     readHeart,

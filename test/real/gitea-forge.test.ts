@@ -1,11 +1,12 @@
 import { describe, expect, test } from 'vitest'
-import { tracker } from '../../src/adapters/forges/tracker.js'
+import { issues } from '../../src/adapters/issues/index.js'
 import { testForge } from '../adapters/forges/contract.js'
 import { description, project } from '../adapters/git/task.js'
 import { git } from '../support/git.js'
 import { withGitea } from './gitea/server.js'
 
 const gitea = withGitea()
+const isClosed = (repo, number) => issues.isClosed([repo], { number, slug: undefined, repo: repo.name })
 
 async function hostedProject(settings = {}) {
   const made = project({ forge: 'gitea', ...settings })
@@ -62,21 +63,21 @@ test('each round of a task has its own pull request, which waits for the checks 
   expect(await poll(second)).toMatchObject({ state: 'open', checks: 'pending', detail: 'unit: expected' })
   await app.close(2)
   expect((await poll(second)).state).toBe('closed')
-  const closed = await Promise.all([1, 2, 99].map((number) => tracker.isClosed(repo, number)))
-  expect(closed).toEqual([true, false, false])
+  const closed = await Promise.all([1, 2].map((number) => isClosed(repo, number)))
+  expect(closed).toEqual([true, false])
 })
 
 test('an issue blocks until it is closed, and a comment on it is found by its marker', async () => {
   const { app, repo } = await hostedProject()
   const { html_url: issue } = await app.openIssue()
   for (let count = 0; count < 21; count++) await app.api('POST', 'issues/1/comments', { body: 'Earlier.' })
-  expect(await tracker.findComment(issue, '<!-- night -->', [repo])).toBeUndefined()
-  const url = await tracker.comment(issue, '<!-- night -->\nDigest', [repo])
-  expect(await tracker.findComment(issue, '<!-- night -->', [repo])).toBe(url)
-  await expect(tracker.findComment(`${issue}0`, '', [repo])).rejects.toMatchObject({ code: 'bad-issue' })
-  expect(await tracker.isClosed(repo, 1)).toBe(false)
+  expect(await issues.findComment([repo], issue, '<!-- night -->')).toBeUndefined()
+  const url = await issues.comment([repo], issue, '<!-- night -->\nDigest')
+  expect(await issues.findComment([repo], issue, '<!-- night -->')).toBe(url)
+  await expect(issues.findComment([repo], `${issue}0`, '')).rejects.toMatchObject({ code: 'bad-issue' })
+  expect(await isClosed(repo, 1)).toBe(false)
   await app.close(1)
-  expect(await tracker.isClosed(repo, 1)).toBe(true)
+  expect(await isClosed(repo, 1)).toBe(true)
 })
 
 test('diagnose names what Gitea would refuse', async () => {

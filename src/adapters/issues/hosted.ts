@@ -14,13 +14,14 @@ const body = z
   .string()
   .nullish()
   .transform((text) => text ?? '')
-const commentSchema = z.object({ user: author, body })
+const commentSchema = z.object({ user: author, body, html_url: z.string() })
 const issueSchema = commentSchema.extend({
   number: z.number(),
   title: z.string(),
   state: z.string(),
-  html_url: z.string(),
-  pull_request: z.unknown().optional(),
+  /** Gitea gives none. */
+  state_reason: z.string().nullish(),
+  pull_request: z.object({ merged_at: z.string().nullish() }).nullish(),
 })
 type Answer = z.infer<typeof issueSchema>
 
@@ -33,7 +34,9 @@ export interface IssueHost {
   comments(number: number): Promise<z.infer<typeof commentSchema>[]>
   blockers(number: number): Promise<Answer[]>
   labelled(label: string): Promise<Answer[]>
-  close(number: number): Promise<unknown>
+  setState(number: number, state: 'open' | 'closed'): Promise<unknown>
+  /** Returns its URL. */
+  comment(number: number, body: string): Promise<string>
 }
 
 const isNotFound = (error: unknown): boolean => hasCode(error, 'not-found') || /HTTP (404|410)/.test(messageOf(error))
@@ -56,8 +59,11 @@ export function githubIssues(target: Target): IssueHost {
     comments: (number) => list(`${issues}/${number}/comments?`, commentSchema),
     blockers: (number) => list(`${issues}/${number}/dependencies/blocked_by?`, issueSchema),
     labelled: (label) => list(`${issues}?state=open&labels=${encodeURIComponent(label)}&`, issueSchema),
-    close: (number) =>
-      gh(target, ['api', `${issues}/${number}`, '-X', 'PATCH', '-f', 'state=closed', '-f', 'state_reason=completed']),
+    setState(number, state) {
+      const fields = JSON.stringify({ state, state_reason: state === 'open' ? 'reopened' : 'completed' })
+      return gh(target, ['api', `${issues}/${number}`, '--method', 'PATCH', '--input', '-'], fields)
+    },
+    comment: (number, body) => gh(target, ['issue', 'comment', String(number), '--body-file', '-'], body),
   }
 }
 
@@ -75,7 +81,9 @@ export function giteaIssues(gitea: Gitea): IssueHost {
       const found = await listGitea(gitea, path, labelledSchema)
       return found.filter(({ labels }) => labels.some(({ name }) => name.toLowerCase() === label.toLowerCase()))
     },
-    close: (number) => askGitea(gitea, 'PATCH', `issues/${number}`, z.unknown(), { state: 'closed' }),
+    setState: (number, state) => askGitea(gitea, 'PATCH', `issues/${number}`, z.unknown(), { state }),
+    comment: async (number, body) =>
+      (await askGitea(gitea, 'POST', `issues/${number}/comments`, commentSchema, { body })).html_url,
   }
 }
 
@@ -84,6 +92,17 @@ export function getIssue(host: IssueHost, number: number): Promise<Answer> {
     const missing = `${host.root}/${host.slug} has no issue ${number}, or it may not be read with this login.`
     throw isNotFound(error) ? new Failure('no-issue', missing) : error
   })
+}
+
+export async function isClosedOn(host: IssueHost, number: number): Promise<boolean> {
+  const { state, pull_request } = await getIssue(host, number)
+  return state === 'closed' && (!pull_request || !!pull_request.merged_at)
+}
+
+export async function setStateOn(host: IssueHost, number: number, state: 'open' | 'closed'): Promise<void> {
+  const issue = await getIssue(host, number)
+  const isUnwanted = issue.state_reason === 'not_planned' || issue.state_reason === 'duplicate'
+  if (issue.state !== state && !(state === 'open' && isUnwanted)) await host.setState(number, state)
 }
 
 /** A server's own idea of its address may not be the one that reaches it. A pull request is an issue too. */

@@ -133,15 +133,16 @@ export async function isClosedInLinear(id: string): Promise<boolean> {
   return hasEnded(await askIssue(id, brief, briefSchema))
 }
 
-/** Each team has states of its own. The issue goes to the first that counts as completed. */
-export async function closeInLinear(id: string): Promise<void> {
-  const fields = `id ${brief} team { states(filter: { type: { eq: "completed" } }) { nodes { id position } } }`
+/** Each team has states of its own. The issue goes to the first that counts as completed, or as not started. */
+export async function setStateInLinear(id: string, state: 'open' | 'closed'): Promise<void> {
+  const type = state === 'open' ? 'unstarted' : 'completed'
+  const fields = `id ${brief} team { states(filter: { type: { eq: "${type}" } }) { nodes { id position } } }`
   const states = z.object({ nodes: z.array(z.object({ id: z.string(), position: z.number() })) })
   const issue = await askIssue(id, fields, briefSchema.extend({ id: z.string(), team: z.object({ states }) }))
-  if (hasEnded(issue)) return
-  const [done] = issue.team.states.nodes.sort((a, b) => a.position - b.position)
-  if (!done) throw new Failure('linear', `The team of ${id} has no completed state.`)
+  if (state === 'open' ? issue.state.type !== 'completed' : hasEnded(issue)) return
+  const [first] = issue.team.states.nodes.sort((a, b) => a.position - b.position)
+  if (!first) throw new Failure('linear', `The team of ${id} has no ${type} state.`)
   const update = 'mutation($id: String!, $input: IssueUpdateInput!) { issueUpdate(id: $id, input: $input) { success } }'
   const succeeded = z.object({ issueUpdate: z.object({ success: z.literal(true) }) })
-  await ask(update, { id: issue.id, input: { stateId: done.id } }, succeeded)
+  await ask(update, { id: issue.id, input: { stateId: first.id } }, succeeded)
 }

@@ -21,7 +21,14 @@ export interface Issues {
   read(repos: RepoConfig[], reference: IssueReference): Promise<Issue>
   /** The open issues that have a label, oldest first: in a team of Linear's, or else in the repo. */
   labelled(repos: RepoConfig[], label: string, linearTeam?: string): Promise<IssueReference[]>
-  isClosed(repos: RepoConfig[], address: string): Promise<boolean>
-  /** Safe to repeat. */
+  /** A pull request counts as closed once it has merged. A number is asked only of the first repo's own server. */
+  isClosed(repos: RepoConfig[], reference: IssueReference): Promise<boolean>
+  /** Safe to repeat. One that is closed already keeps its reason. */
   close(repos: RepoConfig[], address: string): Promise<void>
+  /** Safe to repeat. One that was closed as not to be done stays so. */
+  reopen(repos: RepoConfig[], address: string): Promise<void>
+  /** The URL of the comment that holds the marker. An issue that is on no Gitea of ours is left to `gh`. */
+  findComment(repos: RepoConfig[], address: string, marker: string): Promise<string | undefined>
+  /** Returns the new comment's URL. */
+  comment(repos: RepoConfig[], address: string, body: string): Promise<string>
 }

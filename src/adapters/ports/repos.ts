@@ -193,18 +193,6 @@ export interface Forge extends ForgeKind {
  */
 export type Withdraw = (pullRequest: PullRequest) => Promise<'withdrawn' | 'merged'>
 
-export interface Tracker {
-  /**
-   * Whether an issue is closed, or a pull request merged. It belongs to `repo` or, given an OWNER/REPO, to that one on
-   * the same host. False when no wait would let us find out, as with no login. Throws when one may.
-   */
-  isClosed(repo: Repo, number: number, slug?: string): Promise<boolean>
-  /** The URL of the comment on an issue that holds the marker. Throws when it cannot look. `repos` say which hosts are Giteas. */
-  findComment(issueUrl: string, marker: string, repos: RepoConfig[]): Promise<string | undefined>
-  /** Returns the new comment's URL. */
-  comment(issueUrl: string, body: string, repos: RepoConfig[]): Promise<string>
-}
-
 export interface Rehearsal {
   /** Why the checkout could not be prepared, or could not start `check`. */
   problem?: string

@@ -9,7 +9,7 @@ import { isGone } from '../shift/tick-lock.js'
 
 /** A request that failed may still have been carried out, so the marker has the last word. */
 async function postOnce(
-  { ports: { tracker }, mind }: ShiftContext,
+  { ports: { issues }, mind }: ShiftContext,
   issue: string,
   marker: string,
   body: string,
@@ -20,10 +20,10 @@ async function postOnce(
   const { repos } = await mind.config().catch(() => ({ repos: [] }))
   try {
     // safeguard: the marker in the comment
-    const earlier = await tracker.findComment(issue, marker, repos)
-    return posted(earlier ?? (await tracker.comment(issue, body, repos)))
+    const earlier = await issues.findComment(repos, issue, marker)
+    return posted(earlier ?? (await issues.comment(repos, issue, body)))
   } catch (error) {
-    const url = await tracker.findComment(issue, marker, repos).catch(() => undefined)
+    const url = await issues.findComment(repos, issue, marker).catch(() => undefined)
     return url ? posted(url) : failed(error)
   }
 }

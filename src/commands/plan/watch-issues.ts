@@ -23,12 +23,12 @@ const askAgainAfter = 10 * minute
 /** Undefined when no repo of ours leads to it. */
 async function isClosed(ports: Ports, mind: string, config: Config, reference: string): Promise<boolean | undefined> {
   const issue = issueOf(reference)
-  if (!issue) return ports.issues.isClosed(config.repos, reference)
+  if (!issue) return ports.issues.isClosed(config.repos, { address: reference })
   const find = (name: string) => ports.worktrees.find(config, mind, name)
   // Somebody else's repo is looked for on the host of ours.
   const neighbour = issue.slug && config.repos.find(({ forge }) => forge !== 'git')
   const repo = (await find(issue.repo)) ?? (neighbour && (await find(neighbour.name)))
-  return repo ? ports.tracker.isClosed(repo, issue.number, issue.slug) : undefined
+  return repo ? ports.issues.isClosed([repo], { ...issue, slug: issue.slug }) : undefined
 }
 
 async function ask(ports: Ports, mind: string, config: Config, blocker: string): Promise<Answer[]> {

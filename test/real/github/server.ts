@@ -14,13 +14,14 @@ function pageOf(all, url) {
   return all.slice((page - 1) * size, page * size)
 }
 
-const restIssue = ({ number, title, body, url, state, headRefName, mergedAt }) => ({
+const restIssue = ({ number, title, body, url, state, stateReason, headRefName, mergedAt }) => ({
   number,
   title,
   body: body || null,
   html_url: url,
   user: { login: 'stranger' },
   state: state === 'OPEN' ? 'open' : 'closed',
+  state_reason: stateReason,
   pull_request: headRefName && { merged_at: mergedAt },
 })
 

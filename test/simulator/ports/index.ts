@@ -7,7 +7,7 @@ import { simulatedHome } from './home.js'
 import { ledgerFile, simulatedLog } from './log.js'
 import { simulatedMind } from './mind.js'
 import { simulatedProcesses } from './processes.js'
-import { simulatedCluster, simulatedHeart, simulatedIssues, simulatedNotify, simulatedTracker } from './services.js'
+import { simulatedCluster, simulatedHeart, simulatedIssues, simulatedNotify } from './services.js'
 import { simulatedWorktrees } from './worktrees.js'
 
 /** The real journal. Whatever state it hands out may be acted on, so no power cut may take that back. */
@@ -50,8 +50,7 @@ export function portsOf(sim, proc) {
     worktrees: simulatedWorktrees(sim, proc),
     forge: (repo) => simulatedForge(sim, proc, repo),
     withdraw: simulatedWithdraw(sim, proc),
-    tracker: simulatedTracker(sim, proc),
-    issues: simulatedIssues(proc),
+    issues: simulatedIssues(sim, proc),
     notify: simulatedNotify(sim, proc),
     readHeart: simulatedHeart(sim, proc),
     cluster: simulatedCluster(sim, proc),

@@ -1,12 +1,14 @@
 const jobTakes = 3000
 
-export function simulatedTracker({ comments }, proc) {
+export function simulatedIssues({ comments }, proc) {
   const urlOf = (issue, index) => (index === -1 ? undefined : `${issue}#issuecomment-${index}`)
   const indexOf = (marker) => comments.findIndex((body) => body.includes(marker))
   return {
-    isClosed: () => proc.risky('tracker.isClosed', () => true),
-    findComment: (issue, marker) => proc.risky('tracker.findComment', () => urlOf(issue, indexOf(marker)), 30),
-    comment: (issue, body) => proc.risky('tracker.comment', () => urlOf(issue, comments.push(body) - 1), 30),
+    isClosed: (_repos, reference) => proc.risky('tracker.isClosed', () => !('address' in reference)),
+    close: () => proc.risky('tracker.close', () => undefined),
+    reopen: () => proc.risky('tracker.reopen', () => undefined),
+    findComment: (_repos, issue, marker) => proc.risky('tracker.findComment', () => urlOf(issue, indexOf(marker)), 30),
+    comment: (_repos, issue, body) => proc.risky('tracker.comment', () => urlOf(issue, comments.push(body) - 1), 30),
   }
 }
 
@@ -48,12 +50,5 @@ export function simulatedCluster(sim, proc) {
     submit: (_config, packet) => proc.risky('cluster.submit', () => submit(packet), 30),
     find: (_config, name) => proc.risky('cluster.find', () => find(name), 30),
     cancel: (_config, job) => proc.risky('cluster.cancel', () => void Object.assign(jobs[job - 1], { endsAt: 0 }), 30),
-  }
-}
-
-export function simulatedIssues(proc) {
-  return {
-    isClosed: () => proc.risky('issues.isClosed', () => false),
-    close: () => proc.risky('issues.close', () => undefined),
   }
 }
