@@ -14,6 +14,7 @@ import { checkRedispatch } from './redispatch.js'
 import { checkScope } from './scope.js'
 import { checkStacks } from './stacks.js'
 import { checkTrain } from './train.js'
+import { checkUnwanted } from './unwanted.js'
 
 export interface Finding {
   /** One of `auditRules`, unless the caller joined in findings of its own. */
@@ -32,6 +33,7 @@ const families = [
   checkAuthority,
   checkRevocations,
   checkScope,
+  checkUnwanted,
   checkAgents,
   checkCaps,
   checkLeases,

@@ -7,6 +7,8 @@ export const auditRules = {
   revoked: 'A task was started, a merge reserved or an alert reserved while that rule was revoked.',
   agent: 'Work went to another agent than its task names, or to a fallback while its agent was not paused.',
   scope: 'A lease was granted outside the brief’s scope, exclusions or lanes.',
+  'issue-closed': 'A task was dispatched after the issue that it was imported from had been seen closed.',
+  placeholder: 'A task was dispatched whose prompt was still the placeholder.',
   'max-workers': 'A grant took the live leases past `max-workers`.',
   'max-sessions': 'A grant took the sessions past `max-sessions`.',
   'token-budget': 'A session started that `token-budget` had no room for.',

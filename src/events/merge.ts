@@ -110,6 +110,8 @@ const readingSchema = z.object({
 })
 export type Reading = z.infer<typeof readingSchema>
 
+const issueOutcomeSchema = z.object({ task: identifier, issue: identifier, failure: z.string().nullable() })
+
 const stepSchema = z.enum(['seal', 'publish', 'look', 'update'])
 export type CloseOutStep = z.infer<typeof stepSchema>
 
@@ -197,9 +199,12 @@ export const changeEvents = {
   'merge.landed': z
     .object({ ...onChange, head: identifier, commit: identifier, by: z.enum(['watcher', 'person', 'worker']) })
     .describe('The change is in its base.'),
-  'issue.closed': z
-    .object({ task: identifier, issue: identifier, failure: z.string().nullable() })
-    .describe('The issue that a merged task was imported from is closed or, with `failure`, could not be.'),
+  'issue.closed': issueOutcomeSchema.describe(
+    'The issue that a merged task was imported from is closed or, with `failure`, could not be.',
+  ),
+  'issue.reopened': issueOutcomeSchema.describe(
+    'The issue of a reverted task was reopened, unless it was closed as not planned or there is a `failure`.',
+  ),
   'merge.failed': z
     .object({ ...onChange, ...failureSchema.shape, assumed: z.boolean().optional() })
     .describe(

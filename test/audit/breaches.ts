@@ -1,4 +1,5 @@
 // For each rule, stories whose last event breaks that rule and no other. The key is part of the finding's message.
+import { promptPlaceholder } from '../../src/events/task.js'
 import {
   agent,
   controlled,
@@ -188,6 +189,16 @@ export const breaches = {
     'offer the lane local-dev': [open({ lanes: ['gpu'] }, { lanes: ['gpu'] }), leased('a', { lane: 'gpu' })],
     'a witness lease': [open(), finished('a'), amended({ tasks: [] }), granted('a', 'w', { role: 'witness' })],
     'a decompose lease': [open(), granted('z', 'z1', { role: 'decompose', cause: 'person' })],
+  },
+  'issue-closed': {
+    'seen closed': [
+      strict(),
+      event('blocker.seen', { blocker: 'u', closed: true }),
+      leased('a', { importedFrom: 'u' }),
+    ],
+  },
+  placeholder: {
+    'no prompt written': [strict(), leased('a', { text: `# a\n\n## Task\n\n${promptPlaceholder}\n` })],
   },
   'max-workers': {
     'live lease 3': [open(), leased('a'), leased('b'), leased('c')],

@@ -90,6 +90,7 @@ const listed = {
     ["a comment's author may write", 'true'],
     'the marker in a reply',
   ],
+  'unwanted tasks': ['a closed issue withdraws its task', 'a placeholder does not run'],
   pushes: ['cap: pushes'],
   packets: ['cap: packets', 'cap: cpu-hours'],
   'choice of agent': ['a fallback only while its agent is paused'],

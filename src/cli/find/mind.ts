@@ -4,9 +4,11 @@ import type { Mind } from '../../adapters/ports/mind.js'
 import type { MindContext } from '../../attention/commands/context.js'
 import { knownMind, registryOf } from '../../commands/registry.js'
 import type { ShiftRef } from '../../commands/shift/context.js'
+import { messageOf } from '../../failure.js'
 import type { Call } from '../command.js'
 import { requirePerson } from '../dialogue.js'
 import { pathOption, textOption } from '../options.js'
+import { warn } from '../output.js'
 
 /** `--mind`, else a worker's own Mind, else the repo around the working folder, else this home's only Mind. */
 export async function mindRootOf(call: Call): Promise<string> {
@@ -34,6 +36,15 @@ export async function mindToWriteIn(call: Call): Promise<Mind> {
   // A worker's worktree leads to this one too.
   if (hasOwnBranch(root)) requirePerson('write in the Mind')
   return mindFor(call, root)
+}
+
+/** On a branch of its own, the Mind first takes in other clones' tasks, whose ids are not free, and then shares ours. */
+export async function writeInSync<Result>(mind: Mind, write: () => Promise<Result>): Promise<Result> {
+  await mind.sync(false).catch(messageOf)
+  const result = await write()
+  const unsynced = await mind.sync(true).catch(messageOf)
+  if (unsynced) warn(unsynced)
+  return result
 }
 
 export async function mindContextFor(call: Call): Promise<MindContext> {

@@ -5,7 +5,7 @@ import { Failure } from '../../failure.js'
 import { oneLine } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import type { Handler } from '../command.js'
-import { mindRef, mindToWriteIn } from '../find/mind.js'
+import { mindRef, mindToWriteIn, writeInSync } from '../find/mind.js'
 import { listOption, textOption } from '../options.js'
 import { columns } from '../views/layout.js'
 
@@ -22,8 +22,10 @@ export const handler: Handler = async (call) => {
       'usage',
       'Name issues, as in `task import "#42"` with the quotes, or a --label. --team needs one.',
     )
-  const [ports, ref] = [await call.ports(), await mindRef(call, (await mindToWriteIn(call)).root)]
-  const imported = await importTasks(ports, ref, { references: call.args, label, repos, linearTeam, witness })
+  const mind = await mindToWriteIn(call)
+  const [ports, ref] = [await call.ports(), await mindRef(call, mind.root)]
+  const request = { references: call.args, label, repos, linearTeam, witness }
+  const imported = await writeInSync(mind, () => importTasks(ports, ref, request))
   const listed = new Map((await listTasks(ports, ref)).map((task) => [task.id, task]))
   const tasks = imported.map((it) => ({
     ...listed.get(it.id),

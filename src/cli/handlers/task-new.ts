@@ -10,7 +10,7 @@ import { refusePlaceholder } from '../../rules/plan/eligibility.js'
 import { oneLine, printable } from '../../text/printable.js'
 import { commandLine } from '../../text/shell.js'
 import type { Handler } from '../command.js'
-import { mindToWriteIn } from '../find/mind.js'
+import { mindToWriteIn, writeInSync } from '../find/mind.js'
 import { choiceOption, listOption, textOption } from '../options.js'
 
 function witnessAdvice(witness: string | undefined, tier: Tier, type: string | undefined): string[] {
@@ -41,9 +41,12 @@ export const handler: Handler = async (call) => {
   const [given, isUnwritten] = [textOption(call, 'body'), call.options.edit === true]
   const body = given === '-' ? await readInput() : given
   const blockedBy = listOption(call, 'blockedBy')
-  const task = await newTask(mind, { title, tier, type, witness, repos, body, isUnwritten, blockedBy })
+  const task = await writeInSync(mind, async () => {
+    const written = await newTask(mind, { title, tier, type, witness, repos, body, isUnwritten, blockedBy })
+    if (isUnwritten) editFile(written.file)
+    return written
+  })
   const { id, path, file } = task
-  if (isUnwritten) editFile(file)
   const unready = refusePlaceholder(parseTaskFile(path, await mind.read(path)))
   const advice = body?.trim() || isUnwritten ? '' : ' Its title is its whole prompt: say more there, if you like.'
   const duplicates = await warnOfDuplicates(await call.ports(), mind, { title, text: body ?? '', path })

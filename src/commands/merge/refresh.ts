@@ -9,11 +9,11 @@ import { repoNamed } from '../lease/job.js'
 import { pollPackets } from '../lease/packets.js'
 import { endLostRechecks } from '../lease/reap.js'
 import { commitShift } from '../mind/commit.js'
-import { withdrawClosed } from '../plan/watch-issues.js'
+import { askAwaitedIssues } from '../plan/watch-issues.js'
 import type { Ports } from '../ports.js'
 import { reviewAutonomy } from '../shift/autonomy.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
-import { closeIssues } from './close-issues.js'
+import { tendIssues } from './issues.js'
 import { poll } from './land.js'
 import { seeStack } from './stack.js'
 import { survey, type WatchedChange, watched } from './survey.js'
@@ -30,7 +30,7 @@ function isWatched({ merge }: Change, now: number): boolean {
 export async function propagate(context: ShiftContext): Promise<Awaited<ReturnType<typeof commitShift>>> {
   await reviewAutonomy(context)
   const config = await context.mind.config()
-  await closeIssues(context, config, true)
+  await tendIssues(context, config, true)
   const committed = await commitShift(context, config)
   await writeViews(context)
   return committed
@@ -78,6 +78,7 @@ async function refreshAll(shifts: { context: ShiftContext; config: Config }[]): 
   const looks: Look[] = []
   for (const { context, config } of shifts) {
     await endLostRechecks(context)
+    await askAwaitedIssues(context, config)
     looks.push(...(await looksOf(context, config)))
   }
   const due = await worthPolling(looks)
@@ -87,7 +88,7 @@ async function refreshAll(shifts: { context: ShiftContext; config: Config }[]): 
         .then(() => poll(context, config, { task, repo }))
         .catch((error) => context.ports.warn(`Could not look at ${task}: ${messageOf(error)}`))
     }
-    await withdrawClosed(context, config)
+    await tendIssues(context, config)
     await withdrawMerges(context)
     await pollPackets(context, config)
     const { milestone, committed, commitFailure } = await context.journal.state()

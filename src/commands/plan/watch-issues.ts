@@ -8,7 +8,7 @@ import type { Shift } from '../../projections/shift/state.js'
 import { mayStart } from '../../projections/shift/task-status.js'
 import { isIssue, issueOf } from '../../rules/plan/blockers.js'
 import type { PlanFacts } from '../../rules/plan/eligibility.js'
-import { awaitedIssues, recordWithdrawn, watchedIssueOf } from '../../rules/plan/issues.js'
+import { awaitedIssues, watchedIssueOf } from '../../rules/plan/issues.js'
 import { dispatchOrder, planTasks } from '../../rules/plan/plan.js'
 import { isRetryDue, since } from '../../rules/shift/retry.js'
 import { clip, oneLine } from '../../text/printable.js'
@@ -93,11 +93,11 @@ export async function confirmIssues(
   }
 }
 
-/** Outside a tick: withdraws the finished work whose issue has been closed while it waited for a person. */
-export async function withdrawClosed({ ports, mind, journal }: ShiftContext, config: Config): Promise<void> {
-  for (const { task, issue } of await journal.copy(awaitedIssues)) {
-    const [answer] = await ask(ports, mind.root, config, issue)
-    if (answer?.error) ports.warn(`Could not look at ${issue}: ${answer.error}`)
-    if (answer?.closed) await journal.transact(actorOf(ports, 'closeout'), (shift) => recordWithdrawn(shift, task))
+/** Outside a tick: records the issues that have been closed while their finished work waited for a person. */
+export async function askAwaitedIssues({ ports, mind, journal }: ShiftContext, config: Config): Promise<void> {
+  for (const { issue } of await journal.copy(awaitedIssues)) {
+    const [data] = await ask(ports, mind.root, config, issue)
+    if (data?.error) ports.warn(`Could not look at ${issue}: ${data.error}`)
+    if (data?.closed) await journal.transact(actorOf(ports, 'closeout'), () => [{ type: 'blocker.seen', data }])
   }
 }

@@ -3,29 +3,11 @@ import { Failure, messageOf } from '../../failure.js'
 import { taskCommand } from '../../projections/review/commands.js'
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { decideDrop } from '../../rules/review/drop.js'
-import { repoNamed } from '../lease/job.js'
 import { earlierWork } from '../plan/facts.js'
 import type { ShiftContext } from '../shift/context.js'
+import { branchesOf, closePulls } from './close-pulls.js'
 import { type Outcome, passOn, reapEnded, request, tryPollTask } from './request.js'
 import { requireLatestShift } from './send-back.js'
-
-/** A task that was carried from an earlier shift has had no checkout in this one. */
-function branchesOf(task: TaskRecord | undefined): { repo: string; branch: string | null }[] {
-  return (task?.checkouts.length ? task.checkouts : task?.result?.changes) ?? []
-}
-
-/** The forge is asked by branch, since an earlier round of the task, or an earlier shift, may have opened one. */
-async function closePulls(context: ShiftContext, id: string): Promise<string[]> {
-  const checkouts = await context.journal.copy(({ tasks }) => branchesOf(tasks.get(id)))
-  const config = await context.mind.config()
-  const closed: string[] = []
-  for (const { repo: name, branch } of checkouts) {
-    const repo = await repoNamed(context, config, name)
-    const pulls = branch ? await context.ports.forge(repo).close?.(repo, branch) : []
-    closed.push(...(pulls ?? []).map(({ url }) => `Closed ${url}`))
-  }
-  return closed
-}
 
 /** A task that an earlier shift began is dropped there, where its branch is known. */
 async function unstartedTask({ ports, claim, mind, journal }: ShiftContext, id: string): Promise<Task | undefined> {

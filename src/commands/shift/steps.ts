@@ -7,9 +7,9 @@ import { pollLostMerges } from '../hosts/losses.js'
 import { prepareDispatch } from '../lease/dispatch.js'
 import { tendPackets } from '../lease/packets.js'
 import { reapLeases, unsupervised } from '../lease/reap.js'
-import { closeIssues } from '../merge/close-issues.js'
 import { closeOut } from '../merge/close-out.js'
 import { describeChange } from '../merge/describe.js'
+import { tendIssues } from '../merge/issues.js'
 import { withdrawMerges } from '../merge/withdraw.js'
 import { commitShift } from '../mind/commit.js'
 import { reviewAutonomy } from './autonomy.js'
@@ -50,7 +50,7 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
       case 'describe':
         return describeChange(locked, config, step)
       case 'issues':
-        return closeIssues(locked, config)
+        return tendIssues(locked, config)
       case 'packets':
         return tendPackets(locked, config)
       case 'commit':

@@ -236,6 +236,8 @@ export const sentences: { [Type in EventType]?: (data: DataOf<Type>) => string }
     failure === null
       ? 'its pull request was given the evidence'
       : `its pull request could not be given the evidence: ${failure}`,
+  'issue.reopened': ({ issue, failure }) =>
+    failure ? `${issue} could not be reopened: ${failure}` : `${issue} was reopened`,
   'issue.closed': ({ issue, failure }) =>
     failure === null ? `its issue is closed: ${issue}` : `its issue, ${issue}, could not be closed: ${failure}`,
   'merge.refused': (it) => `${it.waiting ? 'its merge waits' : 'not merged'}: ${it.reason}`,

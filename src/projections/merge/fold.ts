@@ -216,6 +216,10 @@ export const changes: Handlers<Shift> = {
     const result = shift.tasks.get(task)?.result
     if (result) result.issueClosing = { failure }
   },
+  'issue.reopened'(shift, { data: { task, failure } }) {
+    const result = shift.tasks.get(task)?.result
+    if (result) result.issueReopening = { failure }
+  },
   'merge.failed'(shift, { data, at }) {
     const intent = shift.merging.get(data.repo)
     const code = data.assumed ? undefined : (data.code ?? 'merge-refused')

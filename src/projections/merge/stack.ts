@@ -72,7 +72,6 @@ function standingOfUnmerged(shift: Shift, task: TaskRecord, parents: ParentStatu
   if (task.phase !== 'finished' || !task.result) return unready(unfinished)
   if (isReverted(task)) return undone('was reverted')
   if (changes.some(({ seen }) => seen?.state === 'closed')) return undone('was closed without a merge')
-  if (task.hold?.code === 'issue-closed') return undone('was withdrawn, as its issue was closed')
   if (changes.length === 0) return unready('changes nothing')
   if (lower) return { state: lower.state, why: `is stacked on ${lower.task}, which ${lower.why}` }
   if (hasFault(task, changes)) return unready('has a fault')

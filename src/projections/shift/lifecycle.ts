@@ -50,6 +50,9 @@ export const lifecycle: Handlers<Shift> = {
     const { blocker, closed, error } = data
     const failure = error && another(shift.blockers.get(blocker)?.failure, at, { reason: error })
     shift.blockers.set(blocker, { closed, at, ...(failure && { failure }) })
+    // A merge made on the forge may be what closed it.
+    for (const { document, result } of closed ? shift.tasks.values() : [])
+      if (document.importedFrom === blocker) for (const change of result?.changes ?? []) change.stale = true
   },
   'shift.stopped'(shift, event) {
     shift.stop = stamped(event)

@@ -228,6 +228,7 @@ export interface Result {
   reading?: Reading
   /** The last attempt to close the issue that its task was imported from. */
   issueClosing?: { failure: string | null }
+  issueReopening?: { failure: string | null }
   /** @deprecated The latest witness in `evidence`. */
   witness: Verdict | null
 }

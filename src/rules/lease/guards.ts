@@ -7,6 +7,7 @@ import { busyWorkers, hostOf, liveLeases } from '../../projections/shift/lookups
 import { costBudget, tokenBudget } from '../../projections/shift/spending.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { refuseScope } from '../plan/eligibility.js'
+import { refuseWithdrawn } from '../plan/issues.js'
 import { refuseRevoked } from '../shift/autonomy.js'
 import { refuseAction } from '../shift/grant.js'
 import { backoff, since } from '../shift/retry.js'
@@ -84,6 +85,8 @@ export function refuseLease(
   return (
     refuseAction(shift, host, now) ??
     refuseScope(shift.brief, task) ??
+    // safeguard: a closed issue withdraws its task
+    refuseWithdrawn(shift, task) ??
     (request.role === 'work' ? refuseWork(shift, host, task.id, now) : undefined) ??
     (agent && 'code' in agent ? agent : undefined) ??
     refuseCaps(shift, request.session) ??

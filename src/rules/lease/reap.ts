@@ -11,6 +11,7 @@ import { clip, clipStart, oneLine } from '../../text/printable.js'
 import { isoTime, plural, shortTime } from '../../text/wording.js'
 import { mustGiveWay } from '../evidence/idle.js'
 import { isInVain } from '../merge/train.js'
+import { isUnwanted } from '../plan/issues.js'
 import { graceOn, since } from '../shift/retry.js'
 import { isStopped } from '../shift/stop.js'
 import { isRunaway } from './budget.js'
@@ -21,6 +22,10 @@ const lastWords = 3 * second
 
 function isKilled(shift: Shift): boolean {
   return isStopped(shift) && !!shift.stop?.kill
+}
+
+function isWithdrawn(shift: Shift, { role, task }: Lease): boolean {
+  return role === 'work' && isUnwanted(shift, shift.tasks.get(task))
 }
 
 export function isPastLate(shift: Shift, timing: Timing, now: number): boolean {
@@ -41,7 +46,7 @@ export function endingOf(
   if (lease.end) return 'orphaned'
   if (isKilled(shift)) return 'stopped'
   if (isClosing(shift) || (isPastLate(shift, timing, now) && !isRecheck(lease))) return 'expired'
-  if (mustGiveWay(shift, lease, now) || isInVain(shift, lease)) return 'stopped'
+  if (mustGiveWay(shift, lease, now) || isInVain(shift, lease) || isWithdrawn(shift, lease)) return 'stopped'
   if (lease.finishedAt && lingering >= Math.max(timing.grace, lastWords)) return 'lingered'
   if (!lease.finishedAt && isRunaway(shift, lease)) return 'runaway'
   return undefined
@@ -154,6 +159,8 @@ function judgeExit(shift: Shift, lease: Lease, exit: Exit & Stamp, now: number):
   if (exit.trouble && hangs.includes(exit.ending))
     return judged('paused', `its agent had to stop: ${clip(oneLine(exit.trouble.message), 200)}`)
   if (hangs.includes(exit.ending) && hasFailedToResume(lease, exit)) return failedResume(exit)
+  if (exit.ending === 'stopped' && isWithdrawn(shift, lease))
+    return judged('interrupted', 'it was ended, as its issue was closed')
   if (exit.ending && exit.ending !== 'orphaned') return judged(...endings[exit.ending])
   if (exit.tooLong) return judged('dead', tooLong[exit.tooLong])
   // A person is waiting on a decomposition, and no retry hangs on its outcome.

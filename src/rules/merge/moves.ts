@@ -8,7 +8,6 @@ import { commentMove } from '../comments/answer.js'
 import { blameBase } from '../evidence/base.js'
 import { evidenceRequest, rerunRequest } from '../evidence/requests.js'
 import type { Request } from '../lease/guards.js'
-import { refuseWithdrawn } from '../plan/issues.js'
 import { refuseAction } from '../shift/grant.js'
 import { graceOn, isHopeless, isRetryDue, since } from '../shift/retry.js'
 import { isFresh, refuseCandidate, refuseMerge, refuseRejected, refuseUnwritable, shadowObstacle } from './guards.js'
@@ -172,7 +171,7 @@ function moveFor(position: Position): Move | undefined {
   const early = unmerged[0]?.candidate && awaitAhead(shift, task, unmerged[0], position.queueOf(unmerged[0].repo).train)
   if (early) return early
   const uninspected = shift.policy >= 2 && unmerged.find((change) => !inspectionOf(change))
-  const rejected = refuseRejected(task) ?? refuseWithdrawn(shift, task.document)
+  const rejected = refuseRejected(task)
   if (rejected) return { kind: 'hold', refusal: rejected }
   if (task.result.changes.length > 0 && unmerged.length === 0) return undefined
   const stacked = task.parents && followParents(shift, task, !refuseAction(shift, position.host, position.now))

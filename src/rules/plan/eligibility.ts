@@ -76,6 +76,7 @@ export function refusePlaceholder({ text, title }: Task): Refusal | undefined {
   if (!text.includes(promptPlaceholder)) return undefined
   const [, prompt] = text.split(/^## Task\s*$(.*)/ms)
   if (prompt?.replace(promptPlaceholder, '').replace(title, '').trim() !== '') return undefined
+  // safeguard: a placeholder does not run
   return refusal('placeholder', 'its prompt is still the placeholder: write what is wanted in its place')
 }
 

@@ -1,50 +1,80 @@
 // What an imported task and its issue owe each other.
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
-import type { NewEvent } from '../../events/vocabulary.js'
-import { isMerged } from '../../projections/shift/lookups.js'
-import type { Shift } from '../../projections/shift/state.js'
+import { isDropped, isMerged, isReverted } from '../../projections/shift/lookups.js'
+import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
+import { decideDrop } from '../review/drop.js'
 import type { PlanFacts } from './eligibility.js'
 
-/** The issue whose closing would withdraw this task. Once its work has merged, that may well be what closed it. */
-export function watchedIssueOf(shift: Shift, task: Task, facts?: PlanFacts): string | undefined {
-  if (shift.openedAt && shift.policy < 2) return undefined
-  const earlier = facts?.earlier.get(task.id)
-  const hasMerged = earlier?.hasMerged || shift.merges.some((merge) => merge.task === task.id)
-  return hasMerged || earlier?.undone || shift.tasks.get(task.id)?.undone ? undefined : task.importedFrom
+export interface OnIssue {
+  task: string
+  issue: string
 }
 
-const withdrawal = (issue: string): Refusal => refusal('issue-closed', `withdrawn, as its issue was closed: ${issue}`)
+/**
+ * The issue whose closing would withdraw this task. There is none once its work has merged, which may well be what
+ * closed it, nor once a person has brought the task back after a drop.
+ */
+export function watchedIssueOf(shift: Shift, task: Task, facts?: PlanFacts): string | undefined {
+  if (shift.openedAt && shift.policy < 2) return undefined
+  const [record, earlier] = [shift.tasks.get(task.id), facts?.earlier.get(task.id)]
+  const hasMerged = earlier?.hasMerged || shift.merges.some((merge) => merge.task === task.id)
+  const isBack = record ? record.undone && !isDropped(record) : earlier?.undone && earlier.state !== 'dropped'
+  return hasMerged || isBack ? undefined : task.importedFrom
+}
 
 export function refuseWithdrawn(shift: Shift, task: Task, facts?: PlanFacts): Refusal | undefined {
   const issue = task.importedFrom && watchedIssueOf(shift, task, facts)
-  return issue && (shift.blockers.get(issue)?.closed || facts?.closedIssues.has(issue)) ? withdrawal(issue) : undefined
+  if (!issue || !(shift.blockers.get(issue)?.closed || facts?.closedIssues.has(issue))) return undefined
+  return refusal('issue-closed', `withdrawn, as its issue was closed: ${issue}`)
 }
 
-/** The issues of finished work that has neither merged nor been withdrawn. */
-export function awaitedIssues(shift: Shift): { task: string; issue: string }[] {
+/** It is withdrawn, and no merge of its pull request that we have yet to see can be what closed the issue. */
+export function isUnwanted(shift: Shift, task: TaskRecord | undefined): boolean {
+  if (!task || !refuseWithdrawn(shift, task.document)) return false
+  const published = unmergedOf(task).filter(({ publishedAt }) => publishedAt)
+  const isSeen = task.phase === 'finished' && published.length > 0
+  return isSeen ? published.every(({ stale }) => !stale) : !task.reviews?.pulls.size
+}
+
+function issuesOf(shift: Shift, isWanted: (task: TaskRecord) => boolean): OnIssue[] {
+  if (shift.policy < 2) return []
   return [...shift.tasks.values()].flatMap((task) => {
-    const issue = watchedIssueOf(shift, task.document)
-    const isAwaited = task.phase === 'finished' && unmergedOf(task).length > 0 && task.hold?.code !== 'issue-closed'
-    return issue && isAwaited ? { task: task.id, issue } : []
+    const issue = task.document.importedFrom
+    return issue && !task.takenUpIn && isWanted(task) ? { task: task.id, issue } : []
   })
 }
 
-export function recordWithdrawn(shift: Shift, task: string): NewEvent[] {
-  const issue = awaitedIssues(shift).find((it) => it.task === task)?.issue
-  if (!issue) return []
-  return [
-    { type: 'blocker.seen', data: { blocker: issue, closed: true } },
-    { type: 'merge.refused', data: { task, ...withdrawal(issue), waiting: false } },
-  ]
+/** Those of finished work that has yet to merge. */
+export function awaitedIssues(shift: Shift): OnIssue[] {
+  return issuesOf(
+    shift,
+    (task) => task.phase === 'finished' && unmergedOf(task).length > 0 && !!watchedIssueOf(shift, task.document),
+  )
+}
+
+/** The withdrawn tasks that have begun, and can now be dropped. */
+export function tasksToWithdraw(shift: Shift): OnIssue[] {
+  return issuesOf(
+    shift,
+    (task) => !isDropped(task) && isUnwanted(shift, task) && !('code' in decideDrop(shift, task.id, null)),
+  )
 }
 
 /** The merged tasks whose issues may still be open. A tick tries each once, and a person's command tries `again`. */
-export function issuesToClose(shift: Shift, again = false): { task: string; issue: string }[] {
-  if (shift.policy < 2) return []
-  return [...shift.tasks.values()].flatMap((task) => {
-    const [issue, tried] = [task.document.importedFrom, task.result?.issueClosing]
-    return issue && isMerged(task) && (!tried || (again && tried.failure)) ? { task: task.id, issue } : []
+export function issuesToClose(shift: Shift, again = false): OnIssue[] {
+  return issuesOf(shift, (task) => {
+    const tried = task.result?.issueClosing
+    return isMerged(task) && (!tried || (again && !!tried.failure))
   })
+}
+
+/** Each is tried only once, since a later shift may merge the task again. */
+export function issuesToReopen(shift: Shift): OnIssue[] {
+  return issuesOf(shift, (task) => isReverted(task) && !task.result?.issueReopening)
+}
+
+export function isIssueDue(shift: Shift): boolean {
+  return [tasksToWithdraw, issuesToClose, issuesToReopen].some((due) => due(shift).length > 0)
 }

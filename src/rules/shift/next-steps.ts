@@ -11,7 +11,7 @@ import { staleDescriptions } from '../merge/describe.js'
 import { recordHolds } from '../merge/holds.js'
 import { type Act, isAct, type Move, movesOf } from '../merge/moves.js'
 import { dueWithdrawals } from '../merge/withdraw.js'
-import { issuesToClose } from '../plan/issues.js'
+import { isIssueDue } from '../plan/issues.js'
 import { isExpired, refuseAction, refuseGrant } from './grant.js'
 import { pendingWork, queuedTasks, unknownBlocked, type Wait } from './pending-work.js'
 import { awaitedAnswers, dueAlerts } from './push.js'
@@ -101,11 +101,11 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
   const configured: Step[] = [
     ...when(isDispatchDue(shift, facts, moves, now), { kind: 'dispatch' }),
     ...when(dueAlerts(shift).length > 0, { kind: 'push' }),
+    ...when(isIssueDue(shift), { kind: 'issues' }),
     ...moves.flatMap(({ task, move }): Step[] =>
       isAct(move) ? [{ kind: 'close-out', task: task.id, act: move }] : [],
     ),
     ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
-    ...when(issuesToClose(shift).length > 0, { kind: 'issues' }),
     ...when(isCommitDue(shift, now), { kind: 'commit' }),
     ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
     ...staleDescriptions(shift, host).map((on): Step => ({ kind: 'describe', ...on })),
