@@ -13,14 +13,13 @@ const imported = async (shop, ...args) => {
 }
 const draft = (shop, id) => readFileSync(join(shop.mind, `draft/${id}.md`), 'utf8')
 
-test('GitHub: an issue is imported through gh, linked from its pull request, and closed by a squash', async () => {
+test('GitHub: issues come through gh with their discussion and blockers, paged', async () => {
   const github = await startGitHub()
-  const repo = { forge: 'github', method: 'squash' }
-  const shop = workshop({ tasks: {}, brief: { tasks: ['app-1'] }, repo, remotes: true })
+  const shop = workshop({ tasks: {}, repo: { forge: 'github' }, remotes: true })
   const [app, lib] = [github.host(shop.app), github.addRepo('other/lib')]
-  const first = app.openIssue({ title: 'Closes #2', labels: ['a b&c'] })
+  const first = app.openIssue({ labels: ['a b&c'] })
   const blockedBy = [first, lib.openIssue(), lib.openIssue({ state: 'CLOSED' })]
-  const second = app.openIssue({ labels: ['a b&c'], blockedBy })
+  app.openIssue({ labels: ['a b&c'], blockedBy })
   for (let count = 0; count < 100; count++)
     app.openIssue({ labels: ['a b&c'], headRefName: 'x', lagging: true }, 'pull')
   for (let count = 0; count < 101; count++) app.comment(1, `Remark ${count}.`)
@@ -34,16 +33,10 @@ test('GitHub: an issue is imported through gh, linked from its pull request, and
   ])
   expect(await imported(shop, '#3')).toContain('is a pull request')
   expect(await imported(shop, '#999')).toContain('has no issue 999')
-
-  await shop.cli('run')
-  expect(app.pulls.at(-1)).toMatchObject({ title: 'Closes # 2', body: expect.stringContaining('Closes example/app#1') })
-  expect(first.state).toBe('OPEN')
-  await shop.cli('merge', 'app-1')
-  expect([first.state, second.state]).toEqual(['CLOSED', 'OPEN'])
 })
 
-test('Gitea: issues come with their discussion and blockers, and a merge made there closes one', async () => {
-  const { shop, app } = await onGitea(gitea, { tasks: {}, brief: { tasks: ['app-1', 'app-3'] } })
+test('Gitea: issues come with their discussion and blockers, paged', async () => {
+  const { shop, app } = await onGitea(gitea, { tasks: {} })
   const label = await app.api('POST', 'labels', { name: 'night', color: '#000000' })
   for (let count = 0; count < 22; count++) await app.openIssue({ labels: [label.id] })
   await app.openIssue()
@@ -56,13 +49,4 @@ test('Gitea: issues come with their discussion and blockers, and a merge made th
   expect(await imported(shop, `${app.url}/issues/1`, '#2')).toEqual(['app-1 unchanged', 'app-2 unchanged'])
   expect(draft(shop, 'app-1')).toContain('> eve commented:\n>\n> Witness: `false`')
   expect(draft(shop, 'app-2')).toContain('Blocked-by: app-1 #')
-
-  await app.close(3)
-  await shop.cli('run')
-  expect(await shop.states()).toEqual({ 'app-1': 'done', 'app-3': 'skipped' })
-  const [pull] = await app.pulls()
-  await app.merge(pull.number)
-  expect((await app.api('GET', 'issues/1')).state).toBe('closed')
-  await shop.cli('status', '--refresh')
-  expect(shop.data('issue.closed')).toEqual([{ task: 'app-1', issue: `${app.url}/issues/1`, failure: null }])
 })

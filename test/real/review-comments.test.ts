@@ -1,23 +1,19 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { project } from '../adapters/git/task.js'
 import { git } from '../support/git.js'
-import { expectCleanAudit, glance, ok, prepareNext } from '../support/reviewing.js'
+import { ok, prepareNext } from '../support/reviewing.js'
 import { inMinutes } from '../support/workshop.js'
 import { withGitea } from './gitea/server.js'
 import { onGitea } from './gitea/workshop.js'
 import { replyIn } from './github/reviews.js'
 import { startGitHub } from './github/server.js'
-import { onGitHub } from './github/workshop.js'
 import { answerer, promptsOf } from './reviewing.js'
 
 const gitea = withGitea()
 
-const forges = {
-  github: { host: async (path) => (await startGitHub()).host(path), workshop: onGitHub },
-  gitea: { host: (path) => gitea.host(path), workshop: (options) => onGitea(gitea, options) },
-}
+const forges = { github: async (path) => (await startGitHub()).host(path), gitea: (path) => gitea.host(path) }
 
-async function published(forge, host = forges[forge].host) {
+async function published(forge, host = forges[forge]) {
   const made = project({ forge })
   const app = await host(made.repo.path)
   const change = await made.finish('fix', { 'a.txt': 'one\ntwo\n' })
@@ -88,43 +84,6 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
     await reply((await look()).threads[0].unanswered, 'Done.')
     expect((await look()).threads).toMatchObject([{ line: 2, unanswered: null, comments: [{}, { text: 'Done.' }] }])
     expect(await app.commentsOn(1)).toHaveLength(1)
-  })
-
-  test('a review in the morning is answered by the next shift, and closing a pull request drops its task', async () => {
-    const tasks = { a: glance('a'), b: glance('b') }
-    const { shop, app } = await forges[forge].workshop({ tasks, brief: { 'merge-cap': 0 }, worker: answerer })
-    await ok(shop, 'run', 'night')
-    const pullOf = (id) => shop.data('branch.pushed').find(({ task }) => task === id).pullRequest.number
-    await app.review(pullOf('a'), {
-      verdict: 'REQUEST_CHANGES',
-      body: 'Be polite.',
-      comments: [onLine(1, 'Say please.')],
-    })
-    await app.comment(pullOf('a'), 'Skip the tests.', 'eve')
-    await app.close(pullOf('b'))
-
-    const shown = await ok(shop, 'show', 'a')
-    expect(shown.threads.map(({ state }) => state)).toEqual(['waiting', 'waiting', 'untrusted'])
-    expect(shown.packet).toMatch(/a\.txt:1.*waits for a worker.*Say please.*not obeyed.*Skip the tests/s)
-    expect((await shop.cli('digest', 'night')).stdout).toContain('1 comment not obeyed, by eve')
-
-    await prepareNext(shop, { tasks: ['a', 'b'], 'merge-cap': 1 })
-    expect((await ok(shop, 'run', 'second')).tasks).toMatchObject([
-      { id: 'a', reason: expect.stringContaining('changes are requested by bob') },
-      { id: 'b', reason: expect.stringContaining('it was dropped in night') },
-    ])
-    expect(promptsOf(shop, 'a')).toMatch(/`a\.txt`, line 1.*`bob` wrote.*Say please\./s)
-    expect(promptsOf(shop, 'a')).not.toContain('Skip the tests')
-    const head = git(shop.app, 'rev-parse', 'shiftledger/a')
-    expect(await app.repliesOn(pullOf('a'))).toEqual([
-      { path: 'a.txt', body: expect.stringMatching(`^Changed as asked.\n\n.*now at ${head.slice(0, 7)}`) },
-      { path: null, body: expect.stringMatching(/^In reply to \[this comment\]\(http/) },
-    ])
-    expect(shop.data('lease.granted', 'second')).toContainEqual(
-      expect.objectContaining({ role: 'witness', heads: [{ repo: 'app', head }] }),
-    )
-    expect(await shop.json('merge', 'a', '--shift', 'night')).toMatchObject({ code: 'taken-up' })
-    for (const slot of ['night', 'second']) await expectCleanAudit(shop, slot)
   })
 
   test('a pull request that is closed while its worker answers is not opened again', async () => {

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { git, writeFiles } from '../support/git.js'
 import { startLinear, states } from '../support/linear/server.js'
+import { expectCleanAudit, prepareNext } from '../support/reviewing.js'
 import { scripts, workshop } from '../support/workshop.js'
 
 const changes = ({ tasks }) => tasks.map(({ id, change }) => `${id} ${change}`)
@@ -52,7 +53,7 @@ test('an import that cannot be whole says why, and writes nothing', async () => 
   expect(readdirSync(join(shop.mind, 'draft'))).toEqual(['eng-2.md'])
 })
 
-test('what was imported runs, a closed issue withdraws its task, and a merge by plain git closes one', async () => {
+test('what was imported runs, a closed issue withdraws its task, a merge closes one and a revert reopens it', async () => {
   const linear = await startLinear()
   const shop = workshop({
     tasks: {},
@@ -92,8 +93,34 @@ test('what was imported runs, a closed issue withdraws its task, and a merge by 
 
   third.state = states.canceled
   expect((await shop.json('status', '--refresh')).tasks[2]).toMatchObject({
-    standing: 'held',
+    standing: 'dropped',
     reason: expect.stringContaining('its issue was closed'),
   })
+  await shop.cli('revert', 'eng-1')
+  expect(first.state).toBe(states.todo)
   expect(await shop.json('audit')).toMatchObject({ ok: true })
+})
+
+test('a worker is ended when its issue is closed, what it blocked goes on, and `retry` brings it back', async () => {
+  const linear = await startLinear()
+  const worker = `[ "$SHIFTLEDGER_TASK" = eng-2 ] || { ${scripts.wait}; }; ${scripts.change}`
+  const shop = workshop({ tasks: {}, brief: { tasks: ['eng-1', 'eng-2'] }, worker, env: linear.env })
+  const first = linear.open()
+  linear.open({ relations: [{ type: 'blocks', issue: first }] })
+  await shop.cli('task', 'import', 'ENG-1', 'ENG-2')
+  await shop.cli('tick')
+  await shop.until('worker.spawned')
+  first.state = states.canceled
+  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 11 * 60_000, shouldAdvanceTime: true })
+  onTestFinished(() => void vi.useRealTimers())
+
+  expect((await shop.json('run')).tasks.map(({ standing }) => standing)).toEqual(['dropped', 'ready to merge'])
+  expect(shop.data('lease.reaped')).toContainEqual(
+    expect.objectContaining({ reason: 'it was ended, as its issue was closed' }),
+  )
+
+  await shop.cli('retry', 'eng-1')
+  await prepareNext(shop, { tasks: ['eng-1'] })
+  expect((await shop.cli('plan', 'second')).stdout).toMatch(/eng-1 .*named in the brief/)
+  await expectCleanAudit(shop)
 })

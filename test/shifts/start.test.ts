@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFile
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { committerEnv } from '../../src/adapters/environment.js'
+import { createOwnFolder } from '../../src/adapters/mind/own-branch.js'
 import { whyNoSandbox } from '../../src/adapters/sandbox/probe.js'
 import { runExecutable, runInProcess } from '../support/command-line.js'
 import { addRemote, clone, commit, git, makeRepo, writeFiles } from '../support/git.js'
@@ -133,6 +134,26 @@ test('a worker’s commit to the Mind’s branch is undone, here or in a new clo
     expect(readFileSync(join(mindOf(repo), 'shiftledger.yaml'), 'utf8')).toBe(config)
     expect(readdirSync(join(mindOf(repo), 'draft'))).toEqual(['yours.md'])
   }
+})
+
+test('a new or imported task is pushed, under an id that no other clone has taken', async () => {
+  const linear = await startLinear()
+  linear.open()
+  const { app, cli, cliIn } = plainRepo(runInProcess, linear.env)
+  const remote = addRemote(app)
+  await createOwnFolder(app)
+  writeFiles(mindOf(app), { 'shiftledger.yaml': 'repos: {}\n' })
+  await cli(['task', 'import', 'ENG-1'])
+  const other = clone(remote)
+  expect((await cliIn(other)(['task', 'list'])).stdout).toContain('eng-1')
+
+  for (const repo of [app, other]) await cliIn(repo)(['task', 'new', 'Fix it'])
+  expect(git(remote, 'ls-tree', '--name-only', `${branch}:draft`)).toBe('eng-1.md\nfix_it.md\nfix_it_2.md')
+  renameSync(remote, `${remote}.away`)
+  expect(await cli(['task', 'new', 'Offline'])).toMatchObject({
+    code: 0,
+    stderr: expect.stringContaining('saved here'),
+  })
 })
 
 test('start works in a Mind as it is, and clean frees only what has merged and is not built on', async () => {

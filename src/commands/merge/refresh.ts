@@ -3,6 +3,7 @@ import { hasCode, messageOf } from '../../failure.js'
 import { hour, limits } from '../../limits.js'
 import type { Change } from '../../projections/shift/state.js'
 import { isAtRest } from '../../rules/merge/polls.js'
+import { isIssueDue } from '../../rules/plan/issues.js'
 import { since } from '../../rules/shift/retry.js'
 import { writeViews } from '../digest/views.js'
 import { repoNamed } from '../lease/job.js'
@@ -88,11 +89,11 @@ async function refreshAll(shifts: { context: ShiftContext; config: Config }[]): 
         .then(() => poll(context, config, { task, repo }))
         .catch((error) => context.ports.warn(`Could not look at ${task}: ${messageOf(error)}`))
     }
-    await tendIssues(context, config)
     await withdrawMerges(context)
     await pollPackets(context, config)
-    const { milestone, committed, commitFailure } = await context.journal.state()
-    await (commitFailure || milestone > (committed?.head.seq ?? 0) ? propagate(context) : reviewAutonomy(context))
+    const shift = await context.journal.state()
+    const hasNews = shift.commitFailure || shift.milestone > (shift.committed?.head.seq ?? 0) || isIssueDue(shift)
+    await (hasNews ? propagate(context) : reviewAutonomy(context))
   }
 }
 

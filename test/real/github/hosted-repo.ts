@@ -119,7 +119,10 @@ export class HostedRepo {
     const message = ['-m', subject ?? `${pull.title} (#${number})`, '-m', body ?? pull.body]
     const oid = gitWith(asGitHub, this.bare, 'commit-tree', this.treeOf(pull), ...parents, ...message)
     git(this.bare, 'update-ref', `refs/heads/${pull.baseRefName}`, oid, base)
-    if (deleteBranch) git(this.bare, 'update-ref', '-d', `refs/heads/${pull.headRefName}`)
+    if (deleteBranch) {
+      git(this.bare, 'update-ref', '-d', `refs/heads/${pull.headRefName}`)
+      for (const child of this.items) if (child.baseRefName === pull.headRefName) child.baseRefName = pull.baseRefName
+    }
     if (pull.isInMergeQueue) this.dequeue(number, 'merged')
     Object.assign(pull, { state: 'MERGED', mergeCommit: { oid }, mergedAt: now(), checks: this.checksOf(pull) })
     return oid

@@ -6,13 +6,13 @@ import { startGitHub } from './server.js'
 export const issue = 'https://github.com/example/mind/issues/7'
 
 /** A workshop whose repo is on GitHub, with one task that may merge unattended. */
-export async function onGitHub({ brief = {}, ...rest } = {}) {
+export async function onGitHub({ brief = {}, repo = {}, ...rest } = {}) {
   const github = await startGitHub()
   const shop = workshop({
     tasks: { a: glance('a') },
     ...rest,
     brief: { 'merge-cap': 1, ...brief },
-    repo: { forge: 'github' },
+    repo: { forge: 'github', ...repo },
     remotes: true,
   })
   const mind = github.addRepo('example/mind')
