@@ -1,6 +1,7 @@
 import picomatch from 'picomatch'
 import * as z from 'zod'
 import type { ChangeStatus } from '../../events/merge.js'
+import { hasCode } from '../../failure.js'
 import { type Check, compareWithBase, judgeChecks, nameOf } from './checks.js'
 import { askGitea, type Gitea, listGitea } from './gitea-api.js'
 import { lastMerged, listOpenPulls } from './gitea-pulls.js'
@@ -74,7 +75,13 @@ async function demandsOf(gitea: Gitea, pull: Pull, base: Branch): Promise<Partia
 }
 
 export async function openPullStatus(gitea: Gitea, seen: ChangeStatus, pull: Pull): Promise<ChangeStatus> {
-  const [base, checks] = await Promise.all([viewBranch(gitea, pull.baseRefName), checksOn(gitea, seen.head)])
+  const [base, checks] = await Promise.all([
+    viewBranch(gitea, pull.baseRefName).catch((error) => (hasCode(error, 'not-found') ? null : Promise.reject(error))),
+    checksOn(gitea, seen.head),
+  ])
+  // Gitea moves a pull request some moments after it has deleted the merged branch under it.
+  if (!base)
+    return { ...seen, checks: 'pending', detail: `Gitea has yet to move it off ${pull.baseRefName}`, queued: false }
   const required = unreported(base, checks)
   const isSettled = ['green', 'none'].includes(judgeChecks(checks, required).checks)
   const usual = isSettled ? await usualChecks(gitea, pull.baseRefName) : []
