@@ -2,6 +2,7 @@ import { eventSchemas, type LedgerEvent, type NewEvent } from '../events/vocabul
 import { hasCode } from '../failure.js'
 import { limits } from '../limits.js'
 import type { Projection } from '../projections/projection.js'
+import { clone } from './clone.js'
 import { tooNew } from './failures.js'
 import { type Follower, startFollower } from './follower.js'
 import type { Decision, Journal, Log } from './log.js'
@@ -61,7 +62,7 @@ export function openJournal<State>(
     log,
     state: () => inTurn(async () => settle(await catchUp())),
     lastKnown: () => started?.state ?? projection.initial(),
-    copy: (pick) => inTurn(async () => structuredClone(pick(await settle(await catchUp())))),
+    copy: (pick) => inTurn(async () => clone(pick(await settle(await catchUp())))),
     transact: (actor, decide) => inTurn(() => transact(actor, decide)),
   }
 }
