@@ -9,6 +9,7 @@ import { commitMessageOf, textOf } from '../../projections/merge/message.js'
 import { parentHeadsOf, parentRefsOf, withParents } from '../../projections/merge/stack.js'
 import type { Change, TaskRecord } from '../../projections/shift/state.js'
 import type { Act } from '../../rules/merge/moves.js'
+import { clone } from '../../store/clone.js'
 import { clip } from '../../text/printable.js'
 import { postReply } from '../comments/reply.js'
 import { inspect } from '../evidence/job.js'
@@ -182,7 +183,8 @@ async function perform(locked: LockedTick, config: Config, id: string, act: Act)
 
 /** Makes one move in the close-out of a finished task, and records its failure. */
 export async function closeOut(locked: LockedTick, config: Config, id: string, act: Act): Promise<void> {
-  await perform(locked, config, id, act).catch((error) => {
+  // An act names a change of the journal's own state, which a look by another process may alter meanwhile.
+  await perform(locked, config, id, clone(act)).catch((error) => {
     const cause = causeOf(error)
     const data = { task: id, step: stepOf[act.kind], ...cause, reason: clip(cause.reason, limits.outputChars) }
     return locked.decide('closeout', () => [{ type: 'closeout.failed', data }])
