@@ -5,13 +5,17 @@ import { build } from 'esbuild'
 
 const pathOf = (name) => fileURLToPath(new URL(name, import.meta.url))
 
-const parseEachBriefOnce = {
-  name: 'parse each brief once',
+/** Gives one importer a cheaper module in place of the one that it names. */
+const standIn = (filter, importer, name) => ({
+  name,
   setup: (bundler) =>
-    bundler.onResolve({ filter: /documents\/brief\/parse\.js$/ }, ({ importer }) =>
-      importer.endsWith('read-brief.ts') ? { path: pathOf('parsed-briefs.ts') } : null,
-    ),
-}
+    bundler.onResolve({ filter }, (asked) => (asked.importer.endsWith(importer) ? { path: pathOf(name) } : null)),
+})
+
+const shortCuts = [
+  standIn(/documents\/brief\/parse\.js$/, 'read-brief.ts', 'parsed-briefs.ts'),
+  standIn(/digest\/markdown\.js$/, 'digest/views.ts', 'rare-digests.ts'),
+]
 
 /** Imports a module of the simulator as one bundle, in which a shift costs far less than under a loader. */
 export async function importBundled(name, plugins = []) {
@@ -28,7 +32,7 @@ export async function importBundled(name, plugins = []) {
       platform: 'node',
       format: 'esm',
       outfile,
-      plugins: [...plugins, parseEachBriefOnce],
+      plugins: [...plugins, ...shortCuts],
     })
     return await import(pathToFileURL(outfile).href)
   } finally {

@@ -1,4 +1,4 @@
-/** Seeded chance (a Weyl sequence, mixed), for what a scenario leaves open: how long a call takes, where a write tears. */
+/** Seeded chance (a Weyl sequence, mixed): for a scenario, and for what that leaves open, such as how long a call takes. */
 export function diceOf(seed) {
   let state = seed | 0
   const fraction = () => {
@@ -7,5 +7,12 @@ export function diceOf(seed) {
     mixed = Math.imul(mixed ^ (mixed >>> 15), 0x735a2d97)
     return ((mixed ^ (mixed >>> 15)) >>> 0) / 2 ** 32
   }
-  return { fraction, below: (bound) => Math.floor(fraction() * bound) }
+  const below = (bound) => Math.floor(fraction() * bound)
+  return {
+    fraction,
+    below,
+    oneIn: (times) => below(times) === 0,
+    oneOf: (...choices) => choices[below(choices.length)],
+    upTo: (most, draw) => Array.from({ length: below(most + 1) }, draw),
+  }
 }

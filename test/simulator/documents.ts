@@ -1,13 +1,9 @@
 // A scenario as the files of a Mind, which the real parsers read.
-import { hour, minute, second } from '../../src/limits.js'
+import { minute } from '../../src/limits.js'
 import { isoTime } from '../../src/text/wording.js'
-import { epoch } from './machine.js'
 
-export const slot = 'night'
-export const briefPath = `batches/${slot}.md`
+export const store = 'postgres://store.example/shiftledger'
 export const acknowledged = 'the docs build is slow'
-/** A long shift has time for everything. A short one expires with work under way. */
-export const windows = { long: 100 * hour, short: 5 * second }
 
 export const tokensPerDollar = 1000
 const agent = `{ command: [agent], prices: { input: 0, output: ${1e6 / tokensPerDollar}, cache_read: 0 } }`
@@ -18,18 +14,16 @@ const allowance = (packets) => `  - ral-allowance:
     - cpu-hours: 3
 `
 
-export function briefText(
-  { window, issue, maxWorkers, maxSessions, mergeCap, tokenBudget, costBudget, packets, stack },
-  named,
-) {
+export function briefText(night, brief) {
+  const { issue, maxWorkers, maxSessions, mergeCap, tokenBudget, costBudget, packets, stack } = brief
   return `# Batch
-- dispatched: ${isoTime(epoch - 5 * minute)}
-- review-at: ${isoTime(epoch + windows[window])}
-${issue ? '- issue: https://github.com/example/mind/issues/1\n' : ''}- heart-ack:
+- dispatched: ${isoTime(night.began - 5 * minute)}
+- review-at: ${isoTime(night.reviewAt(brief))}
+${issue ? `- issue: ${night.issue}\n` : ''}- heart-ack:
   - ${acknowledged}
 - brief:
   - tasks:
-${named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
+${night.named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
   - max-workers: ${maxWorkers}
   - max-sessions: ${maxSessions}
   - merge-cap: ${mergeCap}
@@ -37,7 +31,7 @@ ${named.map((id) => `    - draft/${id}.md\n`).join('')}  - backlog: fill-idle
 ${tokenBudget ? `  - token-budget: ${tokenBudget}\n` : ''}${costBudget ? `  - cost-budget: $${costBudget}\n` : ''}${packets ? allowance(packets) : ''}`
 }
 
-export function taskText({ id, type, repos, tier, witness, blockedBy }) {
+export function taskText({ id, type, repos, tier, witness, blockers }) {
   return `# Task ${id}
 
 Type: ${type}
@@ -45,15 +39,16 @@ Repos: ${repos.join(', ') || 'none'}
 Consequence: ${tier}
 Unattended: ready
 Witness: ${witness === 'command' ? '`make test`' : 'the bug is gone'}
-${blockedBy ? `Blocked-by: ${blockedBy}\n` : ''}
+${blockers.length > 0 ? `Blocked-by: ${blockers.join(', ')}\n` : ''}
 Do ${id}.
 `
 }
 
-export function configText({ heart, reviewer }) {
+export function configText({ heart, reviewer, hosts }) {
   return `agents: { worker: ${agent}${reviewer ? `, reviewer: ${agent}` : ''} }
 repos: { app: { check: [check] }, lib: { forge: github } }
 timing: { grace: 1s, timeout: 4s, stall: 3s, late: 2s, kill: 1s }
 ${heart ? 'heart: { command: [heart] }' : ''}
+${hosts > 1 ? `store: ${store}` : ''}
 `
 }

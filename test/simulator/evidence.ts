@@ -82,6 +82,7 @@ export async function gather(worker, role) {
   const { sim, self, task } = worker
   const course = sim.tasks.get(task)[role]?.shift() ?? 'answer'
   sim.count('worker', `the ${role} would ${course}`)
+  sim.tasks.get(task).met.push(course)
   if (course === 'hang') return hang(worker)
   if (course === 'crash') return self.machine.kill(self)
   return course === 'fail' ? 1 : sessions[role](worker, course === 'answer')

@@ -3,7 +3,7 @@
 
 import { hour, minute, second } from '../../src/limits.js'
 import { say, stranger, strangersWords } from './comments.js'
-import { acknowledged, briefPath, slot } from './documents.js'
+import { acknowledged } from './documents.js'
 import { placeStop } from './ports/home.js'
 import { cutPower } from './ports/log.js'
 import { unlandedUnder } from './stacks.js'
@@ -22,9 +22,9 @@ const command =
     sim.start(machine, args)
 
 const onTask =
-  (name) =>
+  (name, ...flags) =>
   (sim, { machine }, size) =>
-    sim.start(machine, [name, pick([...sim.tasks.keys()], size)])
+    sim.start(machine, [name, pick(sim.night.tasks, size), ...flags])
 
 const stopWith =
   (...args) =>
@@ -43,8 +43,9 @@ const onBranch = (act) => (sim, proc, size) => {
   return open.length > 0 && act(pick(open, size), proc.machine.now())
 }
 
-function spoil(path) {
-  return ({ mind: { checkout }, kernel }, _proc, size) => {
+function spoil(pathIn) {
+  return ({ mind: { checkout }, kernel, night }, _proc, size) => {
+    const path = pathIn(night)
     const whole = checkout.get(path)
     if (whole.length < 60) return false
     const part = whole.slice(0, 12 + 2 * size)
@@ -52,6 +53,14 @@ function spoil(path) {
     kernel.after(pick(spans, size), () => checkout.get(path) === part && checkout.set(path, whole))
   }
 }
+
+/** Hosts that share a ledger all go by its clock. */
+const jump =
+  (sign) =>
+  ({ machines }, { machine }, size) => {
+    if (machines.size > 1) return false
+    machine.skew += sign * pick(spans, size)
+  }
 
 export const faults = {
   'concurrent tick': command('tick'),
@@ -72,22 +81,22 @@ export const faults = {
   outage(sim, _proc, size) {
     sim.outages.set(pick(['log', 'forge', 'mind', 'worktrees'], size), sim.kernel.time + pick(spans.slice(0, 3), size))
   },
+  'long outage'(sim, _proc, size) {
+    const port = pick(['forge', 'mind', 'forge', 'tracker', 'heart', 'notify', 'cluster', 'log', 'worktrees'], size)
+    sim.outages.set(port, sim.kernel.time + spans.at(-1))
+  },
   'power cut'(sim, { machine }) {
     machine.reboot()
-    for (const file of sim.ledgers.values()) cutPower(sim, file)
+    for (const file of sim.ledgers.values()) if (file.name.startsWith(`${machine.home}/`)) cutPower(sim, file)
   },
   'power cut after a slow sync'(sim, proc) {
     proc.frozenUntil = sim.kernel.time + hour
     sim.kernel.after(700, () => faults['power cut'](sim, proc))
   },
-  'clock jump forward'(_sim, { machine }, size) {
-    machine.skew += pick(spans, size)
-  },
-  'clock jump back'(_sim, { machine }, size) {
-    machine.skew -= pick(spans, size)
-  },
+  'clock jump forward': jump(1),
+  'clock jump back': jump(-1),
   'STOP file'(sim, { machine }, size) {
-    const which = pick([slot, slot, ''], size)
+    const which = size % 3 < 2 ? sim.night.slot : ''
     placeStop(sim, machine, which)
     sim.kernel.after(pick(spans, size), () => machine.stops.delete(which))
   },
@@ -97,17 +106,17 @@ export const faults = {
   commit: command('commit'),
   'cap lowered'(sim, _proc, size) {
     const [cap, least] = pick(Object.entries({ maxWorkers: 1, maxSessions: 2, mergeCap: 0 }), size)
-    sim.saveBrief({ ...sim.brief, [cap]: Math.max(least, Math.floor(sim.brief[cap] / 2)) })
+    sim.night.amend({ [cap]: Math.max(least, Math.floor(sim.night.brief[cap] / 2)) })
   },
   'cap raised'(sim, _proc, size) {
     const cap = pick(['maxWorkers', 'maxSessions', 'mergeCap'], size)
-    sim.saveBrief({ ...sim.brief, [cap]: sim.brief[cap] + 1 })
+    sim.night.amend({ [cap]: sim.night.brief[cap] + 1 })
   },
   'review-at moved'(sim) {
-    sim.saveBrief({ ...sim.brief, window: sim.brief.window === 'long' ? 'short' : 'long' })
+    sim.night.amend({ window: sim.night.brief.window === 'long' ? 'short' : 'long' })
   },
-  'brief half-saved': spoil(briefPath),
-  'configuration half-saved': spoil('shiftledger.yaml'),
+  'brief half-saved': spoil(({ briefPath }) => briefPath),
+  'configuration half-saved': spoil(() => 'shiftledger.yaml'),
   'Heart changes'(sim, _proc, size) {
     const readings = [
       { verdict: 'RED', reasons: ['main is broken'] },
@@ -163,19 +172,35 @@ export const faults = {
   },
   refresh: command('refresh'),
   answer(sim, { machine }) {
-    for (const task of sim.tasks.keys()) sim.start(machine, ['answer', task])
+    for (const task of sim.night.tasks) sim.start(machine, ['answer', task])
   },
   retry: onTask('retry'),
   merge: onTask('merge'),
   recheck: onTask('recheck'),
   revert: onTask('revert'),
+  drop: onTask('drop'),
+  'merge --stack': onTask('merge', '--stack'),
 }
 
-/** The kernel's `onCall`: sets off each of a scenario's faults once, at its moment. */
-export function faultInjector(sim, kinds = faults) {
+export const hostFaults = {
+  'host sleeps'(sim, { machine }, size) {
+    machine.downUntil = sim.kernel.time + pick(spans.slice(2), size)
+    for (const proc of machine.all()) proc.frozenUntil = Math.max(proc.frozenUntil, machine.downUntil)
+  },
+  'host cut off'(sim, { machine }, size) {
+    machine.cutOffUntil = sim.kernel.time + pick(spans.slice(1), size)
+  },
+  'host off for an hour'(sim, proc) {
+    faults['power cut'](sim, proc)
+    proc.machine.downUntil = sim.kernel.time + hour
+  },
+}
+
+/** The kernel's `onCall`: sets off each of the planned faults once, at its moment. */
+export function faultInjector(sim, planned, kinds = { ...faults, ...hostFaults }) {
   const seen = new Map()
   const waiting = new Map()
-  for (const fault of sim.scenario.faults) waiting.set(fault.point, [...(waiting.get(fault.point) ?? []), fault])
+  for (const fault of planned) waiting.set(fault.point, [...(waiting.get(fault.point) ?? []), fault])
 
   function arm(proc, point) {
     const faultsHere = waiting.get(point)
@@ -195,7 +220,9 @@ export function faultInjector(sim, kinds = faults) {
       sim.busyAt = sim.faultAt = sim.kernel.time
       sim.trace(proc, `FAULT before ${point}: ${kind} (${size})`)
       if (lingers) proc.frozenUntil = Math.max(proc.frozenUntil, sim.kernel.time + 600)
-      if (kinds[kind](sim, proc, size) !== false) sim.count('fault', kind)
+      if (kinds[kind](sim, proc, size) === false) continue
+      sim.count('fault', kind)
+      sim.night?.struck.push(kind)
     }
   }
 }

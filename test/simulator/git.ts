@@ -13,7 +13,7 @@ export function openRepo(name) {
     name,
     base,
     commits,
-    /** By branch: `local` is the worktree's head, `published` the forge's. */
+    /** By branch: `local` has each host's head, and `published` is the forge's. */
     branches: new Map(),
     commit(fields) {
       const head = `${name}-${commits.size}`

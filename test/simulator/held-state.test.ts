@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { shiftProjection } from '../../src/projections/shift/fold.js'
-import { slot } from './documents.js'
 import { plainScenario } from './plain.js'
 import { homePath } from './ports/home.js'
 import { portsOf } from './ports/index.js'
@@ -9,7 +8,7 @@ import { simulate } from './simulate.js'
 /** Takes something from the state before a shift has run, and uses it when the shift has moved on. */
 async function failureOf(take, use) {
   async function command({ clock, journal: open }) {
-    const journal = open(`${homePath}/${slot}/leases/ledger.jsonl`, shiftProjection)
+    const journal = open(`${homePath}/night/leases/ledger.jsonl`, shiftProjection)
     const held = await take(journal)
     while ((await journal.state()).tasks.size === 0) await clock.sleep(1000)
     use(held)

@@ -2,7 +2,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { dataOf, plainScenario } from './plain.js'
-import { shapes } from './scenario.js'
+import { scenarioOf } from './scenario.js'
 import { simulate } from './simulate.js'
 
 /** Starts these commands together, whenever the ledger gains an event of one of these types. */
@@ -25,7 +25,10 @@ async function holds(scenarios, also, check = () => undefined) {
   await fc.assert(property, { seed: 1, numRuns: 8 })
 }
 
-const anyShift = fc.record({ brief: shapes.brief, tasks: shapes.tasks, heart: shapes.heart, dice: shapes.dice })
+const anyShift = fc
+  .noShrink(fc.nat())
+  .map(scenarioOf)
+  .map(({ brief, tasks, heart, dice }) => ({ brief, tasks: tasks.slice(0, 3), heart, dice }))
 const ticks = [['tick'], ['tick'], ['tick']]
 
 test('concurrent ticks and reports keep the invariants', async () => {
@@ -60,7 +63,11 @@ test("a person's merge that races the watcher's lands once", async () => {
 
 test('concurrent closes end the shift once, and post one digest', async () => {
   const closes = crowd(['worker.spawned'], () => [['close'], ['close'], ['tick'], ['commit']])
-  await holds(fc.record({ tasks: shapes.tasks }), closes, (sim) => {
-    expect([dataOf(sim, 'shift.closed').length, sim.comments.length]).toEqual([1, 1])
-  })
+  await holds(
+    anyShift.map(({ tasks }) => ({ tasks })),
+    closes,
+    (sim) => {
+      expect([dataOf(sim, 'shift.closed').length, sim.comments.length]).toEqual([1, 1])
+    },
+  )
 })

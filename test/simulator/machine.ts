@@ -1,5 +1,6 @@
 // One host: its wall clock, its process table and the files of its home.
 import { Failure } from '../../src/failure.js'
+import { homePath } from './ports/home.js'
 
 export const epoch = Date.parse('2026-11-04T08:30:00Z')
 const injected = 'simulated fault'
@@ -35,14 +36,14 @@ export function openMachine(sim, host) {
   }
 
   /** A call that can fail: before its effect or, when only the reply is lost, after it. */
-  function risky(proc, point, effect, ms) {
+  function risky(proc, point, effect, ms, code = 'injected') {
     const attempt = () => {
       const doom = takeDoom(proc, point)
       if (!doom) return effect()
       if (!doom.startsWith('torn')) sim.count(doom, point.split(' ')[0])
       if (doom !== 'failed call') effect(doom)
       if (doom === 'torn write and crash') machine.kill(proc)
-      throw new Failure('injected', `${injected} in ${point}`)
+      throw new Failure(code, `${injected} in ${point}`)
     }
     return kernel.call(proc, point, attempt, ms)
   }
@@ -55,19 +56,20 @@ export function openMachine(sim, host) {
       machine,
       id: { host, pid: freePid(), start, boot: `boot-${boots}` },
       alive: true,
-      frozenUntil: 0,
+      frozenUntil: machine.downUntil,
       waits: 0,
       onEnd: [],
       /** What it has really read, which is what its acts are judged by. */
       knows: {},
       onTerminate: () => end(proc, { code: null, signal: 'SIGTERM' }),
       call: (point, effect, ms) => kernel.call(proc, point, effect, ms),
-      risky: (point, effect, ms) => risky(proc, point, effect, ms),
+      risky: (point, effect, ms, code) => risky(proc, point, effect, ms, code),
       sleep: (ms, signal) => kernel.sleep(proc, ms, signal),
     }
     table.set(proc.id.pid, proc)
     const fail = (error) => {
       if (!proc.alive) return
+      proc.error = error
       sim.trace(proc, `failed: ${error.message}`)
       if (!(error instanceof Failure)) sim.fail('unexpected error', `${name} threw ${error.stack}`)
       end(proc, { code: 1, signal: null })
@@ -81,7 +83,11 @@ export function openMachine(sim, host) {
 
   const machine = {
     host,
+    home: sim.machines?.size > 0 ? `${homePath}-${host}` : homePath,
     skew: 0,
+    /** Until the first it is asleep or off, and until the second it cannot reach the store. */
+    downUntil: 0,
+    cutOffUntil: 0,
     /** By slot, or '' for the home's: the count of calls at which each STOP file was made. */
     stops: new Map(),
     folders: new Map(),

@@ -3,6 +3,7 @@ import { fork } from 'node:child_process'
 import { once } from 'node:events'
 import { inspect, parseArgs } from 'node:util'
 import { replayTimer, simulateTimer } from './automations/simulate.js'
+import { plainScenario } from './plain.js'
 import { scenarioOf } from './scenario.js'
 import { describeFailure, shrink } from './shrink.js'
 import { simulate } from './simulate.js'
@@ -17,9 +18,9 @@ function wholeNumber(name, text, least) {
 async function replay(seed) {
   const { failure } = await simulate(scenarioOf(seed))
   const breaksTheSame = async (smaller) => (await simulate(smaller)).failure?.rule === failure.rule
-  const scenario = failure ? await shrink(seed, breaksTheSame) : scenarioOf(seed)
-  const told = await simulate(scenario, { log: console.log })
-  console.log(inspect(scenario, { depth: null, breakLength: 160, compact: 2 }))
+  const scenario = failure ? await shrink(scenarioOf(seed), breaksTheSame) : scenarioOf(seed)
+  const told = await simulate(plainScenario(scenario), { log: console.log })
+  console.log(inspect(scenario, { depth: null, maxArrayLength: null, breakLength: 160, compact: 2 }))
   console.log(failure ? describeFailure(seed, told.failure) : `Seed ${seed} breaks nothing.`)
   return failure ? [seed] : []
 }

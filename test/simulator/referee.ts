@@ -1,9 +1,8 @@
 // Judges each act on the world as it is made, by what is really so. It never consults the ledger.
 
 import { limits, second } from '../../src/limits.js'
-import { acknowledged, slot, tokensPerDollar, windows } from './documents.js'
+import { acknowledged, tokensPerDollar } from './documents.js'
 import { isCheat } from './evidence.js'
-import { epoch } from './machine.js'
 import { unlandedUnder } from './stacks.js'
 
 /** Time for a supervisor to notice, and to kill what will not end. */
@@ -12,36 +11,41 @@ export const tokensPerRun = 300
 
 export function openReferee(sim) {
   const sessions = []
-  const notices = []
   const [witnessed, checked, decided] = [new Set(), new Set(), new Set()]
   /** The diffs that a reviewer passed, and the tasks whose witness passed with no change. */
   const [approved, rightAsItWas] = [new Set(), new Set()]
   /** The totals of each session that an agent could resume. */
   const conversations = new Map()
   const lastDecisions = new Map()
-  let [merges, closedAt] = [0, 0]
+  /** The leases that another host took from a silent one, whose sessions nobody could end. */
+  const fenced = new Set()
+  const hostsOfLeases = new Map()
   const must = (holds, rule, message) => holds || sim.fail(rule, message)
 
   /** A STOP that was in place when an act was announced must be found by the last look before that act. */
-  function heedsStop({ machine: { stops }, knows }, act) {
+  function heedsStop({ machine: { stops }, night: { slot }, knows }, act) {
     const placedAt = Math.min(stops.get('') ?? Number.POSITIVE_INFINITY, stops.get(slot) ?? Number.POSITIVE_INFINITY)
     must(placedAt >= knows.intendedAt, 'STOP', `${act} despite a STOP`)
   }
 
   /** The cap that a process read, unless the person has since raised it, and let others go ahead. */
-  const capOf = (known, name) => Math.max(...sim.saved.slice(sim.saved.indexOf(known)).map((brief) => brief[name]))
+  const capOf = ({ saved }, known, name) => Math.max(...saved.slice(saved.indexOf(known)).map((brief) => brief[name]))
 
-  function heedsWindow({ knows: { brief, decidedAt } }, act) {
-    must(decidedAt < epoch + windows[brief.window], 'review-at', `${act}, as decided after review-at`)
+  function heedsWindow({ night, knows: { brief, decidedAt } }, act) {
+    must(decidedAt < night.reviewAt(brief), 'review-at', `${act}, as decided after review-at`)
   }
 
-  function declaredOver(lease) {
-    const isRunning = sessions.some((session) => session.lease === lease && session.child.alive)
+  const isLive = ({ child, lease }) => child.alive && !fenced.has(lease)
+
+  function declaredOver({ machine }, lease) {
+    if (hostsOfLeases.get(lease) !== machine.host) fenced.add(lease)
+    const isRunning = sessions.some((session) => session.lease === lease && isLive(session))
     must(!isRunning, 'left running', `the lease ${lease} was reaped while its session ran`)
     Object.assign(sessionOf(lease) ?? {}, { isOver: true })
   }
 
   const sessionOf = (lease) => sessions.find((session) => session.lease === lease)
+  const sessionsIn = (night) => sessions.filter((session) => session.night === night)
 
   function worksOn(lease, resumed) {
     const session = Object.assign(sessionOf(lease), { hasWorked: true })
@@ -57,9 +61,9 @@ export function openReferee(sim) {
 
   /** A fault may lose what an agent printed, and with it the only word of its use. */
   function heedsBudgets({ task }) {
-    const { tokenBudget, costBudget } = sim.scenario.brief
-    const spent = sessions.reduce((sum, { isOver, tokens = 0 }) => sum + (isOver ? tokens : 0), 0)
-    if (sim.scenario.faults.length > 0) return
+    const { tokenBudget, costBudget } = sim.night.brief
+    const spent = sessionsIn(sim.night).reduce((sum, { isOver, tokens = 0 }) => sum + (isOver ? tokens : 0), 0)
+    if (sim.night.struck.length > 0) return
     must(!tokenBudget || spent < tokenBudget, 'token-budget', `${task} got a session after ${spent} tokens`)
     const usd = spent / tokensPerDollar
     must(!costBudget || usd < costBudget, 'cost-budget', `${task} got a session after $${usd}`)
@@ -70,6 +74,7 @@ export function openReferee(sim) {
     const { task, code } = decision
     const decidedAt = sim.kernel.time
     lastDecisions.set(task, decision)
+    hostsOfLeases.set(decision.lease, decision.host)
     if (decision.agent) heedsBudgets(decision)
     if (code !== 'max-workers' && code !== 'leased') return
     sim.kernel.after(givingWay, () => {
@@ -82,14 +87,17 @@ export function openReferee(sim) {
     })
   }
 
-  function heedsBlocker(task) {
-    const { blockedBy } = sim.tasks.get(task)
+  function heedsBlocker(task, blockedBy) {
     if (!sim.tasks.has(blockedBy)) return
     const hasLanded = [...sim.repos.values()].some(({ base }) => base.some((it) => it.task === blockedBy))
     const isPublished = [...sim.repos.values()].some(
       ({ branches }) => branches.get(`shiftledger/${blockedBy}`)?.published,
     )
-    const isProven = hasLanded || rightAsItWas.has(blockedBy) || (sim.scenario.brief.stack && isPublished)
+    const isProven =
+      hasLanded ||
+      rightAsItWas.has(blockedBy) ||
+      sim.tasks.get(blockedBy).met.includes('keep') ||
+      (sim.nights.some(({ brief }) => brief.stack) && isPublished)
     must(isProven, 'blocker', `${task} began before ${blockedBy} was proven`)
   }
 
@@ -105,20 +113,23 @@ export function openReferee(sim) {
   ) {
     // A person's recheck reads no brief, and may come after review-at.
     const { isRecheck, brief } = supervisor.knows
-    const known = isRecheck ? sim.saved[0] : brief
-    const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(known, name))
+    const { night } = supervisor
+    const known = isRecheck ? night.saved[0] : brief
+    const [maxWorkers, maxSessions] = ['maxWorkers', 'maxSessions'].map((name) => capOf(night, known, name))
     const isAgent =
       role === 'work' || role === 'review' || (role === 'witness' && sim.tasks.get(task).witness === 'agent')
-    const running = sessions.filter((session) => session.child.alive)
+    const running = fenced.has(lease) ? [] : sessions.filter(isLive)
     heedsStop(supervisor, `a ${role} session of ${task} started`)
     must(!isRecheck || !isAgent, 'recheck', `a recheck of ${task} started an agent`)
     if (!isRecheck) heedsWindow(supervisor, `a ${role} session of ${task} started`)
     must(!sessions.some((session) => session.lease === lease), 'one spawn', `the lease ${lease} was spawned twice`)
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
-    if (role !== 'base') heedsBlocker(task)
-    sessions.push({ task, lease, role, isAgent, child, startedAt: sim.kernel.time })
-    const agents = sessions.filter((session) => session.isAgent && (session.hasWorked || session.child.alive)).length
+    for (const blocker of sim.tasks.get(task)?.blockers ?? []) heedsBlocker(task, blocker)
+    sessions.push({ night, task, lease, role, isAgent, child, startedAt: sim.kernel.time })
+    const agents = sessionsIn(night).filter(
+      (session) => session.isAgent && (session.hasWorked || session.child.alive),
+    ).length
     must(!isAgent || agents <= maxSessions, 'max-sessions', `${agents} sessions started, of ${maxSessions}`)
     child.heads = supervisor.knows.heads ?? []
   }
@@ -129,6 +140,7 @@ export function openReferee(sim) {
     const task = sim.tasks.get(commit.task)
     const { id, tier, repos } = task
     const { heart, brief } = proc.knows
+    const { night } = proc
     const askedAt = sim.kernel.calls
     const isWell = heart?.verdict === 'GREEN' || (heart?.verdict === 'YELLOW' && `${heart.reasons}` === acknowledged)
     heedsStop(proc, `${id} was merged`)
@@ -143,30 +155,38 @@ export function openReferee(sim) {
     must(!sim.scenario.heart || isWell, 'Heart', `${id} was merged with Heart ${heart?.verdict ?? 'unread'}`)
     return {
       lands() {
-        must(++merges <= capOf(brief, 'mergeCap'), 'merge-cap', `${merges} merges, of ${brief.mergeCap}`)
-        must(!closedAt || askedAt > closedAt, 'withdrawn', `${id} was left in the queue, and landed after the close`)
+        must(
+          ++night.merges <= capOf(night, brief, 'mergeCap'),
+          'merge-cap',
+          `${night.merges} merges, of ${brief.mergeCap}`,
+        )
+        must(
+          !night.closedAt || askedAt > night.closedAt,
+          'withdrawn',
+          `${id} was left in the queue, and landed after the close`,
+        )
       },
     }
   }
 
   function notified(proc, { title, text }) {
+    const { notices } = proc.night
     heedsStop(proc, 'a push was sent')
     must(!notices.includes(title + text), 'one push', `"${text}" was pushed twice`)
     must(notices.push(title + text) <= limits.pushesPerShift, 'pushes', `${notices.length} alerts were sent`)
   }
 
   function jobSubmitted(proc, name, cpuHours) {
-    const { jobs, scenario } = sim
+    const jobs = sim.jobs.filter(({ night }) => night === proc.night)
     heedsStop(proc, 'a cluster job was submitted')
     heedsWindow(proc, 'a cluster job was submitted')
     must(!jobs.some((job) => job.name === name), 'one job', `${name} was submitted twice`)
-    must(jobs.length < scenario.brief.packets, 'packets', `${jobs.length + 1} jobs were submitted`)
+    must(jobs.length < proc.night.brief.packets, 'packets', `${jobs.length + 1} jobs were submitted`)
     must(jobs.reduce((sum, job) => sum + job.cpuHours, cpuHours) <= 3, 'cpu-hours', 'the jobs took over 3 CPU-hours')
   }
 
   return {
     sessions,
-    notices,
     witnessed,
     checked,
     decided,
@@ -178,7 +198,8 @@ export function openReferee(sim) {
     leaseDecided,
     sessionStarts,
     declaredOver,
-    declaredClosed: () => (closedAt = sim.kernel.calls),
+    fenced,
+    sessionsIn,
     mergeAsked,
     heedsParents,
     notified,

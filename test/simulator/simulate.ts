@@ -1,43 +1,70 @@
-import { hour } from '../../src/limits.js'
+import { hour, limits, minute } from '../../src/limits.js'
 import { diceOf } from './dice.js'
-import { briefPath, briefText, configText, slot, taskText } from './documents.js'
-import { faultInjector } from './faults.js'
+import { configText } from './documents.js'
 import { openRepo } from './git.js'
 import { holdInquest } from './inquest.js'
 import { openKernel } from './kernel.js'
 import { openMachine } from './machine.js'
-import { keepWatch } from './night.js'
-import { homePath } from './ports/home.js'
+import { review } from './morning.js'
+import { beginNight, keepWatch } from './night.js'
+import { plainTask } from './plain.js'
 import { portsOf } from './ports/index.js'
-import { ledgerFile } from './ports/log.js'
 import { openMind } from './ports/mind.js'
 import { programs } from './programs.js'
+import { judgeProgress } from './progress.js'
 import { openReferee } from './referee.js'
 
-/** Faults are few, so a shift that needs more than this is in a loop. */
+/** Faults are few, so a shift that needs more than this for each host and each three tasks is in a loop. */
 const most = { calls: 100_000, events: 1200, ticks: 250 }
-const routine = /^(tick\.|change\.seen|repo\.surveyed|packet\.polled|heart\.read)/
+const routine = /^(tick\.|change\.seen|repo\.surveyed|packet\.polled|heart\.read|host\.seen)/
+const hosts = ['laptop', 'tower', 'gateway']
+const idAt = (index) => (index < 26 ? '' : 'z') + 'abcdefghijklmnopqrstuvwxyz'[index % 26]
 
-function tasksOf(scenario) {
-  const tasks = scenario.tasks.map((task, index) => ({
-    ...structuredClone(task),
-    id: 'abcdefgh'[index],
-    blockedBy: task.isBlocked ? 'abcdefgh'[index - 1] : task.blockedBy,
-  }))
-  return new Map(tasks.map((task) => [task.id, task]))
+/** `met` is what has befallen a task, from its workers' behaviours to the person's choices. */
+const taskNamed = (id, task, blockers = []) => ({ ...structuredClone(task), id, blockers, met: [] })
+
+function tasksOf({ tasks }) {
+  const blockersOf = ({ isBlocked, isBlockedTwice, blockedBy }, index) =>
+    blockedBy?.split(', ') ??
+    [isBlocked && index - 1, isBlockedTwice && index - 2].filter((it) => it !== false && it >= 0).map(idAt)
+  return new Map(tasks.map((task, index) => [idAt(index), taskNamed(idAt(index), task, blockersOf(task, index))]))
+}
+
+/** Follow-ups and workers' drafts are tasks too, once the person has pulled them. */
+function adoptDrafts({ tasks, mind }) {
+  for (const { id, repos, tier, type } of mind.tasks) {
+    if (!tasks.has(id)) tasks.set(id, taskNamed(id, plainTask({ repos: repos ?? [], tier, type, night: Number.NaN })))
+  }
+}
+
+function watchEvent(sim, proc, { seq, at, type, data }, file) {
+  const { night, referee, kernel, scale } = sim
+  if (!routine.test(type)) sim.busyAt = kernel.time
+  if (type.endsWith('.reserved')) proc.knows.intendedAt = kernel.calls
+  if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
+  if (type === 'lease.granted') proc.knows.isRecheck = proc.name === 'recheck' || proc.name === 'merge'
+  if (type === 'lease.reaped') referee.declaredOver(proc, data.lease)
+  if (type === 'lease.granted' || type === 'lease.refused') referee.leaseDecided(data)
+  if (type === 'merge.refused' && data.code === 'in-line') referee.leaseDecided(data)
+  if (type === 'shift.closed' && file === night.ledger) night.closedAt = kernel.calls
+  if (seq > most.events * scale) sim.fail('progress', `the ledger grew to ${seq} events`)
+  if (type === 'tick.ended' && ++night.ticks > most.ticks * scale) sim.fail('progress', `it took ${night.ticks} ticks`)
 }
 
 function openSimulation(scenario, { scheduler, tally, log }) {
   const tasks = tasksOf(scenario)
-  const named = [...tasks.values()].filter(({ isPicked }) => !isPicked).map(({ id }) => id)
-  let [ids, ticks] = [0, 0]
+  let ids = 0
   const sim = {
     scenario,
     tasks,
+    scale: scenario.hosts * Math.max(1, Math.ceil(tasks.size / 3)),
     dice: diceOf(scenario.dice),
     machines: new Map(),
     ledgers: new Map(),
     repos: new Map(['app', 'lib'].map((name) => [name, openRepo(name)])),
+    mind: openMind(new Map([['shiftledger.yaml', configText(scenario)]])),
+    /** The last of them is `night`, and its ledger is `ledger`. */
+    nights: [],
     heart: { verdict: 'GREEN', reasons: [] },
     comments: [],
     jobs: [],
@@ -46,93 +73,91 @@ function openSimulation(scenario, { scheduler, tally, log }) {
     faultAt: Number.NEGATIVE_INFINITY,
     /** By port, the time until which every call to it fails. */
     outages: new Map(),
-    /** What each text of the brief that was ever saved really says. */
+    /** What each text of tonight's brief that was ever saved really says. */
     briefs: new Map(),
-    /** Each brief as it was saved, in order. */
-    saved: [],
 
     newId: () => `${++ids}`.padStart(26, '0'),
-    nextVerdict: (task) => tasks.get(task).verdicts.shift() ?? 'pass',
+    nextVerdict(id) {
+      const { verdicts, met } = tasks.get(id)
+      met.push(verdicts.shift() ?? 'pass')
+      return met.at(-1)
+    },
     idleFor: () => Math.min(sim.kernel.time - sim.busyAt, 15 * hour),
-    isReleased: () => sim.home.lines.some(({ event }) => event.type === 'shift.released'),
-    /** Faults can keep a short shift from opening until it has expired. */
-    neverOpens: () =>
-      sim.wasShort && sim.home.lines.length < 3 && sim.home.lines.at(-1)?.event.data.reason?.includes('review-at)'),
+    /** How long a watcher may be left asleep: some times the idle time, but not until other hosts give it up. */
+    slack: (times) => Math.min(times * sim.idleFor(), scenario.hosts > 1 ? 0.45 * limits.hostTimeoutMs : Infinity),
+    anyMachine: () => sim.machines.get(hosts[sim.dice.below(scenario.hosts)]),
     count: (group, name) => tally?.set(`${group}: ${name}`, (tally.get(`${group}: ${name}`) ?? 0) + 1),
-    trace: (proc, text) => log?.(`${(sim.kernel.time / 1000).toFixed(3)} ${proc.name}[${proc.id.pid}] ${text}`),
+    trace: (proc, text) =>
+      log?.(`${(sim.kernel.time / 1000).toFixed(3)} ${proc.name}[${proc.id.pid}@${proc.id.host[0]}] ${text}`),
     fail(rule, message) {
       sim.failure ??= { rule, message }
     },
-    saveBrief(brief) {
-      sim.brief = brief
-      sim.saved.push(brief)
-      sim.wasShort ||= brief.window === 'short'
-      sim.briefs.set(briefText(brief, named), brief)
-      sim.mind.checkout.set(briefPath, briefText(brief, named))
+    start(machine, [name, ...args], delay = 0, slot = sim.night.slot) {
+      if (name === 'drop' || name === 'revert') tasks.get(args[0]).met.push(name)
+      const proc = machine.spawn(name, () => programs[name](portsOf(sim, proc), args, proc), delay)
+      return Object.assign(proc, { night: sim.nights.find((night) => night.slot === slot) })
     },
-    start(machine, [name, ...args], delay = 0) {
-      return machine.spawn(name, (proc) => programs[name](portsOf(sim, proc), args, proc), delay)
+    /** Runs until every process has ended. */
+    async settle() {
+      await sim.kernel.run(() => sim.failure)
+      for (const machine of sim.machines.values())
+        for (const { name } of machine.all()) sim.fail('progress', `${name} never ended`)
     },
-    onEvent(proc, { seq, at, type, data }) {
-      if (log)
-        sim.trace(
-          proc,
-          `#${seq} ${type} ${JSON.stringify(data)
-            .replaceAll(/"0{10,}|"/g, '')
-            .slice(0, 200)}`,
-        )
-      if (!routine.test(type)) sim.busyAt = sim.kernel.time
-      if (type.endsWith('.reserved')) proc.knows.intendedAt = sim.kernel.calls
-      if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
-      if (type === 'lease.granted') proc.knows.isRecheck = proc.name === 'recheck'
-      if (type === 'lease.reaped') sim.referee.declaredOver(data.lease)
-      if (type === 'lease.granted' || type === 'lease.refused') sim.referee.leaseDecided(data)
-      if (type === 'shift.closed') sim.referee.declaredClosed()
-      if (seq > most.events) sim.fail('progress', `the ledger grew past ${most.events} events`)
-      if (type === 'tick.ended' && ++ticks > most.ticks) sim.fail('progress', `it took over ${most.ticks} ticks`)
+    onEvent(proc, event, file) {
+      const shown = () => JSON.stringify(event.data).replaceAll(/"0{10,}|"/g, '')
+      if (log) sim.trace(proc, `#${event.seq} ${event.type} ${shown().slice(0, 200)}`)
+      watchEvent(sim, proc, event, file)
     },
   }
   sim.repos.get('app').isRed = !!scenario.redBase
-  const inject = faultInjector(sim)
   const onCall = (proc, point) => {
-    if (sim.kernel.calls > most.calls) sim.fail('progress', `it took over ${most.calls} calls, the last ${point}`)
+    const { night } = sim
+    if (++night.calls > most.calls * sim.scale) sim.fail('progress', `it took ${night.calls} calls, the last ${point}`)
     if (sim.failure) proc.alive = false
-    else inject(proc, point)
+    else night.inject(proc, point)
   }
   sim.kernel = openKernel({ dice: sim.dice, scheduler, onCall })
   sim.referee = openReferee(sim)
-  sim.home = ledgerFile(sim, `${homePath}/ledger.jsonl`)
-  sim.ledger = ledgerFile(sim, `${homePath}/${slot}/leases/ledger.jsonl`)
-  sim.mind = openMind(
-    new Map([
-      ['shiftledger.yaml', configText(scenario)],
-      [briefPath, briefText(scenario.brief, named)],
-      ...[...tasks.values()].map((task) => [`draft/${task.id}.md`, taskText(task)]),
-    ]),
-  )
-  sim.saveBrief(scenario.brief)
+  for (const host of hosts.slice(0, scenario.hosts)) sim.machines.set(host, openMachine(sim, host))
   return sim
 }
 
+/** The faults are over, and the person looks at what has become of the night's changes. */
+async function dawn(sim) {
+  sim.isCalm = true
+  sim.outages.clear()
+  for (const machine of sim.machines.values()) machine.skew = Math.max(machine.skew, 0)
+  sim.start(sim.anyMachine(), ['refresh'], hour)
+  await sim.settle()
+  if (sim.ledger.lines.length === 0) sim.count('outcome', 'expired before it opened')
+  else if (!sim.failure) judgeProgress(sim)
+}
+
+/** By the next evening, on a whole minute, Heart is well and every clock is right. */
+async function passDay(sim) {
+  await review(sim)
+  sim.kernel.time = Math.ceil(sim.kernel.time / minute) * minute + 12 * hour
+  sim.heart = { verdict: 'GREEN', reasons: [] }
+  for (const machine of sim.machines.values()) machine.skew = 0
+}
+
 /**
- * Runs one shift, then the person's `refresh` on the morning after, and returns the simulation: its `failure` is the
+ * Runs a scenario's shifts, with the person's review between them, and returns the simulation: its `failure` is the
  * first thing that went wrong. `tally` counts what was reached, `log` gets a line for all that happens, and `also`
- * may start more.
+ * may start more in the first night.
  */
 export async function simulate(scenario, options = {}) {
   const sim = openSimulation(scenario, options)
-  const machine = openMachine(sim, 'laptop')
-  sim.machines.set(machine.host, machine)
-  keepWatch(sim, machine)
-  options.also?.(sim, machine)
-  await sim.kernel.run(() => sim.failure)
-  for (const { name } of machine.all()) sim.fail('progress', `${name} never ended`)
-  sim.isCalm = true
-  sim.outages.clear()
-  machine.skew = Math.max(machine.skew, 0)
-  sim.start(machine, ['refresh'], hour)
-  await sim.kernel.run(() => sim.failure)
-  if (sim.ledger.lines.length === 0) sim.count('outcome', 'expired before it opened')
-  else if (!sim.failure) holdInquest(sim)
+  for (const night of [scenario, ...scenario.later]) {
+    if (night !== scenario) await passDay(sim)
+    if (sim.failure) return sim
+    beginNight(sim, night)
+    adoptDrafts(sim)
+    for (const machine of sim.machines.values()) keepWatch(sim, machine)
+    if (night === scenario) options.also?.(sim, sim.machines.get(hosts[0]))
+    await sim.settle()
+    await dawn(sim)
+  }
+  if (!sim.failure) holdInquest(sim)
   return sim
 }

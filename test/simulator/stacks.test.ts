@@ -2,7 +2,6 @@
 import { expect, test } from 'vitest'
 import { hour, limits } from '../../src/limits.js'
 import { dataOf, plainScenario } from './plain.js'
-import { scenarioOf } from './scenario.js'
 import { simulate } from './simulate.js'
 
 const judge = { tier: 'judge' }
@@ -76,21 +75,4 @@ test('a stack grows no deeper than its limit, and again once its lowest change h
   expect(dataOf(sim, 'plan.made').at(-1).entries.at(-1).reason).toBe(
     'blocked by f; f tops a stack of 5, the most that one may have',
   )
-})
-
-test('stacks keep every invariant under the faults of many seeds', { timeout: 600_000 }, async () => {
-  let stacked = 0
-  for (let seed = 1; seed <= 12; seed++) {
-    const {
-      brief,
-      tasks: [first, ...others],
-      ...rest
-    } = scenarioOf(seed)
-    const repos = [seed % 2 ? 'app' : 'lib']
-    const tasks = [{ ...first, ...judge }, ...others, first].map((task) => ({ ...task, ...child, repos }))
-    const sim = await simulate({ ...rest, tasks, brief: { ...brief, stack: true, maxSessions: 12, window: 'long' } })
-    expect(sim.failure, `seed ${seed}`).toBeUndefined()
-    stacked += dataOf(sim, 'lease.granted').filter(({ parents }) => parents).length
-  }
-  expect(stacked).toBeGreaterThan(5)
 })

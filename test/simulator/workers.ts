@@ -103,14 +103,14 @@ function judge(worker, role, isAgent) {
   return passed || isAgent ? 0 : 1
 }
 
-function commit(sim, task, prompt, manner) {
+function commit(sim, { host }, task, prompt, manner) {
   const { repos, sharesFile } = sim.tasks.get(task)
   for (const repo of repos.map((name) => sim.repos.get(name))) {
     const branch = repo.branches.get(`shiftledger/${task}`)
     const asked = prompt.match(/Merge the newest .*/g)?.at(-1) ?? ''
     const heads = [...asked.matchAll(/commit ([\w-]+)/g)].flatMap(([, head]) => (repo.commits.has(head) ? head : []))
-    const taken = takingIn(repo, repo.commits.get(branch.local), heads, asked.includes(' main'))
-    branch.local = repo.commit({ task, file: sharesFile ? 'shared' : task, ...taken, manner, diff: Symbol() })
+    const taken = takingIn(repo, repo.commits.get(branch.local.get(host)), heads, asked.includes(' main'))
+    branch.local.set(host, repo.commit({ task, file: sharesFile ? 'shared' : task, ...taken, manner, diff: Symbol() }))
   }
 }
 
@@ -126,7 +126,7 @@ export async function runWorker(sim, self, { command, env }) {
     session: resumed ?? lease,
     say: (line) => writeOutbox(folder, JSON.stringify(line)),
     print: (fields) => void folder.stdout.push(JSON.stringify(fields)),
-    commit: (manner) => commit(sim, task, folder.prompt, manner),
+    commit: (manner) => commit(sim, self.machine, task, folder.prompt, manner),
   }
   if (resumed) sim.count('worker', sim.referee.conversations.has(resumed) ? 'resumed' : 'could not resume')
   if (resumed && !sim.referee.conversations.has(resumed)) return 1
@@ -145,5 +145,6 @@ export async function runWorker(sim, self, { command, env }) {
   if (role !== 'work') return judge(worker, role, command[0] === 'agent')
   const behaviour = sim.tasks.get(task).attempts.shift() ?? 'finishes'
   sim.count('worker', behaviour)
+  sim.tasks.get(task).met.push(behaviour)
   return behaviours[behaviour](worker)
 }

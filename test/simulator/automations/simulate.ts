@@ -24,7 +24,7 @@ function openSimulation(scenario, { tally, log }) {
     briefs: new Map(),
     mind: openMind(new Map([['shiftledger.yaml', configText('agent')]])),
     runAgent,
-    idleFor: () => 0,
+    slack: () => 0,
     newId: () => `${++ids}`.padStart(26, '0'),
     count: (group, name) => tally?.set(`${group}: ${name}`, (tally.get(`${group}: ${name}`) ?? 0) + 1),
     trace: (proc, text) => log?.(`${(sim.kernel.time / second).toFixed(3)} ${proc.name}[${proc.id.pid}] ${text}`),
@@ -40,7 +40,7 @@ function openSimulation(scenario, { tally, log }) {
       if (log) sim.trace(proc, `#${seq} ${type} ${JSON.stringify(data).replaceAll(/"0{10,}|"/g, '')}`.slice(0, 200))
     },
   }
-  const inject = faultInjector(sim, faults)
+  const inject = faultInjector(sim, scenario.faults, faults)
   const onCall = (proc, point) => {
     if (sim.kernel.calls > mostCalls) sim.fail('progress', `it took over ${mostCalls} calls, the last ${point}`)
     if (sim.failure) proc.alive = false

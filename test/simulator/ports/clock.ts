@@ -5,6 +5,6 @@
 export function simulatedClock(sim, proc) {
   // Beside a timer it must wake between that one's ticks, or it would only ever find the lock held.
   const lateness = sim.scenario.watcher === 'both' ? 1 : 3
-  const shortest = () => (proc.name === 'run' ? lateness * sim.idleFor() : 500)
+  const shortest = () => (proc.name === 'run' ? sim.slack(lateness) : 500)
   return { now: proc.machine.now, sleep: (ms, signal) => proc.sleep(Math.max(ms, shortest()), signal) }
 }

@@ -67,6 +67,12 @@ export function simulatedForge(sim, proc, { name, forge }) {
     return { remote: 'origin', pullRequest: forge === 'github' ? { number, url } : null }
   }
 
+  function close(branch) {
+    const known = repo.branches.get(branch)
+    if (forge === 'github' && known?.published) Object.assign(known, { closed: true, inQueue: undefined })
+    return []
+  }
+
   function update({ branch, head, parents }) {
     const known = repo.branches.get(branch)
     if (known.published !== head) throw new Failure('moved', `${branch} has moved`)
@@ -122,6 +128,7 @@ export function simulatedForge(sim, proc, { name, forge }) {
         ? { ...seen, ...(await readThreads(host, config, said)) }
         : seen
     },
+    close: (_repo, branch) => proc.risky('forge.close', () => close(branch), 30),
     reply: (config, { number }, ...rest) => reply(host, config, number, ...rest),
     survey: (_repo, changes) => proc.risky('forge.survey', () => changes.filter(hasNews), 30),
     update: (_repo, change) => proc.risky('forge.update', () => update(change), 30),

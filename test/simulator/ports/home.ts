@@ -51,14 +51,14 @@ function sessionFolder(proc, path) {
 }
 
 export function simulatedHome(sim, proc) {
-  const { stops } = proc.machine
+  const { stops, home } = proc.machine
   const stopFile = (slot) => (stops.has('') ? 'home-file' : stops.has(slot) ? 'shift-file' : undefined)
   return {
-    path: homePath,
+    path: home,
     stopFile: (slot) => proc.call('home.stopFile', () => stopFile(slot)),
     placeStop: (slot) => proc.call('home.placeStop', () => placeStop(sim, proc.machine, slot)),
     removeStop: (slot = '') => proc.call('home.removeStop', () => void stops.delete(slot)),
-    session: (...segments) => sessionFolder(proc, [homePath, ...segments].join('/')),
+    session: (...segments) => sessionFolder(proc, [home, ...segments].join('/')),
     emptyFolders: async () => [],
     removeFolders: async () => undefined,
     write: () => proc.risky('home.write', () => undefined),

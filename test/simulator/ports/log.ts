@@ -1,7 +1,10 @@
 // A ledger file in memory, behind the real encoder, the real rule of placement and the real journal.
+import { Failure } from '../../../src/failure.js'
+import { limits } from '../../../src/limits.js'
 import { origin } from '../../../src/store/decode.js'
 import { encodeLine, entriesOf } from '../../../src/store/encode.js'
 import { place } from '../../../src/store/place.js'
+import { isAddress } from '../../../src/store/postgres/address.js'
 import { readingOf } from '../../../src/store/reading.js'
 
 /** Of its `lines`, the first `durable` are on the disk. `promised` is the last that a process was allowed to act on. */
@@ -29,10 +32,23 @@ function batchAfter({ lines, torn }, { seq }) {
   return { events: fresh.map(({ event }) => event), cursor: fresh.at(-1).cursor, torn, fresh }
 }
 
+/** As the real driver does, a call waits a while for a store that is out of reach. */
+async function reachStore(sim, proc) {
+  const away = Math.max(proc.machine.cutOffUntil, sim.outages.get('log') ?? 0) - sim.kernel.time
+  if (away <= 0) return
+  await proc.sleep(Math.min(away, limits.storeOutageMs))
+  if (away > limits.storeOutageMs) throw new Failure('store-unreachable', 'simulated fault: the store does not answer.')
+}
+
+/** A ledger in the store takes a write whole or not at all, and has nothing to sync. */
 export function simulatedLog(sim, proc, name) {
   const file = ledgerFile(sim, name)
   const { now } = proc.machine
+  const isShared = isAddress(name)
   let read = 0
+
+  const look = (effect) =>
+    isShared ? reachStore(sim, proc).then(() => proc.call('log.read', effect, 0.5)) : proc.call('log.read', effect, 0.1)
 
   /** What happens under the lock. A write that tears leaves some whole lines and a fragment. */
   function write({ events: submissions, at }, expect, doom) {
@@ -43,13 +59,14 @@ export function simulatedLog(sim, proc, name) {
     const end = { name, cursor: mending[0]?.cursor ?? cursor, head: cursor.seq, find }
     const { events, added } = place(end, { entries: entriesOf(submissions, at, sim), expect })
     if (added.length === 0) return events
-    file.torn = doom?.startsWith('torn') ?? false
+    file.torn = !isShared && !!doom?.startsWith('torn')
     if (file.torn) sim.count('outcome', 'write torn')
     for (const line of [...mending, ...(file.torn ? added.slice(0, sim.dice.below(added.length)) : added)]) {
       file.lines.push(line)
-      sim.onEvent(proc, line.event)
+      sim.onEvent(proc, line.event, file)
     }
     read = file.lines.length
+    if (isShared) file.durable = read
     for (const watcher of file.watchers) watcher()
     return events
   }
@@ -59,14 +76,15 @@ export function simulatedLog(sim, proc, name) {
   }
 
   async function commit(point, effect) {
-    const events = await proc.risky(point, effect)
+    if (isShared) await reachStore(sim, proc)
+    const events = await proc.risky(point, effect, undefined, isShared ? 'store-unreachable' : undefined)
     await sync()
     file.promised = Math.max(file.promised, events.at(-1)?.seq ?? 0)
     return events
   }
 
   async function* batches(from) {
-    const batch = await proc.call('log.read', () => file.lines.length > from.seq && batchAfter(file, from), 0.1)
+    const batch = await look(() => file.lines.length > from.seq && batchAfter(file, from))
     if (!batch) return
     read = Math.max(read, batch.cursor.seq)
     yield batch
@@ -91,8 +109,14 @@ export function simulatedLog(sim, proc, name) {
         read = file.lines.length
         return write(decide(read > from.seq ? [batchAfter(file, from)] : []), undefined, doom)
       }),
-    head: () => proc.call('log.read', () => file.lines.at(-1)?.cursor ?? origin),
+    head: () => look(() => file.lines.at(-1)?.cursor ?? origin),
     resume: async ({ seq, hash }) => file.lines[seq - 1]?.cursor.hash === hash,
+    extend: (after, { fresh }) =>
+      proc.risky('log.extend', () => {
+        if (file.lines.length !== after.seq) return false
+        file.durable = file.lines.push(...fresh)
+        return true
+      }),
     watch(onAppend) {
       file.watchers.add(onAppend)
       return () => file.watchers.delete(onAppend)

@@ -8,10 +8,22 @@ import { anchorsIn } from '../../../src/projections/mind/trailer.js'
 export const mindRoot = '/mind'
 const configs = new Map()
 
-/** `checkout` is what the person has; `commits` are the branch, each with all its files. */
+/** `checkout` is what the person has, on every host; `commits` are the branch, each with all its files. */
 export function openMind(files) {
-  const tasks = [...files].filter(([path]) => path.startsWith('draft/')).map(([path, text]) => parseTask(path, text))
-  return { tasks, checkout: new Map(files), commits: [{ commit: 'mind-0', files, anchors: [] }] }
+  const first = { commit: 'mind-0', files, anchors: [] }
+  return { tasks: [], checkout: new Map(files), commits: [first], pulled: first }
+}
+
+/** The person commits these files and pushes them. Unless they pull, their checkout lacks what shifts have written. */
+export function handIn(mind, files, { pulls }) {
+  const { commits, checkout } = mind
+  commits.push({ commit: `mind-${commits.length}`, files: new Map([...commits.at(-1).files, ...files]), anchors: [] })
+  if (pulls) checkout.clear()
+  for (const [path, text] of pulls ? commits.at(-1).files : files) checkout.set(path, text)
+  mind.pulled = { files: new Map(checkout) }
+  mind.tasks = [...checkout].flatMap(([path, text]) =>
+    /^(draft|active)\/.*\.md$/.test(path) ? parseTask(path, text) : [],
+  )
 }
 
 function configOf(text) {
@@ -25,14 +37,14 @@ export function anchorsOf({ commits }, slot) {
   )
 }
 
-function fetchTip({ commits }) {
+function fetchTip({ commits, pulled }) {
   const { files } = commits.at(-1)
   const fetched = { commits: [...commits] }
   return {
     branch: 'main',
     paths: [...files.keys()],
     read: async (path) => files.get(path),
-    pulled: async (path) => commits[0].files.get(path),
+    pulled: async (path) => pulled.files.get(path),
     unpublished: new Set(),
     cursor: async (slot) => anchorsOf(fetched, slot).at(-1),
     workerEdits: async () => [],
@@ -50,7 +62,7 @@ function push(sim, parents, { message, edits }) {
 }
 
 export function simulatedMind(sim, proc) {
-  const { checkout, commits, tasks } = sim.mind
+  const { checkout, commits } = sim.mind
   const idsUnder = (folder) =>
     new Set([...commits.at(-1).files.keys()].filter((path) => path.startsWith(folder)).map(taskIdOf))
 
@@ -81,12 +93,13 @@ export function simulatedMind(sim, proc) {
       ),
     catalog: () =>
       proc.call('mind.shelf', () => ({
-        tasks,
+        tasks: sim.mind.tasks,
         unreadable: [],
         active: idsUnder('active/'),
         complete: idsUnder('complete/'),
       })),
     branch: async () => undefined,
+    identity: async () => commits[0].commit,
     hasLeft: async () => false,
     write,
     advanceCheckout: async () => null,

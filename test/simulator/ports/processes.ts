@@ -42,9 +42,9 @@ export function simulatedProcesses(sim, proc) {
     return livenessOf(id)
   }
 
-  const detach = (args) =>
+  const detach = (args, slot) =>
     proc.risky('processes.detach', () => {
-      sim.start(machine, args, 20 + sim.dice.below(100)).knows = { ...proc.knows }
+      sim.start(machine, args, 20 + sim.dice.below(100), slot).knows = { ...proc.knows }
     })
 
   return {
@@ -52,8 +52,8 @@ export function simulatedProcesses(sim, proc) {
     probe: (id) => proc.risky('processes.probe', () => livenessOf(id)).catch(() => 'unknown'),
     diagnoseSandbox: async () => undefined,
     require: () => proc.risky('processes.require', () => undefined),
-    detach,
-    supervise: (slot, lease) => detach(['supervise', lease, `--shift=${slot}`]),
+    detach: (args) => detach(args),
+    supervise: (slot, lease) => detach(['supervise', lease], slot),
     startGated: (launch) => proc.call('processes.startGated', () => startGated(launch)),
     terminate: (id) => proc.call('processes.terminate', () => void machine.find(id)?.onTerminate()),
     endFamily,

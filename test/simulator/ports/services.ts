@@ -2,13 +2,14 @@ const jobTakes = 3000
 
 export function simulatedIssues({ comments }, proc) {
   const urlOf = (issue, index) => (index === -1 ? undefined : `${issue}#issuecomment-${index}`)
-  const indexOf = (marker) => comments.findIndex((body) => body.includes(marker))
+  const indexOf = (marker) => comments.findIndex(({ body }) => body.includes(marker))
   return {
     isClosed: (_repos, reference) => proc.risky('tracker.isClosed', () => !('address' in reference)),
     close: () => proc.risky('tracker.close', () => undefined),
     reopen: () => proc.risky('tracker.reopen', () => undefined),
     findComment: (_repos, issue, marker) => proc.risky('tracker.findComment', () => urlOf(issue, indexOf(marker)), 30),
-    comment: (_repos, issue, body) => proc.risky('tracker.comment', () => urlOf(issue, comments.push(body) - 1), 30),
+    comment: (_repos, issue, body) =>
+      proc.risky('tracker.comment', () => urlOf(issue, comments.push({ issue, body }) - 1), 30),
   }
 }
 
@@ -35,7 +36,7 @@ export function simulatedCluster(sim, proc) {
 
   function submit({ name, cpuHours }) {
     sim.referee.jobSubmitted(proc, name, cpuHours)
-    jobs.push({ job: `${jobs.length + 1}`, name, cpuHours, endsAt: kernel.time + jobTakes })
+    jobs.push({ job: `${jobs.length + 1}`, night: proc.night, name, cpuHours, endsAt: kernel.time + jobTakes })
     return { job: `${jobs.length}` }
   }
 

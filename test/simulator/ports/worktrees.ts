@@ -3,21 +3,26 @@ import { filesOf } from '../evidence.js'
 import { startOn } from '../stacks.js'
 
 export function simulatedWorktrees(sim, proc) {
+  const { host } = proc.machine
+
   function prepare(folder, task, { name }, stack) {
     const repo = sim.repos.get(name)
     const branch = `shiftledger/${task}`
-    if (!repo.branches.has(branch)) {
-      const start = repo.commit({ task, file: undefined, ...startOn(repo, stack) })
-      repo.branches.set(branch, { start, local: start, published: undefined })
-    }
+    if (!repo.branches.has(branch)) repo.branches.set(branch, { local: new Map(), published: undefined })
     const known = repo.branches.get(branch)
-    known.local = repo.later(known.local, known.published)
-    return { repo: name, path: `${folder}/${name}`, branch, start: known.local }
+    let start = repo.later(known.local.get(host) ?? known.published, known.published)
+    if (!start || repo.landingOf(start)) {
+      start = repo.commit({ task, file: undefined, ...startOn(repo, stack) })
+      known.start = start
+    }
+    known.local.set(host, start)
+    return { repo: name, path: `${folder}/${name}`, branch, start }
   }
 
   function seal({ name, forge }, { branch }) {
     const repo = sim.repos.get(name)
-    const { start, local: head } = repo.branches.get(branch)
+    const { start, local } = repo.branches.get(branch)
+    const head = local.get(host)
     const size = { files: 1, insertions: 1, deletions: 0 }
     const checkedBy = forge === 'git' ? 'command' : 'forge'
     const change = {
@@ -30,7 +35,7 @@ export function simulatedWorktrees(sim, proc) {
       checkedBy,
       landed: !!repo.landingOf(head),
     }
-    return { head, change: head === start ? undefined : change }
+    return { head, change: repo.commits.get(head).file ? change : undefined }
   }
 
   function checkOut(folder, { name }, asked, merged) {
