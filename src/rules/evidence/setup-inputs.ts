@@ -21,7 +21,9 @@ const extensionOf = (path: string): string => /\.[^.]*$/.exec(nameOf(path))?.[0]
  */
 export function outdatesSetup({ read, made }: SetupRun, changed: string[], added: string[]): boolean {
   const [files, kinds] = [new Set(read), new Set(read.map(extensionOf))]
+  // A repo that is its own Mind gains and loses these as its tasks move.
+  const configures = (path: string): boolean => isSetting(path) && nameOf(path) !== '.gitkeep'
   const matters = (path: string): boolean =>
-    files.has(path) || declaresDependencies(path) || isSetting(path) || made.some((it) => isWithin(path, it))
+    files.has(path) || declaresDependencies(path) || configures(path) || made.some((it) => isWithin(path, it))
   return [...changed, ...added].some(matters) || added.some((path) => kinds.has(extensionOf(path)))
 }

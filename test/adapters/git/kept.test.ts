@@ -37,7 +37,7 @@ function kept(more = '', settings = {}) {
 test('setup runs again only when something that it reads has changed', async () => {
   const { next, setups, read } = kept()
   await next()
-  await next({ 'src/code.js': 'new', 'src/more.js': 'more' })
+  await next({ 'src/code.js': 'new', 'src/more.js': 'more', 'draft/.gitkeep': '' })
   expect([setups(), read('src/code.js'), read('installed/dep')]).toEqual([1, 'new', 'one'])
 
   await next({ 'deps.list': 'two' })
