@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.js'
 import { limits } from '../../limits.js'
+import { denialsIn } from '../../projections/digest/sandbox.js'
 import { excerptOf } from '../../projections/evidence/excerpt.js'
 import { printable } from '../../text/printable.js'
 import type { Repo } from '../ports/repos.js'
@@ -10,9 +11,11 @@ import { gitWithHooks } from './with-hooks.js'
 import { tryCommit, trySignature, write } from './write.js'
 
 /** A hook that is cut short has refused too: the work may be what made it hang. */
-export function hookRefusal(hook: string, what: string, { exitCode, stdout, stderr, error }: Ran): Failure {
+export function hookRefusal(repo: Repo, hook: string, what: string, { exitCode, stdout, stderr, error }: Ran): Failure {
   const verdict = exitCode === undefined ? `did not finish with ${what} (${error})` : `refused ${what}`
-  const said = excerptOf([stdout.trim(), stderr.trim()].filter(Boolean).join('\n'), limits.outputChars * 0.75)
+  const output = [stdout.trim(), stderr.trim()].filter(Boolean).join('\n')
+  const excerpt = excerptOf(output, limits.outputChars * 0.75)
+  const said = [...(repo.sandbox ? denialsIn(output, excerpt) : []), excerpt].join('\n')
   return new Failure('hook-refused', printable(`${hook} ${verdict}${said ? `:\n${said}` : '.'}`))
 }
 
@@ -42,5 +45,5 @@ export async function commitStaged(repo: Repo, path: string, message: string): P
   // Git exits with 1 for a hook's refusal. A key that fails, or waits for a touch, is nothing that a worker could mend.
   if (ran.exitCode !== 1) await trySignature(path)
   if (ran.exitCode === 128) throw gitFailure(path, args, ran.error)
-  throw hookRefusal('a commit hook', `the commit "${message.split('\n', 1).join('')}"`, ran)
+  throw hookRefusal(repo, 'a commit hook', `the commit "${message.split('\n', 1).join('')}"`, ran)
 }

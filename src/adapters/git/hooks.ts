@@ -64,7 +64,7 @@ async function runHook({ repo, path, file }: Hook, what: string, args: string[] 
   // `commit-msg` may rewrite the file that it is given.
   const git = gitWithHooks(repo, basename(file) === 'commit-msg' ? args.map(dirname) : [])
   const ran = await git(path, [...alias, ...args], { input, timeout: limits.gitHookMs, group: true })
-  if (ran.error !== undefined) throw hookRefusal(`the ${basename(file)} hook`, what, ran)
+  if (ran.error !== undefined) throw hookRefusal(repo, `the ${basename(file)} hook`, what, ran)
 }
 
 async function preCommit(hook: Hook, commit: string, from: string): Promise<void> {

@@ -8,7 +8,7 @@ import { reclaimWorktree } from '../../../src/adapters/git/private/reclaim.js'
 import { tryGit } from '../../../src/adapters/git/run.js'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
 import { inCheckout, runConfined } from '../../../src/adapters/sandbox/confined.js'
-import { addHook, commit, git, makeRepo, repoAt } from '../../support/git.js'
+import { addHook, commit, git, makeRepo, repoAt, writeFiles } from '../../support/git.js'
 import { scratch } from '../../support/scratch.js'
 
 const settings = { network: [], write: [], hide: [], env: [] }
@@ -53,6 +53,14 @@ test('a session may do anything with git, and only its own branch and objects re
   expect(existsSync(join(app, 'escaped'))).toBe(false)
   expect(await worktrees.removeIfClean(repo, path)).toBe(true)
   expect(readdirSync(join(path, '..'))).toEqual([])
+})
+
+test('a hook that the sandbox fails gives the line that would allow it, beside its own error', async () => {
+  const { app, path, seal } = await task()
+  const outside = scratch()
+  addHook(app, 'pre-commit', `node -e "fs.writeFileSync('${outside}/file', '')"`)
+  writeFiles(path, { left: '' })
+  await expect(seal()).rejects.toThrow(new RegExp(`write: \\[${outside}\\].*EROFS`, 's'))
 })
 
 test('after a kill our git keeps out of the private repo, takes the commits, and runs nothing of the session’s', async () => {
