@@ -122,6 +122,10 @@ export const limits = {
   /** How much of a command's output an output document keeps. */
   resultChars: MiB,
   tickClaimMs: 10 * minute,
+  /** After this, a tick of `run` gives way to the next, which reads the brief and the tasks again. */
+  tickMs: 10 * second,
+  /** How long a process remembers what git has said of a commit. */
+  gitAnswerMs: minute,
   /** How long a person’s merge waits for another into the same repo. */
   mergeWaitMs: 30 * second,
   /** How long a write to a Mind on a branch of its own waits for another. */

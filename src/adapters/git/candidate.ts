@@ -2,7 +2,8 @@
 import { shortCommit } from '../../text/wording.js'
 import type { Built, ChangeRef, Repo } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
-import { commitOf, mergeTree } from './history.js'
+import { mergeTree } from './history.js'
+import { tryQuery } from './query.js'
 import { differsInCode } from './stack.js'
 import { scratchCommit } from './write.js'
 
@@ -24,6 +25,8 @@ export async function buildCandidate(repo: Repo, change: ChangeRef, after?: stri
 /** Whether merging the head into the base gives just the candidate's files, those of the Mind aside. */
 export async function landsAs(repo: Repo, base: string, head: string, candidate: string): Promise<boolean> {
   const { tree, conflicts } = await mergeTree(repo.path, base, head)
-  if (conflicts.length > 0 || !(await commitOf(repo.path, candidate))) return false
-  return !(await differsInCode(repo, candidate, tree))
+  if (conflicts.length > 0) return false
+  const judged = await tryQuery(repo.path, ['rev-parse', '--verify', '--quiet', `${candidate}^{tree}`], [candidate])
+  // It may have been pruned, or built on another host.
+  return judged.error === undefined && !(await differsInCode(repo, judged.stdout.trim(), tree))
 }

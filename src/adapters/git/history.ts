@@ -1,5 +1,6 @@
 import { Failure } from '../../failure.js'
 import { shortCommit } from '../../text/wording.js'
+import { query, tryQuery } from './query.js'
 import { git, gitFailure, tryGit } from './run.js'
 
 export function split(output: string, separator = '\n'): string[] {
@@ -18,18 +19,21 @@ export function currentBranch(cwd: string): Promise<string> {
 
 export async function isAncestor(cwd: string, commit: string, of: string): Promise<boolean> {
   if (commit === of) return true
-  const { exitCode, error } = await tryGit(cwd, ['merge-base', '--is-ancestor', commit, of])
+  const { exitCode, error } = await tryQuery(cwd, ['merge-base', '--is-ancestor', commit, of], [commit, of])
   if (exitCode !== 0 && exitCode !== 1) throw gitFailure(cwd, ['merge-base'], error)
   return exitCode === 0
 }
 
 export async function mergeBase(cwd: string, one: string, other: string): Promise<string> {
-  const { exitCode, stdout, error } = await tryGit(cwd, ['merge-base', one, other])
+  const { exitCode, stdout, error } = await tryQuery(cwd, ['merge-base', one, other], [one, other])
   if (error === undefined) return stdout.trim()
   if (exitCode !== 1) throw gitFailure(cwd, ['merge-base'], error)
   const mend = 'If it is a shallow clone, run `git fetch --unshallow` there.'
   throw new Failure('git', `${shortCommit(one)} and ${shortCommit(other)} share no history in ${cwd}. ${mend}`)
 }
+
+/** Any other option may bring in refs. */
+const shapesLog = /^-(\d+|-(first-parent|topo-order|reverse|regexp-ignore-case|grep=.*))$/
 
 /** One row a commit, newest first, with one cell for each of git's format placeholders. */
 export async function log(
@@ -39,25 +43,35 @@ export async function log(
   paths: readonly string[] = [],
 ): Promise<string[][]> {
   const format = `--format=${placeholders.join('%x1f')}`
-  const output = await git(cwd, ['log', '-z', '--no-show-signature', format, ...args, '--', ...paths])
+  const revisions = args.filter((arg) => !shapesLog.test(arg))
+  const output = await query(
+    cwd,
+    ['log', '-z', '--no-show-signature', format, ...args, '--', ...paths],
+    revisions.length > 0 ? revisions : ['HEAD'],
+  )
   return split(output, '\0').map((row) => row.split('\x1f'))
 }
 
 /** A renamed file is listed under both its names. */
 export async function changedFiles(cwd: string, from: string, to: string): Promise<string[]> {
-  return split(await git(cwd, ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]), '\0')
+  const args = ['diff-tree', '-r', '-z', '--name-only', '--ignore-submodules=none', from, to]
+  return from === to ? [] : split(await query(cwd, args, [from, to]), '\0')
 }
 
 /** The commits of a branch's own line since one, oldest first, each with its first parent. */
 export async function mainlineOf(cwd: string, from: string, to: string): Promise<string[][]> {
-  const listing = await git(cwd, ['rev-list', '--first-parent', '--reverse', '--parents', `${from}..${to}`])
+  const listing = await query(
+    cwd,
+    ['rev-list', '--first-parent', '--reverse', '--parents', `${from}..${to}`],
+    [from, to],
+  )
   return split(listing).map((line) => line.split(' ', 2))
 }
 
 /** By commit, the files in which it differs from the one that it is paired with. One that differs in none is left out. */
 export async function filesOfCommits(cwd: string, pairs: string[][]): Promise<Map<string, string[]>> {
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('')
-  const listing = await git(cwd, ['diff-tree', '--stdin', '-r', '-z', '--name-only'], { input })
+  const listing = await query(cwd, ['diff-tree', '--stdin', '-r', '-z', '--name-only'], pairs.flat(), input)
   const commits = new Set(pairs.map(([commit]) => commit))
   const found = new Map<string, string[]>()
   let files: string[] = []
@@ -78,7 +92,7 @@ export async function mergeTree(
   settings: string[] = [],
 ): Promise<{ tree: string; conflicts: string[] }> {
   const merge = ['merge-tree', '--write-tree', '-z', '--name-only', '--no-messages', ours, theirs]
-  const ran = await tryGit(cwd, [...settings.flatMap((setting) => ['-c', setting]), ...merge])
+  const ran = await tryQuery(cwd, [...settings.flatMap((setting) => ['-c', setting]), ...merge], [ours, theirs])
   const [tree = '', ...files] = split(ran.stdout, '\0')
   if (!/^[0-9a-f]{40,}$/.test(tree)) throw gitFailure(cwd, merge, ran.error)
   // A conflict over a renamed folder names no file.

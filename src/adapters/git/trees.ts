@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { submoduleMode } from '../../rules/evidence/tree.js'
 import { inTemporaryFolder } from '../files.js'
 import { split } from './history.js'
+import { query } from './query.js'
 import { git } from './run.js'
 import { write } from './write.js'
 
@@ -25,7 +26,11 @@ export async function entriesOf(
   paths: readonly string[] = [],
 ): Promise<Entries> {
   if (!commit) return new Map()
-  const listing = await git(cwd, ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--full-tree', commit, '--', ...paths])
+  const listing = await query(
+    cwd,
+    ['--literal-pathspecs', 'ls-tree', '-r', '-z', '--full-tree', commit, '--', ...paths],
+    [commit],
+  )
   const entries: Entries = new Map()
   for (const [, mode = '', id = '', path = ''] of listing.matchAll(/(\d+) \w+ (\w+)\t([^\0]+)/g))
     entries.set(path, { mode, id })
@@ -34,7 +39,11 @@ export async function entriesOf(
 
 /** The files that differ between two commits, as each has them. Unlike a listing, its cost is that of the change. */
 export async function differingEntries(cwd: string, from: string, to: string): Promise<[Entries, Entries]> {
-  const listing = await git(cwd, ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to])
+  const listing = await query(
+    cwd,
+    ['diff-tree', '-r', '-z', '--no-renames', '--ignore-submodules=none', from, to],
+    [from, to],
+  )
   const [before, after]: [Entries, Entries] = [new Map(), new Map()]
   const rows = listing.matchAll(/:(\d+) (\d+) (\w+) (\w+) (\w)\0([^\0]+)/g)
   for (const [, oldMode = '', mode = '', oldId = '', id = '', status, path = ''] of rows) {

@@ -22,6 +22,7 @@ const routine = new Set<EventType>([
   'worker.exited',
   'change.seen',
   'repo.surveyed',
+  'candidate.built',
   'change.inspected',
   'worktree.removed',
   'packet.polled',

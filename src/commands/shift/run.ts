@@ -1,6 +1,6 @@
 import { isPermanent } from '../../events/permanent.js'
 import { messageOf } from '../../failure.js'
-import { minute, second } from '../../limits.js'
+import { limits, minute, second } from '../../limits.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { pendingWithdrawals } from '../../rules/merge/withdraw.js'
@@ -15,6 +15,7 @@ import { commitShift } from '../mind/commit.js'
 import type { Ports } from '../ports.js'
 import { findContext, type ShiftContext, type ShiftRef } from './context.js'
 import { runRetryOf } from './retry.js'
+import type { Pacing } from './steps.js'
 import { type Tick, tick } from './tick.js'
 
 function whatIsOwed(shift: Shift, now: number): string | undefined {
@@ -45,7 +46,7 @@ export async function retryUnfinished(context: ShiftContext, signal: AbortSignal
 export interface RunOptions {
   /** Leaves the shift open and its workers running. */
   signal: AbortSignal
-  /** Called after each tick and, once the shift is open, whenever its ledger may have grown. */
+  /** Called after each tick and, once the shift is open, whenever its ledger may have grown, within a tick too. */
   onProgress?(last: Tick, context: ShiftContext | undefined): Promise<void> | void
 }
 
@@ -117,19 +118,29 @@ function endOf({ action, refusal }: Tick, context: ShiftContext | undefined, isW
   return context || refusal?.code === 'not-yet' || (isWaiting && refusal?.code === 'bad-brief') ? undefined : 'refused'
 }
 
+const underWay: Tick = { action: 'busy', reason: 'a tick is under way', spawned: [] }
+
+function pacingOf({ clock }: Ports, { signal, onProgress }: RunOptions): Pacing {
+  const began = clock.now()
+  return {
+    onStep: (context) => onProgress?.(underWay, context),
+    isTimeUp: () => signal.aborted || clock.now() - began >= limits.tickMs,
+  }
+}
+
 /** Ticks a shift whenever there is cause, until nothing more can happen without a person. */
 export async function run(ports: Ports, ref: ShiftRef, options: RunOptions): Promise<{ end: RunEnd; last: Tick }> {
   const { signal } = options
   const retry = runRetryOf(ports, ref, signal)
   let [fruitless, isWaiting] = [0, false]
-  let last: Tick = { action: 'busy', reason: 'no tick has ended yet', spawned: [] }
+  let last = underWay
 
   async function tickAndWait(): Promise<RunEnd | undefined> {
     const known = await findContext(ports, ref)
     const shift = await known?.journal.state()
     const news = shift?.news
     const before = known && shift ? await watchedInputs(known, shift) : ''
-    last = await tick(ports, ref, { closeWhenDone: true })
+    last = await tick(ports, ref, { closeWhenDone: true, pacing: pacingOf(ports, options) })
     const context = await findContext(ports, ref)
     await options.onProgress?.(last, context)
     const end = endOf(last, context, isWaiting)

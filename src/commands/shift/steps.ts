@@ -13,6 +13,7 @@ import { tendIssues } from '../merge/issues.js'
 import { withdrawMerges } from '../merge/withdraw.js'
 import { commitShift } from '../mind/commit.js'
 import { reviewAutonomy } from './autonomy.js'
+import type { ShiftContext } from './context.js'
 import { watchSettings } from './git-settings.js'
 import { sendPush, settleLostPushes } from './pushes.js'
 import { checkForStop } from './stop-files.js'
@@ -20,11 +21,21 @@ import type { LockedTick } from './tick-lock.js'
 
 const keyOf = (step: Step): string => (step.kind === 'close-out' ? `${step.kind} ${step.task}` : step.kind)
 
+/** A merge must be made by the tick that read Heart and asked the forge for it. */
+const leadsToMerge = (step: Step): boolean =>
+  step.kind === 'close-out' && ['poll', 'heart', 'merge'].includes(step.act.kind)
+
+/** For a caller that ticks again at once. */
+export interface Pacing {
+  onStep(context: ShiftContext): Promise<void> | void
+  isTimeUp(): boolean
+}
+
 /**
  * Takes the most urgent step, again and again, until none moves the ledger on. The close is left to the caller.
- * Returns the last milestone that a plan has seen.
+ * Returns the last milestone that a plan has seen or, if its time was up first, undefined.
  */
-export async function takeSteps(locked: LockedTick, config: Config): Promise<number> {
+export async function takeSteps(locked: LockedTick, config: Config, pacing?: Pacing): Promise<number | undefined> {
   const { ports, journal, tick } = locked
   const { host } = ports
   let dispatch: (() => Promise<void>) | undefined
@@ -76,11 +87,15 @@ export async function takeSteps(locked: LockedTick, config: Config): Promise<num
   await settleLostPushes(locked)
   await settleLostReplies(locked)
   await pollLostMerges(locked, config)
+  let hasMoved = false
   for (let step = await next(); step; step = await next()) {
+    if (hasMoved && !leadsToMerge(step) && pacing?.isTimeUp()) return undefined
     const before = locked.appended()
     await take(step)
     if (locked.appended() > before) fruitless.clear()
     else fruitless.add(keyOf(step))
+    hasMoved ||= fruitless.size === 0
+    await pacing?.onStep(locked)
   }
   return planned
 }

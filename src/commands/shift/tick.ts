@@ -8,7 +8,7 @@ import type { Ports } from '../ports.js'
 import { closeInTick } from './close.js'
 import { findContext, type ShiftContext, type ShiftRef } from './context.js'
 import { openShift } from './open.js'
-import { takeSteps } from './steps.js'
+import { type Pacing, takeSteps } from './steps.js'
 import { checkForStop } from './stop-files.js'
 import { readTerms } from './terms.js'
 import { beginLedger, endTick, type LockedTick, type TickResult, withTickLock } from './tick-lock.js'
@@ -23,6 +23,7 @@ export const stopped: TickResult = { action: 'stopped', reason: 'a STOP is in fo
 interface TickOptions {
   /** Close the shift as soon as nothing more can happen without a person, and not only at `review-at`. */
   closeWhenDone?: boolean
+  pacing?: Pacing
 }
 
 function summaryOf({ spawned }: LockedTick, shift: Shift): string {
@@ -30,16 +31,17 @@ function summaryOf({ spawned }: LockedTick, shift: Shift): string {
   return `${started}; ${shift.live.size} running`
 }
 
-async function work(locked: LockedTick, { closeWhenDone }: TickOptions): Promise<Omit<TickResult, 'spawned'>> {
+async function work(locked: LockedTick, { closeWhenDone, pacing }: TickOptions): Promise<Omit<TickResult, 'spawned'>> {
   const { ports, journal } = locked
   const config = (await journal.state()).closed ? await locked.mind.config() : await readTerms(locked)
   if (!config) {
     await withdrawMerges(locked)
     await reapLeases(locked)
   }
-  const planned = config ? await takeSteps(locked, config) : 0
+  const planned = config ? await takeSteps(locked, config, pacing) : 0
   const refused = refuseGrant(await journal.state(), ports.host, ports.clock.now())
   if (refused?.code === 'stopped') return stopped
+  if (planned === undefined) return { action: 'ticked', reason: summaryOf(locked, await journal.state()) }
   await closeInTick(locked, config, (latest, now) => {
     // A person's merge since the last plan may have freed a task.
     const facts = { host: ports.host, closeWhenDone, mustPlan: latest.milestone > planned }
