@@ -23,7 +23,7 @@ const keyOf = (step: Step): string => (step.kind === 'close-out' ? `${step.kind}
 
 /** A merge must be made by the tick that read Heart and asked the forge for it. */
 const leadsToMerge = (step: Step): boolean =>
-  step.kind === 'close-out' && ['poll', 'heart', 'merge'].includes(step.act.kind)
+  step.kind === 'close-out' && ['poll', 'heart'].includes(step.act.kind)
 
 /** For a caller that ticks again at once. */
 export interface Pacing {
@@ -87,15 +87,16 @@ export async function takeSteps(locked: LockedTick, config: Config, pacing?: Pac
   await settleLostPushes(locked)
   await settleLostReplies(locked)
   await pollLostMerges(locked, config)
-  let hasMoved = false
   for (let step = await next(); step; step = await next()) {
-    if (hasMoved && !leadsToMerge(step) && pacing?.isTimeUp()) return undefined
     const before = locked.appended()
     await take(step)
-    if (locked.appended() > before) fruitless.clear()
-    else fruitless.add(keyOf(step))
-    hasMoved ||= fruitless.size === 0
+    if (locked.appended() === before) {
+      fruitless.add(keyOf(step))
+      continue
+    }
+    fruitless.clear()
     await pacing?.onStep(locked)
+    if (!leadsToMerge(step) && pacing?.isTimeUp()) return undefined
   }
   return planned
 }

@@ -19,7 +19,11 @@ export function headsOf(change: Change): Heads {
 /** What a kind of evidence is about. The reviewer and the hunks keep to the diff that a person is shown. */
 export function judgedHeads({ heads, changes }: Result, kind: EvidenceKind | 'controls'): Heads {
   if (kind === 'review' || kind === 'hunks') return heads
-  return heads.flatMap((it) => changes.filter(({ repo }) => repo === it.repo).map(headsOf)[0] ?? it)
+  // Only a change to one repo has a candidate.
+  const [change] = changes
+  return change?.candidate
+    ? heads.map((it) => (it.repo === change.repo ? { ...it, head: judgedHead(change) } : it))
+    : heads
 }
 
 /** The base has work that the commit which is judged lacks, or lacks some that it has. */

@@ -70,18 +70,22 @@ export function countersOf(shift: Shift): Counters {
   }
 }
 
-/** Each cap with what is spent or reserved under it: the figures that the guards judge by. */
-export function capsOf(shift: Shift): Caps {
-  const { brief } = shift
+/** The places under `merge-cap` that are landed, reserved or in doubt. */
+export function mergesTaken(shift: Shift): number {
   const merging = [...shift.merging.values()].filter(({ by }) => by === 'watcher').map(({ task }) => task)
   // safeguard: cap: a merge in doubt
   const inDoubt = shift.mergesInDoubt.keys()
-  const reservedMerges = new Set([...merging, ...inDoubt]).size
+  return unattendedMerges(shift) + new Set([...merging, ...inDoubt]).size
+}
+
+/** Each cap with what is spent or reserved under it: the figures that the guards judge by. */
+export function capsOf(shift: Shift): Caps {
+  const { brief } = shift
   const packets = [...shift.packets.values()].filter((packet) => packet.intent && packet.state !== 'failed')
   return {
     workers: { used: runningLeases(shift).length, limit: brief.maxWorkers },
     sessions: { used: sessionsOf(shift).length, limit: brief.maxSessions },
-    merges: { used: unattendedMerges(shift) + reservedMerges, limit: brief.mergeCap },
+    merges: { used: mergesTaken(shift), limit: brief.mergeCap },
     tokens: { used: committed(shift, tokenBudget), limit: brief.tokenBudget },
     costUsd: { used: toUsd(committed(shift, costBudget)), limit: brief.costBudget ?? null },
     packets: { used: packets.length, limit: brief.ralAllowance?.packets ?? 0 },

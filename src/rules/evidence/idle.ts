@@ -14,11 +14,11 @@ function isAboutToNeedWorker(shift: Shift, host: string, now: number): boolean {
 
 /** Only those that every guard allows now: a refusal of one is not worth recording. */
 export function idleRequests(shift: Shift, host: string, now: number): Request[] {
-  const requests = [...shift.tasks.values()].flatMap((task) => {
+  if (busyWorkers(shift) >= shift.brief.maxWorkers || isAboutToNeedWorker(shift, host, now)) return []
+  return [...shift.tasks.values()].flatMap((task) => {
     const request = task.host === host && !task.rechecker ? hunksRequest(shift, task) : undefined
     return request && !refuseLease(shift, { request, task: task.document, host, agent: null }, now) ? request : []
   })
-  return requests.length > 0 && isAboutToNeedWorker(shift, host, now) ? [] : requests
 }
 
 export function mustGiveWay(shift: Shift, lease: Lease, now: number): boolean {

@@ -5,7 +5,7 @@ import type { Task } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { isBaseCheck } from '../../projections/evidence/base.js'
 import { parentHeadsOf } from '../../projections/merge/stack.js'
-import { capsOf } from '../../projections/shift/counters.js'
+import { sessionsOf } from '../../projections/shift/counters.js'
 import { refusalOn } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { commentsFor } from '../comments/answer.js'
@@ -77,7 +77,7 @@ function candidatesOf(shift: Shift, admission: Admission, now: number): Candidat
   const closeOut = movesOf(shift, admission.host, now).flatMap(({ task, move }) =>
     move.kind === 'lease' ? { request: move.request, task: task.document } : [],
   )
-  const hasSpareSession = shift.brief.maxSessions - capsOf(shift).sessions.used > promised.length
+  const hasSpareSession = shift.brief.maxSessions - sessionsOf(shift).length > promised.length
   const first = closeOut.filter(({ request }) => !request.session || hasSpareSession)
   const all = [...first, ...promised, ...closeOut.filter((candidate) => !first.includes(candidate)), ...picks]
   const yielding = all.filter(({ task }) => keepsPausing(shift, task.id))

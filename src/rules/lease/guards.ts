@@ -2,7 +2,7 @@ import type { Grant } from '../../events/lease.js'
 import { type Refusal, refusal } from '../../events/refusals.js'
 import type { Task } from '../../events/task.js'
 import { limits } from '../../limits.js'
-import { capsOf } from '../../projections/shift/counters.js'
+import { sessionsOf } from '../../projections/shift/counters.js'
 import { busyWorkers, hostOf, liveLeases } from '../../projections/shift/lookups.js'
 import { costBudget, tokenBudget } from '../../projections/shift/spending.js'
 import type { Shift } from '../../projections/shift/state.js'
@@ -45,7 +45,7 @@ export function pausesOn(shift: Shift, host: string, now: number): Refusal[] {
 export function refuseCaps(shift: Shift, session: boolean): Refusal | undefined {
   const { maxSessions, maxWorkers } = shift.brief
   // safeguard: cap: max-sessions
-  if (session && capsOf(shift).sessions.used >= maxSessions) {
+  if (session && sessionsOf(shift).length >= maxSessions) {
     return refusal('max-sessions', `max-sessions is ${maxSessions}, and all are used`)
   }
   const [overTokens, overCost] = session ? [tokenBudget, costBudget].map((it) => refuseBudget(shift, it)) : []

@@ -4,7 +4,7 @@ import { limits } from '../../limits.js'
 import { checksOf, currentCheck, currentWitness, lacksBase } from '../../projections/evidence/lookups.js'
 import { listDebris } from '../../projections/merge/left-out.js'
 import { groundOf, refuseUnmergedParents } from '../../projections/merge/stack.js'
-import { capsOf } from '../../projections/shift/counters.js'
+import { mergesTaken } from '../../projections/shift/counters.js'
 import { hostOf } from '../../projections/shift/lookups.js'
 import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { unmergedOf } from '../../projections/shift/task-status.js'
@@ -62,7 +62,7 @@ export function refuseKindOfTask(task: Task, repos: number): Refusal | undefined
 /** A merge that is tried again takes the place that it kept. */
 function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
   const mergeCap = lowestMergeCap(shift, task)
-  const taken = capsOf(shift).merges.used - Number(shift.mergesInDoubt.has(task.id))
+  const taken = mergesTaken(shift) - Number(shift.mergesInDoubt.has(task.id))
   if (taken < mergeCap) return undefined
   const inDoubt = [...shift.mergesInDoubt.keys()].find((id) => id !== task.id)
   const cause = inDoubt ? `: the forge never answered about ${inDoubt}, which keeps one` : ''
@@ -162,7 +162,7 @@ export function refuseUnwritable(shift: Shift): Refusal | undefined {
 }
 
 /** A merge needs a Mind that takes its Shadow row, so the last one's row must be in. */
-function refuseUnlogged(shift: Shift): Refusal | undefined {
+export function refuseUnlogged(shift: Shift): Refusal | undefined {
   const lastMerge = shift.merges.findLast((merge) => merge.by === 'watcher')
   if ((lastMerge?.seq ?? 0) <= (shift.committed?.head.seq ?? 0)) return undefined
   return refusal('shadow-row', 'the last merge is not in autonomy_log.md yet')

@@ -19,8 +19,8 @@ function holdFor(shift: Shift, host: string, task: TaskRecord, move: Move): Task
 }
 
 /** Records why each finished task has not merged, where that is news. */
-export function recordHolds(shift: Shift, host: string, now: number): NewEvent[] {
-  return movesOf(shift, host, now).flatMap(({ task, move }): NewEvent[] => {
+export function recordHolds(shift: Shift, host: string, now: number, moves = movesOf(shift, host, now)): NewEvent[] {
+  return moves.flatMap(({ task, move }): NewEvent[] => {
     const hold = holdFor(shift, host, task, move)
     return !hold || isDeepStrictEqual(hold, task.hold)
       ? []

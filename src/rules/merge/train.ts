@@ -3,7 +3,7 @@
 import type { Refusal } from '../../events/refusals.js'
 import { limits } from '../../limits.js'
 import { inspectionOf, judgedHead, lacksBase } from '../../projections/evidence/lookups.js'
-import { capsOf } from '../../projections/shift/counters.js'
+import { mergesTaken } from '../../projections/shift/counters.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { refuseWithdrawn } from '../plan/issues.js'
@@ -78,7 +78,7 @@ export function isInVain(shift: Shift, { task, heads: [on], agent }: Lease): boo
 /** One failure voids all that is behind it, and evidence past the cap would be of no use. */
 function longestTrain(shift: Shift): number {
   const { maxWorkers, mergeCap } = shift.brief
-  return Math.min(limits.candidatesPerWorker * maxWorkers, mergeCap - capsOf(shift).merges.used)
+  return Math.min(limits.candidatesPerWorker * maxWorkers, mergeCap - mergesTaken(shift))
 }
 
 /** The members before a change, whether or not it is one itself. */

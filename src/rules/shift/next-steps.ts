@@ -8,6 +8,7 @@ import { isLeased, pausesOn, refuseFailedStarts } from '../lease/guards.js'
 import { isPacketDue } from '../lease/packet.js'
 import { abandon, isPastLate, reap } from '../lease/reap.js'
 import { staleDescriptions } from '../merge/describe.js'
+import { refuseUnlogged } from '../merge/guards.js'
 import { recordHolds } from '../merge/holds.js'
 import { type Act, isAct, type Move, movesOf } from '../merge/moves.js'
 import { dueWithdrawals } from '../merge/withdraw.js'
@@ -98,16 +99,22 @@ export function nextSteps(shift: Shift, facts: Facts, now: number): NextSteps {
   const withdraw = when(dueWithdrawals(shift, now).length > 0, { kind: 'withdraw' })
   if (shift.stop && !shift.closing) return { steps: withdraw, waits: [{ task: null, what: '`resume`', until: null }] }
   const moves = movesOf(shift, host, now)
+  const commit = when(isCommitDue(shift, now), { kind: 'commit' })
+  const hold = when(recordHolds(shift, host, now, moves).length > 0, { kind: 'hold' })
+  // The next merge waits for the last one's row. And a merge has each change polled that is not known to be at rest.
+  const [isRowOwed, isMergeNext] = [!!refuseUnlogged(shift), moves.some(({ move }) => move.kind === 'merge')]
   const configured: Step[] = [
     ...when(isDispatchDue(shift, facts, moves, now), { kind: 'dispatch' }),
     ...when(dueAlerts(shift).length > 0, { kind: 'push' }),
     ...when(isIssueDue(shift), { kind: 'issues' }),
+    ...(isRowOwed ? commit : []),
+    ...(isMergeNext ? hold : []),
     ...moves.flatMap(({ task, move }): Step[] =>
       isAct(move) ? [{ kind: 'close-out', task: task.id, act: move }] : [],
     ),
     ...when(isPacketDue(shift, host, now), { kind: 'packets' }),
-    ...when(isCommitDue(shift, now), { kind: 'commit' }),
-    ...when(recordHolds(shift, host, now).length > 0, { kind: 'hold' }),
+    ...(isRowOwed ? [] : commit),
+    ...(isMergeNext ? [] : hold),
     ...staleDescriptions(shift, host).map((on): Step => ({ kind: 'describe', ...on })),
   ]
   const steps = [
