@@ -22,8 +22,7 @@ import type { LockedTick } from './tick-lock.js'
 const keyOf = (step: Step): string => (step.kind === 'close-out' ? `${step.kind} ${step.task}` : step.kind)
 
 /** A merge must be made by the tick that read Heart and asked the forge for it. */
-const leadsToMerge = (step: Step): boolean =>
-  step.kind === 'close-out' && ['poll', 'heart'].includes(step.act.kind)
+const leadsToMerge = (step: Step): boolean => step.kind === 'close-out' && ['poll', 'heart'].includes(step.act.kind)
 
 /** For a caller that ticks again at once. */
 export interface Pacing {
