@@ -110,6 +110,7 @@ export function App() {
   const listing = useReply(list, [token()], listEveryMs)
   const queue = useReply(() => call(routes.queue, {}), [token(), listing.value && versionOf(listing.value)])
   const [fault, clearFault] = useErrorBoundary()
+  useEffect(() => void (fault && clearFault()), [address.join('/')])
   const isShutOut = hasCode(listing.error, 'unauthorized')
   const props = listing.value && !isShutOut && { address, listing: listing.value, queue }
   return (

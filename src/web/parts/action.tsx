@@ -29,11 +29,11 @@ interface ActionProps extends Deed {
   /** What it acts on, for those who hear the page. */
   about?: string
   count?: number
-  /** It was done, and keeps its place. */
-  isDone?: boolean
+  /** It cannot be done now, and keeps its place. */
+  isOff?: boolean
 }
 
-export function Action({ primary, about, count, isDone, ...deed }: ActionProps) {
+export function Action({ primary, about, count, isOff, ...deed }: ActionProps) {
   const lock = useContext(Lock)
   const begin = useContext(Begin)
   return (
@@ -42,7 +42,7 @@ export function Action({ primary, about, count, isDone, ...deed }: ActionProps) 
       class={primary ? 'primary' : deed.grave ? 'grave' : undefined}
       aria-label={about && `${deed.label}: ${about}`}
       aria-haspopup={deed.confirm && 'dialog'}
-      disabled={lock !== undefined || isDone}
+      disabled={lock !== undefined || isOff}
       title={lock}
       // The second tap of a double one was meant for whatever was there at the first.
       onClick={({ detail }) => detail < 2 && begin(deed)}

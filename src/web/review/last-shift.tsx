@@ -30,7 +30,10 @@ function Summary({ shift, children }: { shift: ShiftSummary; children: Component
           <h1>{children}</h1>
           <p class="soft">
             <a href={hrefOf('shifts', slot)}>{slot}</a> {state !== 'closed' && <Badge word={state} />} · {tally(shift)}{' '}
-            · <a href={hrefOf('shifts', slot, 'audit')}>audit</a> <AuditBadge audit={audit} />
+            ·{' '}
+            <span class="unbroken">
+              <a href={hrefOf('shifts', slot, 'audit')}>audit</a> <AuditBadge audit={audit} />
+            </span>
           </p>
         </div>
         {status && <Meters status={status} only={['merges', 'tokens', 'costUsd']} />}

@@ -25,6 +25,8 @@ interface ActionsProps {
   comments: Comments
   /** The diffs on screen. */
   shown: Diffs | undefined
+  /** Whether it can still merge is being asked. */
+  isRefreshing: boolean
 }
 
 const textOf = (form: FormData): string => String(form.get('text')).trim()
@@ -101,7 +103,7 @@ function destinationOf({ result }: TaskRecord): string {
   return (result?.changes ?? []).map(({ repo, base }) => `\`${base}\` of ${repo}`).join(' and ')
 }
 
-function Merge({ shiftView: { slot, shift }, task, comments, shown }: ActionsProps) {
+function Merge({ shiftView: { slot, shift }, task, comments, shown, isRefreshing }: ActionsProps) {
   // The commits on screen: a branch that has moved since is refused.
   const heads = (shown ?? task.result?.changes)?.map(({ repo, head }) => ({ repo, head }))
   const [proof, under, unsent] = [proofOf(shift, task), tasksUnder(shift, task), comments.written.length]
@@ -120,6 +122,7 @@ function Merge({ shiftView: { slot, shift }, task, comments, shown }: ActionsPro
   )
   return (
     <Action
+      isOff={isRefreshing}
       primary={!fault && unsent === 0}
       label={stack ? 'Merge the stack' : 'Merge'}
       about={task.id}
@@ -192,12 +195,12 @@ export function TaskActions(props: ActionsProps) {
     <div class="buttons">
       {acts.includes('drop') && <Drop {...target} />}
       {acts.includes('revert') && <Revert slot={slot} task={task} />}
-      {canMerge && <Action label="Skip" about={task.id} isDone={task.reviewed === 'skipped'} run={leave('skipped')} />}
+      {canMerge && <Action label="Skip" about={task.id} isOff={task.reviewed === 'skipped'} run={leave('skipped')} />}
       {canMerge && wantsRecheck && <Recheck {...target} />}
       {(acts.includes('retry') || acts.includes('follow-up')) && (
         <SendBack {...target} comments={comments} isMerged={acts.includes('follow-up')} />
       )}
-      {acts.includes('keep') && <Action primary label="Keep" about={task.id} isDone={!isOpen} run={leave('kept')} />}
+      {acts.includes('keep') && <Action primary label="Keep" about={task.id} isOff={!isOpen} run={leave('kept')} />}
       {acts.includes('answer') && <Answer {...target} question={question} />}
       {canMerge && <Merge {...props} />}
     </div>

@@ -23,9 +23,14 @@ import { Verdict } from './verdict.js'
 const headsOf = (task?: TaskRecord): string => task?.result?.changes.map(({ head }) => head).join() ?? ''
 
 /** No watcher looks at a closed shift's branches, and each merge may have put this one in conflict. */
-function useRefresh({ slot, shift }: ShiftView, task: TaskRecord): void {
+function useIsRefreshing({ slot, shift }: ShiftView, task: TaskRecord): boolean {
   const isDue = useContext(Lock) === undefined && task.phase === 'finished' && unmergedOf(task).length > 0
-  useReply(async () => isDue && call(routes.refresh, { slot, task: task.id }), [isDue, shift.merges.length])
+  const merges = shift.merges.length
+  const { value, error } = useReply(async () => {
+    if (isDue) await call(routes.refresh, { slot, task: task.id })
+    return isDue && merges
+  }, [isDue, merges])
+  return isDue && value !== merges && !error
 }
 
 interface CardProps {
@@ -47,7 +52,7 @@ export function TaskCard({ shiftView, task, children }: CardProps) {
     async () => (hasDiff ? (await call(routes.diff, { slot, task: task.id })).diffs : null),
     [heads, hasDiff],
   )
-  useRefresh(shiftView, task)
+  const isRefreshing = useIsRefreshing(shiftView, task)
   const reason = (standing === 'failing' && whyFailing(task)) || status.tasks.find(({ id }) => id === task.id)?.reason
   return (
     <article class="panel task-card" aria-label={task.id}>
@@ -63,7 +68,13 @@ export function TaskCard({ shiftView, task, children }: CardProps) {
       </header>
       <footer>
         {children}
-        <TaskActions shiftView={shiftView} task={task} comments={comments} shown={diff.value ?? undefined} />
+        <TaskActions
+          shiftView={shiftView}
+          task={task}
+          comments={comments}
+          shown={diff.value ?? undefined}
+          isRefreshing={isRefreshing}
+        />
       </footer>
       <Verdict
         task={task}

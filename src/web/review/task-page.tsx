@@ -60,7 +60,7 @@ function Sessions({ shiftView, task }: { shiftView: ShiftView; task: string }) {
   const prompt = shift.tasks.get(task)?.document.text
   return (
     <Panel title="Sessions" count={leases.length}>
-      {leases.length === 0 && <Empty>It has not been leased.</Empty>}
+      {leases.length === 0 && <Empty>It has not been started.</Empty>}
       {leases.map((lease) => (
         <Fold
           key={lease.lease}
@@ -75,7 +75,7 @@ function Sessions({ shiftView, task }: { shiftView: ShiftView; task: string }) {
         </Fold>
       ))}
       {prompt && (
-        <Fold summary="The task, as it read when leased">
+        <Fold summary="The task, as its worker read it">
           <Output label="The task" text={prompt} />
         </Fold>
       )}

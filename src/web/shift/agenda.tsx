@@ -1,4 +1,4 @@
-import { ruleSchema } from '../../events/values.js'
+import { ruleNames, ruleSchema } from '../../events/values.js'
 import type { AgendaItem, Next } from '../../projections/digest/agenda.js'
 import { standingOf } from '../../projections/shift/standing.js'
 import { routes } from '../../server/routes.js'
@@ -13,7 +13,7 @@ import { Minutes } from '../review/judgements.js'
 import { itemHref } from '../review/queue.js'
 import { Answer, Launch } from '../review/task-actions.js'
 import { Resume } from './heading.js'
-import { pendingIn, type ShiftView, taskHref } from './view.js'
+import { type ShiftView, taskHref } from './view.js'
 
 const tones: Record<Next, Tone> = {
   merge: 'yours',
@@ -30,12 +30,15 @@ export function verbOf(item: AgendaItem): string | undefined {
 
 /** The page's way to do the command of an item about a whole shift, or else that command. */
 export function ShiftMend({ slot, item }: { slot: string; item: AgendaItem }) {
-  const rule = ruleSchema.safeParse(item.command?.split(' ')[2]).data
+  const rule = ruleSchema.options.find((it) => ruleNames[it] === item.command?.split(' ')[2])
   if (verbOf(item) === 'resume') return <Resume slot={slot} />
   if (verbOf(item) !== 'reinstate' || !rule) return <code class="command">{item.command}</code>
-  const confirm = { title: `Reinstate the ${rule} rule?`, body: <p>What revoked it cannot do so a second time.</p> }
+  const confirm = {
+    title: `Reinstate the ${ruleNames[rule]} rule?`,
+    body: <p>What revoked it cannot do so a second time.</p>,
+  }
   const run = () => call(routes.reinstate, { slot }, { body: { rule } })
-  return <Action label="Reinstate" about={rule} confirm={confirm} run={run} />
+  return <Action label="Reinstate" about={ruleNames[rule]} confirm={confirm} run={run} />
 }
 
 /** Work and drafts are read before they are decided, so those are links. */
@@ -94,12 +97,16 @@ function Row({ shiftView, item }: { shiftView: ShiftView; item: AgendaItem }) {
 
 export function Agenda({ shiftView }: { shiftView: ShiftView }) {
   const { shift, agenda } = shiftView
-  const pending = pendingIn(shiftView)
   // The heading lifts a STOP. A row for it would go under the finger, and bring the next one there.
   const items = agenda.filter((item) => !(item.next === 'blocked' && verbOf(item) === 'resume'))
+  const pending = items.filter(({ next }) => next !== 'done').length
   return (
     <Panel title="Needs you" count={pending}>
-      {pending === 0 && <Empty>Nothing needs you{shift.closed ? '.' : ' yet.'}</Empty>}
+      {pending === 0 && (
+        <Empty>
+          Nothing {shift.stop && !shift.closed && 'else '}needs you{shift.closed ? '.' : ' yet.'}
+        </Empty>
+      )}
       <ul class="rows agenda">
         {items.map((item) => (
           <Row key={`${item.task} ${item.command}`} shiftView={shiftView} item={item} />

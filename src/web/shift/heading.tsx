@@ -21,7 +21,7 @@ function Stop({ slot, shift, status }: ShiftView) {
     <Action
       grave
       label="Stop"
-      isDone={status.state === 'stopped' && runningLeases(shift).length === 0}
+      isOff={status.state === 'stopped' && runningLeases(shift).length === 0}
       confirm={{ title: `Stop ${slot}?`, body }}
       run={(form) => call(routes.stop, { slot }, { body: { kill: form.has('kill') } })}
     />
@@ -38,7 +38,7 @@ function timeLeft(shiftView: ShiftView): string {
   if (shift.stop)
     return `stopped${shift.stop.by === 'home-file' ? ', like every shift,' : ''} at ${clock(shift.stop.at)}`
   const left = Date.parse(shift.brief.reviewAt) - momentOf(shiftView)
-  return left > 0 ? `${duration(left)} left` : 'the grant has ended'
+  return left > 0 ? `${duration(left)} left` : 'its time is over'
 }
 
 export function Heading({ shiftView }: { shiftView: ShiftView }) {
