@@ -34,9 +34,11 @@ export function tally({ counters }: ShiftSummary): string {
     `${counters.merges} merged`,
     counters.reverts > 0 && `${counters.reverts} reverted`,
     counters.workersCrashed > 0 && `${counters.workersCrashed} crashed`,
-    counters.tokens !== null && `${compact(counters.tokens)} tokens`,
-    counters.costUsd !== null && dollars(counters.costUsd),
   ])
+}
+
+function spending({ counters: { tokens, costUsd } }: ShiftSummary): string {
+  return dotted([tokens !== null && `${compact(tokens)} tokens`, costUsd !== null && dollars(costUsd)])
 }
 
 function Upcoming({ upcoming }: Listing) {
@@ -84,7 +86,7 @@ export function Shifts({ listing }: { listing: Listing }) {
               <a href={hrefOf('shifts', shift.slot)}>{shift.slot}</a>
               <Badge word={shift.state} />
               <span class="soft">{dayAndClock(shift.dispatched)}</span>
-              <span class="soft">{tally(shift)}</span>
+              <span class="soft">{dotted([tally(shift), spending(shift)])}</span>
             </li>
           ))}
         </ul>

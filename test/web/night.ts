@@ -1,4 +1,4 @@
-// A shift with something of everything, spread over time, as the page's tests and its picture need.
+// A shift with something of everything, spread over time, as the page's tests need.
 import { commitOf } from '../projections/digest/nights.js'
 import * as story from '../support/story.js'
 

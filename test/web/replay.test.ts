@@ -4,7 +4,7 @@ import { serve } from '../server/client.js'
 import { ledgerOf } from '../server/ledger-file.js'
 import { desktop, phone, withBrowser } from '../support/browser.js'
 import { writeFiles } from '../support/git.js'
-import { event, finished, mergeable, opened, working } from '../support/story.js'
+import { event, finished, landed, mergeable, opened, reaped, reserved, said, working } from '../support/story.js'
 import { workshop } from '../support/workshop.js'
 import { night } from './night.js'
 import { button, expectToFit, goTo, openItem, region, shows, visit } from './visit.js'
@@ -98,6 +98,22 @@ withBrowser('the page on a ledger file', (newPage) => {
       await card.waitFor()
       expect(await card.locator('footer').getByRole('button').allInnerTexts()).toEqual(offers)
     }
+  })
+
+  test('after a long night, the one unattended merge is listed with all that needs the person', async () => {
+    const asking = Array.from({ length: 14 }, (_, index) => `task_${index}`)
+    const question = { kind: 'question', text: 'Which?' }
+    const ledger = ledgerOf(
+      opened({ tasks: ['taken', ...asking] }),
+      [...mergeable('taken'), ...reserved('taken'), ...landed('taken')],
+      ...asking.map((id) => [...working(id), ...said(id, `${id}1`, question), ...reaped(id, `${id}1`, 'parked')]),
+    )
+    const page = await newPage(desktop)
+    await visit(page, await serve(workshop(), ledger))
+    await shows(region(page, 'Needs you'), 'Merged unattended')
+    await goTo(page, 'Review')
+    await shows(region(page, 'Worth a look'), 'Merged unattended')
+    expect(await region(page, 'Needs you').getByRole('link').count()).toBe(14)
   })
 
   test('the newest ledger was edited: neither it nor an older one is drawn, and the audit says where', async () => {

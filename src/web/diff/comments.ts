@@ -21,6 +21,8 @@ export interface Comments {
   at(anchor: Anchor): Comment | undefined
   /** Null removes it. */
   write(anchor: Anchor, text: string | null): void
+  /** Begins one, or takes back one that is still empty. */
+  toggle(anchor: Anchor): void
   clear(): void
 }
 
@@ -38,13 +40,15 @@ export function remarkOf(general: string, comments: Comment[]): string {
 export function useComments(slot: string, task: string): Comments {
   const [all, store] = useStored<Comment[]>(`comments ${slot} ${task}`, [])
   const at = ({ place, quote }: Anchor) => all.find((it) => it.place === place && it.quote === quote)
+  function write(anchor: Anchor, text: string | null): void {
+    const [known, next] = [at(anchor), text === null ? [] : [{ ...anchor, text }]]
+    store(known ? all.flatMap((it) => (it === known ? next : it)) : [...all, ...next])
+  }
   return {
     written: all.filter(({ text }) => text.trim()),
     at,
-    write(anchor, text) {
-      const [known, next] = [at(anchor), text === null ? [] : [{ ...anchor, text }]]
-      store(known ? all.flatMap((it) => (it === known ? next : it)) : [...all, ...next])
-    },
+    write,
+    toggle: (anchor) => write(anchor, at(anchor) ? at(anchor)?.text || null : ''),
     clear: () => store([]),
   }
 }

@@ -3,8 +3,8 @@ import { useLayoutEffect, useMemo, useRef } from 'preact/hooks'
 import { printable } from '../../text/printable.js'
 import { useSome } from '../parts/use-some.js'
 import { colour, type Piece } from './colour.js'
-import { type Anchor, anchorOf, type Comments } from './comments.js'
-import type { FileDiff, Hunk, Line } from './files.js'
+import { anchorOf, type Comment, type Comments } from './comments.js'
+import type { FileDiff, Line } from './files.js'
 
 const signs = { added: '+', removed: '−', context: ' ' }
 
@@ -14,7 +14,7 @@ export interface Annotations {
   namesRepo: boolean
 }
 
-function CommentBox({ anchor, text, comments }: { anchor: Anchor; text: string; comments: Comments }) {
+function CommentBox({ text, comments, ...anchor }: Comment & { comments: Comments }) {
   const field = useRef<HTMLTextAreaElement>(null)
   useLayoutEffect(() => {
     if (field.current?.value === '') field.current.focus()
@@ -58,54 +58,81 @@ function Code({ pieces }: { pieces: Piece[] }) {
   )
 }
 
+interface RowProps {
+  line: Line
+  place: string
+  pieces: Piece[]
+  isUntested: boolean
+  showsEnding: boolean
+  /** Left out, nothing can be said. */
+  onComment?(): void
+}
+
+function Row({ line, place, pieces, isUntested, showsEnding, onComment }: RowProps) {
+  return (
+    <div class={`row ${line.kind}${isUntested ? ' untested' : ''}`}>
+      <button
+        type="button"
+        aria-label={`Comment on ${place}`}
+        tabIndex={line.kind === 'context' ? -1 : 0}
+        disabled={!onComment}
+        onClick={onComment}
+      >
+        <span>{line.before}</span>
+        <span>{line.after}</span>
+      </button>
+      <span class="sign">{signs[line.kind]}</span>
+      <code>
+        <Code pieces={pieces} />
+        {showsEnding && <span class="ending">{line.ending}</span>}
+      </code>
+    </div>
+  )
+}
+
 interface LinesProps extends Annotations {
   file: FileDiff
   untested: Set<Line>
 }
 
 export function Lines({ file, untested, comments, namesRepo }: LinesProps) {
-  const all = useMemo(() => file.hunks.flatMap((hunk) => hunk.lines.map((line) => ({ hunk, line }))), [file])
-  const [rows, more] = useSome(all, 1000)
-  // Kept, so that a keystroke in a comment colours and draws no code again.
-  const drawn = useMemo(() => new Map<Hunk, Map<Line, Piece[]>>(), [file])
-  const piecesOf = (hunk: Hunk, line: Line) => {
-    if (!drawn.has(hunk)) drawn.set(hunk, colour(file.path, hunk))
-    return drawn.get(hunk)?.get(line) ?? []
-  }
-  const code = useMemo(
-    () => rows.map(({ hunk, line }, index) => <Code key={index} pieces={piecesOf(hunk, line)} />),
-    [drawn, rows.length],
-  )
-  const mixesEndings = all.some(({ line }) => line.ending === 'LF')
+  const all = useMemo(() => file.hunks.flatMap(({ lines }) => lines), [file])
+  const [shown, more] = useSome(all, 1000)
+  const latest = useRef(comments)
+  latest.current = comments
+  // The same nodes each time, so that a keystroke in a comment draws no line again.
+  const rows = useMemo(() => {
+    const wanted = new Set(shown)
+    const mixesEndings = all.some(({ ending }) => ending === 'LF')
+    const hunks = file.hunks.filter(({ lines }) => lines.some((line) => wanted.has(line)))
+    return hunks.flatMap((hunk, index) => {
+      const coloured = colour(file.path, hunk)
+      return hunk.lines
+        .filter((line) => wanted.has(line))
+        .map((line, at) => {
+          const anchor = anchorOf(file, line, namesRepo)
+          const node = (
+            <Fragment key={`${index} ${at}`}>
+              {index > 0 && at === 0 && <div class="gap">{hunk.header}</div>}
+              <Row
+                line={line}
+                place={anchor.place}
+                pieces={coloured.get(line) ?? []}
+                isUntested={untested.has(line)}
+                showsEnding={line.ending === 'no newline' || (line.ending === 'CRLF' && mixesEndings)}
+                onComment={comments && (() => latest.current?.toggle(anchor))}
+              />
+            </Fragment>
+          )
+          return { anchor, node }
+        })
+    })
+  }, [file, shown.length, !comments])
   return (
     <div class="lines">
-      {rows.map(({ hunk, line }, index) => {
-        const anchor = anchorOf(file, line, namesRepo)
+      {rows.flatMap(({ anchor, node }) => {
         const comment = comments?.at(anchor)
-        const isOdd = line.ending === 'no newline' || (line.ending === 'CRLF' && mixesEndings)
-        return (
-          <Fragment key={index}>
-            {line === hunk.lines[0] && index > 0 && <div class="gap">{hunk.header}</div>}
-            <div class={`row ${line.kind}${untested.has(line) ? ' untested' : ''}`}>
-              <button
-                type="button"
-                aria-label={`Comment on ${anchor.place}`}
-                tabIndex={line.kind === 'context' ? -1 : 0}
-                disabled={!comments}
-                onClick={() => comments?.write(anchor, comment ? comment.text || null : '')}
-              >
-                <span>{line.before}</span>
-                <span>{line.after}</span>
-              </button>
-              <span class="sign">{signs[line.kind]}</span>
-              <code>
-                {code[index]}
-                {isOdd && <span class="ending">{line.ending}</span>}
-              </code>
-            </div>
-            {comments && comment && <CommentBox anchor={anchor} text={comment.text} comments={comments} />}
-          </Fragment>
-        )
+        return comments && comment ? [node, <CommentBox key={anchor.place} {...comment} comments={comments} />] : node
       })}
       {more}
     </div>
