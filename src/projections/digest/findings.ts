@@ -82,7 +82,7 @@ const pushStates: Record<Push['state'], string> = {
 
 function ofPush(push: Push): Finding[] {
   const text = clauses(
-    `push “${push.text}” (${push.class}) ${pushStates[push.state]}${push.reason ? `: ${push.reason}` : ''}`,
+    `alert “${push.text}” (${push.class}) ${pushStates[push.state]}${push.reason ? `: ${push.reason}` : ''}`,
     push.repeats > 0 && `${plural(push.repeats, 'repeat')} folded into it`,
     ...push.deliveries.map(({ channel, error }) => error !== null && `${channel} did not take it: ${error}`),
     push.judged && `judged ${push.judged.needed ? 'needed' : 'unnecessary'}`,
