@@ -8,8 +8,8 @@ interface Known {
 }
 
 function whyUnlike({ head, candidate }: DataOf<'merge.reserved'>, { built, polled }: Known): string | undefined {
-  if (candidate === undefined) return polled?.behind ? 'it was behind its base, and had no candidate' : undefined
-  if (built?.commit !== candidate || built.head !== head) return `${candidate} is not the candidate of ${head}`
+  if (candidate === undefined) return polled?.behind ? 'it was behind its base, and had no trial merge' : undefined
+  if (built?.commit !== candidate || built.head !== head) return `${candidate} is not the trial merge of ${head}`
   return polled?.landsAs === candidate ? undefined : `its merge was not seen to give the files of ${candidate}`
 }
 

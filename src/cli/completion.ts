@@ -30,7 +30,7 @@ export type Lookups = Record<'tasks' | 'shifts', () => Promise<string[]>>
 
 async function valuesFor(placeholder: string, lookups: Lookups): Promise<string[]> {
   const [name] = /[a-z]+/.exec(placeholder) ?? []
-  if (name === 'task' || placeholder === '<id,...>') return lookups.tasks()
+  if (name === 'task' || name === 'work' || placeholder === '<id,...>') return lookups.tasks()
   if (name === 'shift' || name === 'brief') return lookups.shifts()
   return name === 'shell' ? Object.keys(completionScripts) : []
 }

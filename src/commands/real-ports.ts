@@ -88,7 +88,7 @@ export function openPorts(home: string, warn: Ports['warn']): RealPorts {
     home: openHome(home),
     journal,
     store: process.env.SHIFTLEDGER_STORE || undefined,
-    mind: (root, config) => ({ ...openMindReader(root, config, warnOnce), ...openMindWriter(root) }),
+    mind: (root, config) => ({ ...openMindReader(root, config, warnOnce), ...openMindWriter(root, warnOnce) }),
     automationFiles: openAutomationFiles,
     agent: agentOfKind,
     worktrees: worktreesOf(home),

@@ -149,7 +149,7 @@ export const changeEvents = {
     ),
   'candidate.discarded': z
     .object({ ...onChange, reason: z.string() })
-    .describe('The candidate will not land, so its evidence no longer counts.'),
+    .describe('The trial merge will not land, so its evidence no longer counts.'),
   'change.seen': z.object({ ...onChange, ...changeStatusSchema.shape }).describe('What the forge said of a change.'),
   'repo.surveyed': z
     .object({ repo: identifier, host: identifier, changed: z.array(identifier) })
@@ -182,7 +182,7 @@ export const changeEvents = {
         .nullable(),
     })
     .describe(
-      'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed, on the `candidate` if there is one.',
+      'The intent to merge unattended. It takes its place under `merge-cap`; `witness` is the lease that passed, on the trial merge `candidate` if there is one.',
     ),
   'merge.requested': z
     .object({ ...onChange, head: identifier, holder: processSchema })

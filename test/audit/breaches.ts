@@ -461,8 +461,8 @@ export const breaches = {
     'before c, which': [open(), mergeable('a'), stackedOn('a', 'c'), landed('c', 'person'), undone('c'), reserved('a')],
   },
   candidate: {
-    'had no candidate': [strict(), proven(), seen('a', { behind: true }), reserved('a')],
-    'not the candidate of a-head': [strict(), provenAsCandidate({ head: 'older' }), reservedAsCandidate],
+    'had no trial merge': [strict(), proven(), seen('a', { behind: true }), reserved('a')],
+    'not the trial merge of a-head': [strict(), provenAsCandidate({ head: 'older' }), reservedAsCandidate],
     'not seen to give the files': [strict(), provenAsCandidate(), seen('a', { behind: true }), reservedAsCandidate],
   },
   'worker-merge': { 'a worker merged a': [open(), working('a'), landed('a', 'worker')] },

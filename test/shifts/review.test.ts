@@ -84,7 +84,7 @@ test('each command in the digest works as printed', async () => {
 
   expect(await ok(shop, 'merge', 'b')).toMatchObject({ changed: false })
   expect(filesOn(shop.app)).toEqual(['README.md', 'b.txt'])
-  expect(await commandsIn(shop)).toContainEqual(['brief', 'new', '--task', 'c'])
+  expect(await commandsIn(shop)).toContainEqual(['start', '--until', '7am'])
   await expectCleanAudit(shop)
 })
 
@@ -92,7 +92,7 @@ test('what is answered or sent back after the close goes on in the next shift, w
   const shop = workshop({ tasks: { a: {}, b: {} }, worker: byTask({ b: ask }) })
   await ok(shop, 'run', 'night')
 
-  expect((await ok(shop, 'retry', 'a', 'Once more')).message).toContain('night has ended, so name a in the next brief')
+  expect((await ok(shop, 'retry', 'a', 'Once more')).message).toContain('goes on at the next `shiftledger start`')
   await ok(shop, 'answer', 'b', 'Use JSON')
 
   expect((await shop.cli('brief', 'new', 'third')).stdout).toMatch(/a is ready to go on.*\nb is ready to go on/)

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { join, relative } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { committerEnv } from '../../src/adapters/environment.js'
 import { createOwnFolder } from '../../src/adapters/mind/own-branch.js'
@@ -36,6 +36,7 @@ function plainRepo(runner = runInProcess, more = {}) {
 test('one command runs a night, a bare one goes on, and main and the working tree hold only the work', async () => {
   const { root, app, agent, cli, cliIn } = plainRepo()
   const remote = addRemote(app)
+  git(app, 'remote', 'set-url', 'origin', relative(app, remote))
   writeFiles(app, { 'notes.txt': 'not committed\n' })
   const flags = ['--agent', agent, '--witness', 'true', '--merge-cap', '1', '--max-sessions', '1']
 
@@ -60,6 +61,7 @@ test('one command runs a night, a bare one goes on, and main and the working tre
   writeFileSync(task, `${readFileSync(task, 'utf8')}\nCall it --loud.\n`)
   expect((await inOther(['mind'])).stdout).toBe(`${mindOf(other)}\n`)
 
+  expect((await cli(['start', 'add_a_falg', '--until', '1h'])).stderr).toContain('Did you mean add_a_flag?')
   const second = await cli(['start', '--until', '1h'], '4\n')
 
   expect(second.stdout, second.stderr).toMatch(/: 1 task, .*\n +add_a_flag +carried over +may merge unattended/)
@@ -154,6 +156,45 @@ test('a new or imported task is pushed, under an id that no other clone has take
     code: 0,
     stderr: expect.stringContaining('saved here'),
   })
+})
+
+test('two clones edit the Mind at once, and an edit that loses is named', async () => {
+  const { app, cli, cliIn } = plainRepo()
+  const remote = addRemote(app)
+  await createOwnFolder(app)
+  writeFiles(mindOf(app), { 'shiftledger.yaml': 'repos: {}\n', 'draft/both.md': '# Both\n' })
+  await cli(['mind'])
+  const other = clone(remote)
+  await cliIn(other)(['mind'])
+  const clones = { first: app, second: other }
+  for (const [name, repo] of Object.entries(clones))
+    writeFiles(mindOf(repo), { [`draft/${name}.md`]: `# ${name}\n`, 'draft/both.md': `# Both, by ${name}\n` })
+
+  const env = (repo) => ({ ...process.env, SHIFTLEDGER_HOME: `${repo}.home` })
+  const ran = await Promise.all([app, other].map((cwd) => runExecutable(['mind'], { cwd, env: env(cwd) })))
+
+  expect(git(remote, 'ls-tree', '--name-only', `${branch}:draft`)).toBe('both.md\nfirst.md\nsecond.md')
+  const [, lost] = /changed draft\/both.md too.* show (\S+)\n$/.exec(ran.map(({ stderr }) => stderr).join(''))
+  expect([lost, `${branch}:draft/both.md`].map((file) => git(remote, 'show', file)).sort()).toEqual([
+    '# Both, by first',
+    '# Both, by second',
+  ])
+})
+
+test('a second home gives its worker the person’s remark, and the first does not send it back again', async () => {
+  const { root, app, agent, cli, cliIn } = plainRepo()
+  const remote = addRemote(app)
+  await cli(['start', 'Fix it', '--until', '1h', '--yes', '--agent', agent])
+  await cli(['retry', 'fix_it', 'Cover tabs'])
+  writeFileSync(agent, `#!/bin/sh\ncat > told.txt; ${scripts.change}\n`)
+  const inOther = cliIn(clone(remote), join(root, 'other-home'))
+
+  const second = await inOther(['start', '--until', '1h', '--yes'])
+
+  expect(second.stdout, second.stderr).toMatch(/ready to merge +fix_it/)
+  expect(git(remote, 'show', 'shiftledger/fix_it:told.txt')).toContain('sent this task back: Cover tabs')
+  expect((await inOther(['show', 'fix_it'])).stdout).toMatch(/You had said: Cover tabs[\s\S]*since you last looked/)
+  expect((await cli(['start', '--until', '1h', '--yes'])).stderr).toContain('none is left')
 })
 
 test('start works in a Mind as it is, and clean frees only what has merged and is not built on', async () => {

@@ -3,7 +3,7 @@ import type { FailureCause } from '../../events/values.js'
 import { causeOf } from '../../failure.js'
 import { defaultBase, fetchBranches, readRefs, remoteOf } from '../git/branches.js'
 import { tryGit } from '../git/run.js'
-import { hasOwnBranch, tasksBranch } from './own-branch.js'
+import { fetchingFolderOf, hasOwnBranch, tasksBranch } from './own-branch.js'
 import { despiteStaleLocks } from './stale-locks.js'
 
 /** Where the watcher commits in a Mind that has no remote. */
@@ -88,7 +88,7 @@ export async function fetchTarget(root: string, config: Config): Promise<Target>
   const branch = own ?? config.mind.branch ?? baseName
   const names = [...new Set([branch, baseName])]
   const tracking = names.map((name) => `refs/remotes/${remote}/${name}`)
-  const fetched = despiteStaleLocks(tracking, () => fetchBranches(root, remote, names))
+  const fetched = despiteStaleLocks(tracking, () => fetchBranches(fetchingFolderOf(root), remote, names))
   const unreachable = await fetched.then(() => undefined, causeOf)
   const [tip, base] = await tipsOf(root, `refs/remotes/${remote}/`, [branch, baseName])
   if (tip || base || unreachable) return { remote, branch, tip, baseName, base, unreachable }

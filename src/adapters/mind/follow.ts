@@ -13,8 +13,16 @@ import type { Target } from './branch.js'
 import { forkOf } from './checkout.js'
 import { anchorsAt } from './history.js'
 
-/** Both sides keep the lines they added to a record or the log. Any other conflict goes to the file's owner. */
-export async function mergedTree(root: string, persons: string, ours: string): Promise<string> {
+/**
+ * Both sides keep the lines they added to a record or the log. Any other conflict goes to the file's owner, and `onKept`
+ * is told of each that goes to the person.
+ */
+export async function mergedTree(
+  root: string,
+  persons: string,
+  ours: string,
+  onKept?: (path: string) => void,
+): Promise<string> {
   const { tree, conflicts } = await inTemporaryFolder(async (folder) => {
     const attributes = join(folder, 'attributes')
     await writeFile(attributes, `/${shadowLog} merge=union\n/batches/*.md merge=union\n`)
@@ -23,6 +31,7 @@ export async function mergedTree(root: string, persons: string, ours: string): P
   if (conflicts.length === 0) return tree
   const [theirs, own] = [await entriesOf(root, persons, conflicts), await entriesOf(root, ours, conflicts)]
   const ownerOf = (path: string): typeof own => (path.startsWith(`${ledgersFolder}/`) ? own : theirs)
+  for (const path of conflicts) if (ownerOf(path) === theirs) onKept?.(path)
   return amendTree(
     root,
     tree,

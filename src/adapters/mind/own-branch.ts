@@ -15,6 +15,10 @@ const inGitFolder = join('shiftledger', 'mind')
 
 export const hasOwnBranch = (root: string): boolean => root.endsWith(`/${inGitFolder}`)
 
+/** Where to fetch and push a Mind's branch from, since git follows a remote's relative path from the checkout that it runs in. */
+export const fetchingFolderOf = (root: string): string =>
+  root.endsWith(`/.git/${inGitFolder}`) ? join(root, '../../..') : root
+
 /** Git links a worktree by absolute paths, which lead to the original once a repo is copied, and nowhere once it is moved. */
 function relink(common: string, folder: string): void {
   const dotGit = join(folder, '.git')

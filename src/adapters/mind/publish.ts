@@ -6,6 +6,7 @@ import { type Advance, advance, fastForward, push } from '../git/advance.js'
 import { commitOf, currentBranch, isAncestor } from '../git/history.js'
 import { tryWrite } from '../git/write.js'
 import type { Target } from './branch.js'
+import { fetchingFolderOf } from './own-branch.js'
 import { setOwnRef } from './refs.js'
 
 const tryAgain = 'then run `shiftledger commit`.'
@@ -28,7 +29,7 @@ function failedWith(target: Target, { code, reason }: FailureCause): Published {
 async function pushTo(root: string, remote: string, target: Target, commit: string): Promise<Published> {
   if (target.unreachable) return failedWith(target, target.unreachable)
   try {
-    const pushed = await push(root, remote, commit, target.branch)
+    const pushed = await push(fetchingFolderOf(root), remote, commit, target.branch)
     return typeof pushed === 'string' ? pushed : { refused: refusedReason(target, pushed.refused) }
   } catch (error) {
     if (!(error instanceof Failure)) throw error

@@ -8,6 +8,7 @@ import { Failure, messageOf } from '../../failure.js'
 import { limits } from '../../limits.js'
 import { oneLine } from '../../text/printable.js'
 import { shellWord } from '../../text/shell.js'
+import { shortCommit } from '../../text/wording.js'
 import { leaseOfCommitter } from '../environment.js'
 import { fastForward, push } from '../git/advance.js'
 import { fetchBranches, remoteOf } from '../git/branches.js'
@@ -18,7 +19,7 @@ import { commitTree, scratchCommit, write } from '../git/write.js'
 import { forkOf } from './checkout.js'
 import { mergedTree } from './follow.js'
 import { withoutWorkerEdits } from './history.js'
-import { tasksBranch } from './own-branch.js'
+import { fetchingFolderOf, tasksBranch } from './own-branch.js'
 
 const pauseMs = 50
 
@@ -76,7 +77,14 @@ async function moveTo(root: string, head: string, tip: string): Promise<void> {
   if (error !== undefined) throw new Failure('checkout-busy', error)
 }
 
-async function merged(root: string, head: string, incoming: string): Promise<string> {
+type Warn = (message: string) => void
+
+function describeConflict(root: string, theirs: string, path: string): string {
+  const other = `git -C ${shellWord(root)} show ${shellWord(`${shortCommit(theirs)}:${path}`)}`
+  return `Another clone changed ${path} too, and this clone’s version is kept. To see the other: ${other}`
+}
+
+async function merged(root: string, head: string, incoming: string, warn: Warn): Promise<string> {
   const fork = await forkOf(root, head, incoming)
   if (fork === incoming) return head
   const theirs = await withoutWorkerEdits(root, incoming, head)
@@ -84,13 +92,19 @@ async function merged(root: string, head: string, incoming: string): Promise<str
   // Two clones may each have begun the branch. Its first commit is empty, so either will do as their fork.
   const firsts = fork ? undefined : split(await git(root, ['rev-list', '--max-parents=0', theirs]))
   const ours = firsts ? await scratchCommit(root, `${head}^{tree}`, firsts, 'This clone’s files') : head
-  return commitTree(root, await mergedTree(root, ours, theirs), [theirs, head], 'Merge what another clone has pushed')
+  const tree = await mergedTree(root, ours, theirs, (path) => warn(describeConflict(root, theirs, path)))
+  return commitTree(root, tree, [theirs, head], 'Merge what another clone has pushed')
 }
 
-async function takeIn(root: string, remote: string, head: string): Promise<{ tip: string; isPushed: boolean }> {
-  await fetchBranches(root, remote, [tasksBranch])
+async function takeIn(
+  root: string,
+  remote: string,
+  head: string,
+  warn: Warn,
+): Promise<{ tip: string; isPushed: boolean }> {
+  await fetchBranches(fetchingFolderOf(root), remote, [tasksBranch])
   const incoming = await commitOf(root, `refs/remotes/${remote}/${tasksBranch}`)
-  const tip = incoming ? await merged(root, head, incoming) : head
+  const tip = incoming ? await merged(root, head, incoming, warn) : head
   await moveTo(root, head, tip)
   return { tip, isPushed: tip === incoming }
 }
@@ -99,7 +113,7 @@ async function takeIn(root: string, remote: string, head: string): Promise<{ tip
  * Commits what was edited, takes in what was pushed and, with `publish`, pushes. Returns why the remote's branch is
  * not level with this one, if it is not. The caller holds the folder's lock.
  */
-export async function syncOwnBranch(root: string, publish = true): Promise<string | undefined> {
+export async function syncOwnBranch(root: string, warn: Warn, publish = true): Promise<string | undefined> {
   await refuseBusy(root)
   const [remote, trusted] = await Promise.all([remoteOf({ path: root }), lastTrusted(root)])
   const saved = await saveEdits(root)
@@ -109,8 +123,8 @@ export async function syncOwnBranch(root: string, publish = true): Promise<strin
     `${tasksBranch} is saved here, but is not level with ${remote}: ${oneLine(why)} \`shiftledger mind\` tries again.`
   try {
     for (let attempt = 0; attempt < limits.gitAttempts; attempt++) {
-      const { tip, isPushed } = await takeIn(root, remote, await git(root, ['rev-parse', 'HEAD']))
-      const pushed = isPushed || !publish ? 'advanced' : await push(root, remote, tip, tasksBranch)
+      const { tip, isPushed } = await takeIn(root, remote, await git(root, ['rev-parse', 'HEAD']), warn)
+      const pushed = isPushed || !publish ? 'advanced' : await push(fetchingFolderOf(root), remote, tip, tasksBranch)
       if (pushed !== 'moved') return pushed === 'advanced' ? undefined : behind(pushed.refused)
     }
     return behind('it kept moving.')

@@ -10,7 +10,7 @@ import { inTheWay } from './checkout.js'
 import { copiesOf } from './copies.js'
 import { followBase } from './follow.js'
 import { anchorsAt, workerEditsAt } from './history.js'
-import { hasOwnBranch } from './own-branch.js'
+import { fetchingFolderOf, hasOwnBranch } from './own-branch.js'
 import { deliver, type Published, publish, unreachableReason } from './publish.js'
 import { keep, releaseKept } from './refs.js'
 import { syncOwnBranch, withFolderLock } from './sync.js'
@@ -23,15 +23,15 @@ interface Progress {
   advice: string | null
 }
 
-export function openMindWriter(root: string): MindWriter {
+export function openMindWriter(root: string, warn: (message: string) => void = () => {}): MindWriter {
   const isOwn = hasOwnBranch(root)
   return {
     advanceCheckout: async (branch, commit) => (isOwn ? null : advanceCheckout(root, branch, commit)),
     write: (config, draft) =>
       isOwn
-        ? withFolderLock(root, () => writeOwnBranch(root, config, draft))
+        ? withFolderLock(root, () => writeOwnBranch(root, config, draft, warn))
         : write(root, () => fetchTarget(root, config), draft),
-    sync: async (publish) => (isOwn ? withFolderLock(root, () => syncOwnBranch(root, publish)) : undefined),
+    sync: async (publish) => (isOwn ? withFolderLock(root, () => syncOwnBranch(root, warn, publish)) : undefined),
     traces: (config, slot) => traces(root, config, slot),
     copies: (config) => copiesOf(root, config),
     diagnose: (config) => diagnose(root, config),
@@ -51,8 +51,13 @@ function rejectionOf({ branch }: Target, result: Exclude<Published, 'advanced'>)
 }
 
 /** Where the remote will not have it, the commit is made here, and a later one takes it along. */
-async function writeOwnBranch(root: string, config: Config, draft: Draft): Promise<MindWrite> {
-  const isAlone = (await syncOwnBranch(root)) !== undefined
+async function writeOwnBranch(
+  root: string,
+  config: Config,
+  draft: Draft,
+  warn: (message: string) => void,
+): Promise<MindWrite> {
+  const isAlone = (await syncOwnBranch(root, warn)) !== undefined
   const written = await write(
     root,
     () => (isAlone ? ownTarget(root) : fetchTarget(root, config)),
@@ -63,7 +68,7 @@ async function writeOwnBranch(root: string, config: Config, draft: Draft): Promi
     },
   )
   if (written.outcome === 'rejected' || (written.outcome === 'unchanged' && !isAlone)) return written
-  return { ...written, advice: (await syncOwnBranch(root)) ?? null }
+  return { ...written, advice: (await syncOwnBranch(root, warn)) ?? null }
 }
 
 async function write(root: string, findTarget: () => Promise<Target>, draft: Draft): Promise<MindWrite> {
@@ -116,7 +121,14 @@ async function diagnose(root: string, config: Config): Promise<string | undefine
     if (target.unseeded) return `${target.unseeded} has no branch ${target.baseName}. Push it once.`
     if (target.remote === null) return undefined
     const probe = `${target.tip ?? target.base}:refs/heads/${target.branch}`
-    const { error } = await tryGit(root, ['push', '--dry-run', '--no-verify', '--no-signed', target.remote, probe])
+    const { error } = await tryGit(fetchingFolderOf(root), [
+      'push',
+      '--dry-run',
+      '--no-verify',
+      '--no-signed',
+      target.remote,
+      probe,
+    ])
     return error && unreachableReason(target, error)
   } catch (error) {
     if (!(error instanceof Failure)) throw error

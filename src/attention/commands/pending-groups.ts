@@ -10,7 +10,7 @@ import { deriveCached } from '../../commands/derive.js'
 import { readBrief, recordPath } from '../../commands/plan/read-brief.js'
 import type { Ports } from '../../commands/ports.js'
 import { registryOf } from '../../commands/registry.js'
-import { ledgerCopyOf } from '../../commands/shift/open-guards.js'
+import { ledgerCopyOf } from '../../commands/mind/ledger-copies.js'
 import { recordedReviewMinutes } from '../../documents/brief/parse.js'
 import { limits } from '../../limits.js'
 import { mindOf, type Registry } from '../../projections/home.js'
@@ -90,7 +90,7 @@ function overdueGroup({ items }: InboxState, proposals: Proposal[], before: numb
   const things = proposals.flatMap(({ name, title, item, approved, done }) => {
     const acceptedAt = items.get(item ?? 0)?.touchedAt
     if (!acceptedAt || done || approved === false || Date.parse(acceptedAt) > before) return []
-    const command = approved ? commandLine('brief', 'new', '--task', name) : commandLine('drafts', 'approve', name)
+    const command = approved ? commandLine('start', name, '--until', '7am') : commandLine('drafts', 'approve', name)
     return { key: name, text: `${quote(title)}, since ${acceptedAt.slice(0, 10)}`, command }
   })
   return { name: 'overdue', things, command: null }

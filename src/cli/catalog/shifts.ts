@@ -98,9 +98,10 @@ export const shifts: CommandSpec[] = [
   },
   {
     usage: 'digest [shift]',
-    summary: 'Print the digest, as Markdown.',
+    summary: 'Print the digest: one screen in a terminal, else the whole as Markdown.',
     audience: 'Review',
     example: 'digest',
+    options: { '--full': 'the whole, in a terminal too' },
     load: verb(() => import('../handlers/status.js'), 'digestHandler'),
   },
 ]

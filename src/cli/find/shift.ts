@@ -80,7 +80,7 @@ async function currentRef(call: Call, purpose?: 'start'): Promise<ShiftRef> {
   if (!latest)
     throw new Failure(
       'no-shift',
-      `${mind} has no brief yet. \`shiftledger brief new\` writes one, and \`shiftledger start\` runs it too.`,
+      `${mind} has no brief yet, so no shift has run. To begin: shiftledger start "Fix the parser" --until 7am`,
     )
   return latest
 }

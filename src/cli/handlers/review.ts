@@ -10,6 +10,7 @@ import { alternatives, quoted } from '../../documents/spelling.js'
 import { ruleNames, ruleSchema } from '../../events/values.js'
 import { Failure } from '../../failure.js'
 import { agendaOf } from '../../projections/digest/agenda.js'
+import { nextEvening } from '../../projections/review/commands.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { statusOf } from '../../projections/shift/status.js'
 import { needsDecision, type QueueItem } from '../../rules/review/queue.js'
@@ -37,17 +38,24 @@ async function record(call: Call, minutes: number): Promise<Reply> {
 
 function whatIsLeft(shift: Shift, queue: QueueItem[], width?: number): string[] {
   const earlier = queue.filter((item) => item.slot !== shift.slot && needsDecision(item))
+  const agenda = agendaOf(shift).filter(({ next, task }) => next !== 'done' && !earlier.some(({ id }) => id === task))
+  const returned = agenda.flatMap(({ task, command }) => (command === nextEvening && task) || [])
+  const tonight =
+    returned.length > 0
+      ? [wrapped(oneLine(`Tonight, \`${nextEvening}\` goes on with ${returned.join(', ')}.`), width)]
+      : []
   const left = [
-    ...agendaOf(shift).filter(({ next, task }) => next !== 'done' && !earlier.some(({ id }) => id === task)),
+    ...agenda.filter(({ command }) => command !== nextEvening),
     ...earlier.map(({ id, what, command }) => ({ task: id, what, command })),
   ]
-  if (left.length === 0) return ['Nothing is left for you.']
+  if (left.length === 0) return ['Nothing is left for you.', ...tonight]
   return [
     paint.bold('Left for you:'),
     ...left.flatMap(({ task, what, command }) => [
       wrapped(`  ${oneLine(task ? `${task}: ${what}` : what)}`, width),
       ...(command ? [`    ${paint.cyan(oneLine(command))}`] : []),
     ]),
+    ...tonight,
   ]
 }
 

@@ -19,8 +19,7 @@ import { statusView } from '../views/status.js'
 
 function nextStep(end: RunEnd, slot: string): string {
   if (end === 'stopped') return `Stopped. \`${commandLine('resume', slot)}\` lifts the STOP; then run it again.`
-  if (end === 'closed')
-    return `Next: \`${commandLine('digest', slot)}\` to read, \`${commandLine('review', slot)}\` to act.`
+  if (end === 'closed') return `Next: \`${commandLine('review')}\` shows each change, and asks what to do with it.`
   return `Any workers are still running. \`${commandLine('run', slot)}\` goes on; \`${commandLine('stop', slot, '--kill')}\` ends them.`
 }
 

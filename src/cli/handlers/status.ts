@@ -26,7 +26,9 @@ export const statusHandler: Handler = async (call) => {
 export const digestHandler: Handler = async (call) => {
   const shift = await (await shiftSource(call, call.args[0])).journal.state()
   const digest = digestOf(shift)
-  return { json: { slot: shift.slot, digest, agenda: agendaOf(shift) }, text: digest }
+  const width = call.options.full ? undefined : process.stdout.columns
+  const text = width ? (await import('../views/digest.js')).digestView(shift, width) : digest
+  return { json: { slot: shift.slot, digest, agenda: agendaOf(shift) }, text }
 }
 
 const headings = {

@@ -5,6 +5,7 @@ import { type EventType, isKnown, type StoredEvent } from '../../events/vocabula
 import { describeEvent } from '../../projections/explain/describe.js'
 import { statusOf } from '../../projections/shift/status.js'
 import { oneLine } from '../../text/printable.js'
+import { localTimes } from './local-time.js'
 import { statusView } from './status.js'
 
 const routine = new Set<EventType>([
@@ -54,6 +55,12 @@ function isWorthALine(event: StoredEvent): boolean {
   }
 }
 
+/** A terminal has the person's own time, and a log UTC. */
+function lineOf(event: StoredEvent): string {
+  if (!process.stderr.isTTY) return `${event.at.slice(11, 19)}Z  ${describeEvent(event)}`
+  return `${new Date(event.at).toTimeString().slice(0, 8)}  ${localTimes(describeEvent(event))}`
+}
+
 /** `run`'s view, on standard error: a line for each event that matters and, in a terminal, the live status below. */
 export function progressView(after: number): { onProgress: NonNullable<RunOptions['onProgress']>; end(): void } {
   const { stderr } = process
@@ -67,7 +74,7 @@ export function progressView(after: number): { onProgress: NonNullable<RunOption
     const shift = await journal.state()
     if (shift.head.seq <= shown) return
     for await (const event of journal.log.read({ after: shown })) {
-      if (isWorthALine(event)) say(`${event.at.slice(11, 19)}Z  ${describeEvent(event)}`)
+      if (isWorthALine(event)) say(lineOf(event))
       shown = event.seq
     }
     live?.(`\n${statusView(statusOf(shift), stderr.columns)}`)

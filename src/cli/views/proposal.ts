@@ -6,11 +6,7 @@ import { clip, oneLine, printable } from '../../text/printable.js'
 import { capital, plural } from '../../text/wording.js'
 import { checkRows } from './checks.js'
 import { columns, paint } from './layout.js'
-
-function localTime(iso: string): string {
-  const parts = { weekday: 'short', hour: '2-digit', minute: '2-digit', timeZoneName: 'short' } as const
-  return new Date(iso).toLocaleString('en-GB', { ...parts, day: 'numeric', month: 'short' })
-}
+import { localTime } from './local-time.js'
 
 function taskRow(
   { id, title, origin, runs, unattended, reason }: Proposal['tasks'][number],

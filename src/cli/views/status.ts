@@ -6,6 +6,7 @@ import type { QueueItem } from '../../rules/review/queue.js'
 import { oneLine } from '../../text/printable.js'
 import { dollars, grouped, plural, shortTime } from '../../text/wording.js'
 import { columns, paint } from './layout.js'
+import { localTime } from './local-time.js'
 
 const colourOf: Record<Tone, (text: string) => string> = {
   good: paint.green,
@@ -33,7 +34,7 @@ export function statusView({ slot, state, reviewAt, tasks, caps, counters, revok
   const tokens =
     counters.tokens === null ? 'tokens not measured' : meter('tokens', { ...caps.tokens, used: counters.tokens })
   const hasCost = (counters.costUsd ?? caps.costUsd.limit) !== null
-  const until = state === 'closed' ? '' : `, review at ${shortTime(reviewAt)}`
+  const until = state === 'closed' ? '' : `, review at ${(process.stdout.isTTY ? localTime : shortTime)(reviewAt)}`
   return [
     `${paint.bold(oneLine(slot))} is ${state === 'stopped' ? paint.red(state) : state}${until}`,
     ...columns(rows, width),

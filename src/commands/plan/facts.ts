@@ -1,5 +1,7 @@
 import type { Config } from '../../documents/config.js'
 import type { DataOf } from '../../events/vocabulary.js'
+import { Failure } from '../../failure.js'
+import { limits } from '../../limits.js'
 import { unansweredOf } from '../../projections/comments/lookups.js'
 import { followUpsOf, idOfDraft } from '../../projections/review/follow-up.js'
 import { forWorker, unreadWords } from '../../projections/review/words.js'
@@ -15,7 +17,8 @@ import { earlierStackOf } from '../../rules/plan/stack.js'
 import { reachContexts } from '../hosts/roster.js'
 import { unusableAgents } from '../lease/agents.js'
 import type { Ports } from '../ports.js'
-import type { ShiftRef } from '../shift/context.js'
+import { copiedJournals } from '../mind/ledger-copies.js'
+import type { MindRef, ShiftRef } from '../shift/context.js'
 import { askTrackers } from './watch-issues.js'
 
 function leftAs(shift: Shift, task: TaskRecord): Earlier {
@@ -54,27 +57,57 @@ function leftAs(shift: Shift, task: TaskRecord): Earlier {
   return left('unfinished', told.filter(Boolean).join('\n\n'))
 }
 
+/**
+ * Another home's shift takes no command here, and its sessions and worktrees are out of reach. So what was said of a task
+ * is kept, and nothing that would hold it up until that shift had heard from a person.
+ */
+function fromAnotherHome({ slot, state, remark, awaited, decisions, undone, returned, hasMerged }: Earlier): Earlier {
+  const said = { slot, remark, decisions, undone, returned, hasMerged }
+  return { ...said, state: state === 'complete' ? state : 'unfinished', awaited: awaited && state === 'unfinished' }
+}
+
+function workLeftBy(shift: Shift): [string, Earlier][] {
+  const followUp: Earlier = { slot: shift.slot, state: 'unfinished', remark: null, awaited: true, decisions: [] }
+  const everRan = (task: TaskRecord): boolean =>
+    task.folder !== null || task.checkouts.length > 0 || !!task.result || isDropped(task)
+  return [
+    ...followUpsOf(shift).map((draft): [string, Earlier] => [idOfDraft(draft), followUp]),
+    ...[...shift.tasks.values()].filter(everRan).map((task): [string, Earlier] => [task.id, leftAs(shift, task)]),
+  ]
+}
+
+/** The closed shifts that only the Mind's copies tell of, oldest first. */
+async function shiftsElsewhere(ports: Ports, ref: MindRef, known: string[]): Promise<Shift[]> {
+  const shifts: Shift[] = []
+  for (const [slot, journal] of await copiedJournals(ports, ref, known, limits.shiftsRemembered)) {
+    try {
+      shifts.push(await journal.state())
+    } catch (error) {
+      if (!(error instanceof Failure)) throw error
+      ports.warn(`What was said of the tasks of ${slot} is not passed on: ${error.message}`)
+    }
+  }
+  return shifts
+    .filter(({ closed }) => closed)
+    .sort((a, b) => Date.parse(a.openedAt ?? '') - Date.parse(b.openedAt ?? ''))
+}
+
 /** Where the Mind's other recent shifts left each task. A later shift's word beats an earlier one's. */
 export async function earlierWork(
   ports: Ports,
   { mind, slot, config = null }: Pick<ShiftRef, 'mind' | 'slot'> & Partial<ShiftRef>,
 ): Promise<Map<string, Earlier>> {
-  const earlier = new Map<string, Earlier>()
+  const [earlier, openedAt] = [new Map<string, Earlier>(), new Map([[slot, '']])]
   for (const { claim, journal } of await reachContexts(ports, { mind, config })) {
     if (claim.slot === slot) continue
     const shift = await journal.state()
-    for (const draft of followUpsOf(shift))
-      earlier.set(idOfDraft(draft), {
-        slot: shift.slot,
-        state: 'unfinished',
-        remark: null,
-        awaited: true,
-        decisions: [],
-      })
-    for (const task of shift.tasks.values()) {
-      const everRan = task.folder !== null || task.checkouts.length > 0 || !!task.result || isDropped(task)
-      if (everRan) earlier.set(task.id, leftAs(shift, task))
-    }
+    openedAt.set(claim.slot, shift.openedAt ?? '')
+    for (const [id, work] of workLeftBy(shift)) earlier.set(id, work)
+  }
+  for (const shift of await shiftsElsewhere(ports, { mind, config }, [...openedAt.keys()])) {
+    const isLatest = (id: string): boolean =>
+      (openedAt.get(earlier.get(id)?.slot ?? slot) ?? '') < (shift.openedAt ?? '')
+    for (const [id, work] of workLeftBy(shift)) if (isLatest(id)) earlier.set(id, fromAnotherHome(work))
   }
   return earlier
 }

@@ -6,7 +6,6 @@ import { followUpSaying } from '../../rules/review/follow-up.js'
 import { decideAnswer, decideLaunch, decideRetry, unreadOf } from '../../rules/review/send-back.js'
 import { refuseGrant } from '../../rules/shift/grant.js'
 import { clip, oneLine } from '../../text/printable.js'
-import { commandLine } from '../../text/shell.js'
 import { writeViews } from '../digest/views.js'
 import { reachContexts } from '../hosts/roster.js'
 import { contextsOf, type ShiftContext } from '../shift/context.js'
@@ -25,13 +24,15 @@ export async function requireLatestShift({ ports, claim }: ShiftContext, id: str
   }
 }
 
+const goesOnTonight = 'It goes on at the next `shiftledger start`, or in a brief that names it.'
+
 /** How a task that is due again gets its worker. */
-async function wayOn({ ports, journal }: ShiftContext, id: string): Promise<string> {
+async function wayOn({ ports, journal }: ShiftContext): Promise<string> {
   const shift = await journal.state()
   const refused = refuseGrant(shift, ports.host, ports.clock.now())
   if (!refused) return "A worker takes it up at the next tick, within the brief's caps."
   if (refused.code !== 'expired') return `It waits, since ${refused.reason}.`
-  return `${shift.slot} has ended, so name ${id} in the next brief. \`shiftledger start\` does, as does \`${commandLine('brief', 'new', '--task', id)}\`.`
+  return goesOnTonight
 }
 
 /** Names what a new answer or remark takes the place of, so that nothing goes in silence. */
@@ -54,7 +55,7 @@ export async function answerTask(context: ShiftContext, id: string, text: string
   const replaced = await replacing(context, id, 'answer', answer)
   const events = await request(context, `answer ${id}`, (shift) => decideAnswer(shift, id, answer))
   const isDue = (await context.journal.state()).tasks.get(id)?.phase === 'due'
-  const next = isDue ? await wayOn(context, id) : 'A worker has had the answer.'
+  const next = isDue ? await wayOn(context) : 'A worker has had the answer.'
   return passOn(context, { changed: events.length > 0, message: `${id} is answered.${replaced} ${next}` })
 }
 
@@ -69,7 +70,7 @@ async function announceFollowUp(
   const draft = followUpSaying(await context.journal.state(), id, text)
   if (!draft) return filed
   const name = idOfDraft(draft)
-  const next = `Its follow-up is the task ${name}. Name it in a brief: \`${commandLine('brief', 'new', '--task', name)}\`.`
+  const next = `Its follow-up is the task ${name}. ${goesOnTonight}`
   return { changed, message: `${filed.message}\n${next}` }
 }
 
@@ -84,12 +85,12 @@ export async function retryTask(context: ShiftContext, id: string, text: string 
   const changed = (await request(context, `retry ${id}`, (shift) => decideRetry(shift, id, remark))).length > 0
   const task = (await context.journal.state()).tasks.get(id)
   if (task && isMerged(task)) return announceFollowUp(context, id, remark, changed)
-  return passOn(context, { changed, message: `${id} is sent back.${replaced} ${await wayOn(context, id)}` })
+  return passOn(context, { changed, message: `${id} is sent back.${replaced} ${await wayOn(context)}` })
 }
 
 /** A person's own launch, which each task needs while the dispatch rule is revoked. */
 export async function launchTask(context: ShiftContext, id: string): Promise<Outcome> {
   const events = await request(context, `launch ${id}`, (shift) => decideLaunch(shift, id))
   await writeViews(context)
-  return { changed: events.length > 0, message: `${id} is launched. ${await wayOn(context, id)}` }
+  return { changed: events.length > 0, message: `${id} is launched. ${await wayOn(context)}` }
 }

@@ -1,13 +1,10 @@
-import { join } from 'node:path'
-import { besideLedger } from '../../projections/mind/view.js'
 import { type Stats, statsOf } from '../../projections/review/stats.js'
-import { shiftProjection } from '../../projections/shift/fold.js'
 import type { Shift } from '../../projections/shift/state.js'
 import type { Journal } from '../../store/log.js'
 import { visitsOf } from '../hosts/roster.js'
 import type { Ports } from '../ports.js'
 import { contextsOf, type MindRef } from '../shift/context.js'
-import { ledgerCopyOf } from '../shift/open-guards.js'
+import { copiedJournals } from '../mind/ledger-copies.js'
 
 /** By slot, a Mind's latest shifts: this home's own, those in the store, and the rest from their committed ledgers. */
 export async function journalsOf(
@@ -15,16 +12,11 @@ export async function journalsOf(
   ref: MindRef,
   most = Number.POSITIVE_INFINITY,
 ): Promise<Map<string, Journal<Shift>>> {
-  const mind = ports.mind(ref.mind, ref.config)
   const journals = new Map((await contextsOf(ports, ref.mind, most)).map(({ claim, journal }) => [claim.slot, journal]))
   for (const [slot, visit] of [...(await visitsOf(ports, ref))].slice(-most)) {
     if (!journals.has(slot)) journals.set(slot, (await visit()).journal)
   }
-  for (const slot of (await mind.slots()).slice(-most)) {
-    if (journals.has(slot) || (await ledgerCopyOf(mind, slot)) === undefined) continue
-    journals.set(slot, ports.journal(join(ref.mind, besideLedger(slot, 'jsonl')), shiftProjection))
-  }
-  return journals
+  return new Map([...journals, ...(await copiedJournals(ports, ref, [...journals.keys()], most))])
 }
 
 /** Those of them that opened, oldest first. */

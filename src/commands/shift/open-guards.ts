@@ -14,13 +14,10 @@ import { reachContext } from '../hosts/roster.js'
 import { castOf } from '../lease/agents.js'
 import { preview } from '../plan/preview.js'
 import { readBrief, recordPath } from '../plan/read-brief.js'
+import { ledgerCopyOf } from '../mind/ledger-copies.js'
 import type { Ports } from '../ports.js'
 import { knownMind, registryOf } from '../registry.js'
 import { contextOf, type ShiftContext, type ShiftRef } from './context.js'
-
-export function ledgerCopyOf(mind: Mind, slot: string): Promise<string | undefined> {
-  return mind.read(`batches/ledgers/${slot}.jsonl`).catch(() => '')
-}
 
 export function closedAlready(slot: string): string {
   return `${slot} has closed, and a slot runs once. For another shift, run \`shiftledger start\` or \`shiftledger brief new\`.`

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { readOrEmpty, remove } from '../../adapters/files.js'
 import type { Mind } from '../../adapters/ports/mind.js'
 import { isIssueReference } from '../../documents/issue-reference.js'
+import { nearest } from '../../documents/spelling.js'
 import { Failure } from '../../failure.js'
 import { refuseStatus } from '../../rules/plan/eligibility.js'
 import { oneLine } from '../../text/printable.js'
@@ -49,6 +50,17 @@ async function tasksFor(ports: Ports, ref: MindRef, word: string, wishes: TaskWi
     tasks.find((task) => task.title === title && !complete.has(task.id))
   if (known) return [{ ...known, isNew: false }]
   if (isIssueReference(title)) return imported(ports, ref, title, wishes)
+  const meant =
+    /^\S+_\S+$/.test(title) &&
+    nearest(
+      title,
+      tasks.map(({ id }) => id),
+    )
+  if (meant)
+    throw new Failure(
+      'no-task',
+      `There is no task ${title}. Did you mean ${meant}? If not, \`shiftledger task new\` writes it.`,
+    )
   const proof =
     witness === undefined ? { tier: 'judge' as const } : { tier: 'glance' as const, witness: `\`${witness}\`` }
   return [{ ...(await newTask(mind, { title, repos, ...proof })), isNew: true }]

@@ -6,7 +6,7 @@ import { clauses } from '../../text/wording.js'
 import { currentWitness, needsRecheck } from '../evidence/lookups.js'
 import { shortProofOf } from '../evidence/proof.js'
 import { isOnSoundParents, tasksUnder } from '../merge/stack.js'
-import { type TaskVerb, taskCommand } from '../review/commands.js'
+import { nextEvening, type TaskVerb, taskCommand } from '../review/commands.js'
 import { isDropped, isMerged, isReverted, lastRefusal } from '../shift/lookups.js'
 import { whyFailing } from '../shift/standing.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
@@ -84,8 +84,12 @@ function dueItem(shift: Shift, task: TaskRecord, reason: string): AgendaItem | u
   }
   if (!shift.closed && !shift.stop) return undefined
   if (shift.closed && (task.due.cause === 'answer' || task.due.cause === 'retry')) {
-    const what = clauses(reason, 'it goes on in the next brief that names it', kept)
-    return { next: 'blocked', task: task.id, what, command: commandLine('brief', 'new', '--task', task.id) }
+    return {
+      next: 'blocked',
+      task: task.id,
+      what: clauses(reason, 'it waits for the next shift'),
+      command: nextEvening,
+    }
   }
   if (task.due.cause === 'death') return item('fix', clauses(`crashed: ${crashCause(reason)}`, kept), 'retry')
   return item('blocked', clauses(`unfinished: ${reason}`, kept), 'explain')

@@ -90,6 +90,7 @@ function whyNotRun(shift: Shift, task: TaskRecord, step: 'controls' | 'review'):
 
 function oldCode(shift: Shift, task: TaskRecord): Found {
   const [control, base] = [currentEvidence(task, 'old-code'), task.result?.changes[0]?.base]
+  if (!control && task.document.witness === null) return found(null, null)
   if (!control) {
     const hasCommand = witnessCommandOf(task.document) !== undefined
     const why = hasCommand ? (obstacleTo(task) ?? whyNotRun(shift, task, 'controls')) : 'it has no witness command'

@@ -20,3 +20,6 @@ export function taskCommand(shift: Shift, verb: TaskVerb, task: string): string 
   if (verb === 'merge --stack') return `${taskCommand(shift, 'merge', task)} --stack`
   return `${commandLine(verb, task)}${verb === 'answer' ? ' "..."' : ''} --shift ${shellWord(shift.slot)}`
 }
+
+/** It goes on with all that was sent back, answered or followed up. */
+export const nextEvening = commandLine('start', '--until', '7am')

@@ -66,6 +66,7 @@ test.each([
   ['merge --shift ', ['night']],
   ['brief new --task add,f', ['add,fix', 'add,fix it']],
   ['brief check ', ['night']],
+  ['start fix --until 7am fix', ['fix', 'fix it']],
   ['complet', ['completion']],
 ])('`%s` completes from the catalog', async (line, expected) => {
   const lookups = { tasks: async () => ['add', 'fix', 'fix it'], shifts: async () => ['night'] }
