@@ -2,9 +2,9 @@ import { type Stats, statsOf } from '../../projections/review/stats.js'
 import type { Shift } from '../../projections/shift/state.js'
 import type { Journal } from '../../store/log.js'
 import { visitsOf } from '../hosts/roster.js'
+import { copiedJournals } from '../mind/ledger-copies.js'
 import type { Ports } from '../ports.js'
 import { contextsOf, type MindRef } from '../shift/context.js'
-import { copiedJournals } from '../mind/ledger-copies.js'
 
 /** By slot, a Mind's latest shifts: this home's own, those in the store, and the rest from their committed ledgers. */
 export async function journalsOf(

@@ -41,7 +41,8 @@ function taskItems(shift: Shift): AgendaItem[] {
 
 /** A task whose Mind edit could not apply is not done, whatever became of its work. */
 function withMindProblems(shift: Shift, items: AgendaItem[]): AgendaItem[] {
-  const problems = shift.committed?.problems ?? []
+  // An undecided draft has a row of its own, and no commit would file it.
+  const problems = shift.committed?.problems.filter(({ task }) => shift.drafts.get(task)?.approved !== null) ?? []
   const isUndone = (item: AgendaItem) => item.next === 'done' && problems.some(({ task }) => task === item.task)
   const fixes = problems.map(({ task, reason }): AgendaItem => {
     const done = items.find((item) => item.task === task && item.next === 'done')
@@ -59,9 +60,11 @@ function draftItems(shift: Shift): AgendaItem[] {
       onShift('answer', `${waiting.length} proposed drafts: ${titles}`, commandLine('drafts', '--shift', shift.slot)),
     ]
   }
-  return waiting.map(({ name, line }) =>
-    onShift('answer', `Proposed draft: ${line.title}`, commandLine('drafts', 'approve', name, '--shift', shift.slot)),
-  )
+  return waiting.map(({ name, line }) => {
+    const unfiled = shift.committed?.problems.find(({ task }) => task === name)?.reason
+    const what = clauses(`Proposed draft: ${line.title}`, unfiled)
+    return onShift('answer', what, commandLine('drafts', 'approve', name, '--shift', shift.slot))
+  })
 }
 
 /** A shadow shift starts nothing either, but its plan is there to be read. */

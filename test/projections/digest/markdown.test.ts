@@ -121,3 +121,9 @@ describe('as a comment', () => {
     expect(comment.match(/^#+ .*/gm)).toEqual(['### Counters'])
   })
 })
+
+test('a draft that was rejected on an earlier night is one row, with nothing to fix', () => {
+  const problems = [{ task: 'reject_a_doubled_comma', reason: 'you rejected it' }]
+  const rows = digestOf(given(...ordinaryNight, at(600, committed({ problems })))).match(/^.*you rejected it.*$/gm)
+  expect(rows).toEqual([expect.stringMatching(/Proposed draft: Reject a doubled comma; you rejected it/)])
+})
