@@ -14,7 +14,7 @@ import type { Confinement } from '../ports/sandbox.js'
 import { type Outcome, runCommand } from './command.js'
 
 export interface CheckoutPlan extends Commands {
-  /** A detached checkout of `head`, in which `setup` has run and nothing else. */
+  /** A detached checkout of `head`, in which `setup` has run and nothing else. It is left on any variant. */
   cwd: string
   /** Full commit ids. */
   from: string
@@ -60,9 +60,8 @@ async function notePrepared(checkout: SharedCheckout): Promise<void> {
 }
 
 export async function openCheckout(plan: CheckoutPlan, signal?: AbortSignal): Promise<SharedCheckout> {
-  const commit = await git(plan.cwd, ['rev-parse', 'HEAD'])
-  const checkout: SharedCheckout = { plan, signal, prepared: undefined, builds: false, commit }
-  if (commit === plan.head) await notePrepared(checkout)
+  const checkout: SharedCheckout = { plan, signal, prepared: undefined, builds: false, commit: plan.head }
+  await notePrepared(checkout)
   return checkout
 }
 
@@ -120,15 +119,4 @@ export async function confirm(checkout: SharedCheckout, commands: string[][], ou
   const again = await runOn(checkout, checkout.commit, commands)
   checkout.builds ||= again.passed !== outcome.passed
   return again
-}
-
-/** Goes back to the head if `setup` was the head's. Otherwise HEAD stays on a variant, which tells the next user so. */
-export async function closeCheckout(checkout: SharedCheckout): Promise<void> {
-  const { plan, prepared } = checkout
-  if (plan.setup && prepared?.commit !== plan.head) {
-    if (checkout.commit === plan.head) await switchTo(checkout, plan.from)
-    return
-  }
-  if (checkout.commit !== plan.head) await switchTo(checkout, plan.head)
-  await tidy(checkout)
 }

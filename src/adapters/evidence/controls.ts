@@ -2,7 +2,7 @@ import type { ControlKind } from '../../events/evidence.js'
 import { messageOf } from '../../failure.js'
 import { controlCommands, type TestChanges } from '../../rules/evidence/controls.js'
 import { differingEntries } from '../git/trees.js'
-import { type CheckoutPlan, closeCheckout, confirm, openCheckout, runOn, type SharedCheckout } from './checkout.js'
+import { type CheckoutPlan, confirm, openCheckout, runOn, type SharedCheckout } from './checkout.js'
 import type { Outcome } from './command.js'
 import { commitVariant } from './variant.js'
 
@@ -39,24 +39,20 @@ const unknown = (error: unknown): Outcome => ({ passed: null, output: `[${messag
 export async function* runControls(plan: ControlsPlan, signal?: AbortSignal): AsyncGenerator<ControlResult> {
   const { 'old-tests': onOldTests, 'old-code': onOldCode } = controlCommands(plan, plan)
   const checkout = await openCheckout(plan, signal)
-  try {
-    let witnessWorks = false
-    if (onOldTests.length > 0) {
-      const outcome = await runOldTests(checkout, plan, onOldTests).catch(unknown)
-      witnessWorks = outcome.passed === true && !plan.witnessNeedsNewTests
-      yield { kind: 'old-tests', ...outcome }
-    }
-    if (onOldCode.length === 0) return
-    // A witness that fails here on anything, for want of a variable or a port, would seem to prove the change.
-    const onHead = witnessWorks ? undefined : await runOn(checkout, plan.head, onOldCode).catch(unknown)
-    if (onHead && !onHead.passed)
-      yield {
-        kind: 'old-code',
-        passed: null,
-        output: `${onHead.output}\n[here the witness does not pass on the head]\n`,
-      }
-    else yield { kind: 'old-code', ...(await runOldCode(checkout, plan, onOldCode).catch(unknown)) }
-  } finally {
-    await closeCheckout(checkout)
+  let witnessWorks = false
+  if (onOldTests.length > 0) {
+    const outcome = await runOldTests(checkout, plan, onOldTests).catch(unknown)
+    witnessWorks = outcome.passed === true && !plan.witnessNeedsNewTests
+    yield { kind: 'old-tests', ...outcome }
   }
+  if (onOldCode.length === 0) return
+  // A witness that fails here on anything, for want of a variable or a port, would seem to prove the change.
+  const onHead = witnessWorks ? undefined : await runOn(checkout, plan.head, onOldCode).catch(unknown)
+  if (onHead && !onHead.passed)
+    yield {
+      kind: 'old-code',
+      passed: null,
+      output: `${onHead.output}\n[here the witness does not pass on the head]\n`,
+    }
+  else yield { kind: 'old-code', ...(await runOldCode(checkout, plan, onOldCode).catch(unknown)) }
 }

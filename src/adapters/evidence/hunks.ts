@@ -3,7 +3,7 @@ import { commandsOf } from '../../rules/evidence/controls.js'
 import { canMatter, type Hunk, hunksOf, undoHunk } from '../../rules/evidence/hunks.js'
 import { blobsIn, differingEntries, type Entry } from '../git/trees.js'
 import { write } from '../git/write.js'
-import { type CheckoutPlan, closeCheckout, confirm, openCheckout, runOn } from './checkout.js'
+import { type CheckoutPlan, confirm, openCheckout, runOn } from './checkout.js'
 import type { Outcome } from './command.js'
 import { commitVariant, type Replacement } from './variant.js'
 
@@ -81,26 +81,22 @@ export async function* runHunks(plan: HunksPlan, cancel?: AbortSignal): AsyncGen
   const checkout = await openCheckout(plan, signal)
   const runWith = async (replacement: Replacement): Promise<Outcome> =>
     runOn(checkout, await commitVariant(plan.cwd, plan.head, [replacement]), commands)
-  try {
-    // Commands that fail here anyway would vouch for everything.
-    if (!(await runOn(checkout, plan.head, commands)).passed) return
-    const toSplit: CodeFile[] = []
-    for (const file of files) {
+  // Commands that fail here anyway would vouch for everything.
+  if (!(await runOn(checkout, plan.head, commands)).passed) return
+  const toSplit: CodeFile[] = []
+  for (const file of files) {
+    if (isOver()) return
+    const outcome = await runWith([file.path, file.old])
+    const { passed } = outcome.passed ? await confirm(checkout, commands, outcome) : outcome
+    if (passed || file.hunks.length === 1) for (const hunk of file.hunks) verdicts.set(hunk, passed)
+    else toSplit.push(file)
+    yield reportOf(files, verdicts)
+  }
+  for (const file of toSplit)
+    for (const hunk of file.hunks) {
       if (isOver()) return
-      const outcome = await runWith([file.path, file.old])
-      const { passed } = outcome.passed ? await confirm(checkout, commands, outcome) : outcome
-      if (passed || file.hunks.length === 1) for (const hunk of file.hunks) verdicts.set(hunk, passed)
-      else toSplit.push(file)
+      const { passed } = await runWith(await withoutHunk(plan.cwd, file, hunk))
+      verdicts.set(hunk, passed)
       yield reportOf(files, verdicts)
     }
-    for (const file of toSplit)
-      for (const hunk of file.hunks) {
-        if (isOver()) return
-        const { passed } = await runWith(await withoutHunk(plan.cwd, file, hunk))
-        verdicts.set(hunk, passed)
-        yield reportOf(files, verdicts)
-      }
-  } finally {
-    await closeCheckout(checkout)
-  }
 }

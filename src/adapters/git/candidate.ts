@@ -2,8 +2,7 @@
 import { shortCommit } from '../../text/wording.js'
 import type { Built, ChangeRef, Repo } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
-import { mergeTree } from './history.js'
-import { tryQuery } from './query.js'
+import { mergeTree, treeOf } from './history.js'
 import { differsInCode } from './stack.js'
 import { scratchCommit } from './write.js'
 
@@ -26,7 +25,7 @@ export async function buildCandidate(repo: Repo, change: ChangeRef, after?: stri
 export async function landsAs(repo: Repo, base: string, head: string, candidate: string): Promise<boolean> {
   const { tree, conflicts } = await mergeTree(repo.path, base, head)
   if (conflicts.length > 0) return false
-  const judged = await tryQuery(repo.path, ['rev-parse', '--verify', '--quiet', `${candidate}^{tree}`], [candidate])
+  const judged = await treeOf(repo.path, candidate)
   // It may have been pruned, or built on another host.
-  return judged.error === undefined && !(await differsInCode(repo, judged.stdout.trim(), tree))
+  return judged !== undefined && !(await differsInCode(repo, judged, tree))
 }

@@ -12,6 +12,12 @@ export async function commitOf(cwd: string, revision: string): Promise<string | 
   return error === undefined ? stdout.trim() : undefined
 }
 
+/** Undefined for a commit that this clone lacks. */
+export async function treeOf(cwd: string, commit: string): Promise<string | undefined> {
+  const { stdout, error } = await tryQuery(cwd, ['rev-parse', '--verify', '--quiet', `${commit}^{tree}`], [commit])
+  return error === undefined ? stdout.trim() : undefined
+}
+
 /** Empty when HEAD is detached. */
 export function currentBranch(cwd: string): Promise<string> {
   return git(cwd, ['branch', '--show-current'])

@@ -1,5 +1,5 @@
 import { limits } from '../../limits.js'
-import { changedFiles, filesOfCommits, isAncestor, log, mainlineOf, mergeTree, split } from './history.js'
+import { changedFiles, filesOfCommits, isAncestor, log, mainlineOf, mergeTree, split, treeOf } from './history.js'
 import { git } from './run.js'
 
 /** A run of commits: those after `from`, up to `head`. */
@@ -10,7 +10,7 @@ export interface Span {
 
 /** Whether merging the head into this commit would add nothing. */
 export async function holds(cwd: string, commit: string, head: string): Promise<boolean> {
-  const [merged, tree] = await Promise.all([mergeTree(cwd, commit, head), git(cwd, ['rev-parse', `${commit}^{tree}`])])
+  const [merged, tree] = await Promise.all([mergeTree(cwd, commit, head), treeOf(cwd, commit)])
   return merged.conflicts.length === 0 && merged.tree === tree
 }
 

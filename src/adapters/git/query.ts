@@ -19,7 +19,8 @@ export async function tryQuery(cwd: string, args: string[], revisions: string[],
   const known = answers.get(key)
   if (known) return known
   const ran = await tryGit(cwd, args, { input })
-  const isAnswer = ran.exitCode === 0 || (ran.exitCode === 1 && ran.stderr === '')
+  // An object that is missing may yet be fetched.
+  const isAnswer = ran.exitCode === 0 || (ran.exitCode === 1 && ran.stderr === '' && args[0] !== 'rev-parse')
   if (isAnswer && ran.stdout.length <= longestAnswer && revisions.every((it) => objectId.test(it)))
     answers.set(key, ran)
   return ran

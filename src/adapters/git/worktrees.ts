@@ -5,7 +5,7 @@ import type { Repo, Worktrees } from '../ports/repos.js'
 import { fetchTips } from './branches.js'
 import { buildCandidate } from './candidate.js'
 import { diagnose, diagnoseGit, diagnoseHooks, inScratch, rehearse } from './diagnose.js'
-import { log, mergeTree, split } from './history.js'
+import { log, mergeTree, split, treeOf } from './history.js'
 import { inspectChange } from './inspect.js'
 import { deleteBranch, mergedBranches } from './merged-branches.js'
 import { diagnoseObstacles } from './obstacles.js'
@@ -78,7 +78,7 @@ const inspect: Worktrees['inspect'] = async (repo, change, settings) => {
   const { base, parents, candidate } = change
   const head = candidate?.commit ?? change.head
   const from = candidate?.onto ?? (await forkOf(repo.path, await fetchTips(repo, { base }), parents, head))
-  const tree = (await git(repo.path, ['rev-parse', `${head}^{tree}`])).trim()
+  const tree = await treeOf(repo.path, head)
   return { from, tree, ...(await inspectChange(repo.path, { from, head }, settings)) }
 }
 

@@ -34,7 +34,8 @@ export function exists(pid: number): boolean {
 /** Empty when the process has ended, or may not be looked at. */
 function procFile(pid: number, name: string): string {
   try {
-    return readFileSync(`/proc/${pid}/${name}`, 'latin1')
+    // Node reads any other encoding through a new buffer of 64 KiB, which adds up over a whole table.
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8')
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ESRCH', 'EACCES', 'EPERM')) return ''
     throw error

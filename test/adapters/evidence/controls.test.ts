@@ -1,8 +1,7 @@
-import { existsSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, test } from 'vitest'
 import { runControls } from '../../../src/adapters/evidence/controls.js'
-import { git } from '../../support/git.js'
 import { collect, planFor } from './plans.js'
 
 const verdicts = async (plan) => (await collect(runControls(plan))).map(({ kind, passed }) => `${kind} ${passed}`)
@@ -11,14 +10,13 @@ const both = { code: 'new', 'test/a': 'new' }
 const install = 'mkdir -p node_modules; echo setup >> $LOG'
 
 describe.concurrent('the controls', () => {
-  test('run on exactly the other side’s tests, each command once, and end on the head', async ({ expect }) => {
+  test('run on exactly the other side’s tests, each command once', async ({ expect }) => {
     const witness = 'echo $(cat code) $(grep -r "" test | sort) $(git status --short) >> $LOG; grep -q new code'
     const before = { ...base, 'test/gone': 'old', 'test/dir': 'old' }
     const changes = { ...both, 'test/gone': null, 'test/dir': null, 'test/dir/b': 'new' }
     const { plan, logged } = await planFor(before, changes, { witness, check: witness })
     expect(await verdicts({ ...plan, witnessNeedsNewTests: false })).toEqual(['old-tests true', 'old-code false'])
     expect(logged()).toEqual(['new test/a:old test/dir:old test/gone:old', 'old test/a:new test/dir/b:new'])
-    expect(git(plan.cwd, 'rev-parse', 'HEAD')).toBe(plan.head)
   })
 
   test('leave out a witness that needs the new tests', async ({ expect }) => {
@@ -46,15 +44,13 @@ describe.concurrent('the controls', () => {
     writeFileSync(join(plan.cwd, '[.env'), '')
     expect(await verdicts({ ...plan, copy: ['./[.env'] })).toEqual(['old-tests true', 'old-code false'])
     expect(logged()).toEqual([])
-    expect(existsSync(join(plan.cwd, 'left'))).toBe(false)
   })
 
-  test('set up again for other dependencies, and the next user of the checkout does too', async ({ expect }) => {
+  test('set up again for other dependencies', async ({ expect }) => {
     const commands = { witness: 'grep -q new node_modules/lock', setup: `${install}; cp yarn.lock node_modules/lock` }
     const { plan, logged } = await planFor({ 'yarn.lock': 'old' }, { 'yarn.lock': 'new' }, commands)
     expect(await verdicts(plan)).toEqual(['old-code false'])
     expect(logged()).toHaveLength(1)
-    expect(await verdicts(plan)).toEqual(['old-code false'])
   })
 
   test('never run tests that setup built from another variant', async ({ expect }) => {

@@ -1,6 +1,5 @@
 import { describe, test } from 'vitest'
 import { runHunks } from '../../../src/adapters/evidence/hunks.js'
-import { git } from '../../support/git.js'
 import { collect, planFor } from './plans.js'
 
 const lastReport = async (plan) => (await collect(runHunks(plan))).at(-1)
@@ -47,7 +46,6 @@ describe.concurrent('undoing hunks', () => {
       unvouched: [{ path: 'a', line: 1, lines: 1 }],
       unreached: [{ path: 'b', line: 1 }],
     })
-    expect(git(plan.cwd, 'rev-parse', 'HEAD')).toBe(plan.head)
   })
 
   test('learns that setup builds among the dependencies', async ({ expect }) => {
