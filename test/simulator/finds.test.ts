@@ -1,7 +1,8 @@
 // Each fault that the simulator has found in the product, as the rule that now prevents it or its smallest scenario.
 import { expect, test } from 'vitest'
+import { admit } from '../../src/rules/lease/admit.js'
 import { isStopped } from '../../src/rules/shift/stop.js'
-import { event, given, host, opened } from '../support/story.js'
+import { agent, entryOf, event, given, host, opened, start, taskOf } from '../support/story.js'
 import { dataOf, plainScenario } from './plain.js'
 import { simulate } from './simulate.js'
 
@@ -9,6 +10,13 @@ test('a stop that came during the close does not hold up the hand-over for ever'
   const stopped = [...opened(), event('shift.stopped', { host, by: 'command', kill: false })]
   expect(isStopped(given(stopped))).toBe(true)
   expect(isStopped(given(stopped, [event('shift.closed', { reason: 'done' })]))).toBe(false)
+})
+
+test("a tick that meets another host's close does not record that over what had held a task", () => {
+  const plan = [{ ...entryOf('a'), task: taskOf('a'), repos: ['app'] }]
+  const admission = { host, tick: 't', lease: 'l', plan, earlier: new Map(), agents: { work: agent }, tried: new Set() }
+  expect(admit(given(opened()), admission, start)).not.toEqual([])
+  expect(admit(given(opened(), [event('shift.closing', { reason: 'done' })]), admission, start)).toEqual([])
 })
 
 async function survives(scenario) {
@@ -106,4 +114,22 @@ test('hunks do not make a spent cap look as if it could free up, which held the 
 test('hunks do not give way to a lease that a spent cap would refuse', async () => {
   const sim = await survives({ reviewer: true, brief: { maxSessions: 1 } })
   expect(dataOf(sim, 'lease.granted').filter(({ gathers }) => gathers === 'hunks')).toHaveLength(1)
+})
+
+test.each([
+  ['waits for its blocker', false, ['a']],
+  ['starts on its blocker, in a stack', true, ['a', 'b on a']],
+])('a task that was dropped before it ran, and is brought back, %s', async (_what, stack, started) => {
+  const faults = [
+    { kind: 'drop', point: 'log.append worker.spawned', size: 1, lingers: true },
+    { kind: 'retry', point: 'log.append worker.exited', size: 1, lingers: true },
+  ]
+  const sim = await survives({
+    tasks: [{ tier: 'judge' }, { isBlocked: true }],
+    brief: { stack, maxWorkers: 1 },
+    faults,
+  })
+  const work = dataOf(sim, 'lease.granted').filter(({ role }) => role === 'work')
+  expect(dataOf(sim, 'task.retried')).toHaveLength(1)
+  expect(work.map(({ task, parents }) => (parents ? `${task} on ${parents[0].task}` : task))).toEqual(started)
 })

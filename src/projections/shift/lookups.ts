@@ -72,6 +72,12 @@ export function changeOf(shift: Shift, { task, repo }: { task: string; repo: str
   return shift.tasks.get(task)?.result?.changes.find((change) => change.repo === repo)
 }
 
+/** A task that was dropped before it ran has a record too, and must still wait for its blockers. */
+export function startedTask(shift: Shift, id: string): TaskRecord | undefined {
+  const task = shift.tasks.get(id)
+  return task?.workLease || task?.result ? task : undefined
+}
+
 export function isMerged({ result }: TaskRecord): boolean {
   return !!result?.changes.length && result.changes.every((change) => change.merge && !change.merge.reverted)
 }

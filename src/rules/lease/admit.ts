@@ -6,7 +6,7 @@ import type { NewEvent } from '../../events/vocabulary.js'
 import { isBaseCheck } from '../../projections/evidence/base.js'
 import { parentHeadsOf } from '../../projections/merge/stack.js'
 import { sessionsOf } from '../../projections/shift/counters.js'
-import { refusalOn } from '../../projections/shift/lookups.js'
+import { refusalOn, startedTask } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { commentsFor } from '../comments/answer.js'
 import { openingRequest } from '../evidence/base.js'
@@ -49,7 +49,7 @@ const pausesBeforeYielding = 3
 function workCandidates(shift: Shift, { plan, earlier }: Admission): Candidate[] {
   return dispatchOrder(shift, plan).flatMap((entry) => {
     // A parent may have been sent back since the plan was made.
-    if (!shift.tasks.has(entry.id) && entry.parents?.some((id) => whyNoParent(shift, earlier, id, entry.repos)))
+    if (!startedTask(shift, entry.id) && entry.parents?.some((id) => whyNoParent(shift, earlier, id, entry.repos)))
       return []
     const { cause, remark } = shift.tasks.get(entry.id)?.due ?? { cause: 'first', remark: null }
     const inherited = cause === 'first' ? (earlier.get(entry.id)?.remark ?? null) : remark
@@ -96,7 +96,7 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
     ...(undone && { undone }),
     ...(returned && { returned }),
   }
-  const parents = known ? [] : parentsAtStart(shift, earlier, task.id, entry.parents)
+  const parents = startedTask(shift, task.id) ? [] : parentsAtStart(shift, earlier, task.id, entry.parents)
   const data = { task: task.id, document: task, repos, source, reason, ...inherited }
   return [
     ...recordForeignParents(shift, earlier, task.id, parents),
@@ -106,7 +106,7 @@ function recordTask(shift: Shift, { task, entry }: Candidate, { earlier }: Admis
 
 /** The heads that a worker's task is stacked on. */
 function parentsFor(shift: Shift, { request, entry }: Candidate, { earlier }: Admission): Pick<Grant, 'parents'> {
-  const known = shift.tasks.get(request.task)
+  const known = startedTask(shift, request.task)
   if (request.role !== 'work') return {}
   const parents = known ? parentHeadsOf(shift, known) : parentsAtStart(shift, earlier, request.task, entry?.parents)
   return parents.length > 0 ? { parents } : {}
@@ -123,7 +123,8 @@ function carryOver(shift: Shift, admission: Admission, now: number): NewEvent[] 
 /** Grants the first lease that every guard allows. When there is none, it records the refusals that are news. */
 export function admit(shift: Shift, admission: Admission, now: number): NewEvent[] {
   const { host, tick, lease, agents, tried } = admission
-  if (!holdsLock(shift, host, tick, now)) return []
+  // Another host may have begun the close. To record that as a refusal would hide what had held each task.
+  if (!holdsLock(shift, host, tick, now) || shift.closing) return []
   const carried = carryOver(shift, admission, now)
   if (carried.length > 0) return carried
   const refusals: NewEvent[] = []

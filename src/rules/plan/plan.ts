@@ -3,7 +3,7 @@ import { type Refusal, refusal } from '../../events/refusals.js'
 import { type Task, type Tier, taskIdOf } from '../../events/task.js'
 import type { NewEvent } from '../../events/vocabulary.js'
 import { limits } from '../../limits.js'
-import { hostOf } from '../../projections/shift/lookups.js'
+import { hostOf, startedTask } from '../../projections/shift/lookups.js'
 import type { Shift } from '../../projections/shift/state.js'
 import { isComplete, mayStart } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
@@ -120,7 +120,7 @@ function holdBlocked(shift: Shift, facts: PlanFacts, tasks: Task[], entries: Pla
   const inThisShift = new Set(entries.filter((entry) => entry.eligible).map((entry) => entry.id))
   return entries.map((entry) => {
     const open = blockers.get(entry.id) ?? []
-    if (!entry.eligible || open.length === 0 || shift.tasks.has(entry.id)) return entry
+    if (!entry.eligible || open.length === 0 || startedTask(shift, entry.id)) return entry
     if (isCarried(shift, facts.earlier, entry.id)) return entry
     const cycle = cycles.get(entry.id)
     if (cycle) return refused(entry, refuseCycle(cycle))

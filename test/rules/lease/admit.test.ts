@@ -66,12 +66,7 @@ test.each([
   ['a budget of 0 starts nothing', { tasks: ['a'], tokenBudget: 0 }, [], ['a refused: token-budget']],
   ['a shadow shift starts nothing', { tasks: ['a'], shadow: true }, [], ['a refused: shadow']],
   ['a STOP starts nothing', { tasks: ['a'] }, [stopped], ['a refused: stopped']],
-  [
-    'a closing shift starts nothing',
-    { tasks: ['a'] },
-    [[event('shift.closing', { reason: '' })]],
-    ['a refused: expired'],
-  ],
+  ['a closing shift starts nothing', { tasks: ['a'] }, [[event('shift.closing', { reason: '' })]], []],
   ['a dead worker is dispatched once more', {}, [working('a'), died('a1')], ['a work: death']],
   [
     'but not twice',
