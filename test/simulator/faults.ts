@@ -4,6 +4,7 @@
 import { hour, minute, second } from '../../src/limits.js'
 import { say, stranger, strangersWords } from './comments.js'
 import { acknowledged } from './documents.js'
+import { dataOf } from './plain.js'
 import { placeStop } from './ports/home.js'
 import { cutPower } from './ports/log.js'
 import { unlandedUnder } from './stacks.js'
@@ -21,10 +22,14 @@ const command =
   (sim, { machine }) =>
     sim.start(machine, args)
 
+/** As on the command line, it goes to the latest shift that has the task. */
 const onTask =
   (name, ...flags) =>
-  (sim, { machine }, size) =>
-    sim.start(machine, [name, pick(sim.night.tasks, size), ...flags])
+  (sim, { machine }, size) => {
+    const task = pick(sim.night.tasks, size)
+    const hasIt = (night) => dataOf(night, 'task.recorded').some((it) => it.task === task)
+    sim.start(machine, [name, task, ...flags], 0, sim.nights.findLast(hasIt)?.slot)
+  }
 
 const stopWith =
   (...args) =>
@@ -170,7 +175,7 @@ export const faults = {
     if (landed.length === 0) return false
     pick(landed, size).revertedBy ??= 'a-revert'
   },
-  refresh: command('refresh'),
+  refresh: (sim, { machine }, size) => sim.start(machine, ['refresh'], 0, pick(sim.nights, size).slot),
   answer(sim, { machine }) {
     for (const task of sim.night.tasks) sim.start(machine, ['answer', task])
   },

@@ -26,6 +26,8 @@ async function replay(seed) {
 }
 
 async function runSeeds({ from, count, stride, automations }) {
+  // Stacks take a while to capture, and a replay has them.
+  Error.stackTraceLimit = 0
   const [tally, failed] = [new Map(), []]
   for (let seed = from; seed < from + count; seed += stride) {
     const { failure } = await (automations ? simulateTimer(seed, { tally }) : simulate(scenarioOf(seed), { tally }))

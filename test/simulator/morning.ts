@@ -30,6 +30,8 @@ const onForge = {
 export const choices = [
   'the first offer',
   'nothing',
+  'nothing',
+  'nothing',
   'retry',
   'retry',
   'drop',
@@ -38,8 +40,8 @@ export const choices = [
   ...Object.keys(onForge),
 ]
 
-/** An offered merge may turn out not to be ready, as the base moves with each one before it. */
-const fairRefusals = ['stale-evidence', 'conflict', 'head-moved']
+/** An offered merge looks at the forge first, where the base moves with each merge, and others act too. */
+const fairRefusals = ['stale-evidence', 'conflict', 'head-moved', 'closed']
 
 async function command(sim, args, slot, machine = sim.anyMachine()) {
   const proc = sim.start(machine, args, 0, slot)

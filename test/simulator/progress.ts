@@ -95,12 +95,13 @@ const excuses = {
     [...shift.leases.values()].filter(({ agent }) => agent).length >= lowest('maxSessions'),
   'token-budget': ({ sim }) => sim.night.brief.tokenBudget,
   'cost-budget': ({ sim }) => sim.night.brief.costBudget,
-  abandoned: wasDogged,
+  abandoned: (it) => it.met(/overspends/) || wasDogged(it),
   'host-lost': ({ struck }) => struck(/host|pause|outage/),
   revoked: ({ struck }) => struck(/revert|by hand/),
   dropped: saidNo,
   closed: saidNo,
   reverted: saidNo,
+  complete: saidNo,
   undone: saidNo,
   blocked: isBlocked,
   'blocked-for-now': isBlocked,
@@ -108,6 +109,7 @@ const excuses = {
   'finished-earlier': wasBegunEarlier,
   'parked-earlier': wasBegunEarlier,
   'started-earlier': (it) => it.task.isPicked && wasBegunEarlier(it),
+  'not-found': ({ sim, task }) => !sim.mind.tasks.some(({ id }) => id === task.id),
   'review-minutes': ({ task }) => task.isPicked,
 }
 

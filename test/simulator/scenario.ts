@@ -55,6 +55,7 @@ const commonFaults = [
   'review comment',
   'review comment',
   'outage',
+  'merge',
 ]
 
 /** It strikes the process that makes the `nth` call at `point` ('' is any), `later` calls on. */
@@ -70,7 +71,8 @@ function faultOf({ oneOf, oneIn, below }, { scale, hosts }) {
   return {
     kind,
     point,
-    nth: below(point.includes(' shift.') ? 1 : points[point] * scale),
+    // Early calls are the likelier, since a fault that waits for a call that is never made shows nothing.
+    nth: below(1 + below(point.includes(' shift.') ? 1 : points[point] * scale)),
     later: isAtSync ? 0 : oneOf(0, 0, 0, 0, 1, 2, 3, 4, 5, 6, 8, 12),
     /** How long, how far or which one, as the kind has it. */
     size: below(12),

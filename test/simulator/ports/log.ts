@@ -27,6 +27,8 @@ export function cutPower(sim, file) {
   file.watchers.clear()
 }
 
+const finished = { done: true }
+
 function batchAfter({ lines, torn }, { seq }) {
   const fresh = lines.slice(seq)
   return { events: fresh.map(({ event }) => event), cursor: fresh.at(-1).cursor, torn, fresh }
@@ -83,11 +85,17 @@ export function simulatedLog(sim, proc, name) {
     return events
   }
 
-  async function* batches(from) {
-    const batch = await look(() => file.lines.length > from.seq && batchAfter(file, from))
-    if (!batch) return
-    read = Math.max(read, batch.cursor.seq)
-    yield batch
+  /** Most calls in a simulation are this one, finding nothing, and a generator takes several times as long over it. */
+  function batches(from) {
+    let isRead = false
+    function readOn() {
+      isRead = true
+      if (file.lines.length <= from.seq) return finished
+      read = Math.max(read, file.lines.length)
+      return { done: false, value: batchAfter(file, from) }
+    }
+    const iterator = { next: () => (isRead ? finished : look(readOn)) }
+    return { [Symbol.asyncIterator]: () => iterator }
   }
 
   /** A journal never looks at the bytes, so only the other readers pay for them. */
