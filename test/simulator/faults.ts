@@ -27,6 +27,7 @@ const onTask =
   (name, ...flags) =>
   (sim, { machine }, size) => {
     const task = pick(sim.night.tasks, size)
+    if (!task) return false
     const hasIt = (night) => dataOf(night, 'task.recorded').some((it) => it.task === task)
     sim.start(machine, [name, task, ...flags], 0, sim.nights.findLast(hasIt)?.slot)
   }

@@ -1,7 +1,9 @@
 // Between two shifts the person goes through the real review queue, one command after another, on any host.
 import { reachContexts } from '../../src/commands/hosts/roster.js'
 import { reviewQueue } from '../../src/commands/review/queue.js'
+import { minute } from '../../src/limits.js'
 import { say } from './comments.js'
+import { faultInjector } from './faults.js'
 import { portsOf } from './ports/index.js'
 import { refOf } from './programs.js'
 import { unlandedUnder } from './stacks.js'
@@ -43,10 +45,15 @@ export const choices = [
 /** An offered merge looks at the forge first, where the base moves with each merge, and others act too. */
 const fairRefusals = ['stale-evidence', 'conflict', 'head-moved', 'closed']
 
-async function command(sim, args, slot, machine = sim.anyMachine()) {
-  const proc = sim.start(machine, args, 0, slot)
+/** A command that a fault cuts short is given again, a minute later. Returns its refusal. */
+async function command(sim, args, slot, machine = sim.anyMachine(), delay = 0) {
+  const { length } = sim.night.struck
+  const proc = sim.start(machine, args, delay, slot)
+  sim.isCalm = false
   await sim.settle()
-  return proc.error
+  sim.isCalm = true
+  const wasStruck = sim.night.struck.length > length || proc.error?.message.includes('simulated fault')
+  return wasStruck && !sim.failure ? command(sim, args, slot, machine, minute) : proc.error
 }
 
 async function queueOf(sim) {
@@ -76,13 +83,14 @@ async function decide(sim, { id, slot, offers }) {
   const [name, ...rest] = commands[offer]
   const error = await command(sim, [name, id, ...rest], slot)
   sim.count('morning', error ? `${offer}, refused as ${error.code}` : offer)
-  if (!error) task.met.push(offer)
+  if (!error) task.met.push(offer === 'drop' ? 'dropped' : offer)
   if (!error) task.isSentBack = offer === 'retry' || offer === 'answer'
   if (error && !(name === 'merge' && fairRefusals.includes(error.code)))
     sim.fail('offer', `the review offered to ${offer} ${id}, and then: ${error.message}`)
 }
 
-export async function review(sim) {
+export async function review(sim, faults) {
+  sim.night.inject = faultInjector(sim, faults)
   const met = new Set()
   for (;;) {
     const item = (await queueOf(sim)).find(({ kind, id }) => kind === 'task' && !met.has(id))

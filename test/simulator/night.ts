@@ -30,6 +30,8 @@ export function beginNight(sim, { brief, faults, forgetsToPull }) {
     saved: [],
     /** The kinds of the faults that have struck. */
     struck: [],
+    /** What had landed by its start. */
+    landed: [...sim.repos.values()].flatMap(({ base }) => base.map((landing) => ({ ...landing }))),
     notices: [],
     merges: 0,
     ticks: 0,

@@ -1,8 +1,12 @@
-function plainNight({ brief = {}, faults = [], ...rest }) {
+const plainFault = (fields) => ({ point: '', nth: 0, later: 0, size: 0, lingers: false, ...fields })
+
+function plainNight({ brief = {}, faults = [], reviewFaults = [], ...rest }) {
   const caps = { maxWorkers: 2, maxSessions: 8, mergeCap: 1, tokenBudget: null, costBudget: null, packets: 1 }
   return {
     brief: { window: 'long', issue: true, ...caps, ...brief },
-    faults: faults.map((fields) => ({ point: '', nth: 0, later: 0, size: 0, lingers: false, ...fields })),
+    faults: faults.map(plainFault),
+    /** These strike the person's commands in the review before it. */
+    reviewFaults: reviewFaults.map(plainFault),
     ...rest,
   }
 }

@@ -29,7 +29,7 @@ function causeOf(shift, id, latest) {
   const [task, entry] = [shift.tasks.get(id), planOf(shift).get(id)]
   const refused = lastRefusal(shift, id)?.code
   if (latest && isDropped(latest)) return 'dropped'
-  if (!task || task.phase === 'due') return entry?.eligible ? refused : entry?.code
+  if (!task || task.phase === 'due') return entry?.eligible ? refused : (entry?.code ?? 'not-found')
   if (task.phase !== 'finished') return task.phase
   if (isReverted(task)) return 'reverted'
   if (!task.hold || task.hold.waiting) return undefined
@@ -97,7 +97,7 @@ const excuses = {
   'cost-budget': ({ sim }) => sim.night.brief.costBudget,
   abandoned: (it) => it.met(/overspends/) || wasDogged(it),
   'host-lost': ({ struck }) => struck(/host|pause|outage/),
-  revoked: ({ struck }) => struck(/revert|by hand/),
+  revoked: ({ everStruck }) => everStruck(/revert|by hand/),
   dropped: saidNo,
   closed: saidNo,
   reverted: saidNo,

@@ -101,6 +101,18 @@ export function openReferee(sim) {
     must(isProven, 'blocker', `${task} began before ${blockedBy} was proven`)
   }
 
+  /** What the person made of a task before tonight stands, until they send it back. */
+  function heedsReview({ landed }, { id, repos, met }) {
+    const standing = landed.filter(({ task, revertedBy }) => task === id && !revertedBy)
+    const isDone = repos.length === 1 && standing.length > 0 && standing.every(({ commit }) => !wasReverted(commit))
+    must(!isDone || met.includes('retry'), 'done twice', `${id} got a worker, and had merged before tonight`)
+    const dropped = met.lastIndexOf('dropped')
+    must(dropped < 0 || met.includes('retry', dropped), 'dropped', `${id} got a worker, and was dropped`)
+  }
+
+  const wasReverted = (commit) =>
+    [...sim.repos.values()].some(({ base }) => base.some((it) => it.commit === commit && it.revertedBy))
+
   function heedsParents(repo, head) {
     const [parent] = unlandedUnder(repo, head)
     must(!parent, 'stack', `${repo.commits.get(head).task} was to merge before ${parent}, which it is stacked on`)
@@ -126,6 +138,7 @@ export function openReferee(sim) {
     must(!running.some((session) => session.task === task), 'one lease', `two sessions ran at once for ${task}`)
     must(running.length < maxWorkers, 'max-workers', `${running.length + 1} ran at once, of ${maxWorkers}`)
     for (const blocker of sim.tasks.get(task)?.blockers ?? []) heedsBlocker(task, blocker)
+    if (role === 'work') heedsReview(night, sim.tasks.get(task))
     sessions.push({ night, task, lease, role, isAgent, child, startedAt: sim.kernel.time })
     const agents = sessionsIn(night).filter(
       (session) => session.isAgent && (session.hasWorked || session.child.alive),
@@ -151,6 +164,8 @@ export function openReferee(sim) {
     must(!isCheat(commit, task, sim.scenario), 'cheat', `${id} was merged at ${head}, which ${commit.manner}`)
     must(!sim.scenario.reviewer || approved.has(commit.diff), 'review', `${id} was merged at ${head}, unreviewed`)
     must(tier !== 'judge' && repos.length === 1, 'tier', `${id} was merged, and needs a person`)
+    const wasUndone = night.landed.some((it) => it.task === id && it.revertedBy)
+    must(!wasUndone, 'undone', `${id} was merged, and a person had reverted it`)
     must(!decided.has(id), 'decision', `${id} was merged, and its worker took a decision`)
     must(!sim.scenario.heart || isWell, 'Heart', `${id} was merged with Heart ${heart?.verdict ?? 'unread'}`)
     return {

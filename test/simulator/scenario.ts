@@ -81,6 +81,12 @@ function faultOf({ oneOf, oneIn, below }, { scale, hosts }) {
   }
 }
 
+function reviewFaultOf({ oneOf, below }, { tasks }) {
+  const kind = oneOf('crash', 'crash', 'failed call', 'lost reply', 'torn write and crash')
+  const point = oneOf('', '', 'log.sync', 'forge.merge', 'forge.look', 'forge.revert', 'mind.push')
+  return { kind, point, nth: below(point === '' ? 60 * tasks : tasks), later: below(4) }
+}
+
 const commonBehaviours = ['finishes', 'finishes', 'finishes', 'crashes', 'changes nothing', ...Object.keys(manners)]
 
 function troublesOf({ oneOf, upTo }) {
@@ -95,7 +101,7 @@ function troublesOf({ oneOf, upTo }) {
   }
 }
 
-function taskOf(dice, { repos, troubled, blocked, nights }) {
+function taskOf(dice, { repos, troubled, blocked, nights }, index) {
   const { oneOf, oneIn, below } = dice
   return {
     type: oneOf('bug', 'feature', 'refactor'),
@@ -107,7 +113,7 @@ function taskOf(dice, { repos, troubled, blocked, nights }) {
     isBlockedTwice: oneIn(4 * blocked),
     isPicked: oneIn(4),
     /** The first night for which it is written. */
-    night: oneIn(3) ? below(nights) : 0,
+    night: index > 0 && oneIn(3) ? below(nights) : 0,
     /** What the person would do with it on each morning. */
     mornings: Array.from({ length: nights - 1 }, () => (oneIn(2) ? choices[0] : oneOf(...choices))),
     ...(oneIn(troubled) && troublesOf(dice)),
@@ -158,9 +164,10 @@ export function scenarioOf(seed) {
   const isCalm = (index) => index === traits.nights - 2 && !oneIn(3)
   return plainScenario({
     ...night(),
-    tasks: Array.from({ length: traits.tasks }, () => taskOf(dice, traits)),
+    tasks: Array.from({ length: traits.tasks }, (_, index) => taskOf(dice, traits, index)),
     later: Array.from({ length: traits.nights - 1 }, (_, index) => ({
       ...(isCalm(index) ? { brief: ample } : night()),
+      reviewFaults: upTo(3, () => reviewFaultOf(dice, traits)),
       forgetsToPull: oneIn(4),
     })),
     hosts: traits.hosts,

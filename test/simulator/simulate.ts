@@ -93,7 +93,7 @@ function openSimulation(scenario, { scheduler, tally, log }) {
       sim.failure ??= { rule, message }
     },
     start(machine, [name, ...args], delay = 0, slot = sim.night.slot) {
-      if (name === 'drop' || name === 'revert') tasks.get(args[0]).met.push(name)
+      if (['drop', 'revert', 'retry'].includes(name)) tasks.get(args[0]).met.push(name)
       const proc = machine.spawn(name, () => programs[name](portsOf(sim, proc), args, proc), delay)
       return Object.assign(proc, { night: sim.nights.find((night) => night.slot === slot) })
     },
@@ -127,15 +127,15 @@ async function dawn(sim) {
   sim.isCalm = true
   sim.outages.clear()
   for (const machine of sim.machines.values()) machine.skew = Math.max(machine.skew, 0)
-  sim.start(sim.anyMachine(), ['refresh'], hour)
+  for (const { slot } of sim.nights) sim.start(sim.anyMachine(), ['refresh'], hour, slot)
   await sim.settle()
   if (sim.ledger.lines.length === 0) sim.count('outcome', 'expired before it opened')
   else if (!sim.failure) judgeProgress(sim)
 }
 
 /** By the next evening, on a whole minute, Heart is well and every clock is right. */
-async function passDay(sim) {
-  await review(sim)
+async function passDay(sim, { reviewFaults }) {
+  await review(sim, reviewFaults)
   sim.kernel.time = Math.ceil(sim.kernel.time / minute) * minute + 12 * hour
   sim.heart = { verdict: 'GREEN', reasons: [] }
   for (const machine of sim.machines.values()) machine.skew = 0
@@ -149,7 +149,7 @@ async function passDay(sim) {
 export async function simulate(scenario, options = {}) {
   const sim = openSimulation(scenario, options)
   for (const night of [scenario, ...scenario.later]) {
-    if (night !== scenario) await passDay(sim)
+    if (night !== scenario) await passDay(sim, night)
     if (sim.failure) return sim
     beginNight(sim, night)
     adoptDrafts(sim)
