@@ -48,6 +48,7 @@ test.each([
   ['with CRLF and a byte order mark', `\ufeff${backlog.replaceAll('\n', '\r\n')}`],
   ['after a blank line, with trailing spaces', `\n${backlog.replace(/(---|:)\n/g, '$1 \n')}`],
   ['with lists that are not indented', backlog.replaceAll('\n  - ', '\n- ')],
+  ['with no-break spaces', backlog.replaceAll(' ', '\u00a0')],
   ['with tabs', backlog.replaceAll('\n  - ', '\n\t- ')],
   ['with an entry that is no YAML', backlog.replace("\n  - '@ann'", ' @ann')],
 ])('front matter is read whole: %s', (_, text) => {

@@ -21,7 +21,8 @@ const keyed = /^["']?(\p{L}[\p{L}\p{N}_ -]*)["']?:(?:\s|$)/u
 
 /** Each entry is parsed alone, and one that is no YAML, such as `assignee: @ann` or a backticked witness, is as written. */
 function valuesOf(lines: string[]): string[] {
-  const document = parseDocument(lines.join('\n'), { schema: 'failsafe' })
+  // To YAML, an entry that was pasted with no-break spaces is one word.
+  const document = parseDocument(lines.join('\n').replace(/[^\S\n\t]/g, ' '), { schema: 'failsafe' })
   try {
     const values = document.errors.length === 0 ? Object.values(document.toJS()).flat() : ['']
     if (values.length > 0 && values.every((value): value is string => typeof value === 'string' && value !== ''))
