@@ -149,5 +149,8 @@ export async function taskContext(call: Call, task: string): Promise<ShiftContex
       return context
     }
   }
-  throw new Failure('no-task', `No recent shift has a task ${task}. \`shiftledger status\` lists the tasks.`)
+  throw new Failure(
+    'no-task',
+    `No recent shift has had a task ${task}. \`shiftledger task list\` lists the tasks; to be rid of one that never ran, delete its file.`,
+  )
 }

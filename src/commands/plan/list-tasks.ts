@@ -44,6 +44,7 @@ async function wordsOfShifts(ports: Ports, ref: MindRef): Promise<Map<string, Wo
 function wordOfFile(task: Task, blockers: string[], { active, complete }: TaskCatalog): Word {
   const held = refuseStatus(task.status) ?? refusePlaceholder(task)
   if (complete.has(task.id)) return unrun('done', 'the Mind has it under complete/')
+  if (held && task.status?.startsWith('rejected')) return { ...unrun('skipped', held.reason), standing: 'dropped' }
   if (held) return unrun(isSettled(task.status) ? 'done' : 'skipped', held.reason)
   if (blockers.length > 0) return unrun('waiting', `blocked by ${blockers.join(', ')}`)
   return unrun('waiting', active.has(task.id) ? 'begun in a shift that this home does not have' : 'not started')

@@ -2,6 +2,7 @@ import type { Config } from '../../documents/config.js'
 import type { Change, Merge } from '../../projections/shift/state.js'
 import { recordRevert, refuseRevert } from '../../rules/review/merge.js'
 import { decideReverted } from '../../rules/review/verdicts.js'
+import { commandLine } from '../../text/shell.js'
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
 import { propagate } from '../merge/refresh.js'
@@ -48,7 +49,7 @@ export async function revertTask(context: ShiftContext, id: string, text: string
   const latest = new Map(merges.filter(({ task }) => task === id).map((merge) => [merge.repo, merge]))
   const lines = [
     ...[...latest.values()].map(describe),
-    ...(reason && told.length > 0 ? ['Its next worker is told why.'] : []),
+    ...(reason && told.length > 0 ? [`To try again, \`${commandLine('retry', id)}\`: its worker is told why.`] : []),
   ]
   return passOn(context, { changed: standing.length + told.length > 0, message: lines.join('\n') })
 }

@@ -76,7 +76,7 @@ function inspectionsOf({ result }: TaskRecord): Inspection[] {
 /** What keeps every control, and the undoing of hunks, from running. */
 function obstacleTo(task: TaskRecord): string | undefined {
   if (task.result?.changes.length !== 1) return 'it changes several repos'
-  if (inspectionsOf(task).length === 0) return 'its files have not been sorted'
+  if (inspectionsOf(task).length === 0) return 'its latest commit has not been looked at'
   if (task.result.changes.some((change) => !change.merge && currentStatus(change)?.conflicts.length))
     return 'it conflicts with its base'
   const failed = (['check', 'witness'] as const).find((kind) => currentEvidence(task, kind)?.passed === false)
@@ -135,7 +135,7 @@ function hunks(shift: Shift, task: TaskRecord): Found {
   const evidence = currentEvidence(task, 'hunks')
   const inspections = inspectionsOf(task)
   const hasNoCode = inspections.length > 0 && inspections.every(({ codeFiles }) => codeFiles === 0)
-  if (hasNoCode || evidence?.hunks?.total === 0) return found(null, 'no hunk of code to try')
+  if (hasNoCode || evidence?.hunks?.total === 0) return found(null, null, 'none of code to try')
   if (!evidence?.hunks) return found(null, 'hunks not tried', `not tried, as ${whyUntried(shift, task)}`)
   const { total, counts, unreached } = evidence.hunks
   if (counts.unvouched + counts.unreached === 0)

@@ -52,7 +52,7 @@ async function grant(service: Service, id: string, minutes?: number): Promise<{ 
   const { ports } = service
   const held = proposals.get(service)
   if (held?.id !== id || ports.clock.now() - held.at > limits.proposalMs)
-    throw new Failure('no-proposal', 'That proposal was granted or replaced, or is too old. Check the night again.')
+    throw new Failure('no-proposal', 'That proposal was granted or replaced, or is too old. Preview the night again.')
   const { slot, mind, brief } = await grantNight(ports, held.proposal, minutes)
   proposals.delete(service)
   const advice = hasOwnBranch(mind) ? '' : `\nCommit and push ${brief} with its tasks, so that the shift can move them.`

@@ -21,6 +21,8 @@ function Summary({ shift, children }: { shift: ShiftSummary; children: Component
     [head.seq],
   )
   const [status, digest] = value ?? []
+  const { limit, used } = status?.caps.merges ?? {}
+  const unattended = limit || used ? (['merges'] as const) : []
   // The queue has the tasks, the drafts and the minutes.
   const troubles = digest?.agenda.filter((item) => !item.task && !['drafts', 'review'].includes(verbOf(item) ?? ''))
   return (
@@ -36,7 +38,7 @@ function Summary({ shift, children }: { shift: ShiftSummary; children: Component
             </span>
           </p>
         </div>
-        {status && <Meters status={status} only={['merges', 'tokens', 'costUsd']} />}
+        {status && <Meters status={status} only={[...unattended, 'tokens', 'costUsd']} />}
       </header>
       {troubles?.map((item) => (
         <Notice key={item.what} tone="yours" text={capital(localTimes(item.what))}>

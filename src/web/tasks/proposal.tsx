@@ -92,7 +92,7 @@ export function Proposal({ proposal, onGranted }: { proposal: ProposedNight; onG
               minutes reviewing {review.slot}
             </label>
           )}
-          {ok ? <Action primary label="Grant the night" run={grant} /> : <p>Mend what is red, and check again.</p>}
+          {ok ? <Action primary label="Grant the night" run={grant} /> : <p>Mend what is red, and preview it again.</p>}
         </footer>
       </Panel>
     </div>

@@ -123,7 +123,7 @@ function Plan({ value }: { value: Tasks }) {
               title={lock}
               disabled={lock !== undefined || tasks.length === 0 || isChecking}
             >
-              {isChecking ? 'Trying all that the night depends on…' : 'Check the night'}
+              {isChecking ? 'Trying all that the night depends on…' : 'Preview the night'}
             </button>
           </form>
           {current?.error && <Problem error={current.error} />}
@@ -133,7 +133,7 @@ function Plan({ value }: { value: Tasks }) {
         <Proposal key={current.proposal.id} proposal={current.proposal} onGranted={forget} />
       ) : (
         <p class="placeholder">
-          The check shows what may happen, and at what most cost. Nothing runs until you grant it.
+          The preview shows what may happen, and at what most cost. Nothing runs until you grant it.
         </p>
       )}
     </div>

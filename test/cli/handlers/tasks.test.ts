@@ -37,6 +37,7 @@ test('a title alone runs, a placeholder does not, and the list tells of every sh
   await shop.cli('task', 'new', 'Later', '--blocked-by', 'titled,a')
   writeFiles(shop.mind, {
     'draft/older.md': `# Older\r\n\r\n## Task\r\n\r\nOlder\r\n\r\n${promptPlaceholder}\r\n`,
+    'draft/unwanted.md': '# Unwanted\n\nStatus: rejected\n',
     'complete/2020/01/past.md': '# Past\n',
   })
   await shop.cli('run')
@@ -49,10 +50,11 @@ test('a title alone runs, a placeholder does not, and the list tells of every sh
     ['blank', 'skipped', 'skipped', 'night', placeholder],
     ['later', 'waiting', 'waiting', null, 'blocked by titled'],
     ['older', 'skipped', 'skipped', 'night', placeholder],
+    ['unwanted', 'skipped', 'dropped', null, 'its Status is "rejected"'],
     ['a', 'merged', 'merged', 'night', 'merged by a person'],
     ['past', 'done', 'done', null, 'the Mind has it under complete/'],
   ])
-  expect((await shop.cli('task', 'list', '--open')).stdout).not.toMatch(/merged|past/)
+  expect((await shop.cli('task', 'list', '--open')).stdout).not.toMatch(/merged|past|unwanted/)
   expect((await shop.cli('plan', 'night')).stdout).toMatch(/titled +ready to merge: /)
 })
 
