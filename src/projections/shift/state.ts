@@ -1,21 +1,25 @@
 import type { Brief } from '../../events/brief.js'
-import type { ControlResult, Inspection } from '../../events/evidence.js'
-import type { Cause, Checkout, Grant, Heads, Outcome } from '../../events/lease.js'
-import type { ChangeStatus, HeartReading, LeftOut, PullRequest, Reading, SealedChange } from '../../events/merge.js'
+import type { HeartReading } from '../../events/merge.js'
 import type { Alert, Delivery } from '../../events/orchestrator.js'
 import type { PlanEntry } from '../../events/plan.js'
-import type { Refusal, RefusalCode } from '../../events/refusals.js'
-import type { Returned } from '../../events/review.js'
-import type { Exit, Usage } from '../../events/session.js'
+import type { Refusal } from '../../events/refusals.js'
 import type { HostSettings } from '../../events/shift.js'
-import type { Parent, ParentStatus } from '../../events/stack.js'
-import type { Task } from '../../events/task.js'
-import type { FailureCause, Head, ProcessId, Revocation } from '../../events/values.js'
+import type { ParentStatus } from '../../events/stack.js'
+import type { Head, Revocation } from '../../events/values.js'
 import type { DataOf } from '../../events/vocabulary.js'
-import type { LineOf, ReviewFinding } from '../../events/worker-line.js'
-import type { Reviews } from '../comments/state.js'
+import type { LineOf } from '../../events/worker-line.js'
 import type { Peers } from '../hosts/fold.js'
-import type { Word } from '../review/words.js'
+import type { Lease, Packet } from '../lease/state.js'
+import type { TaskRecord } from '../lease/task-record.js'
+import type { Merge, MergeIntent } from '../merge/state.js'
+import type { Intent, RetryState, Stamp } from './acts.js'
+
+// Each part of a shift is defined beside the fold that makes it.
+export type * from '../evidence/state.js'
+export type * from '../lease/state.js'
+export type * from '../lease/task-record.js'
+export type * from '../merge/state.js'
+export type * from './acts.js'
 
 /** Everything that a shift's ledger says. Times are ISO strings, as in the events. */
 export interface Shift {
@@ -85,16 +89,6 @@ export interface Shift {
   reviewMinutes: number | null
 }
 
-export interface Stamp {
-  seq: number
-  at: string
-}
-
-/** An act that was announced and has no outcome yet. */
-export interface Intent extends Stamp {
-  holder: ProcessId
-}
-
 export interface Host {
   settings: HostSettings | null
   /** In the order of the plan. */
@@ -108,204 +102,6 @@ export interface Host {
   pauses: Map<string, DataOf<'agent.paused'> & Stamp>
 }
 
-export interface Lease extends Grant {
-  granted: Stamp
-  /** Which of the checkouts that a shift keeps of its one repo it may use. */
-  checkoutNumber?: number
-  /** The seq of its latest event, which voids what was observed before it. */
-  seq: number
-  supervisor: ProcessId | null
-  process: ProcessId | null
-  spawnedAt: string | null
-  /** Whether it ran in the sandbox. Earlier versions did not say. */
-  confined?: boolean
-  checkouts: Checkout[]
-  /** How much of the outbox is recorded. `keys` has the seq of each line that was posted with one. */
-  outbox: { offset: number; lines: number; rejected: number; lastRejection: string | null; keys: Map<string, number> }
-  /** When it first said `done`, asked a question or sent a packet. */
-  finishedAt: string | null
-  saidDone: boolean
-  question: string | null
-  witnessed: LineOf<'witness'> | null
-  /** What a reviewer has objected to. */
-  findings?: ReviewFinding[]
-  reportedTokens: number | null
-  metered: Usage | null
-  exit: (Exit & Stamp) | null
-  end: ({ outcome: Outcome; reason: string; code?: string } & Stamp) | null
-}
-
-export interface TaskRecord {
-  id: string
-  document: Task
-  repos: string[]
-  source: PlanEntry['source']
-  /** Why the plan chose it. */
-  reason: string
-  phase: 'due' | 'working' | 'parked' | 'finished' | 'abandoned'
-  /** What entitles it to its next work lease, while it is `due`. */
-  due: { cause: Cause; remark: string | null }
-  /** Its live lease, in any role. */
-  lease: string | null
-  /** Its latest work lease. */
-  workLease: string | null
-  /** The host that has its worktrees. */
-  host: string | null
-  /** Where its work is, while any is left in a worktree or a plain folder. */
-  folder: string | null
-  checkouts: Checkout[]
-  /** Every head that it has been given of the changes that it is stacked on, the latest last. */
-  parents?: Parent[]
-  /** The later shift that has carried it. */
-  takenUpIn?: string
-  deaths: number
-  repairs: number
-  /** The refusals that it was repaired for, since a person last sent it back. */
-  repairedFor: RefusalCode[]
-  /** The work that those repairs were to mend, by `contentsOf`. A recheck forgives it too. */
-  failedContents: string[]
-  /** By host: the spawns refused there in a row. */
-  refused: Map<string, RetryState>
-  /** How its last work lease ended, or why it was abandoned. */
-  ending: string | null
-
-  summary: string | null
-  proof: (LineOf<'proof'> & { lease: string }) | null
-  decisions: string[]
-  /** The last one that its latest worker reported. */
-  latestDecision: string | null
-  /** How a person once undid its work, in any shift. */
-  undone?: string
-  /** A person said no to it. Its phase is then `abandoned`. */
-  dropped?: { text: string | null }
-  /** The parts of `due.remark`, which a person can still replace. */
-  unread?: Word[]
-  returned?: Returned
-  revertReason?: string
-  ideas: string[]
-  /** The newest few. */
-  notes: string[]
-  question: string | null
-  /** The packet that it is parked on, or last was. */
-  packet: string | null
-
-  /** Null until a finished worker's work is sealed, and again once a later worker's has replaced it. */
-  result: Result | null
-  /** Failures in a row of each step of its close-out. */
-  setbacks: Map<RetriedStep, RetryState>
-  /** What has been said on its open pull requests. */
-  reviews?: Reviews
-  /** Why it has not merged. */
-  hold: (Refusal & { waiting: boolean }) | null
-  /** The command that is gathering its evidence again. Meanwhile the watcher leaves it alone. */
-  rechecker: ProcessId | null
-  /** The seq of the latest request for that. */
-  recheckedSeq: number
-  reviewed: DataOf<'task.reviewed'>['action'] | null
-}
-
-export type RetriedStep =
-  DataOf<'closeout.failed'>['step'] | 'witness' | 'check' | 'controls' | 'review' | 'merge' | 'reply'
-
-export interface RetryState extends FailureCause {
-  count: number
-  /** How many of them were known to be permanent. */
-  permanentCount: number
-  at: string
-}
-
-export interface Result {
-  heads: Heads
-  changes: Change[]
-  leftOut?: LeftOut[]
-  /** With no change, it is complete only once a witness has passed or a person has kept it. */
-  needsProof: boolean
-  /** It was sealed as one of its task's `failedContents`, which no update from the base undoes. */
-  unrepaired?: boolean
-  /** All that was found about it, oldest first. Some may be about heads that have since moved. */
-  evidence: Evidence[]
-  /** The Mind's latest word on it, once a merge has been tried. */
-  reading?: Reading
-  /** The last attempt to close the issue that its task was imported from. */
-  issueClosing?: { failure: string | null }
-  issueReopening?: { failure: string | null }
-  /** @deprecated The latest witness in `evidence`. */
-  witness: Verdict | null
-}
-
-export interface Verdict {
-  lease: string
-  heads: Heads
-  passed: boolean
-  output: string
-}
-
-export type EvidenceKind = 'witness' | 'check' | 'review' | ControlResult['kind']
-
-export interface Evidence extends Omit<ControlResult, 'kind'> {
-  kind: EvidenceKind
-  /** Of a review. */
-  findings?: ReviewFinding[]
-  lease: string
-  heads: Heads
-}
-
-export interface Change extends SealedChange {
-  /** When its latest commit was published. */
-  publishedAt: string | null
-  remote: string | null
-  pullRequest: PullRequest | null
-  seen: (ChangeStatus & Stamp) | null
-  /** Something has happened that the last poll cannot know of. */
-  stale: boolean
-  /** It was seen unmerged after its worker ended, so a later merge is not the worker's. */
-  seenOpen: boolean
-  updates: number
-  /** Its updates from its parents, which `updates` leaves out. */
-  restacks?: number
-  /** The earlier heads from which nothing but updates led to this one. */
-  updatedFrom?: string[]
-  /** What it was behind by when its `check` began, which runs on its merge with that. */
-  checkedWith?: string[]
-  /** It may be about a head that has since moved. */
-  inspection: Inspection | null
-  candidate?: Candidate
-  /** The last attempt to bring its pull request's body up to date. */
-  described?: DataOf<'pull.described'>
-  /** @deprecated The check of its latest commit, in its task's `evidence`. */
-  check: Verdict | null
-  /** Its last place under the cap, unless that merge is known to have failed. */
-  reservation: (DataOf<'merge.reserved'> & Stamp) | null
-  merge: Merge | null
-}
-
-/** A change as it would land, after those before it in the merge train. */
-export interface Candidate extends Pick<DataOf<'candidate.built'>, 'commit' | 'onto' | 'after' | 'conflicts'> {
-  /** The commit of the base that has the files of `onto`. Null until the changes before it have landed. */
-  base: string | null
-  inspection: Inspection | null
-}
-
-export interface MergeIntent extends Intent {
-  task: string
-  head: string
-  by: 'watcher' | 'person'
-  queued: boolean
-  /** The seq at which it was queued: an earlier look cannot know of that. */
-  queuedSeq: number
-  /** The failures in a row to take it back. */
-  withdrawal: RetryState | null
-  /** The tick that reserved it, until that tick ends. A person's has none. */
-  tick: string | null
-}
-
-export interface Merge extends DataOf<'merge.landed'>, Stamp {
-  pullRequest: PullRequest | null
-  /** The gates that an unattended merge passed. */
-  reservation: DataOf<'merge.reserved'> | null
-  reverted: (DataOf<'merge.reverted'> & Stamp) | null
-}
-
 export interface Push extends Alert, Stamp {
   state: 'raised' | 'reserved' | 'sent' | 'failed' | 'withheld'
   intent: Intent | null
@@ -315,23 +111,6 @@ export interface Push extends Alert, Stamp {
   /** Why it failed or was withheld. */
   reason: string | null
   judged: ({ needed: boolean } & Stamp) | null
-}
-
-export interface Packet {
-  id: string
-  task: string
-  request: LineOf<'packet'>
-  state: 'asked' | 'reserved' | 'submitted' | 'ended' | 'refused' | 'failed'
-  /** Kept after the outcome, as it dates the job. */
-  intent: Intent | null
-  job: string | null
-  /** The time of its latest event. */
-  at: string
-  /** Slurm's last word, or why it was refused or failed. */
-  detail: string | null
-  /** The guard that refused it. */
-  code: string | null
-  usedCpuHours: number | null
 }
 
 export interface Draft {
