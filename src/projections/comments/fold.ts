@@ -58,6 +58,7 @@ export const comments: Handlers<Shift> = {
     const { holder, tick, settles } = data
     const reply = replyTo(shift, data)
     if (reply) Object.assign(reply, { intent: { seq, holder, tick }, settles })
+    shift.replying.add(data.task)
   },
   'reply.posted'(shift, { data }) {
     const reply = replyTo(shift, data)
@@ -70,8 +71,9 @@ export const comments: Handlers<Shift> = {
     countFailure(shift, data.task, 'reply', at, data)
   },
   'tick.ended'(shift, { data }) {
-    for (const { reviews } of shift.tasks.values()) {
-      for (const { intent } of reviews?.replies.values() ?? []) if (intent?.tick === data.tick) intent.tick = null
+    for (const task of shift.replying) {
+      for (const { intent } of shift.tasks.get(task)?.reviews?.replies.values() ?? [])
+        if (intent?.tick === data.tick) intent.tick = null
     }
   },
 }

@@ -58,11 +58,6 @@ export const leases: Handlers<Shift> = {
       reservedTokens,
       heads,
       remark,
-      ...(event.data.gathers && { gathers: event.data.gathers }),
-      ...(event.data.reservedUsd && { reservedUsd: event.data.reservedUsd }),
-      ...(event.data.resumes && { resumes: event.data.resumes }),
-      ...(role !== 'work' && heads.length === 1 && { checkoutNumber: freeCheckout(shift, heads[0]?.repo) }),
-      ...(event.data.comments && { comments: event.data.comments }),
       granted: stampOf(event),
       seq: event.seq,
       supervisor: null,
@@ -78,6 +73,11 @@ export const leases: Handlers<Shift> = {
       metered: null,
       exit: null,
       end: null,
+      ...(event.data.gathers && { gathers: event.data.gathers }),
+      ...(event.data.reservedUsd && { reservedUsd: event.data.reservedUsd }),
+      ...(event.data.resumes && { resumes: event.data.resumes }),
+      ...(role !== 'work' && heads.length === 1 && { checkoutNumber: freeCheckout(shift, heads[0]?.repo) }),
+      ...(event.data.comments && { comments: event.data.comments }),
     })
     shift.live.add(lease)
     if (event.data.gathers !== 'hunks') shift.refusals.delete(task)

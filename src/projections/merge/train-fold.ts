@@ -11,7 +11,7 @@ export const train: Handlers<Shift> = {
     if (change?.head !== data.head) return
     change.candidate = { commit, onto, after, conflicts, base: after === null ? onto : null, inspection: null }
     clearFailures(shift, data.task, 'update')
-    if (after !== null) return
+    if (after !== null) return void shift.builtAfter.set(after, new Set(shift.builtAfter.get(after)).add(data.task))
     change.updates += 1
     change.stale = true
   },
@@ -22,7 +22,7 @@ export const train: Handlers<Shift> = {
     const landed = changeOf(shift, data)
     // Only an unattended merge is known to have left the base with the files that were judged.
     if (!landed || data.by !== 'watcher') return
-    for (const task of shift.tasks.keys()) {
+    for (const task of shift.builtAfter.get(data.task) ?? []) {
       const next = changeOf(shift, { task, repo: data.repo })
       if (next?.candidate?.after !== data.task || next.candidate.onto !== judgedHead(landed)) continue
       next.candidate.base = data.commit

@@ -116,6 +116,8 @@ export const shiftProjection: Projection<Shift> = {
     merging: new Map(),
     mergesInDoubt: new Map(),
     merges: [],
+    builtAfter: new Map(),
+    replying: new Set(),
     pushes: new Map(),
     packets: new Map(),
     drafts: new Map(),

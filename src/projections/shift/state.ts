@@ -69,6 +69,10 @@ export interface Shift {
   /** By task: a head whose unattended merge got no answer, and may yet land. It keeps its place under the cap. */
   mergesInDoubt: Map<string, string>
   merges: Merge[]
+  /** By task: those whose candidates were ever built on its own. It spares each merge a search of all tasks. */
+  builtAfter: Map<string, Set<string>>
+  /** The tasks that ever reserved a reply. It spares each tick a search of all tasks. */
+  replying: Set<string>
 
   /** By cause. */
   pushes: Map<string, Push>
