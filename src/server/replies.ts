@@ -121,7 +121,7 @@ const proofSchema = z.object({
   summary: z.string(),
   facts: z.array(
     z.object({
-      kind: z.enum(['old-code', 'old-tests', 'counts', 'hunks', 'review', 'flaky']),
+      kind: z.enum(['old-code', 'old-tests', 'counts', 'hunks', 'review', 'flaky', 'train']),
       holds: z.boolean().nullable().describe('Whether it speaks for the change. Null: not run, or no answer.'),
       short: z.string().nullable(),
       detail: z.string().nullable(),

@@ -463,6 +463,9 @@ export const breaches = {
   candidate: {
     'had no trial merge': [strict(), proven(), seen('a', { behind: true }), reserved('a')],
     'not the trial merge of a-head': [strict(), provenAsCandidate({ head: 'older' }), reservedAsCandidate],
+    'together with b, which had not merged': [strict(), provenAsCandidate({ after: 'b' }), reservedAsCandidate],
+    'not compared with elsewhere': [strict(), provenAsCandidate({ onto: 'elsewhere' }), reservedAsCandidate],
+    'its merge was not seen': [strict(), provenAsCandidate(), landed('b', 'person'), reservedAsCandidate],
     'not seen to give the files': [strict(), provenAsCandidate(), seen('a', { behind: true }), reservedAsCandidate],
   },
   'worker-merge': { 'a worker merged a': [open(), working('a'), landed('a', 'worker')] },

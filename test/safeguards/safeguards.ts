@@ -53,6 +53,7 @@ const listed = {
     'merge: it is not closed',
     'merge: it is not behind',
     'train: no change is blamed before those ahead have landed',
+    'train: none lands before those that it was judged with',
     'merge: the rule is not revoked',
     'merge: the task is in scope',
     'merge: the grant is in force',

@@ -24,11 +24,11 @@ async function buildMerge(repo: Repo, change: ChangeRef, { base, remote }: Tips,
 }
 
 async function statusOf(repo: Repo, change: ChangeRef, tips: Tips): Promise<ChangeStatus> {
-  const [seen, candidate] = [await statusInGit(repo, change, tips), change.candidate?.commit]
+  const [seen, candidate] = [await statusInGit(repo, change, tips), change.candidate]
   if (!candidate || seen.state !== 'open' || seen.droppedHistory === 'present') return seen
   // safeguard: train: what lands is what was judged
   const isSame = await landsAs(repo, tips.base, seen.head, candidate)
-  return isSame ? { ...seen, landsAs: candidate } : seen
+  return isSame ? { ...seen, landsAs: candidate.commit } : seen
 }
 
 /** Any remote, or none. There are no pull requests, and the repo's `check` command is run elsewhere. */

@@ -21,11 +21,20 @@ export async function buildCandidate(repo: Repo, change: ChangeRef, after?: stri
   }
 }
 
-/** Whether merging the head into the base gives just the candidate's files, those of the Mind aside. */
-export async function landsAs(repo: Repo, base: string, head: string, candidate: string): Promise<boolean> {
+/**
+ * Whether merging the head into the base is just the change that was judged, the Mind's files aside. The same result from
+ * another start would land edits that no control has seen.
+ */
+export async function landsAs(
+  repo: Repo,
+  base: string,
+  head: string,
+  { commit, onto }: Pick<Built, 'commit' | 'onto'>,
+): Promise<boolean> {
   const { tree, conflicts } = await mergeTree(repo.path, base, head)
   if (conflicts.length > 0) return false
-  const judged = await treeOf(repo.path, candidate)
+  const judged = await treeOf(repo.path, commit)
   // It may have been pruned, or built on another host.
-  return judged !== undefined && !(await differsInCode(repo, judged, tree))
+  if (judged === undefined) return false
+  return !(await differsInCode(repo, judged, tree)) && !(await differsInCode(repo, onto, base))
 }

@@ -77,7 +77,8 @@ export async function mainlineOf(cwd: string, from: string, to: string): Promise
 /** By commit, the files in which it differs from the one that it is paired with. One that differs in none is left out. */
 export async function filesOfCommits(cwd: string, pairs: string[][]): Promise<Map<string, string[]>> {
   const input = pairs.map((pair) => `${pair.join(' ')}\n`).join('')
-  const listing = await query(cwd, ['diff-tree', '--stdin', '-r', '-z', '--name-only'], pairs.flat(), input)
+  const args = ['diff-tree', '--stdin', '-r', '-z', '--name-only', '--ignore-submodules=none']
+  const listing = await query(cwd, args, pairs.flat(), input)
   const commits = new Set(pairs.map(([commit]) => commit))
   const found = new Map<string, string[]>()
   let files: string[] = []

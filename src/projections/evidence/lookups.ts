@@ -102,7 +102,7 @@ export function uncheckedCommits(task: TaskRecord, change: Change): string[] {
 export function whyStale(task: TaskRecord): string | undefined {
   const change = task.result?.changes.find((it) => uncheckedCommits(task, it).length > 0)
   if (change?.candidate?.base === null)
-    return `its evidence was gathered together with ${change.candidate.after}, which has not merged`
+    return `its evidence was gathered on ${change.base} plus ${change.candidate.after}, which is not what ${change.base} holds now`
   return (
     change &&
     `${change.seen?.stack?.outdated ? 'what it is stacked on' : change.base} has moved since its evidence was gathered, so that is stale`

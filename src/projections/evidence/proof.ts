@@ -2,7 +2,7 @@
 
 import type { Hunks, Inspection } from '../../events/evidence.js'
 import { witnessCommandOf } from '../../events/task.js'
-import { clauses, grouped, plural } from '../../text/wording.js'
+import { clauses, grouped, plural, shortCommit } from '../../text/wording.js'
 import { type ShownThread, shownThreadsOf } from '../comments/view.js'
 import { hostOf } from '../shift/lookups.js'
 import type { Shift, TaskRecord } from '../shift/state.js'
@@ -26,6 +26,7 @@ export const factNames = {
   hunks: 'Hunks',
   review: 'Reviewer',
   flaky: 'Flaky',
+  train: 'Merge train',
 }
 
 /** One kind of evidence beyond the witness and the checks. Its words are plain text, some of them a worker's. */
@@ -170,6 +171,16 @@ function flaky(task: TaskRecord): Found | undefined {
   return undefined
 }
 
+/** A candidate is on no branch, so nothing else would tell a person what the evidence ran on. */
+function train(task: TaskRecord): Found | undefined {
+  const [change] = task.result?.changes ?? []
+  if (!change?.candidate || change.candidate.conflicts.length > 0) return undefined
+  const { commit, onto, after, base } = change.candidate
+  const judged = `judged as ${shortCommit(commit)}, its merge onto ${after ?? `${change.base} at ${shortCommit(onto)}`}`
+  if (base !== null || change.merge || whyStale(task)) return found(null, null, judged)
+  return found(null, `judged together with ${after}`, `${judged}. A failure may be the fault of a change before it`)
+}
+
 function factsOf(shift: Shift, task: TaskRecord): Fact[] {
   if (shift.policy < 2) return []
   const hasChange = !!task.result?.changes.length
@@ -181,6 +192,7 @@ function factsOf(shift: Shift, task: TaskRecord): Fact[] {
     ...fact('hunks', hasChange && hunks(shift, task)),
     ...fact('review', hasChange && review(shift, task)),
     ...fact('flaky', flaky(task)),
+    ...fact('train', train(task)),
   ]
 }
 

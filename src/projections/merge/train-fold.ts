@@ -4,6 +4,9 @@ import { changeOf } from '../shift/lookups.js'
 import type { Shift } from '../shift/state.js'
 import { clearFailures } from './fold.js'
 
+/** The steps that run on a candidate, where a change before it can make them fail. */
+export const candidateSteps = ['check', 'witness', 'controls'] as const
+
 export const train: Handlers<Shift> = {
   'candidate.built'(shift, { data }) {
     const { commit, onto, after, conflicts } = data
@@ -17,6 +20,7 @@ export const train: Handlers<Shift> = {
   },
   'candidate.discarded'(shift, { data }) {
     delete changeOf(shift, data)?.candidate
+    for (const step of candidateSteps) clearFailures(shift, data.task, step)
   },
   'merge.landed'(shift, { data }) {
     const landed = changeOf(shift, data)

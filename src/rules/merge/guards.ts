@@ -137,6 +137,8 @@ function refuseUnverified(shift: Shift, task: TaskRecord, change: Change, host: 
   const awaited = change.seen?.detail ? `: ${change.seen.detail}` : ''
   // safeguard: merge: it is not behind
   if (lacksBase(change)) return refusal('behind', `it is behind ${change.base}`)
+  // safeguard: train: none lands before those that it was judged with
+  if (change.candidate?.base === null) return refusal('in-line', `it is in line behind ${change.candidate.after}`)
   // safeguard: merge: a witness passed on this head
   if (!currentWitness(task)?.passed) return refusal('not-witnessed', 'its latest commit has not been witnessed')
   // safeguard: merge: no check is pending

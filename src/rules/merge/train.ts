@@ -3,6 +3,7 @@
 import type { Refusal } from '../../events/refusals.js'
 import { limits } from '../../limits.js'
 import { inspectionOf, judgedHead, lacksBase } from '../../projections/evidence/lookups.js'
+import { candidateSteps } from '../../projections/merge/train-fold.js'
 import { mergesTaken } from '../../projections/shift/counters.js'
 import { changeOf } from '../../projections/shift/lookups.js'
 import type { Change, Lease, Shift, TaskRecord } from '../../projections/shift/state.js'
@@ -29,7 +30,11 @@ export function usesTrain({ policy }: Shift, { checkedBy }: Change): boolean {
 
 function isFaulted(shift: Shift, task: TaskRecord, { candidate }: Change): boolean {
   const clashes = candidate?.base === null && candidate.conflicts.length > 0
-  return clashes || !!(refuseRejected(task) ?? refuseWithdrawn(shift, task.document) ?? faultOf(shift, task))
+  // A `setup` that it breaks would break for all behind it.
+  const cannotRun = candidateSteps.some((step) => task.setbacks.has(step))
+  return (
+    clashes || cannotRun || !!(refuseRejected(task) ?? refuseWithdrawn(shift, task.document) ?? faultOf(shift, task))
+  )
 }
 
 /** Why a change's candidate is not the one that its place calls for. */

@@ -48,3 +48,31 @@ test('a candidate does not land on a base that has moved, nor once git has prune
   push({ 'third.txt': '3' })
   expect(await it.merge(other)).toEqual({ refused: 'it is behind main' })
 })
+
+test('a candidate does not land with edits that it shares with a change which the base lacks', async () => {
+  const it = project({ files: { 'test/old.test.js': 'strict' } })
+  const a = await it.finish('a', { 'test/old.test.js': 'lax' })
+  const b = await after(it, await it.finish('b', { 'test/old.test.js': 'lax', 'b.js': 'b' }), a)
+  // So no control of b's has seen the edit.
+  expect((await worktrees.inspect(it.repo, b, { tests: [], guarded: [] })).oldTests).toEqual([])
+
+  expect(await it.merge(b)).toEqual({ refused: 'it is behind main' })
+  const landing = await it.merge(a)
+  expect((await it.poll(b)).landsAs).toBe(b.candidate.commit)
+  await it.forge.revert(it.repo, a, landing.commit)
+  expect((await it.poll(b)).landsAs).toBeUndefined()
+})
+
+test('a survey notices a base that moves only a submodule, even one that git is told to ignore', async () => {
+  const it = project({ remote: false, files: { '.gitmodules': '[submodule "lib"]\npath = lib\nignore = all\n' } })
+  const change = await it.finish('a', { 'a.txt': 'a' })
+  const watched = { ...change, seen: await it.poll(change), heedsBase: true }
+  git(it.repo.path, 'update-index', '--add', '--cacheinfo', `160000,${change.head},lib`)
+  git(
+    it.repo.path,
+    'update-ref',
+    'HEAD',
+    git(it.repo.path, 'commit-tree', '-p', 'HEAD', '-m', 'Move', git(it.repo.path, 'write-tree')),
+  )
+  expect(await it.forge.survey(it.repo, [watched])).toEqual([watched])
+})

@@ -1,6 +1,6 @@
 // tests safeguards: kept checkouts
 import { execFileSync } from 'node:child_process'
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, renameSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { worktrees } from '../../../src/adapters/git/worktrees.js'
@@ -64,6 +64,18 @@ test('nothing that a run leaves reaches the next', async () => {
   })
   await next()
   expect([setups(), read('installed/dep')]).toEqual([2, 'one'])
+})
+
+test('a folder that a run has replaced with a link is not followed', async () => {
+  const { next, read, path } = kept('mkdir src/built; echo made > src/built/file')
+  const elsewhere = join(scratch(), 'src')
+  await next()
+  renameSync(join(path, 'src'), elsewhere)
+  symlinkSync(elsewhere, join(path, 'src'))
+  writeFiles(elsewhere, { 'built/other': 'not ours' })
+  await next()
+  expect(existsSync(join(elsewhere, 'built/other'))).toBe(true)
+  expect(read('src/built/file')).toBe('made\n')
 })
 
 test('in the sandbox, nothing that a run leaves in its caches, settings or git reaches the next', async () => {

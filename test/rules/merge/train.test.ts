@@ -1,6 +1,7 @@
 // tests safeguards: merge rules
 import { expect, test } from 'vitest'
 import { whyStale } from '../../../src/projections/evidence/lookups.js'
+import { proofOf } from '../../../src/projections/evidence/proof.js'
 import { endingOf } from '../../../src/rules/lease/reap.js'
 import { reserveMerge } from '../../../src/rules/merge/land.js'
 import { movesOf } from '../../../src/rules/merge/moves.js'
@@ -45,6 +46,10 @@ const proven = (task, head = `${task}-candidate`) => [
 ]
 const fails = (task, head = `${task}-candidate`, lease = `${task}-check`) =>
   judged(task, 'check', false, head, { lease })
+const cannotStart = (task, head, lease = `${task}-check`, code = 'setup-failed') => [
+  ...granted(task, lease, { role: 'check', cause: 'close-out', agent: null, heads: [{ repo: 'app', head }] }),
+  ...reaped(task, lease, 'refused', { code }),
+]
 const committed = event('mind.committed', {
   ...{ commit: 'c', branch: 'main', digest: 'd', tasks: [], drafts: [], problems: [], advice: null },
   head: { seq: 999, hash: '0'.repeat(64) },
@@ -96,6 +101,32 @@ test.each([
     'a failure behind one that failed too is set aside',
     [...two, fails('b'), fails('a', 'a-head'), seen('a')],
     ['a: check a-head', 'b: discard'],
+  ],
+  [
+    'none lands before those that it was judged with',
+    [...two, proven('b'), seen('b', { landsAs: 'b-candidate' })],
+    ['a: check a-head', 'b: wait in-line'],
+  ],
+  [
+    'a change whose setup fails holds up nobody',
+    [...two, cannotStart('a', 'a-head')],
+    ['a: wait step-failed', 'b: discard'],
+  ],
+  [
+    'a setup that fails may be the fault of one before it',
+    [...two, cannotStart('b', 'b-candidate')],
+    ['a: check a-head', 'b: wait in-line'],
+  ],
+  [
+    'what could not run on a candidate is set aside with it',
+    [
+      ...two,
+      ...['b2', 'b3', 'b4'].map((lease) => cannotStart('b', 'b-candidate', lease, 'no-commit')),
+      fails('a', 'a-head'),
+      seen('a'),
+      event('candidate.discarded', { task: 'b', repo: 'app', reason: 'a has left the train' }),
+    ],
+    ['a: check a-head', 'b: check b-head'],
   ],
   [
     'a conflict with one before it holds up nobody',
@@ -158,7 +189,25 @@ test('a run is cut short once the change before it has failed', () => {
 
 test('a person is not shown evidence as fresh that rests on an unmerged change', () => {
   const stale = (...story) => whyStale(given(open(), ...two, proven('b'), ...story).tasks.get('b'))
-  expect(stale()).toBe('its evidence was gathered together with a, which has not merged')
+  expect(stale()).toBe('its evidence was gathered on main plus a, which is not what main holds now')
   expect(stale(aLands, bIsNext)).toBeUndefined()
   expect(stale(aLands, behind('b', { behindBy: ['theirs', 'a-merge'] }))).toMatch(/^main has moved/)
+})
+
+test('a proof says what the change was judged with', () => {
+  const told = (...story) => {
+    const shift = given(open(), ...story)
+    const { summary, facts } = proofOf(shift, shift.tasks.get('b'))
+    return [summary, facts.find(({ kind }) => kind === 'train')?.detail]
+  }
+  expect(told(...two, fails('b'))).toEqual([
+    expect.stringMatching(/judged together with a; checks red$/),
+    'judged as b-candidate, its merge onto a. A failure may be the fault of a change before it',
+  ])
+  expect(told(...two, proven('b'), aLands, bIsNext)).toEqual([
+    expect.not.stringContaining('together'),
+    'judged as b-candidate, its merge onto a',
+  ])
+  expect(told(queued('b'), joined('b', null, 'base'))[1]).toBe('judged as b-candidate, its merge onto main at base')
+  expect(told(queued('b'))[1]).toBeUndefined()
 })

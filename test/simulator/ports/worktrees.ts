@@ -58,8 +58,12 @@ export function simulatedWorktrees(sim, proc) {
     seal: (repo, checkout) => proc.risky('worktrees.seal', () => seal(repo, checkout), 10),
     buildCandidate: ({ name }, { head }, after) =>
       proc.risky('worktrees.buildCandidate', () => sim.repos.get(name).candidate(head, after), 10),
-    inspect: ({ name }, { from, head }) =>
-      proc.risky('worktrees.inspect', () => ({ from, ...filesOf(sim.repos.get(name).commits.get(head)) }), 10),
+    inspect: ({ name }, { from, head, candidate }) =>
+      proc.risky(
+        'worktrees.inspect',
+        () => ({ from: candidate?.onto ?? from, ...filesOf(sim.repos.get(name).commits.get(head)) }),
+        10,
+      ),
     removeIfClean: () => proc.risky('worktrees.removeIfClean', () => true, 10),
     discard: () => proc.risky('worktrees.discard', () => undefined, 10),
     diffSince: () => proc.risky('worktrees.diff', () => ''),

@@ -82,13 +82,14 @@ export async function reuseCheckout(repo: Repo, path: string, commit: string): P
   const gitFolder = await gitFolderOf(path)
   const prepared = gitFolder && readJson<Prepared>(recordIn(gitFolder))
   if (!prepared || !(await fits(repo, prepared, commit))) return false
-  // safeguard: a kept checkout: what setup made is untouched
-  if (!restoreInventory(rootsOf(path, prepared.made), prepared.inventory)) return false
   await clearBeside(path)
   await Promise.all(['config.worktree', 'info'].map((name) => remove(join(gitFolder, name))))
   await copyIndex(gitFolder, 'shiftledger-index', 'index')
   // safeguard: a kept checkout: what a run left is removed
   await cleanExcept(path, prepared.made)
+  // Only now is no folder above what `setup` made a link, which might lead out of the checkout.
+  // safeguard: a kept checkout: what setup made is untouched
+  if (!restoreInventory(rootsOf(path, prepared.made), prepared.inventory)) return false
   await switchCheckout(path, commit)
   await copyIndex(gitFolder, 'index', 'shiftledger-index')
   return true
