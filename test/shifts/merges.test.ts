@@ -22,6 +22,7 @@ test('two changes to one repo merge one at a time, the second checked and witnes
   const { candidate } = shop.data('merge.reserved')[1]
   expect(git(shop.appRemote, 'rev-parse', 'main^{tree}')).toBe(git(shop.app, 'rev-parse', `${candidate}^{tree}`))
   expect(shop.data('branch.updated')).toEqual([])
+  expect(onMain(shop.mindRemote, 'autonomy_log.md')).toContain(`witness passed on \`${candidate.slice(0, 8)}`)
   for (const role of ['check', 'witness'])
     expect(leasesOf(shop, second.task, role).findLast(({ gathers }) => !gathers).heads).toEqual([
       { repo: 'app', head: candidate },

@@ -1,6 +1,6 @@
 import type { Config } from '../../documents/config.js'
 import { causeOf, Failure, messageOf } from '../../failure.js'
-import type { Lease, Shift } from '../../projections/shift/state.js'
+import type { Lease, Shift, TaskRecord } from '../../projections/shift/state.js'
 import { admit } from '../../rules/lease/admit.js'
 import { reapUnspawned } from '../../rules/lease/reap.js'
 import type { Planned } from '../../rules/plan/eligibility.js'
@@ -20,31 +20,43 @@ import { agentFor, castForLeases } from './agents.js'
 import { agentJob, type Job, repoNamed, workspaceOf } from './job.js'
 import { promptFor } from './prompt.js'
 import { leaseFolder } from './record.js'
-import { sandboxOf } from './sandbox.js'
+import { type Place, sandboxOf } from './sandbox.js'
+
+interface Granted {
+  lease: Lease
+  task: TaskRecord | undefined
+  where: Omit<Place, 'repos'>
+  /** Only an agent's prompt needs it, and a copy costs more with each task. */
+  shift: Shift | null
+}
+
+function grantedOf(context: ShiftContext, shift: Shift, id: string): Granted | undefined {
+  const lease = shift.leases.get(id)
+  if (!lease) return undefined
+  const task = shift.tasks.get(lease.task)
+  // A task with no repo has only its folder to be judged by.
+  const isInPlace = lease.role === 'work' || task?.repos.length === 0
+  const where = {
+    ...(isInPlace ? { workspace: workspaceOf(context, lease.task) } : placeOfEvidence(context, shift, lease)),
+    ...(task?.parents && { stack: stackOf(shift, task) }),
+    isCandidate: task?.result?.changes.some(({ candidate }) => candidate) ?? false,
+    isTasksOwn: lease.role === 'work',
+  }
+  return { lease, task, where, shift: lease.agent && shift }
+}
 
 /** A lease's job, and what it gets on its standard input. */
 async function jobOf(
   context: ShiftContext,
   config: Config,
-  shift: Shift,
-  lease: Lease,
+  { lease, task, where, shift }: Granted,
 ): Promise<{ job: Job; input: string }> {
   const { ports } = context
-  const task = shift.tasks.get(lease.task)
   const folder = leaseFolder(context, lease.lease).path
   const names = lease.role === 'work' ? (task?.repos ?? []) : lease.heads.map(({ repo }) => repo)
   const repos = await Promise.all(names.map((name) => repoNamed(context, config, name)))
-  // A task with no repo has only its folder to be judged by.
-  const isInPlace = lease.role === 'work' || task?.repos.length === 0
-  const place = {
-    repos,
-    ...(isInPlace ? { workspace: workspaceOf(context, lease.task) } : placeOfEvidence(context, shift, lease)),
-    ...(task?.parents && { stack: stackOf(shift, task) }),
-    isCandidate: task?.result?.changes.some(({ candidate }) => candidate) ?? false,
-    isTasksOwn: lease.role === 'work',
-    sandbox: sandboxOf(ports, config, context.claim.mind),
-  }
-  if (!lease.agent) return evidenceJob(config, task, lease, place)
+  const place = { repos, ...where, sandbox: sandboxOf(ports, config, context.claim.mind) }
+  if (!lease.agent || !shift) return evidenceJob(config, task, lease, place)
   const role = lease.gathers === 'review' ? 'review' : lease.role
   const agent = agentFor(config, shift.brief, role, lease.agent.name)
   if ('code' in agent) throw new Failure(agent.code, agent.reason)
@@ -56,12 +68,11 @@ async function jobOf(
 /** Hands a granted lease to a supervisor. If that cannot be done the lease is given back, and this returns false. */
 export async function launch(context: ShiftContext, config: Config, id: string): Promise<boolean> {
   const { ports, journal, claim } = context
-  const shift = await journal.copy((whole) => whole)
-  const lease = shift.leases.get(id)
+  const granted = await journal.copy((shift) => grantedOf(context, shift, id))
   const folder = leaseFolder(context, id)
-  if (!lease) return false
+  if (!granted) return false
   try {
-    const { job, input } = await jobOf(context, config, shift, lease)
+    const { job, input } = await jobOf(context, config, granted)
     await folder.create(job, input)
     if (await ports.home.stopFile(claim.slot)) throw new Failure('stopped', 'a STOP came first')
     await ports.processes.supervise(claim.slot, id, folder.files.supervisorLog)

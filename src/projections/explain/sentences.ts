@@ -98,9 +98,9 @@ function seen({ repo, state, checks, behind, conflicts }: DataOf<'change.seen'>)
   )
 }
 
-function reserved({ head, heart }: DataOf<'merge.reserved'>): string {
+function reserved({ head, candidate, heart }: DataOf<'merge.reserved'>): string {
   return clauses(
-    `every guard passed on ${shortCommit(head)}, and a place under the merge cap is reserved`,
+    `every guard passed on ${shortCommit(candidate ?? head)}, and a place under the merge cap is reserved`,
     ...(heart?.covered ?? []).map(({ reason, entry }) => `Heart’s “${reason}” is covered by “${entry}”`),
   )
 }

@@ -25,7 +25,7 @@ function gatesOf(shift: Shift, { task, head, reservation }: Merge): string {
   const heart = reservation?.heart ? `Heart ${prose(reservation.heart.verdict)}${covered}` : 'no Heart'
   return clauses(
     `tier ${record?.document.tier}`,
-    `witness passed on ${code(shortCommit(head))}`,
+    `witness passed on ${code(shortCommit(reservation?.candidate ?? head))}`,
     ...controls,
     'checks green',
     heart,
