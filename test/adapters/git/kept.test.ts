@@ -47,6 +47,16 @@ test('setup runs again only when something that it reads has changed', async () 
   expect(setups()).toBe(4)
 })
 
+test.each([
+  ['links to', 'ln src/code.js installed/code'],
+  ['copies, and then sets the mode of', 'cp src/code.js installed/code; chmod u+w src/code.js'],
+])('setup runs again when a file has changed that it %s', async (_how, more) => {
+  const { next, read } = kept(more)
+  await next()
+  await next({ 'src/code.js': 'new' })
+  expect(read('installed/code')).toBe('new')
+})
+
 test('nothing that a run leaves reaches the next', async () => {
   const { next, setups, read, path, folder } = kept()
   await next()

@@ -17,7 +17,7 @@ import { cleanExcept, switchCheckout } from '../switch.js'
 import { differingEntries } from '../trees.js'
 import { blankRecord, copyPaths, gitFolderOf, withoutSlash } from '../worktree-state.js'
 import { type Inventory, restoreInventory, takeInventory } from './inventory.js'
-import { showsReads, trackedFilesRead } from './reads.js'
+import { trackedFilesRead, watchReads } from './reads.js'
 
 /** It lies in the worktree's git folder, which no confined command can write. */
 interface Prepared extends SetupRun {
@@ -47,12 +47,13 @@ const rootsOf = (path: string, made: string[]): string[] => [
 /** Runs `copy` and `setup` in a new checkout and, where another lease could start from the result, records it. */
 export async function setUpToKeep(repo: Repo, path: string, commit: string, signal: AbortSignal): Promise<void> {
   const settings = settingsOf(repo)
-  const canTell = !needsFilling(path) && !repo.setup_every_time && (!repo.setup || (await showsReads(dirname(path))))
+  const since = repo.setup && (await watchReads(dirname(path)))
+  const canTell = !needsFilling(path) && !repo.setup_every_time && (!repo.setup || since !== undefined)
   await setUpWorktree(repo, path, blankRecord, signal)
   const gitFolder = await gitFolderOf(path)
   // A server that `setup` started ends with this lease.
   if (!gitFolder || !canTell || (repo.setup && (await hasDescendants(systemTable)))) return
-  const read = repo.setup ? await trackedFilesRead(path) : []
+  const read = since ? await trackedFilesRead(path, since) : []
   const list = async (...flags: string[]): Promise<string[]> =>
     repo.setup || repo.copy.length > 0 ? split(await git(path, ['ls-files', '-z', ...flags]), '\0') : []
   if ((await list('--modified')).length > 0) return

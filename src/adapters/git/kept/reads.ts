@@ -10,23 +10,27 @@ import { git } from '../run.js'
 /** The kernel's clock for files may advance only this often. */
 const tickMs = 20
 
-/** Even under `relatime`, a file's first reading after a change is recorded. One that is gone may have been read. */
-function wasRead(file: string): boolean {
+/**
+ * Even under `relatime`, a file's first reading after a change is recorded. One that is gone may have been read, and so
+ * may one that has changed since, as by a hard link or a `chmod`.
+ */
+function wasRead(file: string, since: number): boolean {
   const stats = lstatSync(file, { throwIfNoEntry: false })
-  return !stats || stats.atimeMs > stats.ctimeMs
+  return !stats || stats.atimeMs > stats.ctimeMs || stats.ctimeMs > since
 }
 
-/** Whether a reading of what has been written in a folder would from now on be seen. Under `noatime` it is not. */
-export async function showsReads(folder: string): Promise<boolean> {
+/** The file system's time, if a reading of what has been written in a folder will from now on be seen. Not under `noatime`. */
+export async function watchReads(folder: string): Promise<number | undefined> {
   const probe = join(folder, '.read-probe')
   await writeFile(probe, 'x')
+  const since = lstatSync(probe).ctimeMs
   await sleep(tickMs)
   await readFile(probe)
-  const shows = wasRead(probe)
+  const shows = wasRead(probe, since)
   await remove(probe)
-  return shows
+  return shows ? since : undefined
 }
 
-export async function trackedFilesRead(checkout: string): Promise<string[]> {
-  return split(await git(checkout, ['ls-files', '-z']), '\0').filter((file) => wasRead(join(checkout, file)))
+export async function trackedFilesRead(checkout: string, since: number): Promise<string[]> {
+  return split(await git(checkout, ['ls-files', '-z']), '\0').filter((file) => wasRead(join(checkout, file), since))
 }
