@@ -86,7 +86,16 @@ export function requestMerge(shift: Shift, on: OnChange, reviewed: Heads, holder
 
 export function refuseRevert(shift: Shift, id: string): Refusal | undefined {
   if (!shift.tasks.has(id)) return refuseUnknownTask(shift, id)
-  return shift.merges.some(({ task }) => task === id) ? undefined : refusal('not-merged', 'it has not been merged')
+  const own = shift.merges.filter(({ task }) => task === id)
+  if (own.length === 0) return refusal('not-merged', 'it has not been merged')
+  // A change is found merged by any commit that holds its edits, which may be another task's.
+  const [first] = own
+    .filter(({ reverted }) => !reverted)
+    .flatMap(({ repo, commit }) => shift.merges.find((it) => it.repo === repo && it.commit === commit) ?? [])
+    .filter(({ task }) => task !== id)
+  if (!first) return undefined
+  const mend = `\`${taskCommand(shift, 'revert', first.task)}\` undoes both`
+  return refusal('not-merged', `it has no merge of its own: its edits came in with that of ${first.task}. ${mend}`)
 }
 
 /** The outcome of our own revert, unless a look has recorded it meanwhile. */

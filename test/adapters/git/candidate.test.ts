@@ -76,3 +76,11 @@ test('a survey notices a base that moves only a submodule, even one that git is 
   )
   expect(await it.forge.survey(it.repo, [watched])).toEqual([watched])
 })
+
+test('a change whose edits were all in the one before it is merged by that commit', async () => {
+  const it = project()
+  const a = await it.finish('a', { 'both.txt': 'same', 'a.txt': 'a' })
+  const b = await after(it, await it.finish('b', { 'both.txt': 'same' }), a)
+  const { commit: landing } = await it.merge(a)
+  expect((await it.poll(b)).merge.commit).toBe(landing)
+})

@@ -34,6 +34,7 @@ const on = { task: 'a', repo: 'app' }
 const closed = event('shift.closed', { reason: 'review-at came' })
 const stopped = event('shift.stopped', { host, by: 'command', kill: false })
 const merged = [mergeable('a'), landed('a')]
+const mergedWithB = event('merge.landed', { ...on, head: 'a-head', commit: 'b-merge', by: 'person' })
 const reverted = [...merged, event('merge.reverted', { ...on, commit: 'undo', pullRequest: null })]
 const parked = [working('a'), said('a', 'a1', { kind: 'question', text: 'Which?' }), reaped('a', 'a1', 'parked')]
 const dropped = [mergeable('a'), event('task.dropped', { task: 'a', text: null })]
@@ -68,6 +69,7 @@ const rules = {
 
 test.each([
   ['merge', 'not-started', []],
+  ['revert', 'not-merged', [mergeable('b'), landed('b'), mergeable('a'), mergedWithB]],
   ['merge', 'leased', [working('a')]],
   ['merge', 'not-finished', parked],
   ['merge', 'no-change', unchanged],
