@@ -17,18 +17,24 @@ export const envelopeSchema = z.object({
   hash: z.string().describe('The hex SHA-256 of the previous `hash`, then this line up to its final `,"hash":`.'),
 })
 
-const compiled = new Map<z.ZodType, z.ZodType>()
+/** Compiling a schema costs about as much as this many uses of it, and most processes end before that. */
+const usesBeforeCompiling = 50
+const known = new Map<z.ZodType, z.ZodType | number>()
 
-/** What a schema has against a value, on one line. Each is compiled at its first use, to a check that builds nothing. */
+/** A check that builds nothing, once the schema has been used often enough to pay for it. */
+function compiledOf(schema: z.ZodType): z.ZodType | undefined {
+  const found = known.get(schema) ?? 0
+  if (typeof found !== 'number') return found
+  known.set(schema, found < usesBeforeCompiling ? found + 1 : z.compile(schema))
+  return undefined
+}
+
+/** What a schema has against a value, on one line. */
 export function complaintOf(schema: z.ZodType, value: unknown, root?: string): string | undefined {
-  let fast = compiled.get(schema)
-  if (!fast) {
-    fast = z.compile(schema)
-    compiled.set(schema, fast)
-  }
-  if (z.validate(fast, value)) return undefined
+  const compiled = compiledOf(schema)
+  if (compiled && z.validate(compiled, value)) return undefined
   return schema
-    .safeParse(value)
+    .safeParse(value, { jitless: true })
     .error?.issues.map(({ path, message }) => {
       const field = (root ? [root, ...path] : path).join('.')
       return field ? `${field}: ${message}` : message

@@ -93,7 +93,7 @@ const insist: Attempt = (log, follower, decide) =>
 
 /** A rule may pass a wider object than its event needs; only the vocabulary's fields are recorded. */
 function trimmed({ type, data }: NewEvent): NewEvent {
-  return { type, data: eventSchemas[type]?.safeParse(data).data ?? data } as NewEvent
+  return { type, data: eventSchemas[type]?.safeParse(data, { jitless: true }).data ?? data } as NewEvent
 }
 
 function oneAtATime(): <Result>(work: () => Promise<Result>) => Promise<Result> {

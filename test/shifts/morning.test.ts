@@ -52,6 +52,7 @@ test('what a person decides one morning holds in the next night, and what they l
   expect(told('back')).not.toContain('Add a line')
   expect(told('undo')).toContain('said why: It breaks empty input')
   expect(told('more_follow_up')).toMatch(/Cover tabs too[\s\S]*follows the task more/)
+  expect(shop.data('task.recorded', 'second').find(({ task }) => task === 'more_follow_up').document.witness).toBeNull()
   expect(git(shop.appRemote, 'show', 'shiftledger/no:no.txt')).toBe('fixed')
   expect((await shop.cli('digest')).stdout).toMatch(/^\|.*`red`: it was finished in night, but its witness failed/m)
   const [{ diff, since }] = (await ok(shop, 'show', 'back')).diffs

@@ -139,6 +139,8 @@ function gathered({ kind, passed, output, hunks }: DataOf<'evidence.found'>): st
     return clauses(counts.unreached > 0 && `${plural(counts.unreached, 'hunk')} not reached`, untested)
   }
   if (passed) return `${controls[kind]} passed`
+  if (passed === false && kind === 'old-code')
+    return `its witness fails on the old code, as it should: ${headlineOf(output) || 'no output'}`
   return `${controls[kind]} ${passed === null ? 'gave no answer' : 'failed'}: ${headlineOf(output) || 'no output'}`
 }
 

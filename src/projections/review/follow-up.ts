@@ -22,14 +22,13 @@ export const followUps: Handlers<Shift> = {
   'task.followed'(shift, { data: { task: id, draft: name, text }, seq }) {
     const task = shift.tasks.get(id)
     if (!task) return
-    const { title, witness, lane } = task.document
+    const { title, lane } = task.document
     const line = {
       kind: 'draft',
       title: `Follow up: ${title}`,
       text: promptOf(task, text),
-      // That witness passes already, so it cannot vouch for the new work.
+      // The task's witness passes already. It would call a follow-up complete that had changed nothing.
       consequence: 'judge',
-      witness: witness ?? undefined,
       lane,
       repos: task.repos.join(', '),
     } as const

@@ -64,6 +64,7 @@ function refuseOverCap(shift: Shift, task: TaskRecord): Refusal | undefined {
   const mergeCap = lowestMergeCap(shift, task)
   const taken = mergesTaken(shift) - Number(shift.mergesInDoubt.has(task.id))
   if (taken < mergeCap) return undefined
+  if (mergeCap === 0) return refusal('merge-cap', 'merge-cap is 0, so you decide')
   const inDoubt = [...shift.mergesInDoubt.keys()].find((id) => id !== task.id)
   const cause = inDoubt ? `: the forge never answered about ${inDoubt}, which keeps one` : ''
   return refusal('merge-cap', `merge-cap is ${mergeCap}, and no place is left${cause}`)
