@@ -133,3 +133,15 @@ test.each([
   expect(dataOf(sim, 'task.retried')).toHaveLength(1)
   expect(work.map(({ task, parents }) => (parents ? `${task} on ${parents[0].task}` : task))).toEqual(started)
 })
+
+test('after a long outage of the store, the first host back does not give up the others', async () => {
+  const faults = [{ kind: 'long outage', point: 'log.append branch.pushed', size: 7 }]
+  const sim = await survives({
+    hosts: 2,
+    tasks: [{}, {}],
+    brief: { maxWorkers: 2, mergeCap: 2 },
+    faults,
+    watchesState: false,
+  })
+  expect([dataOf(sim, 'host.lost'), dataOf(sim, 'merge.landed').length]).toEqual([[], 2])
+})

@@ -91,6 +91,7 @@ export function openMachine(sim, host) {
     /** By slot, or '' for the home's: the count of calls at which each STOP file was made. */
     stops: new Map(),
     folders: new Map(),
+    cache: new Map(),
     now: () => epoch + Math.floor(kernel.time) + machine.skew,
     spawn,
     all: () => [...table.values()],

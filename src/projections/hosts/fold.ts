@@ -18,6 +18,8 @@ export interface Peers {
 
 interface Presence {
   seenAt: string
+  /** When it last beat after being silent for most of its timeout. */
+  backAt?: string | undefined
   timeout: number
   lost: boolean
   /** The seq at which its latest finished tick began: it has acted on all before that. */
@@ -36,7 +38,9 @@ export function isLost(shift: Shift, host: string | null): boolean {
 export const hosts: Handlers<Shift> = {
   'host.seen'(shift, { data: { host, timeout }, at }) {
     const known = shift.company.present.get(host)
-    shift.company.present.set(host, { seenAt: at, timeout, lost: false, caughtUp: known?.caughtUp ?? 0 })
+    const wasAway = known && Date.parse(at) - Date.parse(known.seenAt) >= 0.8 * known.timeout
+    const backAt = wasAway ? at : known?.backAt
+    shift.company.present.set(host, { seenAt: at, backAt, timeout, lost: false, caughtUp: known?.caughtUp ?? 0 })
     if (!known?.lost) return
     for (const task of shift.tasks.values()) if (task.host === host && task.hold?.code === 'host-lost') task.hold = null
   },

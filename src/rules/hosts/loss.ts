@@ -5,9 +5,10 @@ import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { isComplete } from '../../projections/shift/task-status.js'
 import { reapUnwatched } from '../lease/reap.js'
 import { isClosingOut } from '../shift/pending-work.js'
-import { isSilent } from './presence.js'
+import { isJustBack, isSilent } from './presence.js'
 
 function giveUp(shift: Shift, self: string, now: number): NewEvent[] {
+  if (!shift.closing && isJustBack(shift, self, now)) return []
   return [...shift.company.present].flatMap(([host, { lost, seenAt }]): NewEvent[] => {
     if (host === self || lost || !isSilent(shift, host, now)) return []
     const left = [...shift.tasks.values()].flatMap((task) =>

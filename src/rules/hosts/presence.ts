@@ -25,6 +25,12 @@ export function isSilent(shift: Shift, host: string, now: number): boolean {
   return !!known && (known.lost || now - Date.parse(known.seenAt) >= known.timeout)
 }
 
+/** The store may have been away for every host, so one that is just back gives the others a beat's time to return. */
+export function isJustBack(shift: Shift, host: string, now: number): boolean {
+  const known = shift.company.present.get(host)
+  return !!known?.backAt && now - Date.parse(known.backAt) < paceOf(known.timeout).beat
+}
+
 /** The other hosts that have joined, and were not given up. */
 export function peersOf(shift: Shift, host: string): string[] {
   return [...shift.company.present].flatMap(([name, { lost }]) => (name === host || lost ? [] : name))

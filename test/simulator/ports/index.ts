@@ -1,3 +1,4 @@
+import { clone } from '../../../src/store/clone.js'
 import { openJournal } from '../../../src/store/journal.js'
 import { watchHeldState } from '../held-state.js'
 import { simulatedAgent } from './agent.js'
@@ -30,6 +31,7 @@ function journalOn(sim, proc, ledger, projection) {
 /** The `World` of one simulated process. As in a real one, its journals are its own. */
 export function portsOf(sim, proc) {
   const journals = new Map()
+  const { cache } = proc.machine
   const mind = simulatedMind(sim, proc)
   return {
     host: proc.machine.host,
@@ -54,11 +56,11 @@ export function portsOf(sim, proc) {
     notify: simulatedNotify(sim, proc),
     readHeart: simulatedHeart(sim, proc),
     cluster: simulatedCluster(sim, proc),
-    // With no stamp and no cache, everything is read each time.
+    // With no stamp, everything is read each time.
     files: {
       markdownUnder: (_root, folder) => [...sim.mind.checkout.keys()].filter((path) => path.startsWith(`${folder}/`)),
       stamp: () => undefined,
     },
-    cache: { get: () => undefined, set: async () => undefined },
+    cache: { get: (name) => cache.get(name), set: async (name, value) => void cache.set(name, clone(value)) },
   }
 }

@@ -1,6 +1,6 @@
 // A ledger file in memory, behind the real encoder, the real rule of placement and the real journal.
 import { Failure } from '../../../src/failure.js'
-import { limits } from '../../../src/limits.js'
+import { limits, second } from '../../../src/limits.js'
 import { origin } from '../../../src/store/decode.js'
 import { encodeLine, entriesOf } from '../../../src/store/encode.js'
 import { place } from '../../../src/store/place.js'
@@ -34,11 +34,11 @@ function batchAfter({ lines, torn }, { seq }) {
   return { events: fresh.map(({ event }) => event), cursor: fresh.at(-1).cursor, torn, fresh }
 }
 
-/** As the real driver does, a call waits a while for a store that is out of reach. */
+/** As the real driver does, a call tries about once a second, for a while, to find a store that is out of reach. */
 async function reachStore(sim, proc) {
   const away = Math.max(proc.machine.cutOffUntil, sim.outages.get('log') ?? 0) - sim.kernel.time
   if (away <= 0) return
-  await proc.sleep(Math.min(away, limits.storeOutageMs))
+  await proc.sleep(Math.min(away, limits.storeOutageMs) + sim.dice.below(second))
   if (away > limits.storeOutageMs) throw new Failure('store-unreachable', 'simulated fault: the store does not answer.')
 }
 
