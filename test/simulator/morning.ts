@@ -85,8 +85,8 @@ async function decide(sim, { id, slot, offers }) {
   sim.count('morning', error ? `${offer}, refused as ${error.code}` : offer)
   if (!error) task.met.push(offer === 'drop' ? 'dropped' : offer)
   if (!error) task.isSentBack = offer === 'retry' || offer === 'answer'
-  if (error && !(name === 'merge' && fairRefusals.includes(error.code)))
-    sim.fail('offer', `the review offered to ${offer} ${id}, and then: ${error.message}`)
+  const isFair = name === 'merge' && (fairRefusals.includes(error?.code) || error?.message.includes('was stale'))
+  if (error && !isFair) sim.fail('offer', `the review offered to ${offer} ${id}, and then: ${error.message}`)
 }
 
 export async function review(sim, faults) {

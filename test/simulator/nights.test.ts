@@ -22,3 +22,9 @@ test('the task of a host that is switched off is done by another', async () => {
   const hosts = dataOf(sim, 'lease.granted').flatMap(({ role, host }) => (role === 'work' ? host : []))
   expect([new Set(hosts).size, landings(sim)]).toEqual([2, ['a by watcher']])
 })
+
+test('a task that is held for something that is not so fails the shift', async () => {
+  const also = ({ tasks }) => Object.assign(tasks.get('a'), { tier: 'glance' })
+  const { failure } = await simulate(plainScenario({ tasks: [{ tier: 'judge' }], watchesState: false }), { also })
+  expect(failure).toEqual({ rule: 'work left undone', message: 'a is held as needs-human, for no true cause' })
+})

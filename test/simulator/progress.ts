@@ -96,6 +96,8 @@ const excuses = {
   'token-budget': ({ sim }) => sim.night.brief.tokenBudget,
   'cost-budget': ({ sim }) => sim.night.brief.costBudget,
   abandoned: (it) => it.met(/overspends/) || wasDogged(it),
+  // A clock that is set back can put off a retry that was due.
+  'step-failed': ({ struck }) => struck(/jump back/),
   'host-lost': ({ struck }) => struck(/host|pause/),
   revoked: ({ everStruck }) => everStruck(/revert|by hand/),
   dropped: saidNo,

@@ -103,15 +103,13 @@ export function openReferee(sim) {
 
   /** What the person made of a task before tonight stands, until they send it back. */
   function heedsReview({ landed }, { id, repos, met }) {
-    const standing = landed.filter(({ task, revertedBy }) => task === id && !revertedBy)
-    const isDone = repos.length === 1 && standing.length > 0 && standing.every(({ commit }) => !wasReverted(commit))
+    const repo = repos.length === 1 ? sim.repos.get(repos[0]) : undefined
+    const landing = repo?.landingOf(repo.branches.get(`shiftledger/${id}`).published)
+    const isDone = landing?.head && !landing.revertedBy && landed.some(({ commit }) => commit === landing.commit)
     must(!isDone || met.includes('retry'), 'done twice', `${id} got a worker, and had merged before tonight`)
     const dropped = met.lastIndexOf('dropped')
     must(dropped < 0 || met.includes('retry', dropped), 'dropped', `${id} got a worker, and was dropped`)
   }
-
-  const wasReverted = (commit) =>
-    [...sim.repos.values()].some(({ base }) => base.some((it) => it.commit === commit && it.revertedBy))
 
   function heedsParents(repo, head) {
     const [parent] = unlandedUnder(repo, head)
