@@ -35,7 +35,7 @@ export const stackStatusSchema = z.object({
   target: identifier,
   /** A parent has moved or landed, and the change has yet to follow. */
   outdated: z.boolean(),
-  /** What it must take in for that. */
+  /** What it must take in for that. In a conflict, `head` is the commit that its worker is to merge. */
   lacks: z.array(z.object({ branch: identifier, head: identifier })),
   /** The files in which what it builds on conflicts with itself. */
   clash: z.array(identifier),

@@ -2,7 +2,7 @@ import type { StackStatus } from '../../events/stack.js'
 import { shortCommit } from '../../text/wording.js'
 import { branchPrefix, type Tips } from '../git/branches.js'
 import { isAncestor } from '../git/history.js'
-import { differsInCode, type Footing, restack } from '../git/stack.js'
+import { commitToMerge, differsInCode, type Footing, restack } from '../git/stack.js'
 import type { ChangeRef, Repo } from '../ports/repos.js'
 
 /** A pull request has one base, so the merge of several parents gets a branch, which never moves. */
@@ -44,5 +44,7 @@ export async function stackStatus(repo: Repo, tips: Tips, head: string, footing:
   const [outdated, unchecked] = [{ ...stack, outdated: true, lacks }, moved.map((parent) => parent.head)]
   if ('clash' in join) return { stack: { ...outdated, clash: join.clash }, conflicts: [], unchecked }
   const { tree, conflicts } = await restack(repo.path, head, join.commit, footing)
+  const toMerge = conflicts.length > 0 && (await commitToMerge(repo.path, head, footing))
+  if (toMerge) outdated.lacks = lacks.map(({ branch }) => ({ branch, head: toMerge }))
   return { stack: outdated, conflicts, unchecked: (await differsInCode(repo, head, tree)) ? unchecked : null }
 }

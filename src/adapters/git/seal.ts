@@ -18,7 +18,7 @@ import { findLanding, type Span } from './landing.js'
 import { type Leftovers, notAdded, sortLeftovers } from './leftovers.js'
 import { reclaimWorktree } from './private/reclaim.js'
 import { git } from './run.js'
-import { forkOf } from './stack.js'
+import { forkOf, keptFromParents } from './stack.js'
 import {
   hasCommittedSince,
   isCommit,
@@ -236,7 +236,11 @@ export async function seal(
   const unpublished = [`${span.from}..${head}`, ...(remote !== null && published ? [`^${published}`] : [])]
   await refuseCommittedCopies(repo, path, branch, unpublished)
   const landed = (await findLanding(repo.path, span, base)) !== undefined
-  const doubts = landed ? [] : [...(await judgeCommitted(path, span, unpublished)), ...(await undecided(path, leftOut))]
+  const takenBack = await keptFromParents(repo.path, tips, parents ?? [], (remote !== null && published) || start, head)
+  const stale = takenBack.map((file) => ({ path: file, why: 'keeps what a change under it has taken back' }))
+  const doubts = landed
+    ? []
+    : [...stale, ...(await judgeCommitted(path, span, unpublished)), ...(await undecided(path, leftOut))]
   const debris = doubts.slice(0, limits.listedFiles)
   return { head, change: { ...change, landed, ...(debris.length > 0 && { debris }) }, ...kept }
 }

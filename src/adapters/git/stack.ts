@@ -104,6 +104,43 @@ export async function restack(
   return mergeTree(cwd, head, await scratchCommit(cwd, `${onto}^{tree}`, [...new Set([onto, ...known])], 'Parents'))
 }
 
+/**
+ * What a worker is to merge, if no parent's own commit will do. After a squash or a rebase, git would not see what a
+ * parent has taken back since the head took it in. This commit has the files of `onto`, and the history that shows it.
+ */
+export async function commitToMerge(
+  cwd: string,
+  head: string,
+  { wanted, known }: Footing,
+): Promise<string | undefined> {
+  const parents = await independent(cwd, [...wanted, ...known])
+  if (parents.every((commit) => wanted.includes(commit))) return undefined
+  const onto = await join(cwd, wanted, head)
+  if ('clash' in onto) return undefined
+  return commitTree(cwd, `${onto.commit}^{tree}`, parents, 'Merge the earlier commits of the changes under this one')
+}
+
+/** The files in which a worker's plain merge of a parent, made since `start`, has kept what that parent took back. */
+export async function keptFromParents(
+  cwd: string,
+  tips: Tips,
+  parents: ParentRef[],
+  start: string,
+  head: string,
+): Promise<string[]> {
+  const kept = new Set<string>()
+  for (const parent of parents.filter(({ former }) => former.length > 0)) {
+    const onto = parent.landing ?? parent.head
+    const footing = await footingOf(cwd, tips, [parent], start)
+    if (!footing || !(await isAncestor(cwd, onto, head))) continue
+    const [plain, right] = [await mergeTree(cwd, start, onto), await restack(cwd, start, onto, footing)]
+    const edited = new Set(await changedFiles(cwd, plain.tree, head))
+    for (const file of await changedFiles(cwd, plain.tree, right.tree))
+      if (!edited.has(file) && !plain.conflicts.includes(file)) kept.add(file)
+  }
+  return [...kept]
+}
+
 /** A descendant of the head that follows its parents, or the files that conflict. */
 export async function follow(
   cwd: string,

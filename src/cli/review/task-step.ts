@@ -58,9 +58,8 @@ function advise({ say }: Dialogue, shift: Shift, task: TaskRecord, offers: Offer
   if (offers.includes('revert') && isUnattended)
     say(paint.dim('Reverting it stops unattended merges until you run `shiftledger reinstate merge`.'))
   if (awaitsKeeping(task)) say(paint.dim('Keeping it completes it, and frees any task that it blocks.'))
-  if (!offers.includes('merge')) return
-  if (whyStale(task)) say(paint.yellow('Its evidence is stale. Gather it again, or merge anyway.'))
-  else say(paint.dim(oneLine(`For fresh evidence: \`${taskCommand(shift, 'recheck', task.id)}\``)))
+  if (offers.includes('merge') && !whyStale(task))
+    say(paint.dim(oneLine(`For fresh evidence: \`${taskCommand(shift, 'recheck', task.id)}\``)))
 }
 
 /** Shows a task as it now stands, and does what the person chooses. */

@@ -12,6 +12,7 @@ import { awaitedIssues, watchedIssueOf } from '../../rules/plan/issues.js'
 import { dispatchOrder, planTasks } from '../../rules/plan/plan.js'
 import { isRetryDue, since } from '../../rules/shift/retry.js'
 import { clip, oneLine } from '../../text/printable.js'
+import { shiftWith } from '../merge/stack.js'
 import { actorOf, type Ports } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
 import type { LockedTick } from '../shift/tick-lock.js'
@@ -93,9 +94,12 @@ export async function confirmIssues(
   }
 }
 
-/** Outside a tick: records the issues that have been closed while their finished work waited for a person. */
-export async function askAwaitedIssues({ ports, mind, journal }: ShiftContext, config: Config): Promise<void> {
-  for (const { issue } of await journal.copy(awaitedIssues)) {
+/** Outside a tick: records the issues that have been closed while their work waited for a person. */
+export async function askAwaitedIssues(context: ShiftContext, config: Config): Promise<void> {
+  const { ports, mind, journal } = context
+  for (const { task, issue } of await journal.copy(awaitedIssues)) {
+    // A later shift that has the task may have merged it, which closes its issue.
+    if (((await shiftWith(context, task)) ?? context) !== context) continue
     const [data] = await ask(ports, mind.root, config, issue)
     if (data?.error) ports.warn(`Could not look at ${issue}: ${data.error}`)
     if (data?.closed) await journal.transact(actorOf(ports, 'closeout'), () => [{ type: 'blocker.seen', data }])

@@ -19,7 +19,9 @@ export async function mergeRechecked(
     return await mergeTask(context, id, reviewed)
   } catch (stale) {
     if (!hasCode(stale, 'stale-evidence')) throw stale
-    ports.warn(`${whyStale(taskNow(journal.lastKnown(), id))}. Gathering it again, which \`--anyway\` would skip.`)
+    ports.warn(
+      `Before ${id} merges: ${whyStale(taskNow(journal.lastKnown(), id))}. Gathering it again, which \`--anyway\` would skip.`,
+    )
     await recheckTask(context, id, interruption(), { withHunks: false }).catch((error) => {
       throw error instanceof Failure ? new Failure('stale-evidence', `${stale.message}\n${error.message}`) : error
     })

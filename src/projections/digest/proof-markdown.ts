@@ -158,7 +158,8 @@ function unfinishedPart(shift: Shift, task: TaskRecord): string {
 function outcomeParts(shift: Shift, task: TaskRecord, { facts }: Proof, isPublic: boolean): string[] {
   if (!task.result) return [unfinishedPart(shift, task)]
   const { changes } = task.result
-  const stale = whyStale(task)
+  // Where there are facts, the proof's summary has said why.
+  const stale = whyStale(task) && (facts.length > 0 ? 'For fresh evidence' : whyStale(task))
   const lastEnd = shift.leases.get(task.workLease ?? '')?.end?.outcome
   return [
     ...(lastEnd === 'released' ? [] : [unfinishedPart(shift, task)]),

@@ -25,7 +25,7 @@ const disputable: RefusalCode[] = ['witness-failed', 'checks-red', 'proves-nothi
 function detailOf(task: TaskRecord, change: Change, { code }: Refusal): string {
   const parents = change.seen?.stack?.lacks.map(({ branch, head }) => `${branch} (commit ${head})`).join(' and ')
   if (code === 'conflict')
-    return `Merge the newest ${parents || change.base} into your branch, and resolve the conflicts.`
+    return `Merge the newest ${parents || change.base} into your branch, and resolve the conflicts.${parents ? ' Merge by the commit, not by the name.' : ''}`
   if (code === 'reviewer-objects') return currentEvidence(task, 'review')?.output ?? ''
   if (code === 'proves-nothing')
     return `Add a test that the witness runs, and that fails on ${change.base} without your code. If there can be none, report a decision.`

@@ -46,20 +46,26 @@ function issuesOf(shift: Shift, isWanted: (task: TaskRecord) => boolean): OnIssu
   })
 }
 
-/** Those of finished work that has yet to merge. */
+/** It is parked or sent back, so no poll looks at the pull request that it has. */
+function isSetAside({ phase, reviews }: TaskRecord): boolean {
+  return phase !== 'finished' && phase !== 'working' && !!reviews?.pulls.size
+}
+
+/** Those of work that has been handed in, and has yet to merge. */
 export function awaitedIssues(shift: Shift): OnIssue[] {
   return issuesOf(
     shift,
-    (task) => task.phase === 'finished' && unmergedOf(task).length > 0 && !!watchedIssueOf(shift, task.document),
+    (task) =>
+      (task.phase === 'finished' ? unmergedOf(task).length > 0 : isSetAside(task)) &&
+      !!watchedIssueOf(shift, task.document),
   )
 }
 
 /** The withdrawn tasks that have begun, and can now be dropped. */
 export function tasksToWithdraw(shift: Shift): OnIssue[] {
-  return issuesOf(
-    shift,
-    (task) => !isDropped(task) && isUnwanted(shift, task) && !('code' in decideDrop(shift, task.id, null)),
-  )
+  const isOver = (task: TaskRecord): boolean =>
+    isSetAside(task) ? !!refuseWithdrawn(shift, task.document) : isUnwanted(shift, task)
+  return issuesOf(shift, (task) => !isDropped(task) && isOver(task) && !('code' in decideDrop(shift, task.id, null)))
 }
 
 /** The merged tasks whose issues may still be open. A tick tries each once, and a person's command tries `again`. */

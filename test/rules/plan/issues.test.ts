@@ -5,7 +5,13 @@ import { proofMarkdownOf } from '../../../src/projections/digest/proof-markdown.
 import { refuseLease } from '../../../src/rules/lease/guards.js'
 import { endingOf } from '../../../src/rules/lease/reap.js'
 import { refusePlaceholder } from '../../../src/rules/plan/eligibility.js'
-import { issuesToClose, issuesToReopen, refuseWithdrawn, tasksToWithdraw } from '../../../src/rules/plan/issues.js'
+import {
+  awaitedIssues,
+  issuesToClose,
+  issuesToReopen,
+  refuseWithdrawn,
+  tasksToWithdraw,
+} from '../../../src/rules/plan/issues.js'
 import {
   event,
   given,
@@ -47,6 +53,12 @@ test('its worker is ended, unless the merge of its pull request may be what clos
     return endingOf(shift, shift.leases.get('a2'), timing, 0, start)
   }
   expect([ending(null), ending({ number: 5, url: 'u' })]).toEqual(['stopped', undefined])
+})
+
+test('the issue of a task that is sent back is still watched, and its closing drops the task with its pull request', () => {
+  const sentBack = [pushed({ number: 5, url: 'u' }), event('task.retried', { task: 'a', text: null })]
+  expect(awaitedIssues(shiftOf(sentBack))).toEqual([{ task: 'a', issue }])
+  expect([shiftOf(sentBack), shiftOf(sentBack, closed)].map(tasksToWithdraw)).toEqual([[], [{ task: 'a', issue }]])
 })
 
 test('a task does not run until its prompt is written', () => {
