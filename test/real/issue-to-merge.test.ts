@@ -136,4 +136,22 @@ describe.each(Object.keys(forges))('on %s', (forge) => {
     expect(git(shop.app, 'ls-remote', 'origin', ...ids.map((id) => `shiftledger/${id}`)).split('\n')).toHaveLength(3)
     await expectCleanAudit(shop)
   })
+
+  test('a closed issue drops a task that is sent back, unless a later shift has merged it', async () => {
+    const { shop, app, areOpen } = await withIssues({ brief: { tasks: ['app-1', 'app-2'] } })
+    await ok(shop, 'task', 'import', '#1', '#2')
+    await ok(shop, 'run', 'night')
+    const pullOf = (id) => shop.data('branch.pushed').find(({ task }) => task === id).pullRequest.number
+    for (const id of ['app-1', 'app-2']) await ok(shop, 'retry', id, 'Again.')
+    await app.close(1)
+    await ok(shop, 'status', '--refresh')
+    expect(await areOpen(pullOf('app-1'), pullOf('app-2'))).toEqual([false, true])
+
+    await prepareNext(shop, { tasks: ['app-2'] })
+    await ok(shop, 'run', 'second')
+    await ok(shop, 'merge', 'app-2')
+    await ok(shop, 'status', 'night', '--refresh')
+    expect(await areOpen(2)).toEqual([false])
+    expect(shop.data('task.dropped', 'night').map(({ task }) => task)).toEqual(['app-1'])
+  })
 })
