@@ -31,7 +31,7 @@ test('done_on_exit takes exit 0 as done, and no other status', async () => {
 
   expect(await shop.json('run')).toMatchObject({ tasks: [{ state: 'done' }, { state: 'abandoned' }] })
   expect((await shop.cli('session', 'b')).stdout).toMatch(/exited with 1[\s\S]*did b[\s\S]*exited with 1[\s\S]*did b/)
-  expect(await shop.cli('session', 'c')).toMatchObject({ code: 1, stderr: expect.stringContaining('has a task c') })
+  expect(await shop.cli('session', 'c')).toMatchObject({ code: 1, stderr: expect.stringContaining('had a task c') })
 })
 
 test('a stalled worker is ended, and its retry is told so and starts from its work', async () => {

@@ -91,8 +91,9 @@ export function testStacks(kind, start) {
     expect(git(repo.path, 'ls-tree', '--name-only', b.head)).toBe('README.md\na.txt\nb.txt')
 
     rework({ 'b.txt': 'the parent’s' })
-    const lacks = [{ branch: a.branch, head: a.head }]
-    expect(await poll(b)).toMatchObject({ conflicts: ['b.txt'], stack: { lacks } })
+    const seen = await poll(b)
+    expect(seen).toMatchObject({ conflicts: ['b.txt'], stack: { lacks: [{ branch: a.branch }] } })
+    expect(git(repo.path, 'diff', a.head, seen.stack.lacks[0].head), 'what a worker is to merge').toBe('')
     await expect(forge.update(repo, ref(b))).rejects.toThrow('conflicts in b.txt')
   })
 }

@@ -6,6 +6,7 @@ import { openCache } from '../../../src/adapters/cache.js'
 import { openHome } from '../../../src/adapters/home/index.js'
 import { files } from '../../../src/adapters/mind/files.js'
 import { openMindReader } from '../../../src/adapters/mind/reader.js'
+import { openMindWriter } from '../../../src/adapters/mind/writer.js'
 import { openAutomationFiles } from '../../../src/automations/adapters/files.js'
 import { handler as briefNew } from '../../../src/cli/handlers/brief-new.js'
 import { handler as init } from '../../../src/cli/handlers/init.js'
@@ -31,7 +32,7 @@ function personIn(root) {
     automationFiles: openAutomationFiles,
     warn: () => undefined,
     journal: (ledger, projection) => openJournal(openLog(ledger), projection),
-    mind: openMindReader,
+    mind: (folder, config) => ({ ...openMindReader(folder, config), ...openMindWriter(folder) }),
   }
   const run = (handler, args = [], options = {}) =>
     handler({ args, options: { mind: root, ...options }, ports: async () => ports })

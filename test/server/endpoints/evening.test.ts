@@ -28,8 +28,8 @@ test('only the night that was last proposed can be granted, once, and until then
 
   const { slot } = await api.ok('grant', { proposal: sound.id })
   expect(await api.refusal('grant', { proposal: sound.id })).toBe('404 no-proposal')
-  expect(await api.ok('status', { slot })).toMatchObject({ caps: { workers: { limit: 1 }, tokens: { limit: 5000 } } })
   await shop.until('shift.closed', 1, slot)
+  expect(await api.ok('status', { slot })).toMatchObject({ caps: { workers: { limit: 1 }, tokens: { limit: 5000 } } })
   expect((await api.ok('tasks')).carried.caps).toEqual({ maxWorkers: 1, mergeCap: 0, tokenBudget: 5000 })
   api.child.kill()
   await api.ended
