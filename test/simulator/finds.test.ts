@@ -145,3 +145,18 @@ test('after a long outage of the store, the first host back does not give up the
   })
   expect([dataOf(sim, 'host.lost'), dataOf(sim, 'merge.landed').length]).toEqual([[], 2])
 })
+
+test('an alert about a lost login names its host, where there are several', async () => {
+  const loggedOut = { attempts: ['is logged out'] }
+  const sim = await survives({ tasks: [loggedOut, {}, loggedOut], hosts: 3 })
+  const hosts = dataOf(sim, 'push.reserved').map(({ text }) => /^No session can start on (\w+):/.exec(text)[1])
+  expect(hosts).toEqual(dataOf(sim, 'agent.paused').map(({ host }) => host))
+  expect(hosts).not.toEqual([])
+})
+
+test('a host that was given up while it slept does not make the merge that it had announced', async () => {
+  const faults = [{ kind: 'host sleeps', point: 'log.append merge.reserved', later: 4, size: 3 }]
+  const sim = await survives({ tasks: [{ repos: ['lib'] }], hosts: 2, faults, watchesState: false })
+  expect(dataOf(sim, 'merge.failed')).toMatchObject([{ assumed: true }])
+  expect(sim.repos.get('lib').base).toEqual([])
+})

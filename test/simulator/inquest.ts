@@ -76,9 +76,12 @@ const questions = {
     if (`${recorded}` !== `${submitted}`) yield `the cluster ran jobs [${submitted}], and the ledger has [${recorded}]`
   },
 
-  *comment({ sim, night, shift: { brief, post } }) {
+  *comment({ sim, night, shift: { brief, post }, events }) {
     const comments = sim.comments.filter(({ issue }) => issue === night.issue)
-    if (comments.length > 1) yield `the digest was posted ${comments.length} times`
+    // A forge cannot refuse the request of a host that was given up while it slept.
+    const posters = events.filter(({ type }) => type === 'digest.reserved').map(({ data }) => data.holder.host)
+    const sleptThrough = new Set(posters).size > 1 && night.struck.some((kind) => /sleeps|pause/.test(kind))
+    if (comments.length > (sleptThrough ? 2 : 1)) yield `the digest was posted ${comments.length} times`
     if (post.url && comments.length === 0) yield 'the ledger has a comment that was never posted'
     if (brief.issue && !post.url && !post.failure) yield 'the digest was not posted, and nothing says why'
   },

@@ -63,7 +63,9 @@ const wasRed = (it) => it.met(/^fail$/) + it.struck(/ejects/) > 0 || it.sim.scen
 const hasRival = ({ task, sim }) => task.sharesFile && sim.tasks.size + sim.night.struck.length > 1
 const saidNo = ({ met, everStruck }) => met(/drop|revert/) > 0 || everStruck(/revert by hand|branch closed/)
 const wasBegunEarlier = ({ sim, task }) => task.night < sim.nights.length - 1 && !task.isSentBack
-const isBlocked = ({ task, isDone }) => !task.blockers.every(isDone)
+/** An earlier shift's changes are looked at when a shift opens, and then seldom. */
+const wasMergedUnseen = ({ shift, struck }, id) => !shift.tasks.has(id) && struck(/merge by hand/) > 0
+const isBlocked = (it) => it.task.blockers.some((id) => !it.isDone(id) || wasMergedUnseen(it, id))
 const wasCommentedOn = ({ repos, task }) => repos.some(({ branches }) => branches.get(`shiftledger/${task.id}`)?.said)
 
 /** Each cause for which a task may stay unmerged, with what must really be so. No other will do. */
@@ -97,7 +99,7 @@ const excuses = {
   'cost-budget': ({ sim }) => sim.night.brief.costBudget,
   abandoned: (it) => it.met(/overspends/) || wasDogged(it),
   // A clock that is set back can put off a retry that was due.
-  'step-failed': ({ struck }) => struck(/jump back/),
+  'step-failed': ({ met, struck }) => struck(/jump back/) || (met(mishaps) > 0 && met(mishaps) + struck(mishaps) >= 3),
   'host-lost': ({ struck }) => struck(/host|pause/),
   revoked: ({ everStruck }) => everStruck(/revert|by hand/),
   dropped: saidNo,

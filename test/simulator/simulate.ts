@@ -43,6 +43,8 @@ function watchEvent(sim, proc, { seq, at, type, data }, file) {
   if (type.endsWith('.reserved')) proc.knows.intendedAt = kernel.calls
   if (type.endsWith('.reserved') || type === 'lease.granted') proc.knows.decidedAt = Date.parse(at)
   if (type === 'lease.granted') proc.knows.isRecheck = proc.name === 'recheck' || proc.name === 'merge'
+  // What a person has asked for is theirs, even if the watcher had queued it already.
+  if (type === 'merge.requested') sim.repos.get(data.repo).commits.get(data.head).isWanted = true
   if (type === 'lease.reaped') referee.declaredOver(proc, data.lease)
   if (type === 'lease.granted' || type === 'lease.refused') referee.leaseDecided(data)
   if (type === 'merge.refused' && data.code === 'in-line') referee.leaseDecided(data)

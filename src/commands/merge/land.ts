@@ -62,8 +62,10 @@ export async function carryOut(
     task: shift.tasks.get(intent.data.task),
     change: changeToAsk(shift, intent.data),
   }))
+  // Another host settles the intent of one that has slept for too long.
+  const isSettled = (): boolean => journal.lastKnown().merging.get(repo.name)?.seq !== intent.seq
   // safeguard: second look at STOP: a merge
-  const isStopped = async (): Promise<boolean> => by === 'watcher' && !!(await checkForStop(context))
+  const isStopped = async (): Promise<boolean> => by === 'watcher' && ((await checkForStop(context)) || isSettled())
   const act = async (): Promise<MergeResult> => {
     if (await isStopped()) return { refused: 'a STOP came first' }
     if (!task || !change) return { refused: 'a worker has the task again' }

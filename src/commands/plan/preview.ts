@@ -22,7 +22,7 @@ interface Preview {
 
 /** What a tick would plan under this brief, given what its shift has done so far. It changes nothing. */
 export async function preview(ports: Ports, ref: ShiftRef, brief: Brief, config: Config): Promise<Preview> {
-  const known = await (await reachContext(ports, ref))?.journal.state()
+  const known = await (await reachContext(ports, ref))?.journal.copy((whole) => whole)
   const shift: Shift = { ...(known ?? shiftProjection.initial()), brief }
   const { facts } = await gatherPlanFacts(ports, ref, config, shift)
   const plan = planTasks(shift, facts)

@@ -56,7 +56,8 @@ function ownAlerts(shift: Shift): Alert[] {
       .filter((pause) => pause.kind === 'login')
       .map(({ host, agent, lease, kind, reason }) => {
         const cause = shift.leases.get(lease)?.exit?.trouble?.cause ?? kind
-        return alert('security', `${cause}-${host}-${agent}`, `No session can start: ${reason}.`)
+        const where = shift.hosts.size > 1 ? ` on ${host}` : ''
+        return alert('security', `${cause}-${host}-${agent}`, `No session can start${where}: ${reason}.`)
       }),
     ...leases
       .filter((lease) => lease.end?.outcome === 'runaway')

@@ -7,6 +7,8 @@ import { arePeersWoundUp, awaitsPeer, isKeptByPeer } from '../../../src/rules/ho
 import { decideBeat } from '../../../src/rules/hosts/presence.js'
 import { adoptRevocations, decideSharedAmendments, pooledRevocations } from '../../../src/rules/hosts/terms.js'
 import { admit } from '../../../src/rules/lease/admit.js'
+import { isLeftBehind } from '../../../src/rules/merge/land.js'
+import { nextSteps } from '../../../src/rules/shift/next-steps.js'
 import { holdsLock } from '../../../src/rules/shift/tick-lock.js'
 import * as story from '../../support/story.js'
 import { hasPendingWork, hasSteps } from '../../support/story.js'
@@ -75,6 +77,22 @@ describe('a silent host', () => {
 })
 
 describe('a peer', () => {
+  test('keeps the shift open for a change that was held only while its brief did not read', () => {
+    const held = event('merge.refused', { task: 'a', code: 'behind', reason: 'it is behind main', waiting: false })
+    const shift = given(shared(), story.mergeable('a'), story.seen('a', { behind: true }), held)
+    const committed = { ...shift, milestone: 0 }
+    expect(nextSteps(committed, { host: 'box', closeWhenDone: true }, start)).toEqual({ steps: [], waits: [] })
+  })
+
+  test('lets any host settle the merge of a tick that it found dead, but not of one that was only slow', () => {
+    const isSettleable = (deadTick) => {
+      const next = event('tick.started', { tick: 'u', holder: holder(9), deadTick })
+      const shift = given(shared(), story.mergeable('a'), story.reserved('a'), next)
+      return isLeftBehind(shift, shift.merging.get('app'))
+    }
+    expect([isSettleable('t'), isSettleable(undefined)]).toEqual([true, false])
+  })
+
   test('keeps a due task whose worktrees it has, while it can take it', () => {
     const due = [...shared(), ...working('a'), ...story.reaped('a', 'a1', 'dead')]
     const isKept = (shift, host = 'box') => isKeptByPeer(shift, 'a', host, start)

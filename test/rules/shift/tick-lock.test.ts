@@ -15,7 +15,9 @@ test.each([
   ['stale', undefined, start + limits.tickClaimMs],
   ['dated in the future', undefined, start - 60_000],
 ])('a claim that is %s is taken over', (_why, deadTick, now) => {
-  expect(claimLock(given(opened()), rival, deadTick, now)).toEqual([{ type: 'tick.started', data: rival }])
+  expect(claimLock(given(opened()), rival, deadTick, now)).toEqual([
+    { type: 'tick.started', data: { ...rival, deadTick } },
+  ])
 })
 
 test('only the tick that made a current claim holds the lock', () => {

@@ -92,8 +92,6 @@ export function simulatedForge(sim, proc, { name, forge }) {
     if (seen.merge) return { commit: seen.merge.commit }
     if (seen.awaits) return { refused: `it awaits ${seen.awaits}` }
     const commit = repo.commits.get(change.head)
-    // What a person has asked for is theirs, even if the watcher had queued it already.
-    commit.isWanted ||= proc.name === 'merge'
     const asked = sim.referee.mergeAsked(proc, repo, change.head)
     const land = () => {
       if (!commit.isWanted) asked.lands()
