@@ -91,9 +91,7 @@ export const lifecycleEvents = {
   'shift.resumed': z.object({}).describe('The STOP was lifted, and with it any pause of an agent.'),
   'shift.closing': z.object({ reason: z.string() }).describe('The grant ended early; live workers are being ended.'),
   'shift.closed': z.object({ reason: z.string() }).describe('The shift ended. A person’s later actions still follow.'),
-  'tick.started': z
-    .object({ tick: identifier, holder: processSchema, deadTick: identifier.optional() })
-    .describe('A tick claimed its host’s lock. `deadTick` held it last, and its process is gone.'),
+  'tick.started': z.object({ tick: identifier, holder: processSchema }).describe('A tick claimed its host’s lock.'),
   'tick.ended': z
     .object({
       tick: identifier,

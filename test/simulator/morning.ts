@@ -43,7 +43,15 @@ export const choices = [
 ]
 
 /** An offered merge looks at the forge first, where the base moves with each merge, and others act too. */
-const fairRefusals = ['stale-evidence', 'conflict', 'head-moved', 'closed', 'review-comments', 'changes-requested']
+const fairRefusals = [
+  'stale-evidence',
+  'conflict',
+  'head-moved',
+  'closed',
+  'review-comments',
+  'changes-requested',
+  'other-host',
+]
 
 /** A command that a fault cuts short is given again, a minute later. Returns its refusal. */
 async function command(sim, args, slot, machine = sim.anyMachine(), delay = 0) {

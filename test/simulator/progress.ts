@@ -134,13 +134,14 @@ function* workLeftUndone(sim, shift, events) {
     const freed = shift.merges.findLast(({ task }) => task === id)
     return !freed || (freed.seq < closingAt && Date.parse(freed.at) < Date.parse(shift.brief.reviewAt))
   }
+  const lateEvents = events.filter(
+    ({ seq, at }) => seq > closingAt || Date.parse(at) >= Date.parse(shift.brief.reviewAt),
+  )
   for (const task of night.tasks.map((id) => sim.tasks.get(id))) {
     const { id, blockers } = task
     const record = shift.tasks.get(id)
     const isLate = movedLate(id) || record?.recheckedSeq >= closingAt || !blockers.every(isInTime)
-    const isAskedLate = events
-      .slice(closingAt)
-      .some(({ actor, data }) => data.task === id && actor.startsWith('person'))
+    const isAskedLate = lateEvents.some(({ actor, data }) => data.task === id && actor.startsWith('person'))
     if (isDone(id) || isLate || isAskedLate) continue
     const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(shift, id, latest.get(id))
     sim.count('unmerged', cause)

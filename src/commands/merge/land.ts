@@ -6,7 +6,7 @@ import type { LedgerEvent } from '../../events/vocabulary.js'
 import { commitMessageOf } from '../../projections/merge/message.js'
 import { commitsOf, withParents } from '../../projections/merge/stack.js'
 import { changeOf } from '../../projections/shift/lookups.js'
-import type { Shift } from '../../projections/shift/state.js'
+import type { MergeIntent, Shift } from '../../projections/shift/state.js'
 import { isLeftBehind, type OnChange, recordMerge, recordPoll, reserveMerge } from '../../rules/merge/land.js'
 import { repoNamed } from '../lease/job.js'
 import { actorOf } from '../ports.js'
@@ -22,6 +22,10 @@ function changeToAsk(shift: Shift, on: OnChange): ReturnType<typeof withParents>
   return change && !shift.tasks.get(on.task)?.takenUpIn ? withParents(shift, on.task, change) : undefined
 }
 
+export async function isAbandoned({ ports, journal }: ShiftContext, intent: MergeIntent): Promise<boolean> {
+  return isLeftBehind(journal.lastKnown(), intent, ports.host, ports.clock.now()) || isGone(ports, intent.holder)
+}
+
 /**
  * Asks the forge about a change, and records what it says, with any merge or revert that was made elsewhere. One who is
  * acting on the change's intent settles that itself.
@@ -34,10 +38,7 @@ export async function poll(context: ShiftContext, config: Config, on: OnChange, 
     intent: shift.merging.get(on.repo),
   }))
   if (!change) return
-  const actorGone =
-    !isActing &&
-    intent !== undefined &&
-    (isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder)))
+  const actorGone = !isActing && intent !== undefined && (await isAbandoned(context, intent))
   const repo = await repoNamed(context, config, on.repo)
   const askedOn = change.parents.length > 0 && { askedOn: commitsOf(change.parents) }
   const { threads: said, ...polled } = { ...(await ports.forge(repo).poll(repo, change)), ...askedOn }

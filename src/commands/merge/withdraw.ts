@@ -1,10 +1,8 @@
 import { causeOf, Failure, messageOf } from '../../failure.js'
-import { isLeftBehind } from '../../rules/merge/land.js'
 import { dueWithdrawals, recordWithdrawal, type UnwantedMerge, unwantedMerges } from '../../rules/merge/withdraw.js'
 import { actorOf, type Ports } from '../ports.js'
 import type { ShiftContext } from '../shift/context.js'
-import { isGone } from '../shift/tick-lock.js'
-import { poll } from './land.js'
+import { isAbandoned, poll } from './land.js'
 
 async function withdraw(context: ShiftContext, unwanted: UnwantedMerge): Promise<void> {
   const { ports, journal, mind } = context
@@ -33,8 +31,7 @@ export async function withdrawMerges(context: ShiftContext, choose = dueWithdraw
   for (const unwanted of await journal.copy((shift) => choose(shift, ports.clock.now()))) {
     const { intent } = unwanted
     // Whoever is still asking for the merge withdraws it, once the answer has come.
-    const isAsked = intent.queued || isLeftBehind(journal.lastKnown(), intent) || (await isGone(ports, intent.holder))
-    if (isAsked) await withdraw(context, unwanted)
+    if (intent.queued || (await isAbandoned(context, intent))) await withdraw(context, unwanted)
   }
 }
 

@@ -18,10 +18,9 @@ import { decideReading, refuseUnknownTask } from '../../rules/review/verdicts.js
 import { shortCommit } from '../../text/wording.js'
 import { repoNamed } from '../lease/job.js'
 import { publish, recordStep, seal, tidy } from '../merge/close-out.js'
-import { carryOut, poll } from '../merge/land.js'
+import { carryOut, isAbandoned, poll } from '../merge/land.js'
 import { propagate } from '../merge/refresh.js'
 import type { ShiftContext } from '../shift/context.js'
-import { isGone } from '../shift/tick-lock.js'
 import { followLanded } from './follow-landed.js'
 import { failureOf, type Outcome, passOn, pollTask, reapEnded, request } from './request.js'
 
@@ -54,7 +53,7 @@ async function awaitTurn(context: ShiftContext, config: Config, repo: string): P
   for (let waited = 0; waited < limits.mergeWaitMs; waited += second) {
     const rival = await journal.copy(({ merging }) => merging.get(repo))
     if (!rival) return
-    if (rival.queued || (await isGone(ports, rival.holder))) return poll(context, config, { task: rival.task, repo })
+    if (rival.queued || (await isAbandoned(context, rival))) return poll(context, config, { task: rival.task, repo })
     await ports.clock.sleep(second)
   }
 }

@@ -85,11 +85,6 @@ function mayYetLand(shift: Shift, change: Change, { by, head, holder, queued }: 
   return by === 'watcher' && isOpenAt(change, head) && (mayBeQueued || isLost(shift, holder.host))
 }
 
-/** Only its own host can tell that a process is gone. From here on, any host may settle what its tick began. */
-function leaveIntents(shift: Shift, tick: string | undefined): void {
-  for (const intent of shift.merging.values()) if (intent.tick === tick) intent.tick = null
-}
-
 export const changes: Handlers<Shift> = {
   'work.sealed'(shift, { data, seq }) {
     const task = shift.tasks.get(data.task)
@@ -202,8 +197,9 @@ export const changes: Handlers<Shift> = {
     const intent = shift.merging.get(data.repo)
     if (intent?.task === data.task) intent.withdrawal = another(intent.withdrawal, at, data)
   },
-  'tick.started': (shift, { data }) => leaveIntents(shift, data.deadTick),
-  'tick.ended': (shift, { data }) => leaveIntents(shift, data.tick),
+  'tick.ended'(shift, { data }) {
+    for (const intent of shift.merging.values()) if (intent.tick === data.tick) intent.tick = null
+  },
   'merge.landed'(shift, event) {
     const { data } = event
     const change = changeOf(shift, data)

@@ -2,7 +2,7 @@ import type { Thread } from '../../events/comments.js'
 import type { ChangeStatus } from '../../events/merge.js'
 import type { ProcessId } from '../../events/values.js'
 import type { DataOf, NewEvent } from '../../events/vocabulary.js'
-import { minute, second } from '../../limits.js'
+import { limits, minute, second } from '../../limits.js'
 import { currentWitness } from '../../projections/evidence/lookups.js'
 import { isLost } from '../../projections/hosts/fold.js'
 import { changeOf, hostOf } from '../../projections/shift/lookups.js'
@@ -66,9 +66,13 @@ function mergerOf(
   return !change.seenOpen && mayHaveHadWorker(shift, task, Date.parse(at)) ? 'worker' : 'person'
 }
 
-/** Whether the ledger alone shows that nobody acts on an intent any more, though its maker may live on. */
-export function isLeftBehind(shift: Shift, { by, tick, holder }: MergeIntent): boolean {
-  return (by === 'watcher' && tick === null) || isLost(shift, holder.host)
+/**
+ * Whether the ledger alone shows that nobody acts on an intent any more, though its maker may live on. A host cannot
+ * see another's processes, so their intents lapse as a tick's claim does.
+ */
+export function isLeftBehind(shift: Shift, { by, tick, holder, at }: MergeIntent, host: string, now: number): boolean {
+  const hasLapsed = holder.host !== host && since(at, now) >= limits.tickClaimMs
+  return (by === 'watcher' && tick === null) || isLost(shift, holder.host) || hasLapsed
 }
 
 interface Poll extends OnChange {

@@ -29,5 +29,5 @@ export function claimLock(
   const held = hostOf(shift, claim.holder.host).claim
   // safeguard: the tick lock
   if (held && held.tick !== deadTick && isCurrent(held, now)) return []
-  return [{ type: 'tick.started', data: { ...claim, ...(deadTick && { deadTick }) } }]
+  return [{ type: 'tick.started', data: claim }]
 }

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest'
+import { limits } from '../../../src/limits.js'
 import { findingsOf } from '../../../src/projections/digest/findings.js'
 import { mindOf, registryProjection } from '../../../src/projections/home.js'
 import { fold } from '../../../src/projections/projection.js'
@@ -84,13 +85,15 @@ describe('a peer', () => {
     expect(nextSteps(committed, { host: 'box', closeWhenDone: true }, start)).toEqual({ steps: [], waits: [] })
   })
 
-  test('lets any host settle the merge of a tick that it found dead, but not of one that was only slow', () => {
-    const isSettleable = (deadTick) => {
-      const next = event('tick.started', { tick: 'u', holder: holder(9), deadTick })
-      const shift = given(shared(), story.mergeable('a'), story.reserved('a'), next)
-      return isLeftBehind(shift, shift.merging.get('app'))
-    }
-    expect([isSettleable('t'), isSettleable(undefined)]).toEqual([true, false])
+  test('may settle the merge of another host, whose processes it cannot see, once a claim would have lapsed', () => {
+    const shift = given(shared(), story.mergeable('a'), story.reserved('a'))
+    const maySettle = (host, ms) => isLeftBehind(shift, shift.merging.get('app'), host, start + ms)
+    const lapse = limits.tickClaimMs
+    expect([maySettle('box', lapse - 1), maySettle('box', lapse), maySettle('laptop', lapse)]).toEqual([
+      false,
+      true,
+      false,
+    ])
   })
 
   test('keeps a due task whose worktrees it has, while it can take it', () => {

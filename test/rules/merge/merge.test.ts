@@ -138,7 +138,7 @@ test('a merge in doubt is the watcher’s however late it lands, and keeps the g
 test('an intent is left behind once its own tick has ended, and a person’s never by a tick', () => {
   const leftAfter = (story, tick) => {
     const shift = given(...story, event('tick.ended', { tick, host, action: 'ticked', reason: '', spawned: [] }))
-    return isLeftBehind(shift, shift.merging.get('app'))
+    return isLeftBehind(shift, shift.merging.get('app'), host, start)
   }
 
   expect([leftAfter(intended, 't'), leftAfter(intended, 'rival')]).toEqual([true, false])

@@ -15,9 +15,7 @@ test.each([
   ['stale', undefined, start + limits.tickClaimMs],
   ['dated in the future', undefined, start - 60_000],
 ])('a claim that is %s is taken over', (_why, deadTick, now) => {
-  expect(claimLock(given(opened()), rival, deadTick, now)).toEqual([
-    { type: 'tick.started', data: { ...rival, deadTick } },
-  ])
+  expect(claimLock(given(opened()), rival, deadTick, now)).toEqual([{ type: 'tick.started', data: rival }])
 })
 
 test('only the tick that made a current claim holds the lock', () => {
