@@ -143,7 +143,9 @@ function* workLeftUndone(sim, shift, events) {
     const isLate = movedLate(id) || record?.recheckedSeq >= closingAt || !blockers.every(isInTime)
     const isAskedLate = lateEvents.some(({ actor, data }) => data.task === id && actor.startsWith('person'))
     if (isDone(id) || isLate || isAskedLate) continue
-    const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(shift, id, latest.get(id))
+    // A host that is given up during the close takes its plan with it.
+    const judged = planOf(shift).get(id)?.code === 'lane-not-offered' ? closing : shift
+    const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(judged, id, latest.get(id))
     sim.count('unmerged', cause)
     if (!cause) yield `${id} is not merged, and the ledger has no lasting reason`
     else if (!excuses[cause]?.(factsOf(sim, shift, task, isDone))) yield `${id} is held as ${cause}, for no true cause`

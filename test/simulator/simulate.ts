@@ -47,7 +47,7 @@ function watchEvent(sim, proc, { seq, at, type, data }, file) {
   if (type === 'merge.requested') sim.repos.get(data.repo).commits.get(data.head).isWanted = true
   if (type === 'lease.reaped') referee.declaredOver(proc, data.lease)
   if (type === 'lease.granted' || type === 'lease.refused') referee.leaseDecided(data)
-  if (type === 'merge.refused' && data.code === 'in-line') referee.leaseDecided(data)
+  if (type === 'merge.refused' && (data.code === 'in-line' || !data.waiting)) referee.leaseDecided(data)
   if (type === 'shift.closed' && file === night.ledger) night.closedAt = kernel.calls
   if (seq > most.events * scale) sim.fail('progress', `the ledger grew to ${seq} events`)
   if (type === 'tick.ended' && ++night.ticks > most.ticks * scale) sim.fail('progress', `it took ${night.ticks} ticks`)
