@@ -143,8 +143,11 @@ function* workLeftUndone(sim, shift, events) {
     const isLate = movedLate(id) || record?.recheckedSeq >= closingAt || !blockers.every(isInTime)
     const isAskedLate = lateEvents.some(({ actor, data }) => data.task === id && actor.startsWith('person'))
     if (isDone(id) || isLate || isAskedLate) continue
-    // A host that is given up during the close takes its plan with it.
-    const judged = planOf(shift).get(id)?.code === 'lane-not-offered' ? closing : shift
+    // A fault during the close can hide a lasting cause: a lost host takes its plan with it, and a look may fail.
+    const isHidden =
+      planOf(shift).get(id)?.code === 'lane-not-offered' ||
+      (record?.hold?.code === 'step-failed' && closing.tasks.get(id)?.hold?.waiting === false)
+    const judged = isHidden ? closing : shift
     const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(judged, id, latest.get(id))
     sim.count('unmerged', cause)
     if (!cause) yield `${id} is not merged, and the ledger has no lasting reason`
