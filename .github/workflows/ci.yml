@@ -25,7 +25,7 @@ jobs:
       options: >-
         --init --cap-add SYS_ADMIN --cap-add NET_ADMIN --security-opt apparmor=unconfined
         --security-opt seccomp=unconfined --security-opt systempaths=unconfined
-    timeout-minutes: 30
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
