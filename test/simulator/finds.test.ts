@@ -160,3 +160,12 @@ test('a host that was given up while it slept does not make the merge that it ha
   expect(dataOf(sim, 'merge.failed')).toMatchObject([{ assumed: true }])
   expect(sim.repos.get('lib').base).toEqual([])
 })
+
+test('a child that falls behind while the brief is half-saved only waits, so no other host may close the shift', async () => {
+  const faults = [{ kind: 'brief half-saved', point: 'worktrees.seal', nth: 1, size: 2 }]
+  const scenario = plainScenario({ tasks: [{ tier: 'judge' }, { isBlocked: true }], brief: { stack: true }, faults })
+  const sim = await simulate(scenario, { also: (it, machine) => it.start(machine, ['merge', 'a'], 30_000) })
+  expect(sim.failure).toBeUndefined()
+  expect(dataOf(sim, 'merge.refused').filter(({ code }) => code === 'behind')).toMatchObject([{ waiting: true }])
+  expect(dataOf(sim, 'merge.landed').map(({ task }) => task)).toEqual(['a', 'b'])
+})

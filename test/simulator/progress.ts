@@ -2,7 +2,7 @@
 import { isLost } from '../../src/projections/hosts/fold.js'
 import { fold } from '../../src/projections/projection.js'
 import { shiftProjection } from '../../src/projections/shift/fold.js'
-import { isDropped, isReverted, lastRefusal } from '../../src/projections/shift/lookups.js'
+import { isDropped, isReverted, lastRefusal, liveLeases } from '../../src/projections/shift/lookups.js'
 import { isComplete, planOf } from '../../src/projections/shift/task-status.js'
 
 const eventsOf = ({ ledger }) => ledger.lines.map(({ event }) => event)
@@ -14,7 +14,8 @@ function workOf({ tasks }, id) {
 
 function* whyNotEnded({ scenario: { watcher }, night }, shift) {
   if (!shift.closed) yield 'the shift never closed'
-  if (shift.live.size > 0) yield 'a lease outlived the shift'
+  // A person's recheck may follow the close, and its host may then go off.
+  if (liveLeases(shift).some(({ granted }) => !(granted.seq > shift.closed?.seq))) yield 'a lease outlived the shift'
   if (
     !night.wasShort &&
     ![...shift.pushes.values()].some((push) => push.class === 'blocked') &&
@@ -132,6 +133,8 @@ function* workLeftUndone(sim, shift, events) {
   const isDone = (id) => latest.has(id) && isComplete(latest.get(id))
   const isInTime = (id) => {
     const freed = shift.merges.findLast(({ task }) => task === id)
+    const isLate = ({ task, at }) => task === id && at >= events[closingAt - 1].at
+    if (earlier.some(({ merges }) => merges.some(isLate))) return false
     return !freed || (freed.seq < closingAt && Date.parse(freed.at) < Date.parse(shift.brief.reviewAt))
   }
   const lateEvents = events.filter(

@@ -58,7 +58,7 @@ export function blameBase(shift: Shift, task: TaskRecord, mayAct: boolean): Base
   if (lacksBase(change) && (isBlamed || task.hold?.code === 'base-red'))
     return mayAct && change.updates < limits.updatesPerChange
       ? { kind: 'update', change }
-      : { kind: 'hold', refusal: held }
+      : { kind: mayAct ? 'hold' : 'wait', refusal: held }
   // Where the base cannot be asked, no repair can run either, and the failure itself is the reason to give.
   if (!isBlamed) return mayAct ? askBase(shift, task, change) : undefined
   if (witnessCommandOf(task.document) === undefined || inspectionOf(change)?.witnessIsCheck)

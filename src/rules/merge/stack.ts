@@ -8,7 +8,7 @@ import type { Change, Shift, TaskRecord } from '../../projections/shift/state.js
 import { unmergedOf } from '../../projections/shift/task-status.js'
 import { clip } from '../../text/printable.js'
 
-type StackMove = { kind: 'update'; change: Change } | { kind: 'hold'; refusal: Refusal }
+type StackMove = { kind: 'update'; change: Change } | { kind: 'wait' | 'hold'; refusal: Refusal }
 
 const hold = (why: Refusal | undefined): StackMove | undefined => why && { kind: 'hold', refusal: why }
 
@@ -23,7 +23,9 @@ export function followParents(shift: Shift, task: TaskRecord, mayAct: boolean): 
   if (!change || conflicts.length > 0) return undefined
   if (clash.length > 0)
     return hold(refusal('parent-unmerged', clip(`the changes under it conflict in ${clash.join(', ')}`, 300)))
-  if (!mayAct) return hold(refuseUnmergedParents(shift, task) ?? refusal('behind', `it is behind ${groundOf(change)}`))
+  const behind = refusal('behind', `it is behind ${groundOf(change)}`)
+  // Held for good, it would let another host close the shift as soon as the brief reads again.
+  if (!mayAct) return { kind: 'wait', refusal: refuseUnmergedParents(shift, task) ?? behind }
   if ((change.restacks ?? 0) < limits.restacksPerChange) return { kind: 'update', change }
   return hold(refusal('update-limit', `its parents moved ${change.restacks} times under it`))
 }

@@ -3,7 +3,7 @@ import { busyWorkers, hostOf, refusalOn } from '../../projections/shift/lookups.
 import type { Shift, TaskRecord } from '../../projections/shift/state.js'
 import { idleRequests } from '../evidence/idle.js'
 import { decideLosses } from '../hosts/loss.js'
-import { arePeersWoundUp, awaitsPeer, isKeptByPeer } from '../hosts/peers.js'
+import { awaitsPeer, isKeptByPeer } from '../hosts/peers.js'
 import { isLeased, pausesOn, refuseFailedStarts } from '../lease/guards.js'
 import { isPacketDue } from '../lease/packet.js'
 import { abandon, isPastLate, reap } from '../lease/reap.js'
@@ -89,7 +89,7 @@ function whyClose(shift: Shift, facts: Facts, { steps, waits }: NextSteps, now: 
   const isIdle =
     waits.length === 0 && steps.every((step) => step.kind === 'close-out' && ['poll', 'survey'].includes(step.act.kind))
   const isDone = facts.closeWhenDone && isIdle && !refuseGrant(shift, facts.host, now)
-  return isDone && arePeersWoundUp(shift, facts.host, now) ? 'nothing more could happen without a person' : undefined
+  return isDone ? 'nothing more could happen without a person' : undefined
 }
 
 /** The one answer to what a shift does next. A tick takes its steps, `run` sleeps until it has one, `explain` reads it. */

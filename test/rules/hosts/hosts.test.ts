@@ -9,7 +9,6 @@ import { decideBeat } from '../../../src/rules/hosts/presence.js'
 import { adoptRevocations, decideSharedAmendments, pooledRevocations } from '../../../src/rules/hosts/terms.js'
 import { admit } from '../../../src/rules/lease/admit.js'
 import { isLeftBehind } from '../../../src/rules/merge/land.js'
-import { nextSteps } from '../../../src/rules/shift/next-steps.js'
 import { holdsLock } from '../../../src/rules/shift/tick-lock.js'
 import * as story from '../../support/story.js'
 import { hasPendingWork, hasSteps } from '../../support/story.js'
@@ -78,13 +77,6 @@ describe('a silent host', () => {
 })
 
 describe('a peer', () => {
-  test('keeps the shift open for a change that was held only while its brief did not read', () => {
-    const held = event('merge.refused', { task: 'a', code: 'behind', reason: 'it is behind main', waiting: false })
-    const shift = given(shared(), story.mergeable('a'), story.seen('a', { behind: true }), held)
-    const committed = { ...shift, milestone: 0 }
-    expect(nextSteps(committed, { host: 'box', closeWhenDone: true }, start)).toEqual({ steps: [], waits: [] })
-  })
-
   test('may settle the merge of another host, whose processes it cannot see, once a claim would have lapsed', () => {
     const shift = given(shared(), story.mergeable('a'), story.reserved('a'))
     const maySettle = (host, ms) => isLeftBehind(shift, shift.merging.get('app'), host, start + ms)
