@@ -88,7 +88,8 @@ const excuses = {
   'base-red': ({ sim }) => sim.scenario.redBase,
   conflict: hasRival,
   'repair-limit': (it) => wasRed(it) || hasRival(it) || wasDogged(it),
-  'update-limit': ({ struck }) => struck(/push to a base|merge/) > 0,
+  // Each host has a train of its own, so the others' merges move the base under it.
+  'update-limit': ({ struck, sim }) => struck(/push to a base|merge/) > 0 || sim.scenario.hosts > 1,
   'review-comments': wasCommentedOn,
   'changes-requested': wasCommentedOn,
   heart: ({ struck }) => struck(/Heart|outage/) || struck(mishaps) >= 2,
@@ -146,10 +147,10 @@ function* workLeftUndone(sim, shift, events) {
     const isLate = movedLate(id) || record?.recheckedSeq >= closingAt || !blockers.every(isInTime)
     const isAskedLate = lateEvents.some(({ actor, data }) => data.task === id && actor.startsWith('person'))
     if (isDone(id) || isLate || isAskedLate) continue
-    // A fault during the close can hide a lasting cause: a lost host takes its plan with it, and a look may fail.
+    // The close can hide a lasting cause: a lost host takes its plan with it, a look may fail, and no train runs.
     const isHidden =
       planOf(shift).get(id)?.code === 'lane-not-offered' ||
-      (record?.hold?.code === 'step-failed' && closing.tasks.get(id)?.hold?.waiting === false)
+      (['step-failed', 'behind'].includes(record?.hold?.code) && closing.tasks.get(id)?.hold?.waiting === false)
     const judged = isHidden ? closing : shift
     const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(judged, id, latest.get(id))
     sim.count('unmerged', cause)

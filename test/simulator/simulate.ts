@@ -37,6 +37,12 @@ function adoptDrafts({ tasks, mind }) {
   }
 }
 
+/** A reading that one host records serves the ticks that are under way on the others. */
+function shareHeart({ machines }, { machine, knows }) {
+  const others = [...machines.values()].flatMap((other) => (other === machine ? [] : other.all()))
+  for (const proc of others) proc.knows.heart = knows.heart
+}
+
 function watchEvent(sim, proc, { seq, at, type, data }, file) {
   const { night, referee, kernel, scale } = sim
   if (!routine.test(type)) sim.busyAt = kernel.time
@@ -45,6 +51,7 @@ function watchEvent(sim, proc, { seq, at, type, data }, file) {
   if (type === 'lease.granted') proc.knows.isRecheck = proc.name === 'recheck' || proc.name === 'merge'
   // What a person has asked for is theirs, even if the watcher had queued it already.
   if (type === 'merge.requested') sim.repos.get(data.repo).commits.get(data.head).isWanted = true
+  if (type === 'heart.read') shareHeart(sim, proc)
   if (type === 'lease.reaped') referee.declaredOver(proc, data.lease)
   if (type === 'lease.granted' || type === 'lease.refused') referee.leaseDecided(data)
   if (type === 'merge.refused' && (data.code === 'in-line' || !data.waiting)) referee.leaseDecided(data)
