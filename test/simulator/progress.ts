@@ -99,7 +99,8 @@ const excuses = {
     [...shift.leases.values()].filter(({ agent }) => agent).length >= lowest('maxSessions'),
   'token-budget': ({ sim }) => sim.night.brief.tokenBudget,
   'cost-budget': ({ sim }) => sim.night.brief.costBudget,
-  abandoned: (it) => it.met(/overspends/) || wasDogged(it),
+  // One that overspends has every session ended that is spending.
+  abandoned: (it) => [...it.sim.tasks.values()].some(({ met }) => /overspends/.test(met)) || wasDogged(it),
   // A clock that is set back can put off a retry that was due.
   'step-failed': ({ met, struck }) => struck(/jump back/) || (met(mishaps) > 0 && met(mishaps) + struck(mishaps) >= 3),
   'host-lost': ({ struck }) => struck(/host|pause/),
@@ -147,11 +148,9 @@ function* workLeftUndone(sim, shift, events) {
     const isLate = movedLate(id) || record?.recheckedSeq >= closingAt || !blockers.every(isInTime)
     const isAskedLate = lateEvents.some(({ actor, data }) => data.task === id && actor.startsWith('person'))
     if (isDone(id) || isLate || isAskedLate) continue
-    // The close can hide a lasting cause: a lost host takes its plan with it, a look may fail, and no train runs.
-    const isHidden =
-      planOf(shift).get(id)?.code === 'lane-not-offered' ||
-      (['step-failed', 'behind'].includes(record?.hold?.code) && closing.tasks.get(id)?.hold?.waiting === false)
-    const judged = isHidden ? closing : shift
+    // The close can hide a lasting cause: a lost host takes its plan with it, and a last look may fail or bring news.
+    const isPlanLost = planOf(shift).get(id)?.code === 'lane-not-offered'
+    const judged = isPlanLost || closing.tasks.get(id)?.hold?.waiting === false ? closing : shift
     const cause = isLost(closing, record?.host) ? 'host-lost' : causeOf(judged, id, latest.get(id))
     sim.count('unmerged', cause)
     if (!cause) yield `${id} is not merged, and the ledger has no lasting reason`
