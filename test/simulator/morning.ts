@@ -93,8 +93,8 @@ async function decide(sim, { id, slot, offers }) {
   sim.count('morning', error ? `${offer}, refused as ${error.code}` : offer)
   if (!error) task.met.push(offer === 'drop' ? 'dropped' : offer)
   if (!error) task.isSentBack = offer === 'retry' || offer === 'answer'
-  // A child's shift learns only at its next look that another shift's parent was sent back.
-  if (offer === 'merge-stack' && error?.code === 'not-finished') return
+  // A child's shift learns only at its next look that another shift's parent was sent back or dropped.
+  if (offer === 'merge-stack' && ['not-finished', 'dropped'].includes(error?.code)) return
   const isFair = name === 'merge' && (fairRefusals.includes(error?.code) || error?.message.includes('was stale'))
   if (error && !isFair) sim.fail('offer', `the review offered to ${offer} ${id}, and then: ${error.message}`)
 }

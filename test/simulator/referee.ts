@@ -80,7 +80,8 @@ export function openReferee(sim) {
     if (decision.agent) heedsBudgets(decision)
     if (code !== 'max-workers' && code !== 'leased') return
     sim.kernel.after(givingWay, () => {
-      if (lastDecisions.get(task) !== decision || sim.outages.size > 0) return
+      // After review-at nothing waits for a worker, and a person's recheck goes on.
+      if (lastDecisions.get(task) !== decision || sim.outages.size > 0 || sim.night.wasShort) return
       for (const { role, child, startedAt, task: owner } of sessions) {
         const isInTheWay = role === 'hunks' && child.alive && (code === 'max-workers' || owner === task)
         const wasUndisturbed = startedAt < decidedAt + second && sim.faultAt < Math.min(startedAt, decidedAt) - second
