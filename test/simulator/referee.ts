@@ -32,8 +32,9 @@ export function openReferee(sim) {
   const capOf = ({ saved }, known, name) => Math.max(...saved.slice(saved.indexOf(known)).map((brief) => brief[name]))
 
   function heedsWindow({ night, knows: { brief, decidedAt } }, act) {
-    // As with a cap, another host may have recorded that the person moved it later.
-    const reviewAt = Math.max(...night.saved.slice(night.saved.indexOf(brief)).map(night.reviewAt))
+    // Another host may have recorded that the person moved it later.
+    const known = sim.scenario.hosts > 1 ? night.saved.slice(night.saved.indexOf(brief)) : [brief]
+    const reviewAt = Math.max(...known.map(night.reviewAt))
     must(decidedAt < reviewAt, 'review-at', `${act}, as decided after review-at`)
   }
 
